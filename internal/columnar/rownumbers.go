@@ -1,0 +1,27 @@
+package columnar
+
+import "sort"
+
+// RowNumbers maps a table's rows to their numbers in the sheet, as runs of
+// consecutive numbers. With no runs, row 0 is number 1.
+type RowNumbers []RowRun
+
+// RowRun says that a table's Row has this Number, and that those after it
+// count on from there.
+type RowRun struct{ Row, Number int32 }
+
+// At returns the number of a row.
+func (r RowNumbers) At(row int) int {
+	i := sort.Search(len(r), func(i int) bool { return int(r[i].Row) > row })
+	if i == 0 {
+		return row + 1
+	}
+	return int(r[i-1].Number) + row - int(r[i-1].Row)
+}
+
+// Add records the number of a row that follows all those recorded.
+func (r *RowNumbers) Add(row, number int32) {
+	if n := len(*r); n == 0 || (*r)[n-1].Number-(*r)[n-1].Row != number-row {
+		*r = append(*r, RowRun{row, number})
+	}
+}

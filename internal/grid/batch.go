@@ -1,0 +1,134 @@
+package grid
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Kind is what a cell holds, with flags above it.
+type Kind uint8
+
+// The kinds of cell.
+const (
+	Empty   Kind = iota
+	Text         // trimmed, and never ""
+	Number       // with a format
+	Boolean      // its number is 0 or 1
+	Error        // its text is like #N/A
+	Unsaved      // a formula with no saved value
+)
+
+// The flags of a Kind.
+const (
+	// Formula marks the saved value of any formula.
+	Formula Kind = 1 << (4 + iota)
+	// Sum marks a SUM or SUBTOTAL formula that reads only rows above its own,
+	// its own column among them.
+	Sum
+)
+
+// Base returns k without its flags.
+func (k Kind) Base() Kind { return k & 0x0f }
+
+// Ref locates a cell's text, or holds a number's index in [Sheet.Formats].
+// The zero Ref is no text.
+type Ref uint32
+
+// A Ref packs a start and a length in Batch.Text, or one of these flags and an index.
+const (
+	longRef    Ref = 1 << 31 // in Batch.Long
+	sharedRef  Ref = 1 << 30 // in Sheet.Shared
+	lengthBits     = 10
+
+	// MaxSpanLength and MaxSpanStart bound the arguments of [SpanRef].
+	MaxSpanLength = 1<<lengthBits - 1
+	MaxSpanStart  = 1<<(30-lengthBits) - 1
+)
+
+// SpanRef refers to a text that is not empty within [Batch.Text].
+func SpanRef(start, length int) Ref { return Ref(start<<lengthBits | length) }
+
+// LongRef refers to an entry of [Batch.Long].
+func LongRef(index int) Ref { return longRef | Ref(index) }
+
+// Batch is a run of up to about a thousand rows, by column.
+type Batch struct {
+	Rows    []int32  // the number of each row
+	Columns []Column // in order; a column with no filled cell may be missing
+	Text    string
+	Long    []string // texts that are no short span of Text
+}
+
+// Column is one column of a batch. Its slices have an entry for each row.
+type Column struct {
+	Index   int
+	Refs    []Ref
+	Kinds   []Kind    // nil where every cell is Text or Empty, with no flags
+	Numbers []float64 // nil where no cell is a Number or Boolean
+}
+
+// Column returns the batch's part of a sheet's column, or nil if it has none.
+func (b *Batch) Column(index int) *Column {
+	if index < len(b.Columns) && b.Columns[index].Index == index {
+		return &b.Columns[index]
+	}
+	at, found := b.search(index)
+	if !found {
+		return nil
+	}
+	return &b.Columns[at]
+}
+
+func (b *Batch) search(index int) (int, bool) {
+	return slices.BinarySearchFunc(b.Columns, index, func(c Column, index int) int { return cmp.Compare(c.Index, index) })
+}
+
+// TextOf returns the text that ref locates in a batch of the sheet.
+func (s *Sheet) TextOf(b *Batch, ref Ref) string {
+	if ref < sharedRef {
+		start := ref >> lengthBits
+		return b.Text[start : start+ref&MaxSpanLength]
+	}
+	if ref < longRef {
+		return s.Shared[ref&^sharedRef]
+	}
+	return b.Long[ref&^longRef]
+}
+
+// Cell is one cell, unpacked.
+type Cell struct {
+	Kind   Kind
+	Text   string
+	Number float64
+	Format int // the index of a Number's format in Sheet.Formats
+}
+
+// Cell unpacks the cell in row i of a batch's column, which may be nil.
+func (s *Sheet) Cell(b *Batch, c *Column, i int) Cell {
+	if c == nil {
+		return Cell{}
+	}
+	kind := Text
+	if c.Kinds != nil {
+		kind = c.Kinds[i]
+	}
+	switch kind.Base() {
+	case Number, Boolean:
+		return Cell{Kind: kind, Number: c.Numbers[i], Format: int(c.Refs[i])}
+	case Text, Error:
+		text := s.TextOf(b, c.Refs[i])
+		if text == "" && kind.Base() == Text {
+			return Cell{}
+		}
+		return Cell{Kind: kind, Text: text}
+	}
+	return Cell{Kind: kind}
+}
+
+// Format returns the format of a Number.
+func (s *Sheet) Format(c Cell) Format {
+	if c.Format < len(s.Formats) {
+		return s.Formats[c.Format]
+	}
+	return Format{}
+}

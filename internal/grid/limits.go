@@ -1,0 +1,83 @@
+package grid
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+)
+
+// The causes of a failed read. Each reader wraps one in a sentence of its own.
+var (
+	ErrEmpty       = errors.New("the file is empty")
+	ErrDamaged     = errors.New("the file is damaged or was cut off")
+	ErrPassword    = errors.New("the workbook is password-protected")
+	ErrUnsupported = errors.New("unsupported format")
+	ErrLimit       = errors.New("over a limit")
+)
+
+// Limits bounds one load. Its fields are all positive.
+type Limits struct {
+	InputBytes    int64
+	InflatedBytes int64
+	Columns       int
+	Cells         int64
+	CellBytes     int
+}
+
+// DefaultLimits returns the limits that hold unless the host sets others.
+func DefaultLimits() Limits {
+	return Limits{InputBytes: 1 << 30, InflatedBytes: 4 << 30, Columns: 16_384, Cells: 100_000_000, CellBytes: 1 << 20}
+}
+
+// Meter counts one load against its limits and reports its progress. It is
+// safe for concurrent use.
+type Meter struct {
+	Limits
+	// Progress, if not nil, is told how much of the reading is done, in any
+	// one unit. It may be called from several goroutines.
+	Progress func(done, total int64)
+
+	cells atomic.Int64
+}
+
+// Report passes on a reader's progress.
+func (m *Meter) Report(done, total int64) {
+	if m.Progress != nil {
+		m.Progress(done, total)
+	}
+}
+
+// AddCells counts n more cells.
+func (m *Meter) AddCells(n int) error { return m.CheckCells(m.cells.Add(int64(n))) }
+
+// CheckInput refuses an input of n bytes if that is too many.
+func (l Limits) CheckInput(n int64) error {
+	return check(n, l.InputBytes, "the file has", "bytes", "InputBytes")
+}
+
+// CheckInflated refuses a workbook that inflates to n bytes if that is too many.
+func (l Limits) CheckInflated(n int64) error {
+	return check(n, l.InflatedBytes, "the workbook inflates to", "bytes", "InflatedBytes")
+}
+
+// CheckColumns refuses a row of n columns if that is too many.
+func (l Limits) CheckColumns(n int) error {
+	return check(int64(n), int64(l.Columns), "a row has", "columns", "Columns")
+}
+
+// CheckCells refuses a source of n cells if that is too many.
+func (l Limits) CheckCells(n int64) error {
+	return check(n, l.Cells, "the source has", "cells", "Cells")
+}
+
+// CheckCell refuses a cell of n bytes if that is too many.
+func (l Limits) CheckCell(n int) error {
+	return check(int64(n), int64(l.CellBytes), "a cell has", "bytes", "CellBytes")
+}
+
+func check(n, limit int64, subject, unit, option string) error {
+	if n <= limit {
+		return nil
+	}
+	return fmt.Errorf("%w: %s more than %d %s; raise Options.Limits.%s to read it", ErrLimit, subject, limit, unit, option)
+}

@@ -1,0 +1,43 @@
+// Package grid holds the raw cells of a sheet, by column. It is the one seam
+// that every reader fills, and all that layout and inference read.
+//
+// Rows are numbered from 1, as a spreadsheet shows them, and columns from 0.
+package grid
+
+// Workbook is what a reader makes of one file or remote spreadsheet.
+type Workbook struct {
+	// Sheets lists the worksheets in tab order. Hidden ones have no batches.
+	Sheets []*Sheet
+	// Skipped names the visible tabs that hold data which cannot be read, such
+	// as Google's Connected Sheets.
+	Skipped []string
+}
+
+// Sheet is the cells of one worksheet, tab or text file.
+type Sheet struct {
+	Name   string
+	ID     string // survives a rename; empty where the format has none
+	Hidden bool
+
+	// Batches hold the rows that have a filled cell, in order.
+	Batches       []*Batch
+	Merges        []Range
+	HiddenColumns []Span
+
+	// Shared holds the texts that cells refer to by index, already trimmed.
+	Shared []string
+	// Formats holds the number formats that cells refer to by index.
+	Formats []Format
+	Epoch   Epoch
+	// Separator is the field separator of a text file, and 0 for a workbook.
+	Separator byte
+}
+
+// Span is a run of rows or columns, both ends included.
+type Span struct{ First, Last int }
+
+// Contains reports whether i lies in the span.
+func (s Span) Contains(i int) bool { return s.First <= i && i <= s.Last }
+
+// Range is a rectangle of cells.
+type Range struct{ Rows, Columns Span }

@@ -1,0 +1,34 @@
+// Package origin is the seam between package source and the places that
+// spreadsheets come from.
+package origin
+
+import (
+	"context"
+	"io"
+
+	"github.com/rowcall/rowcall/internal/grid"
+)
+
+// Origin is one file or remote spreadsheet. A source.Origin carries it.
+type Origin struct {
+	// Name is a file's name, with no folder.
+	Name string
+	// Place is how an error names the origin to the host, such as its path.
+	Place string
+	// Fetch gets the present content.
+	Fetch func(ctx context.Context, meter *grid.Meter) (*Content, error)
+}
+
+// Content is what an origin holds at one time: a file's bytes, or cells.
+type Content struct {
+	// Name is the file's name or the spreadsheet's title.
+	Name string
+	// Body is the file, which the receiver closes. Size is its length, or -1
+	// where that is not known for certain.
+	Body io.ReadCloser
+	Size int64
+	// Workbook is set in place of Body by a service that gives cells, and
+	// Format then names that service.
+	Workbook *grid.Workbook
+	Format   string
+}

@@ -1,0 +1,48 @@
+// Package parallel spreads numbered tasks over the machine's cores.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Workers is the number of goroutines that Do uses for n tasks.
+func Workers(n int) int { return max(1, min(n, runtime.GOMAXPROCS(0))) }
+
+// Do calls task for each i in [0, n) and waits for all calls to return. Tasks
+// start in order, and none starts after one has failed or ctx has ended. The
+// error is that of the lowest task that failed, so it does not depend on the
+// number of cores. The caller's goroutine is one of the workers.
+func Do(ctx context.Context, n int, task func(i int) error) error {
+	var (
+		next     atomic.Int64
+		mu       sync.Mutex
+		first    error
+		failedAt = n
+		wg       sync.WaitGroup
+	)
+	work := func() {
+		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+			err := ctx.Err()
+			if err == nil {
+				err = task(i)
+			}
+			if err != nil {
+				next.Store(int64(n))
+				mu.Lock()
+				if i < failedAt {
+					first, failedAt = err, i
+				}
+				mu.Unlock()
+			}
+		}
+	}
+	for range Workers(n) - 1 {
+		wg.Go(work)
+	}
+	work()
+	wg.Wait()
+	return first
+}

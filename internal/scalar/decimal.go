@@ -1,0 +1,84 @@
+package scalar
+
+import (
+	"math"
+	"strconv"
+)
+
+// MaxScale is the most digits after the point that an int64 column holds.
+const MaxScale = 18
+
+// Pow10 holds the powers of ten that fit an int64.
+var Pow10 = [MaxScale + 1]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+
+// Decimal is the number Coef × 10^-Scale. Scale is negative for large numbers.
+type Decimal struct {
+	Coef  int64
+	Scale int
+}
+
+// At returns d's coefficient at a scale no smaller than its own, and whether
+// that has at most 18 digits.
+func (d Decimal) At(scale int) (int64, bool) {
+	shift := scale - d.Scale
+	if d.Coef == 0 {
+		return 0, true
+	}
+	if shift < 0 || shift > MaxScale || max(d.Coef, -d.Coef) >= Pow10[MaxScale-shift] {
+		return 0, false
+	}
+	return d.Coef * Pow10[shift], true
+}
+
+// Float returns the float64 nearest to d.
+func (d Decimal) Float() float64 {
+	if d.Scale >= 0 && d.Scale <= MaxScale && max(d.Coef, -d.Coef) < 1<<53 {
+		return float64(d.Coef) / float64(Pow10[d.Scale])
+	}
+	f, _ := strconv.ParseFloat(strconv.FormatInt(d.Coef, 10)+"e"+strconv.Itoa(-d.Scale), 64) // out of range is ±Inf
+	return f
+}
+
+// Append appends d's exact spelling.
+func (d Decimal) Append(dst []byte) []byte {
+	if d.Scale < 0 {
+		if coef, ok := d.At(0); ok {
+			return strconv.AppendInt(dst, coef, 10)
+		}
+		return AppendFloat(dst, d.Float())
+	}
+	return AppendDecimal(dst, d.Coef, d.Scale)
+}
+
+// Round15 returns the finite number f at Excel's 15 significant digits, with
+// no trailing zeros after the point.
+func Round15(f float64) Decimal {
+	size := math.Abs(f)
+	// Most numbers were typed with a few decimals: dividing back proves it.
+	if size < 1e15 && f == math.Trunc(f) {
+		return Decimal{Coef: int64(f)}
+	}
+	if size < 1e11 {
+		if scaled := math.RoundToEven(f * 1e4); scaled/1e4 == f {
+			return Decimal{int64(scaled), 4}.trimmed()
+		}
+	}
+	var buf [32]byte
+	s := strconv.AppendFloat(buf[:0], size, 'e', 14, 64) // d.dddddddddddddde±dd
+	coef := int64(s[0] - '0')
+	for _, digit := range s[2:16] {
+		coef = coef*10 + int64(digit-'0')
+	}
+	exponent, _ := strconv.Atoi(string(s[17:]))
+	if f < 0 {
+		coef = -coef
+	}
+	return Decimal{coef, 14 - exponent}.trimmed()
+}
+
+func (d Decimal) trimmed() Decimal {
+	for d.Scale > 0 && d.Coef%10 == 0 {
+		d = Decimal{d.Coef / 10, d.Scale - 1}
+	}
+	return d
+}

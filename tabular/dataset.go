@@ -1,0 +1,85 @@
+package tabular
+
+import (
+	"context"
+	"errors"
+	"slices"
+)
+
+// ErrNotReady is returned by a [Provider] that has no version to give yet.
+var ErrNotReady = errors.New("the source is not ready")
+
+// Provider hands out the current version of one source. Every tool takes one.
+// A source.Source is a provider, and so are a [Dataset] and a view of either.
+type Provider interface {
+	// Dataset returns the version that one call should use throughout. It is
+	// safe for concurrent use.
+	Dataset(ctx context.Context) (*Dataset, error)
+}
+
+// Dataset is the tables of one version of one source. It never changes, and is
+// safe for concurrent use.
+type Dataset struct {
+	info   Info
+	tables []*Table
+}
+
+// Info is what a [Dataset] knows of its origin. Every field may be left zero.
+type Info struct {
+	// Name is the file's name or the spreadsheet's title. Models see it, so it
+	// is never a path or a URL.
+	Name string `json:"name"`
+	// Description is what the host wrote about the source.
+	Description string `json:"description,omitempty"`
+	// ID is an opaque identity of the origin, the same in every version.
+	ID string `json:"id,omitempty"`
+	// Version counts up from 1 each time that the content changes.
+	Version int `json:"version,omitempty"`
+	// Stale is set where the source should have been read again by now, and
+	// that has failed or not finished.
+	Stale bool `json:"stale,omitempty"`
+	// Approved is set where the host lets outside users see the source.
+	Approved bool `json:"approved,omitempty"`
+	// PinnedTab and PinnedTabID are the tab that the source's URL names, with
+	// ?tab=Name and with gid.
+	PinnedTab   string `json:"pinned_tab,omitempty"`
+	PinnedTabID string `json:"pinned_tab_id,omitempty"`
+	// Format is what the content turned out to be: "csv", "xlsx", "xls" or "gsheets".
+	Format string `json:"format,omitempty"`
+	// Encoding and Separator are those of a text file.
+	Encoding  string `json:"encoding,omitempty"`
+	Separator string `json:"separator,omitempty"`
+	// Warnings says what a person should know about how the source was read.
+	Warnings []Warning `json:"warnings,omitempty"`
+}
+
+// NewDataset returns a dataset of the given tables, whose names should differ.
+func NewDataset(info Info, tables ...*Table) *Dataset {
+	info.Warnings = slices.Clone(info.Warnings)
+	return &Dataset{info, slices.Clone(tables)}
+}
+
+// Dataset returns d itself, which makes a fixed dataset a [Provider].
+func (d *Dataset) Dataset(context.Context) (*Dataset, error) {
+	if d == nil {
+		return nil, ErrNotReady
+	}
+	return d, nil
+}
+
+// Info returns what the dataset knows of its origin. Its warnings are shared:
+// do not change them.
+func (d *Dataset) Info() Info { return d.info }
+
+// Tables returns the tables in the source's order.
+func (d *Dataset) Tables() []*Table { return slices.Clone(d.tables) }
+
+// Table returns the table with exactly this name, or nil.
+func (d *Dataset) Table(name string) *Table {
+	for _, t := range d.tables {
+		if t.Name() == name {
+			return t
+		}
+	}
+	return nil
+}
