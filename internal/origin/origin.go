@@ -4,19 +4,38 @@ package origin
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/rowcall/rowcall/internal/grid"
 )
 
+// ErrChanging marks a read that caught its origin in the middle of a change.
+var ErrChanging = errors.New("it changed while it was being read")
+
 // Origin is one file or remote spreadsheet. A source.Origin carries it.
 type Origin struct {
 	// Name is a file's name, with no folder.
 	Name string
-	// Place is how an error names the origin to the host, such as its path.
+	// Place is how an error names the origin to the host, such as its path. It
+	// holds no secret, so it is never a sharing link.
 	Place string
+	// Address tells this origin from every other, across restarts. It may hold
+	// a secret, so only its hash is shown or stored. It is empty for content
+	// that has no lasting place, such as an upload.
+	Address string
+	// Remote marks an origin that others edit and that is slow to ask.
+	Remote bool
+	// Tab and TabID are the tab that the origin's link pins.
+	Tab, TabID string
+
 	// Fetch gets the present content.
 	Fetch func(ctx context.Context, meter *grid.Meter) (*Content, error)
+	// Stamp, if not nil, cheaply gets the [Content.Stamp] that Fetch would give.
+	Stamp func(ctx context.Context) (string, error)
+	// Settle, if not nil, waits until the origin seems not to be in the middle
+	// of a save.
+	Settle func(ctx context.Context) error
 }
 
 // Content is what an origin holds at one time: a file's bytes, or cells.
@@ -31,4 +50,6 @@ type Content struct {
 	// Format then names that service.
 	Workbook *grid.Workbook
 	Format   string
+	// Stamp, unless it is empty, is equal only for equal content.
+	Stamp string
 }
