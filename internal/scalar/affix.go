@@ -1,0 +1,165 @@
+package scalar
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+)
+
+// affixes is what stands around a number's digits.
+type affixes struct {
+	unit        string
+	minus, plus bool
+	touching    bool // the unit is letters, with no space before the digits
+}
+
+// maxNumberLen bounds the text that is searched for a number.
+const maxNumberLen = 80
+
+// strip takes signs, brackets and a unit off s, and returns what is left.
+func (a *affixes) strip(s string) (string, bool) {
+	if len(s) > maxNumberLen {
+		return "", false
+	}
+	first := 0
+	for first < len(s) && !isDigit(s[first]) {
+		first++
+	}
+	if first == len(s) {
+		return a.stripWithoutDigits(s)
+	}
+	last := len(s)
+	for !isDigit(s[last-1]) {
+		last--
+	}
+	if first > 0 && (s[first-1] == '.' || s[first-1] == ',') && (first == 1 || !isLetter(s[first-2])) {
+		first-- // .5, but not Rs.5
+	}
+	before, digits, after := s[:first], s[first:last], s[last:]
+	if len(after) >= 2 && (after[0] == '.' || after[0] == ',') {
+		if rest, ok := cutDash(after[1:]); ok {
+			after = strings.TrimPrefix(rest, "-") // 45,- is a round sum, not a debt
+		}
+	} else if after == "." {
+		digits, after = s[first:], ""
+	}
+	opened, ok := a.take(before, '(', true)
+	if !ok {
+		return "", false
+	}
+	closed, ok := a.take(after, ')', false)
+	if !ok || opened != closed || (opened && (a.minus || a.plus)) {
+		return "", false
+	}
+	a.minus = a.minus || opened
+	return digits, true
+}
+
+// stripWithoutDigits reads full-width digits, and "$ -", which is how an
+// accounting format shows zero.
+func (a *affixes) stripWithoutDigits(s string) (string, bool) {
+	if strings.Contains(s, "\xef\xbc") { // the full-width forms
+		if narrow := width.Narrow.String(s); strings.ContainsAny(narrow, "0123456789") {
+			return a.strip(narrow)
+		}
+	}
+	if s[0] != '-' && s[len(s)-1] != '-' {
+		return "", false
+	}
+	_, ok := a.take(s, 0, true)
+	return "0", ok && a.minus && a.unit != "" && a.unit != "%"
+}
+
+// take reads one side of a number, and reports whether the bracket is there.
+func (a *affixes) take(s string, bracket byte, leading bool) (bracketed, ok bool) {
+	whole := s
+	for s = Trim(s); s != ""; s = Trim(s) {
+		signed := a.minus || a.plus
+		if rest, dash := cutDash(s); dash && !signed {
+			a.minus, s = true, rest
+			continue
+		}
+		switch unit := leadingUnit(s); {
+		case s[0] == '+' && leading && !signed:
+			a.plus, s = true, s[1:]
+		case s[0] == bracket && !bracketed:
+			bracketed, s = true, s[1:]
+		case unit != "" && a.unit == "":
+			a.unit, s = unit, s[len(unit):]
+			if leading && isLetter(unit[len(unit)-1]) {
+				a.touching = !strings.ContainsAny(whole, " \u00a0")
+			}
+		default:
+			return false, false
+		}
+	}
+	return bracketed, true
+}
+
+func cutDash(s string) (string, bool) {
+	r, size := utf8.DecodeRuneInString(s)
+	return s[size:], r == '-' || r == '−' || r == '–' || r == '－'
+}
+
+// leadingUnit returns the percent sign or currency that starts s, if any.
+func leadingUnit(s string) string {
+	if s[0] == '$' || s[0] == '%' {
+		return s[:1]
+	}
+	end := 0
+	for end < len(s) {
+		r, size := utf8.DecodeRuneInString(s[end:])
+		if unicode.Is(unicode.Sc, r) && end <= len("NTD") && s[:end] == strings.ToUpper(s[:end]) {
+			return s[:end+size] // €, NT$
+		}
+		if !unicode.IsLetter(r) || end > len("руб") {
+			break
+		}
+		end += size
+	}
+	if !currencyWords[s[:end]] {
+		return ""
+	}
+	if strings.HasPrefix(s[end:], ".") {
+		end++
+	}
+	return s[:end]
+}
+
+// currencyWords leaves out those that are mostly something else, such as TOP and ALL.
+var currencyWords = wordSet(`USD EUR GBP JPY CNY RMB TWD NTD HKD SGD KRW INR AUD NZD CAD CHF SEK NOK DKK ISK PLN CZK HUF
+	RON BGN RUB UAH TRY ILS AED SAR QAR KWD EGP ZAR NGN KES BRL MXN ARS CLP COP THB VND IDR MYR PHP PKR BDT LKR
+	kr Kr zł Kč lei лв руб грн Rs Rp SFr TL 元 円 圓 원`)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// SameUnit reports whether two spellings are certainly of one unit.
+func SameUnit(a, b string) bool { return a == b || canonicalUnit(a) == canonicalUnit(b) }
+
+func canonicalUnit(unit string) string {
+	switch unit = strings.TrimSuffix(unit, "."); unit {
+	case "€":
+		return "EUR"
+	case "£":
+		return "GBP"
+	case "₹":
+		return "INR"
+	case "US$":
+		return "USD"
+	case "NT$", "NTD":
+		return "TWD"
+	case "￥":
+		return "¥"
+	case "Kr":
+		return "kr"
+	}
+	return unit
+}

@@ -1,0 +1,225 @@
+package scalar
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// date reads a calendar date into m.
+func (c *cursor) date(m *Moment, order Order) bool {
+	first, digits := c.number()
+	switch separator := c.peek(); {
+	case digits == 0:
+		return c.dateFromWord(m)
+	case digits == 4:
+		return c.dateFromYear(m, first)
+	case digits > 2:
+		return false
+	case (separator == '/' || separator == '-' || separator == '.') && c.i+1 < len(c.s) && !isWordByte(c.s[c.i+1]):
+		if start := c.i; c.dateInDigits(m, order, first, digits) {
+			return true
+		} else if c.i = start; separator != '.' {
+			return false
+		}
+	}
+	return c.dateAfterDay(m, first)
+}
+
+// dateFromYear reads the rest of 2026-01-31, 2026. 1. 31. or 2026年1月31日.
+func (c *cursor) dateFromYear(m *Moment, year int) bool {
+	separator := c.peek()
+	if separator != '-' && separator != '/' && separator != '.' {
+		return c.eastAsianDate(m, year)
+	}
+	c.i++
+	spaced := separator == '.' && c.skip(' ')
+	month, digits := c.number()
+	if digits == 0 {
+		month = months[c.lowerWord()]
+	}
+	if digits > 2 || !c.skip(separator) || (spaced && !c.skip(' ')) {
+		return false
+	}
+	day, digits := c.number()
+	if separator == '.' {
+		c.skip('.')
+	}
+	return digits <= 2 && m.setDate(year, month, day)
+}
+
+func (c *cursor) eastAsianDate(m *Moment, year int) bool {
+	part := func(marks ...string) (int, bool) {
+		c.spaces()
+		n, _ := c.number()
+		c.spaces()
+		return n, c.anyWord(marks...)
+	}
+	if c.spaces(); !c.anyWord("年", "년") {
+		return false
+	}
+	month, hasMonth := part("月", "월")
+	day, hasDay := part("日", "일", "号", "號")
+	return hasMonth && hasDay && m.setDate(year, month, day)
+}
+
+// dateInDigits reads the rest of 31/01/2026, 1/31/26 or 31.01.2026.
+func (c *cursor) dateInDigits(m *Moment, order Order, first, firstDigits int) bool {
+	separator := c.s[c.i]
+	c.i++
+	dotted := separator == '.'
+	spaced := dotted && c.skip(' ')
+	second, secondDigits := c.number()
+	if secondDigits > 2 || !c.skip(separator) || (spaced && !c.skip(' ')) {
+		return false
+	}
+	year, yearDigits := c.year()
+	if yearDigits == 0 || (dotted && firstDigits+secondDigits+yearDigits < len("310126")) {
+		return false // 1.2.10 is a version
+	}
+	m.Dotted = dotted
+	switch {
+	case dotted && second <= 12:
+		order = DayFirst
+	case first > 12 || second > 12:
+		m.Evidence = Proof
+	case first != second:
+		m.Evidence = Ambiguous
+	}
+	if order == MonthFirst {
+		return m.setDate(year, first, second)
+	}
+	return m.setDate(year, second, first)
+}
+
+// dateAfterDay reads the rest of 31-Jan-2026, 31JAN2026 or 1st of May 2026.
+func (c *cursor) dateAfterDay(m *Moment, day int) bool {
+	if c.peek() == ':' {
+		return false
+	}
+	afterDay := c.i
+	c.ordinal()
+	c.filler()
+	month := months[c.lowerWord()]
+	if month == 0 {
+		return false
+	}
+	c.filler()
+	year, digits := c.year()
+	isCode := digits == 2 && !strings.ContainsAny(c.s[afterDay:c.i], " -/.") // 12MAR45
+	return digits > 0 && !isCode && m.setDate(year, month, day)
+}
+
+// dateFromWord reads Jan 31, 2026, or any date after the name of its weekday.
+func (c *cursor) dateFromWord(m *Moment) bool {
+	atStart := c.i == 0
+	word := c.lowerWord()
+	if atStart && weekdays[word] {
+		c.filler()
+		return c.date(m, DayFirst) && m.Evidence == Neutral
+	}
+	month := months[word]
+	if month == 0 {
+		return false
+	}
+	c.filler()
+	day, digits := c.number()
+	c.ordinal()
+	c.filler()
+	year, yearDigits := c.year()
+	return digits <= 2 && yearDigits > 0 && m.setDate(year, month, day)
+}
+
+// year reads a year of two or four digits, and returns 0 digits for any other.
+func (c *cursor) year() (year, digits int) {
+	switch year, digits = c.number(); {
+	case digits == 4:
+		return year, digits
+	case digits != 2:
+		return 0, 0
+	case year < 30:
+		return 2000 + year, digits
+	}
+	return 1900 + year, digits
+}
+
+func (c *cursor) ordinal() {
+	if end := c.i; c.anyWord("st", "nd", "rd", "th", "er") && isWordByte(c.peek()) {
+		c.i = end
+	}
+}
+
+// filler skips what may stand between the parts of a date that has words.
+func (c *cursor) filler() {
+	if b := c.peek(); b == '.' || b == ',' || b == '-' || b == '/' {
+		c.i++
+	}
+	c.skip('-')
+	c.spaces()
+	c.anyWord("of ", "de ")
+}
+
+// lowerWord reads a run of letters, in lower case.
+func (c *cursor) lowerWord() string {
+	start := c.i
+	for !c.done() {
+		r, size := utf8.DecodeRuneInString(c.s[c.i:])
+		if !unicode.IsLetter(r) {
+			break
+		}
+		c.i += size
+	}
+	return strings.ToLower(c.s[start:c.i])
+}
+
+func isWordByte(b byte) bool { return isLetter(b) || b >= utf8.RuneSelf }
+
+var (
+	weekdays = wordSet("mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday")
+
+	// months knows English, German, French, Spanish, Italian, Portuguese and Dutch.
+	months = func() map[string]int {
+		byName := map[string]int{}
+		for i, names := range [12]string{
+			"jan january januar jän jänner janv janvier ene enero gen gennaio janeiro januari",
+			"feb february februar févr février febrero febbraio fev fevereiro februari",
+			"mar march mär mrz märz mars marzo março mrt maart",
+			"apr april avr avril abr abril aprile",
+			"may mai mayo mag maggio maio mei",
+			"jun june juni juin junio giu giugno junho",
+			"jul july juli juil juillet julio lug luglio julho",
+			"aug august août ago agosto augustus",
+			"sep sept september septembre septiembre set settembre setembro",
+			"oct october okt oktober octobre octubre ott ottobre out outubro",
+			"nov november novembre noviembre novembro",
+			"dec december dez dezember déc décembre dic diciembre dicembre dezembro",
+		} {
+			for name := range strings.FieldsSeq(names) {
+				byName[name] = i + 1
+			}
+		}
+		return byName
+	}()
+
+	// daysBefore counts the days before each month, and after the last, in a common year.
+	daysBefore = [13]uint{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
+)
+
+// setDate sets m to a day's midnight, and reports whether there is such a day.
+// It does by hand what time.Date does, in a third of the time.
+func (m *Moment) setDate(year, month, day int) bool {
+	if year < 1 || month < 1 || month > 12 || day < 1 {
+		return false
+	}
+	y := uint(year)
+	start, end := daysBefore[month-1], daysBefore[month]
+	if y%4 == 0 && (y%100 != 0 || y%400 == 0) && month >= 2 {
+		if end++; month > 2 {
+			start++
+		}
+	}
+	y--
+	const daysBefore1970 = 719162
+	m.Micros = (int64(y*365+y/4-y/100+y/400+start) + int64(day-1) - daysBefore1970) * Day
+	return uint(day) <= end-start
+}

@@ -1,0 +1,123 @@
+package scalar
+
+import (
+	"strings"
+
+	"golang.org/x/text/width"
+)
+
+// Moment is a date, datetime, time or duration as someone typed it.
+type Moment struct {
+	// Micros counts from 1970-01-01 on the wall clock for a Date and a
+	// DateTime alike, and from zero for a Time or a Duration.
+	Micros int64
+	// Offset is the zone's, in seconds east of UTC, where Zoned is set.
+	Offset   int32
+	Type     Type
+	Zoned    bool
+	Evidence Evidence
+	// Dotted marks a date such as 03.04.2026. It is day first under either
+	// order, unless it can only be month first, which is then Proof.
+	Dotted bool
+}
+
+// maxMomentLen bounds the text that is searched for a date.
+const maxMomentLen = 64
+
+// ParseMoment reads trimmed text such as 2026-01-31, 31/01/2026, Jan 31, 2026
+// 8:30 PM, 8:30 or 37:30:00. The order settles a date such as 03/04/2026.
+func ParseMoment(s string, order Order) (m Moment, ok bool) {
+	if len(s) < len("8pm") || len(s) > maxMomentLen {
+		return m, false
+	}
+	if s[0] == "２"[0] {
+		s = width.Narrow.String(s)
+	}
+	c := cursor{s: s}
+	if !c.date(&m, order) {
+		m, c = Moment{}, cursor{s: s}
+		ok = c.clock(&m) && c.done()
+		return m, ok
+	}
+	if m.Type = Date; c.done() {
+		return m, true
+	}
+	if !c.skip('T') && !c.skip(':') {
+		c.skip(',')
+		c.spaces()
+		c.word("at ")
+	}
+	day := m.Micros
+	if !c.clock(&m) || m.Type != Time {
+		return Moment{}, false
+	}
+	m.Type, m.Micros = DateTime, day+m.Micros
+	c.zone(&m)
+	return m, c.done()
+}
+
+// cursor walks over the text of a moment.
+type cursor struct {
+	s string
+	i int
+}
+
+func (c *cursor) done() bool { return c.i == len(c.s) }
+
+func (c *cursor) peek() byte {
+	if c.i < len(c.s) {
+		return c.s[c.i]
+	}
+	return 0
+}
+
+func (c *cursor) skip(b byte) bool {
+	if c.peek() != b {
+		return false
+	}
+	c.i++
+	return true
+}
+
+// word skips w, in any letter case.
+func (c *cursor) word(w string) bool {
+	if end := c.i + len(w); end <= len(c.s) && c.s[c.i]|0x20 == w[0]|0x20 && strings.EqualFold(c.s[c.i:end], w) {
+		c.i = end
+		return true
+	}
+	return false
+}
+
+func (c *cursor) anyWord(words ...string) bool {
+	for _, w := range words {
+		if c.word(w) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *cursor) spaces() {
+	for c.skip(' ') || (c.peek() >= 0x80 && c.anyWord("\u00a0", "\u202f", "\u3000")) {
+		continue
+	}
+}
+
+// number reads up to nine digits.
+func (c *cursor) number() (value, digits int) {
+	s, i := c.s, c.i
+	for ; i < len(s) && isDigit(s[i]) && i < c.i+9; i++ {
+		value = value*10 + int(s[i]-'0')
+	}
+	digits, c.i = i-c.i, i
+	return value, digits
+}
+
+// pair reads exactly two digits, and returns -1 if they are not there.
+func (c *cursor) pair() int {
+	if c.i+2 > len(c.s) || !isDigit(c.s[c.i]) || !isDigit(c.s[c.i+1]) {
+		return -1
+	}
+	c.i += 2
+	return int(c.s[c.i-2]-'0')*10 + int(c.s[c.i-1]-'0')
+}

@@ -1,0 +1,41 @@
+package scalar
+
+import "strings"
+
+// ParseBool reads true, false, yes or no, in any letter case.
+func ParseBool(s string) (value, ok bool) {
+	switch len(s) {
+	case len("no"):
+		return false, strings.EqualFold(s, "no")
+	case len("yes"):
+		return true, strings.EqualFold(s, "yes")
+	case len("true"):
+		return true, strings.EqualFold(s, "true")
+	case len("false"):
+		return false, strings.EqualFold(s, "false")
+	}
+	return false, false
+}
+
+// IsMissing reports whether s is a mark such as N/A, which stands for an empty
+// cell in any column but one of text.
+func IsMissing(s string) bool {
+	if len(s) > len("(null)") {
+		return false
+	}
+	switch strings.ToLower(s) {
+	case "n/a", "na", "n.a.", "null", "(null)", "none", "nil", "nan", "nat", "<na>", `\n`, "#n/a", "-", "--", "---", "–", "—", "−", "－":
+		return true
+	}
+	return false
+}
+
+// IsErrorValue reports whether s is how a spreadsheet program writes a
+// formula's error to a text file, apart from #N/A.
+func IsErrorValue(s string) bool {
+	switch s {
+	case "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!":
+		return true
+	}
+	return false
+}
