@@ -1,0 +1,17 @@
+package tool
+
+// Caps bounds what one call returns. A result that was cut says so. A field
+// that is zero takes its default.
+type Caps struct {
+	// DefaultRows is how many rows a call with no limit returns: 50.
+	DefaultRows int `json:"default_rows,omitempty"`
+	// MaxRows is how many rows a call returns at most: 200, or DefaultRows if
+	// that is more.
+	MaxRows int `json:"max_rows,omitempty"`
+	// Window is how far into a result paging reaches, so that a model cannot
+	// export a table: 1,000 rows, or MaxRows if that is more.
+	Window int `json:"window,omitempty"`
+	// MaxBytes is the size of a result at most: 32 KiB. It may not be set
+	// below 1 KiB.
+	MaxBytes int `json:"max_bytes,omitempty"`
+}
