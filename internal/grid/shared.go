@@ -1,0 +1,46 @@
+package grid
+
+import (
+	"strings"
+	"unsafe"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// SharedTexts collects the texts of [Sheet.Shared], many to an allocation.
+type SharedTexts struct {
+	limits Limits
+	texts  []string
+	block  strings.Builder
+}
+
+// NewSharedTexts returns an empty collection that expects about n texts.
+func NewSharedTexts(n int, limits Limits) *SharedTexts {
+	return &SharedTexts{limits: limits, texts: make([]string, 0, n)}
+}
+
+// Add appends a trimmed copy of text, which is UTF-8.
+func (s *SharedTexts) Add(text []byte) error {
+	if len(text) > s.limits.CellBytes {
+		return s.limits.CheckCell(len(text))
+	}
+	if int64(len(s.texts)) >= s.limits.Cells {
+		return s.limits.CheckCells(int64(len(s.texts)) + 1)
+	}
+	trimmed := scalar.Trim(borrow(text))
+	if len(trimmed) > s.block.Cap()-s.block.Len() {
+		size := max(len(trimmed), min(2*s.block.Cap()+1<<10, 1<<18))
+		s.block.Reset()
+		s.block.Grow(size)
+	}
+	start := s.block.Len()
+	s.block.WriteString(trimmed)
+	s.texts = append(s.texts, s.block.String()[start:])
+	return nil
+}
+
+// Texts returns the texts in the order of their adding.
+func (s *SharedTexts) Texts() []string { return s.texts }
+
+// borrow views a buffer as a string, which must not outlive the buffer's next change.
+func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
