@@ -35,7 +35,9 @@ func (d Decimal) Float() float64 {
 	if d.Scale >= 0 && d.Scale <= MaxScale && max(d.Coef, -d.Coef) < 1<<53 {
 		return float64(d.Coef) / float64(Pow10[d.Scale])
 	}
-	f, _ := strconv.ParseFloat(strconv.FormatInt(d.Coef, 10)+"e"+strconv.Itoa(-d.Scale), 64) // out of range is ±Inf
+	var buf [32]byte
+	s := strconv.AppendInt(append(strconv.AppendInt(buf[:0], d.Coef, 10), 'e'), int64(-d.Scale), 10)
+	f, _ := strconv.ParseFloat(string(s), 64) // out of range is ±Inf
 	return f
 }
 
@@ -60,7 +62,7 @@ func Round15(f float64) Decimal {
 	}
 	if size < 1e11 {
 		if scaled := math.RoundToEven(f * 1e4); scaled/1e4 == f {
-			return Decimal{int64(scaled), 4}.trimmed()
+			return Decimal{int64(scaled), 4}.Trimmed()
 		}
 	}
 	var buf [32]byte
@@ -73,10 +75,11 @@ func Round15(f float64) Decimal {
 	if f < 0 {
 		coef = -coef
 	}
-	return Decimal{coef, 14 - exponent}.trimmed()
+	return Decimal{coef, 14 - exponent}.Trimmed()
 }
 
-func (d Decimal) trimmed() Decimal {
+// Trimmed returns d with no trailing zeros after the point.
+func (d Decimal) Trimmed() Decimal {
 	for d.Scale > 0 && d.Coef%10 == 0 {
 		d = Decimal{d.Coef / 10, d.Scale - 1}
 	}

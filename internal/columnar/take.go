@@ -1,0 +1,100 @@
+package columnar
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// Take returns the given rows, which are in order, as a column of their own.
+// It keeps no text, stray or fault of any other row.
+func (c *Cells) Take(rows []int32) *Cells {
+	taken := &Cells{Type: c.Type, Len: len(rows), Scale: c.Scale}
+	if c.Type == scalar.Text {
+		taken = c.takeText(rows)
+	}
+	taken.Ints, taken.Floats, taken.Days = gather(c.Ints, rows), gather(c.Floats, rows), gather(c.Days, rows)
+	taken.Bools, _ = c.Bools.take(rows)
+	if valid, all := c.Valid.take(rows); !all {
+		taken.Valid = valid
+	}
+	taken.Strays = takeMarks(c.Strays, rows, func(s *Stray) *int32 { return &s.Row })
+	taken.Faults = takeMarks(c.Faults, rows, func(f *Fault) *int32 { return &f.Row })
+	for _, m := range c.Merges {
+		first, _ := slices.BinarySearch(rows, m.First)
+		if end, _ := slices.BinarySearch(rows, m.Last+1); end-first > 1 {
+			taken.Merges = append(taken.Merges, Merge{int32(first), int32(end - 1)})
+		}
+	}
+	return taken
+}
+
+func (c *Cells) takeText(rows []int32) *Cells {
+	if !c.IsDictionary() || c.Strings.Len() > len(rows) {
+		b := NewTextBuilder(len(rows), func(i int) string { return c.Text(int(rows[i])) })
+		for i, row := range rows {
+			if text := c.Text(int(row)); text != "" {
+				b.Set(i, text)
+			}
+		}
+		if taken, err := b.Finish(); err == nil {
+			return taken
+		} // too much text to spell out, so it must keep its dictionary
+	}
+	b := TextBuilder{cells: Cells{Type: scalar.Text, Len: len(rows), Strings: Strings{Offsets: []int32{0, 0}}}}
+	b.cells.Codes.U8 = make([]uint8, len(rows))
+	renumbered := make([]uint32, c.Strings.Len())
+	for i, row := range rows {
+		code := c.Codes.At(int(row))
+		if code != 0 && renumbered[code] == 0 {
+			renumbered[code] = uint32(b.cells.Strings.Len())
+			b.cells.Codes.widen(int(renumbered[code]))
+			b.push(c.Strings.At(code))
+		}
+		b.cells.Codes.set(i, renumbered[code])
+	}
+	return &b.cells
+}
+
+func gather[T int32 | int64 | float64](values []T, rows []int32) []T {
+	if values == nil {
+		return nil
+	}
+	taken := make([]T, len(rows))
+	for i, row := range rows {
+		taken[i] = values[row]
+	}
+	return taken
+}
+
+// take returns the bits of the given rows, and whether all are set.
+func (b Bitmap) take(rows []int32) (taken Bitmap, all bool) {
+	if b == nil {
+		return nil, true
+	}
+	taken, all = NewBitmap(len(rows)), true
+	for i, row := range rows {
+		if b.Has(int(row)) {
+			taken.Set(i)
+		} else {
+			all = false
+		}
+	}
+	return taken, all
+}
+
+// takeMarks keeps the marks on the given rows, and renumbers them.
+func takeMarks[M Stray | Fault](marks []M, rows []int32, rowOf func(*M) *int32) []M {
+	var taken []M
+	for i := 0; i < len(rows) && len(marks) > 0; i++ {
+		if *rowOf(&marks[0]) < rows[i] {
+			marks = marks[sort.Search(len(marks), func(j int) bool { return *rowOf(&marks[j]) >= rows[i] }):]
+		}
+		if len(marks) > 0 && *rowOf(&marks[0]) == rows[i] {
+			taken = append(taken, marks[0])
+			*rowOf(&taken[len(taken)-1]) = int32(i)
+		}
+	}
+	return taken
+}

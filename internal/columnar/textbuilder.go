@@ -1,0 +1,164 @@
+package columnar
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// ErrTooMuchText is returned for a column whose text outgrows Arrow's offsets.
+var ErrTooMuchText = errors.New("a column holds more than 2 GiB of text")
+
+// TextBuilder builds a text column: a dictionary and codes where texts repeat,
+// and one string for each row where most are distinct.
+type TextBuilder struct {
+	cells    Cells
+	table    *internTable // nil once the column is plain
+	filled   int
+	overflow bool
+}
+
+// NewTextBuilder returns a builder of n rows. It calls sample for the text of
+// a few rows, to choose a layout and a size; that never changes the values.
+func NewTextBuilder(n int, sample func(row int) string) *TextBuilder {
+	b := &TextBuilder{cells: Cells{Type: scalar.Text, Len: n}}
+	if repeats, size := survey(n, sample); !repeats {
+		b.cells.Strings = Strings{make([]int32, 1, n+1), make([]byte, 0, size)}
+		return b
+	}
+	b.table = newInternTable()
+	b.cells.Strings = Strings{Offsets: []int32{0, 0}}
+	b.cells.Codes.U8 = make([]uint8, n)
+	return b
+}
+
+// survey estimates whether n texts repeat enough for a dictionary, and their
+// size in bytes. Among 4√n random rows, texts that each stand m times in the
+// column meet again about 8(m-1) times.
+func survey(n int, sample func(row int) string) (repeats bool, size int) {
+	const smallColumn, enoughMeetings = 2048, 16
+	if n <= smallColumn {
+		return true, 0
+	}
+	picks := 4 * int(math.Sqrt(float64(n)))
+	stride := n / picks
+	random := rand.New(rand.NewPCG(1, 1))
+	seen := make(map[string]struct{}, picks)
+	meetings := 0
+	for i := range picks {
+		text := sample(i*stride + random.IntN(stride))
+		size += len(text)
+		if _, again := seen[text]; again {
+			if meetings++; meetings >= enoughMeetings {
+				return true, 0
+			}
+		}
+		seen[text] = struct{}{}
+	}
+	return false, int(min(float64(size)/float64(picks)*float64(n)*1.03, math.MaxInt32))
+}
+
+// Set gives a row its text, which is trimmed and not empty. Rows come in
+// order, and those passed over are empty. The text is copied.
+func (b *TextBuilder) Set(row int, text string) {
+	b.filled++
+	if b.table == nil {
+		b.padTo(row)
+		b.push(text)
+		return
+	}
+	code, added := b.table.intern(text, &b.cells.Strings)
+	if added {
+		if int(code) > max(b.cells.Len/2, math.MaxUint8) {
+			b.dropDictionary(row)
+			b.push(text)
+			return
+		}
+		b.push(text)
+		b.cells.Codes.widen(int(code))
+	}
+	b.cells.Codes.set(row, code)
+}
+
+func (b *TextBuilder) push(text string) {
+	s := &b.cells.Strings
+	if len(s.Bytes)+len(text) > math.MaxInt32 {
+		b.overflow, text = true, ""
+	}
+	s.Bytes = append(s.Bytes, text...)
+	s.Offsets = append(s.Offsets, int32(len(s.Bytes)))
+}
+
+func (b *TextBuilder) padTo(row int) {
+	for s := &b.cells.Strings; len(s.Offsets) <= row; {
+		s.Offsets = append(s.Offsets, int32(len(s.Bytes)))
+	}
+}
+
+// dropDictionary spells out the rows before end.
+func (b *TextBuilder) dropDictionary(end int) {
+	coded := b.cells
+	b.table, b.cells.Codes = nil, Codes{}
+	b.cells.Strings = Strings{make([]int32, 1, coded.Len+1), make([]byte, 0, 2*len(coded.Strings.Bytes))}
+	for row := range end {
+		b.push(coded.Text(row))
+	}
+}
+
+// Finish returns the cells.
+func (b *TextBuilder) Finish() (*Cells, error) {
+	if b.overflow {
+		return nil, ErrTooMuchText
+	}
+	c := b.cells
+	if b.table == nil {
+		b.padTo(c.Len)
+		c = b.cells
+	}
+	if bytes := c.Strings.Bytes; cap(bytes)-len(bytes) > len(bytes)/8 {
+		c.Strings.Bytes = slices.Clone(bytes)
+	}
+	if b.filled < c.Len {
+		c.Valid = NewBitmap(c.Len)
+		for row := range c.Len {
+			if c.Text(row) != "" {
+				c.Valid.Set(row)
+			}
+		}
+	}
+	return &c, nil
+}
+
+func (c *Codes) set(row int, code uint32) {
+	switch {
+	case c.U8 != nil:
+		c.U8[row] = uint8(code)
+	case c.U16 != nil:
+		c.U16[row] = uint16(code)
+	default:
+		c.U32[row] = code
+	}
+}
+
+// widen makes room for a code one above those so far.
+func (c *Codes) widen(code int) {
+	switch code {
+	case math.MaxUint8 + 1:
+		*c = Codes{U16: widened[uint16](c.U8)}
+	case math.MaxUint16 + 1:
+		*c = Codes{U32: widened[uint32](c.U16)}
+	}
+}
+
+func widened[Wide uint16 | uint32, Narrow uint8 | uint16](codes []Narrow) []Wide {
+	wide := make([]Wide, len(codes))
+	for i, code := range codes {
+		if code != 0 { // leave the rows not yet reached untouched
+			wide[i] = Wide(code)
+		}
+	}
+	return wide
+}

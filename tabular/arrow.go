@@ -1,0 +1,72 @@
+package tabular
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"github.com/rowcall/rowcall/internal/columnar"
+	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// unitKey is the key of a column's unit in an Arrow field's metadata.
+const unitKey = "unit"
+
+// Arrow returns the table as an Arrow record over the same memory, which the
+// caller must not change and need not release.
+//
+// Text is a string array, or a dictionary of them where it repeats. A number
+// is an int64 or a decimal64, or a float64 where no decimal64 holds the whole
+// column, and its field's metadata has any "unit". A date is a date32; the
+// other temporal types count microseconds. A stray is null.
+func (t *Table) Arrow() arrow.RecordBatch {
+	var fields []arrow.Field
+	var arrays []arrow.Array
+	for _, c := range opaque.Open(t).Columns {
+		a := c.Cells().Arrow()
+		field := arrow.Field{Name: c.Name, Type: a.DataType(), Nullable: true}
+		if c.Unit != "" {
+			field.Metadata = arrow.NewMetadata([]string{unitKey}, []string{c.Unit})
+		}
+		fields, arrays = append(fields, field), append(arrays, a)
+	}
+	return array.NewRecordBatch(arrow.NewSchema(fields, nil), arrays, int64(t.Len()))
+}
+
+// FromArrow copies a record into a table whose rows are numbered from 1. The
+// caller may release the record afterwards.
+//
+// It takes strings, integers, floats, decimals, booleans, dates, timestamps,
+// times and durations, and dictionaries of them. Any other type is an error,
+// and so is a blank or repeated column name. Text is trimmed, NaN is an empty
+// cell, a timestamp is read on the wall clock of its zone, and a column with
+// an integer of 19 digits or more is text.
+func FromArrow(name string, record arrow.RecordBatch) (*Table, error) {
+	if record == nil {
+		return nil, errors.New("tabular: FromArrow needs a record")
+	}
+	table := &columnar.Table{Name: name, Tab: name, Len: int(record.NumRows())}
+	seen := map[string]bool{"": true}
+	for i, field := range record.Schema().Fields() {
+		key := scalar.Fold(field.Name)
+		if seen[key] {
+			return nil, fmt.Errorf("tabular: column %d of %q has a blank or repeated name %q", i+1, name, field.Name)
+		}
+		seen[key] = true
+		rows := array.NewSlice(record.Column(i), 0, record.NumRows()) // a column may be longer than its record
+		cells, err := columnar.Convert(rows)
+		rows.Release()
+		if err != nil {
+			return nil, fmt.Errorf("tabular: column %q of %q: %w", field.Name, name, err)
+		}
+		spec := columnar.Spec{Name: field.Name, Type: cells.Type, SheetColumn: i, CaseSensitive: cells.HoldsOpaqueIDs()}
+		if cells.Type == scalar.Number {
+			spec.Unit, _ = field.Metadata.GetValue(unitKey)
+		}
+		table.Columns = append(table.Columns, columnar.NewColumn(spec, cells))
+	}
+	return opaque.Seal[Table](table), nil
+}
