@@ -4,14 +4,10 @@ package origin
 
 import (
 	"context"
-	"errors"
 	"io"
 
 	"github.com/rowcall/rowcall/internal/grid"
 )
-
-// ErrChanging marks a read that caught its origin in the middle of a change.
-var ErrChanging = errors.New("it changed while it was being read")
 
 // Origin is one file or remote spreadsheet. A source.Origin carries it.
 type Origin struct {

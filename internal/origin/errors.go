@@ -1,0 +1,26 @@
+package origin
+
+import (
+	"errors"
+	"fmt"
+)
+
+// The causes of a failed fetch, which package source exports.
+var (
+	ErrChanging     = errors.New("it changed while it was being read")
+	ErrNoConnection = errors.New("no connection reads this link")
+	ErrLink         = errors.New("the link leads to no spreadsheet")
+	ErrDenied       = errors.New("access was denied")
+	ErrUnavailable  = errors.New("the service is unavailable")
+)
+
+// Errorf returns an error that is kind under errors.Is, and that reads as the
+// given sentence alone.
+func Errorf(kind error, format string, args ...any) error {
+	return &sentence{kind, fmt.Errorf(format, args...)}
+}
+
+type sentence struct{ kind, text error }
+
+func (s *sentence) Error() string   { return s.text.Error() }
+func (s *sentence) Unwrap() []error { return []error{s.kind, s.text} }
