@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -39,6 +40,9 @@ type Cells struct {
 	Strays []Stray
 	Faults []Fault
 	Merges []Merge
+
+	// Indexes belongs to package index, which fills it on first use.
+	Indexes atomic.Value
 }
 
 // Stray is a filled cell that is not of its column's type.

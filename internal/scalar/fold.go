@@ -2,7 +2,9 @@ package scalar
 
 import (
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -11,14 +13,115 @@ import (
 
 // Normalize returns s as a case-sensitive column compares it: without regard
 // to outer spaces, Unicode form or width.
-func Normalize(s string) string {
-	return norm.NFC.String(width.Fold.String(Trim(s)))
-}
+func Normalize(s string) string { return normalizing.apply(s) }
 
 // Fold returns s as text compares by default: as [Normalize] does, and without
 // regard to letter case. Accents matter.
-func Fold(s string) string {
-	return norm.NFC.String(cases.Fold().String(Normalize(s)))
+func Fold(s string) string { return folding.apply(s) }
+
+// AppendNormalized appends what [Normalize] returns.
+func AppendNormalized(dst []byte, s string) []byte { return normalizing.append(dst, s) }
+
+// AppendFolded appends what [Fold] returns.
+func AppendFolded(dst []byte, s string) []byte { return folding.append(dst, s) }
+
+var (
+	normalizing = newMapping(normalize)
+	folding     = newMapping(func(s string) string { return norm.NFC.String(cases.Fold().String(normalize(s))) })
+)
+
+func normalize(s string) string { return norm.NFC.String(width.Fold.String(s)) }
+
+// mapping speeds up a function of text with tables of what it makes of single
+// characters, which is all it takes where none combines with the one before.
+type mapping struct {
+	whole func(string) string
+	ascii [utf8.RuneSelf]byte
+	pages [256]struct {
+		once  sync.Once
+		runes *[256]string // "" for a character that may combine
+	}
+}
+
+func newMapping(whole func(string) string) *mapping {
+	m := &mapping{whole: whole}
+	for b := range m.ascii {
+		m.ascii[b] = whole(string(rune(b)))[0]
+	}
+	return m
+}
+
+func (m *mapping) apply(s string) string {
+	var buf [64]byte
+	s = Trim(s)
+	if mapped := m.append(buf[:0], s); string(mapped) != s {
+		return string(mapped)
+	}
+	return s
+}
+
+func (m *mapping) append(dst []byte, s string) []byte {
+	s = Trim(s)
+	start := len(dst)
+	for i := 0; i < len(s); {
+		if b := s[i]; b < utf8.RuneSelf {
+			dst = append(dst, m.ascii[b])
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		mapped := m.alone(r)
+		if mapped == "" {
+			return append(dst[:start], m.whole(s)...)
+		}
+		dst = append(dst, mapped...)
+		i += size
+	}
+	return dst
+}
+
+// alone returns what r maps to, or "" if that may depend on its neighbours.
+func (m *mapping) alone(r rune) string {
+	if r >= utf8.RuneError {
+		return ""
+	}
+	page := &m.pages[r>>8]
+	page.once.Do(func() {
+		page.runes = new([256]string)
+		for low := range page.runes {
+			s := string(r&^0xff | rune(low))
+			if mapped := m.whole(s); standsAlone(width.Fold.String(s)) && standsAlone(mapped) {
+				page.runes[low] = mapped
+			}
+		}
+	})
+	return page.runes[r&0xff]
+}
+
+func standsAlone(s string) bool { return norm.NFC.PropertiesString(s).BoundaryBefore() }
+
+// SortKey returns text whose bytes sort as folded text should: a Latin or Greek
+// letter with an accent stands with its plain letter, not after z.
+func SortKey(folded string) string {
+	// The accented letters of those scripts start with these bytes.
+	accented := false
+	for i := 0; i < len(folded) && !accented; i++ {
+		accented = folded[i]-0xc3 <= 0xcf-0xc3 || folded[i] == 0xe1
+	}
+	if !accented {
+		return folded
+	}
+	key := make([]byte, 0, 2*len(folded)+1)
+	base := ' '
+	for _, r := range norm.NFD.String(folded) {
+		if r < '\u0300' || r > '\u036f' {
+			base = r
+		} else if base < '\u0400' {
+			continue
+		}
+		key = utf8.AppendRune(key, r)
+	}
+	return string(append(append(norm.NFC.Bytes(key), 0), folded...))
 }
 
 // Trim removes outer white space, no-break and zero-width spaces included.

@@ -1,0 +1,148 @@
+package index
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+
+	"github.com/rowcall/rowcall/internal/columnar"
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// Order holds a key for each row: an integer that compares as the row's value
+// does. Decimals and temporal values are their own keys, booleans are 0 and 1,
+// floats go through [FloatKey], and text is ranked. A row that is not Valid
+// has key 0.
+type Order struct {
+	// The keys are in one of these.
+	Wide   []int64
+	Narrow []int32
+	// Valid marks the rows with a key, and Filled those and the strays. Each is
+	// nil where that is all rows.
+	Valid, Filled columnar.Bitmap
+
+	Range  Range   // of all the keys
+	Ranges []Range // of each block's
+	// Mass is the sum of the keys' sizes, roughly, which bounds any sum of them.
+	Mass float64
+}
+
+// Range is the keys from Low to High. It is empty if Low is above High.
+type Range struct{ Low, High int64 }
+
+// Size returns the greatest distance of a key in r from zero.
+func (r Range) Size() float64 {
+	if r.Low > r.High {
+		return 0
+	}
+	return max(-float64(r.Low), float64(r.High))
+}
+
+// Key returns the key of a row.
+func (o *Order) Key(row int) int64 {
+	if o.Wide != nil {
+		return o.Wide[row]
+	}
+	return int64(o.Narrow[row])
+}
+
+// Order returns the column's keys.
+func (x *Index) Order() *Order {
+	return x.order.get(func() *Order {
+		c := x.Cells
+		o := &Order{Valid: c.Valid, Filled: x.Filled()}
+		switch {
+		case c.Type == scalar.Text:
+			o.Narrow = x.ranks()
+		case c.Type == scalar.Date:
+			o.Narrow = c.Days
+		case c.Type == scalar.Boolean:
+			o.Narrow = make([]int32, c.Len)
+			for row := range o.Narrow {
+				o.Narrow[row] = int32(c.Bools[row>>6] >> (row & 63) & 1)
+			}
+		case c.Floats != nil:
+			o.Wide = make([]int64, c.Len)
+			for row, f := range c.Floats {
+				o.Wide[row] = FloatKey(f)
+			}
+		default:
+			o.Wide = c.Ints
+		}
+		return o.Summarize()
+	})
+}
+
+// Summarize works out the ranges and the mass of o's keys, and returns o.
+func (o *Order) Summarize() *Order {
+	n := len(o.Wide) + len(o.Narrow)
+	o.Ranges = make([]Range, Blocks(n))
+	eachBlock(n, func(from, to int) {
+		if o.Wide != nil {
+			o.Ranges[from/Block] = rangeOf(o.Wide, o.Valid, from, to)
+		} else {
+			o.Ranges[from/Block] = rangeOf(o.Narrow, o.Valid, from, to)
+		}
+	})
+	o.Range = Range{math.MaxInt64, math.MinInt64}
+	for block, r := range o.Ranges {
+		o.Range = Range{min(o.Range.Low, r.Low), max(o.Range.High, r.High)}
+		o.Mass += r.Size() * float64(min(Block, n-block*Block))
+	}
+	return o
+}
+
+func rangeOf[T int32 | int64](keys []T, valid columnar.Bitmap, from, to int) Range {
+	low, high := int64(math.MaxInt64), int64(math.MinInt64)
+	for i, key := range keys[from:to] {
+		if key != 0 || valid == nil || valid.Has(from+i) {
+			low, high = min(low, int64(key)), max(high, int64(key))
+		}
+	}
+	return Range{low, high}
+}
+
+// FloatKey returns the key of a float. Neighbouring floats have neighbouring keys.
+func FloatKey(f float64) int64 {
+	size := int64(math.Float64bits(math.Abs(f)))
+	if f < 0 {
+		return -size
+	}
+	return size
+}
+
+// KeyFloat is the inverse of [FloatKey].
+func KeyFloat(key int64) float64 {
+	return math.Copysign(math.Float64frombits(uint64(max(key, -key))), float64(key))
+}
+
+// Decimals returns the number that each row of a column of floats stands for.
+func (x *Index) Decimals() []scalar.Decimal {
+	return x.decimals.get(func() []scalar.Decimal {
+		decimals := make([]scalar.Decimal, x.Cells.Len)
+		eachBlock(len(decimals), func(from, to int) {
+			for row := from; row < to; row++ {
+				decimals[row] = FloatDecimal(x.Cells.Floats[row])
+			}
+		})
+		return decimals
+	})
+}
+
+// FloatDecimal returns the number that a float cell stands for, which is the
+// one that it is spelled as: 0.1, not the binary fraction nearest to that.
+func FloatDecimal(f float64) scalar.Decimal {
+	var buf [32]byte
+	digits, exponent, _ := bytes.Cut(strconv.AppendFloat(buf[:0], math.Abs(f), 'e', -1, 64), []byte("e"))
+	power, _ := strconv.Atoi(string(exponent)) // as AppendFloat wrote it
+	d := scalar.Decimal{Scale: -power - 1}
+	for _, digit := range digits {
+		if digit != '.' {
+			d = scalar.Decimal{Coef: d.Coef*10 + int64(digit-'0'), Scale: d.Scale + 1}
+		}
+	}
+	if f < 0 {
+		d.Coef = -d.Coef
+	}
+	return d
+}
