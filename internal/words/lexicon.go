@@ -1,0 +1,180 @@
+package words
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Role is the part that a word plays in a question about a table.
+type Role uint8
+
+// The roles.
+const (
+	// Content says what the question is about.
+	Content Role = iota
+	// Operator usually says what to do ("list", "average"), but may be a
+	// header too. A table loses nothing by not having it.
+	Operator
+	// Filler is grammar.
+	Filler
+)
+
+// RoleOf returns the role of a word, or of a pair of glyphs.
+func RoleOf(word string) Role {
+	switch {
+	case fillers[word]:
+		return Filler
+	case operators[word] || operators[strings.TrimSuffix(word, "s")] || comparisons[word]:
+		return Operator
+	case strings.IndexFunc(word, func(r rune) bool { return !unicode.Is(unicode.Hiragana, r) }) < 0:
+		return Operator // Japanese writes its grammar in hiragana, and few of its nouns
+	}
+	return Content
+}
+
+// Compares reports whether a number that follows the word is a bound ("above
+// 1000", "before 2026"), and so names no row and no table.
+func Compares(word string) bool { return comparisons[word] }
+
+// IsPadding reports whether a word in a table's name says nothing of its rows,
+// as in "Sheet1" and "orders export final".
+func IsPadding(word string) bool { return padding[word] }
+
+// Related returns the stems of the words that often stand for the given stem.
+func Related(stem string) []string { return related[stem] }
+
+var fillers = set(`a an the of in on at to for from by with without into onto about as per via and or but nor not no
+	if then so that this these those there here it its they them their theirs he she him his her we us our ours you your
+	i me my mine who whom whose which what when where why how is are was were be been being am do does did doing done
+	have has had having can could will would shall should must might s t d ll re ve m don doesn didn isn aren wasn hasn
+	haven please also just only ever never either neither both each every all any some such other another same too very
+	many much more less fewer whether while during within among across along through out up down off yet still well
+	everything everyone everybody anything anyone something someone
+	的 了 吗 嗎 呢 吧 是 有 在 和 与 與 或 我 你 们 們 这 這 那 哪 些 个 個 谁 誰 请 請 几 幾 每 各 按 把 从 從 里 裡 什 么 麼 何 誰 多 少 都 为 為`)
+
+var operators = set(`list listed show shown find give tell return display get got see look want need know provide
+	retrieve fetch compute calculate count number total sum average avg mean median maximum max minimum min highest lowest
+	largest smallest biggest greatest fewest higher lower larger smaller bigger greater longer shorter longest shortest
+	high low best worst first last latest earliest newest recent recently next previous current currently now today
+	yesterday ago ascending descending increasing decreasing alphabetical alphabetically lexicographic reverse sort
+	sorted ordered ordering group grouped distinct different unique various common commonly frequent frequently frequency
+	often corresponding respective respectively associated related information info data detail record row entry entries
+	table sheet spreadsheet workbook column value file export final copy exist contain containing include including named
+	called equal exactly one two three four five six seven eight nine ten once twice single multiple overall altogether
+	combined kind made make use used using belong come came go like letter word substring start end year month week day
+	time far breakdown compare
+	多少 什么 什麼 哪些 一共 总共 總共 合计 合計 总计 總計 平均 最高 最低 最大 最小 最多 最少 列出 显示 顯示 查询 查詢 查找 告诉 告訴 请问 請問
+	所有 全部 排序 统计 統計 今年 去年 昨年 今月 先月 本月 上月 今天 今日 一覧 表示 件数 教え 総 总 總 年 月 日 数 數 件 別`)
+
+var comparisons = set(`than above below over under least most between before after since until exceed exceeds exceeding
+	top bottom except excluding`)
+
+var padding = set(`sheet tab table data list info export report final copy draft new old latest raw master fy csv`)
+
+var irregular = map[string]string{
+	"people": "person", "children": "child", "men": "man", "women": "woman", "sold": "sale", "paid": "pay",
+	"bought": "buy", "spent": "spend", "taught": "teach", "won": "win", "sent": "send", "built": "build",
+	"skus": "sku", "lost": "loss", "born": "birth", "wrote": "write", "written": "write",
+}
+
+// Each line holds words that stand for one another in a header or a question.
+// Those before a ">" only point to those after it.
+var related = relate(`
+	customer client buyer cust
+	employee staff worker personnel emp
+	headcount workforce hired > employee staff
+	supplier vendor
+	product item article goods merchandise sku
+	order purchase
+	invoice bill
+	sale revenue turnover sell
+	revenue spend owe > amount
+	expense spend expenditure cost
+	price cost fee charge
+	expensive cheap cheapest cheaper priciest > price cost
+	salary wage pay earn compensation
+	payment pay
+	buy > purchase order
+	inventory stock
+	quantity qty units
+	amount amt
+	shipment delivery shipping
+	ticket issue case
+	company firm business organization organisation org employer
+	department dept division
+	manager mgr supervisor boss
+	salesperson rep representative
+	category type class
+	region territory area zone
+	country nation nationality
+	city town
+	address addr location
+	phone telephone tel mobile
+	email mail
+	description desc descr
+	number num nbr
+	identifier id
+	account acct
+	balance bal
+	percent percentage pct
+	transaction txn
+	job role position occupation profession
+	gender sex
+	male female man woman > gender sex
+	old older oldest young younger youngest > age birth
+	birth birthday dob
+	tall taller tallest > height
+	heavy heavier heaviest lightest weigh > weight
+	fast faster fastest slowest > speed
+	longest shortest > length duration
+	surname lastname lname
+	forename firstname fname
+	vacation holiday leave pto
+	refund return
+	rating score stars
+	deadline overdue > due
+	car vehicle automobile
+	shop store outlet
+	movie film
+	doctor physician
+	teacher instructor professor
+	student pupil
+	university college
+	author writer
+	客户 客戶 顾客 顧客 取引先
+	订单 訂單 注文 受注
+	员工 員工 职员 社員 従業員
+	产品 產品 商品 製品
+	价格 價格 価格 单价 單價 単価 値段 售价
+	库存 庫存 在庫
+	销售 銷售 売上 营收 營收
+	工资 工資 薪资 薪資 薪水 給与 給料
+	金额 金額
+	部门 部門 部署
+	地区 地區 区域 區域 地域`)
+
+func set(list string) map[string]bool {
+	m := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		m[word] = true
+	}
+	return m
+}
+
+func relate(lines string) map[string][]string {
+	m := map[string][]string{}
+	for line := range strings.Lines(lines) {
+		from, to, oneWay := strings.Cut(line, ">")
+		if !oneWay {
+			to = from
+		}
+		for a := range strings.FieldsSeq(from) {
+			for b := range strings.FieldsSeq(to) {
+				if a, b := Stem(a), Stem(b); a != b {
+					m[a] = append(m[a], b)
+				}
+			}
+		}
+	}
+	return m
+}
