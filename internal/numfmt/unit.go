@@ -5,7 +5,8 @@ import (
 	"unicode"
 
 	"github.com/xuri/nfp"
-	"golang.org/x/text/currency"
+
+	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // unitOf returns "%" or the currency of a section that shows digits, or "".
@@ -38,10 +39,6 @@ func unitOf(tokens []nfp.Token) string {
 func isSign(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
 func isCurrency(word string) bool {
-	switch word {
-	case "kr", "zł", "Kč", "Ft", "Fr", "lei", "Rp", "Rs", "RM", "円", "元", "원":
-		return true
-	}
-	_, err := currency.ParseISO(word)
-	return err == nil && word == strings.ToUpper(word) || strings.ContainsFunc(word, isSign)
+	amount, _ := scalar.ParseNumber("1 "+word, scalar.Point)
+	return amount.Unit == word
 }
