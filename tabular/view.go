@@ -1,6 +1,127 @@
 package tabular
 
-import "errors"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
 
-// ErrDenied is wrapped by the error of a view that refuses a call.
+	"github.com/rowcall/rowcall/internal/columnar"
+	"github.com/rowcall/rowcall/internal/index"
+	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/peek"
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// ErrDenied is wrapped by the error of a [View] that refuses a call, because
+// the caller has no identity or the source no longer fits a [Rule].
 var ErrDenied = errors.New("access denied")
+
+// Rule says what a [View] shows of one table. It sets either Open, or both
+// ScopeColumn and Identity.
+type Rule struct {
+	// Table is the table's name. Left empty, it is the only table of a source
+	// that has one, such as a CSV file under whatever name.
+	Table string
+
+	// Open shows every row to every caller.
+	Open bool
+
+	// ScopeColumn and Identity show a caller only the rows whose ScopeColumn is
+	// spelled exactly as one of the values that Identity returns for the call's
+	// context. Letter case matters, and a number is spelled as in JSON. An
+	// error, no value or an empty value denies the call. Identity must be safe
+	// for concurrent use.
+	ScopeColumn string
+	Identity    func(ctx context.Context) ([]string, error)
+
+	// Hide names columns that no caller sees. With "Cost" go "COST" and the
+	// repeated header "Cost (2)". The scope column may be hidden.
+	Hide []string
+}
+
+// View is a [Provider] that shows a part of another: the tables that it has a
+// [Rule] for, less their hidden columns, and of a scoped table the caller's
+// rows alone. What it hands out holds nothing else, so no tool built on it can
+// reveal more, whether by a count, a suggestion or an error. For the same
+// reason its datasets have no version, and its scoped tables no row numbers or
+// warnings.
+//
+// A view fails closed: where a column that it scopes by or hides is gone, it
+// denies every call. It is safe for concurrent use.
+type View struct {
+	from  Provider
+	rules []Rule
+	plan  atomic.Pointer[viewPlan] // for the last version seen
+}
+
+// NewView returns a view of a source. It checks the rules against each version
+// as that is asked for, so the source need not be ready yet.
+func NewView(from Provider, rules ...Rule) (*View, error) {
+	if from == nil || len(rules) == 0 {
+		return nil, errors.New("tabular: a view needs a provider and at least one rule")
+	}
+	rules = slices.Clone(rules)
+	ruled := map[string]bool{}
+	for i, r := range rules {
+		if scoped := r.ScopeColumn != ""; r.Open == scoped || scoped != (r.Identity != nil) {
+			return nil, fmt.Errorf("tabular: the rule for table %q must set either Open, or both ScopeColumn and Identity", r.Table)
+		}
+		key := columnar.HeaderKey(r.Table)
+		if ruled[key] || (key == "" && len(rules) > 1) {
+			return nil, fmt.Errorf("tabular: the rule for table %q overlaps another; give each table one rule, by name", r.Table)
+		}
+		ruled[key], rules[i].Hide = true, slices.Clone(r.Hide)
+	}
+	return &View{from: from, rules: rules}, nil
+}
+
+// Dataset returns what the caller may see of the source's current version.
+func (v *View) Dataset(ctx context.Context) (*Dataset, error) {
+	if v == nil || v.from == nil {
+		return nil, fmt.Errorf("%w: the view was not made by NewView", ErrDenied)
+	}
+	whole, err := v.from.Dataset(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if whole == nil {
+		return nil, ErrNotReady
+	}
+	plan := v.plan.Load()
+	if plan == nil || plan.whole != whole {
+		if plan, err = newViewPlan(whole, v.rules, plan); err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrDenied, err)
+		}
+		if !plan.personal {
+			v.plan.Store(plan)
+		}
+	}
+	if !plan.scoped || peek.Is(ctx) {
+		return plan.anonymous, nil
+	}
+	tables := plan.anonymous.Tables()
+	for i, t := range plan.tables {
+		if t.scope == nil {
+			continue
+		}
+		identity, err := t.rule.identify(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("%w: table %q: %w", ErrDenied, t.visible.Name, err)
+		}
+		tables[i] = opaque.Seal[Table](t.visible.Subset(index.RowsSpelled(t.scope.Cells(), identity)))
+	}
+	return &Dataset{plan.anonymous.info, tables}, nil
+}
+
+func (r *Rule) identify(ctx context.Context) ([]string, error) {
+	identity, err := r.Identity(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(identity) == 0 || slices.ContainsFunc(identity, func(s string) bool { return scalar.Trim(s) == "" }) {
+		return nil, errors.New("the caller has no identity")
+	}
+	return identity, nil
+}
