@@ -1,0 +1,97 @@
+package lenient
+
+import (
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/tabular"
+	"github.com/rowcall/rowcall/tabular/tool"
+)
+
+// Arity is how many values an operator takes.
+type Arity uint8
+
+// The arities.
+const (
+	None Arity = iota
+	One
+	Many
+)
+
+// Condition counts v as a condition at a level from 1 up, and reports whether
+// the call is still within its limits.
+func (v *Value) Condition(level int) bool {
+	if v.call.conditions++; v.call.conditions > MaxConditions {
+		v.Fail(tool.LimitExceeded, `A call may have %d conditions. Use "in" for a list of values.`, MaxConditions)
+	}
+	if level > MaxLevels {
+		v.Fail(tool.LimitExceeded, "Conditions may nest %d levels deep.", MaxLevels)
+	}
+	return v.call.err == nil
+}
+
+// Operands reads a condition's "value" and "values". Either may stand in for
+// the other. In the one that the operator does not take, filler is dropped.
+// Whether their number suits the operator is for the caller to check.
+func (o Object) Operands(arity Arity) []tabular.Value {
+	own, spare := o.Get("value"), o.Get("values")
+	if spare.unwrap(); arity == Many {
+		own.unwrap()
+		own, spare = spare, own
+	}
+	// Beside an operator that takes no value, false could be meant to negate it.
+	if arity == None && own.IsFiller() && (own == nil || own.kind != 'f') {
+		own = nil
+	}
+	values := own.cells()
+	blank := len(values) == 0 || (own.kind == '"' && own.IsFiller())
+	if blank && arity == Many {
+		values = nil
+	}
+	if spare.IsFiller() && (own != nil || arity == None || spare == nil || spare.kind == '"') {
+		return values
+	}
+	others := spare.cells()
+	if blank {
+		return others
+	}
+	for _, other := range others {
+		if !slices.ContainsFunc(values, func(v tabular.Value) bool { return v.String() == other.String() }) {
+			spare.Fail(tool.InvalidQuery, `"value" and "values" disagree. Give only one of them.`)
+			break
+		}
+	}
+	return values
+}
+
+// cells reads v as a list of cell values, in which 0 and "" count.
+func (v *Value) cells() []tabular.Value {
+	if v == nil || v.kind == 'n' || (v.kind == '{' && v.first == nil) {
+		return nil
+	}
+	if v.kind != '[' {
+		return []tabular.Value{v.cell()}
+	}
+	var values []tabular.Value
+	for item := range v.Items() {
+		if v.call.listed++; v.call.listed > MaxValues {
+			v.Fail(tool.LimitExceeded, "A call may list %d values.", MaxValues)
+		}
+		values = append(values, item.cell())
+	}
+	return values
+}
+
+func (v *Value) cell() tabular.Value {
+	switch v.kind {
+	case '"':
+		return tabular.Value(scalar.NewValue(scalar.Text, v.text))
+	case '0':
+		return tabular.Value(scalar.NewValue(scalar.Number, v.text))
+	case 't', 'f':
+		return tabular.Value(scalar.NewValue(scalar.Boolean, v.text))
+	case '[', '{':
+		v.Fail(tool.InvalidQuery, "Expected a cell's value: a string, a number or a boolean.")
+	}
+	return tabular.Value{}
+}
