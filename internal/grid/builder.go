@@ -181,7 +181,9 @@ func (b *Builder) move(row, column int) bool {
 }
 
 func (b *Builder) add(column int, kind Kind, ref Ref, number float64) {
-	b.cells = append(b.cells, pending{number, int32(column), ref, uint16(len(b.rows) - 1), kind})
+	b.cells = append(b.cells, pending{})
+	cell := &b.cells[len(b.cells)-1] // filled in place: copying it from the stack stalls the processor
+	cell.number, cell.column, cell.ref, cell.row, cell.kind = number, int32(column), ref, uint16(len(b.rows)-1), kind
 	b.note(&b.slots[column], kind)
 }
 

@@ -23,12 +23,31 @@ func Parse(code string) grid.Format {
 		return grid.Format{}
 	}
 	parser := nfp.NumberFormatParser()
-	for _, section := range parser.Parse(code) {
+	for _, section := range parser.Parse(escapeQuoted(code)) {
 		if format, shown := classify(section.Items); shown {
 			return format
 		}
 	}
 	return grid.Format{}
+}
+
+// escapeQuoted spells "ab" as \a\b, because nfp takes digits and signs within
+// quotes for placeholders.
+func escapeQuoted(code string) string {
+	var out strings.Builder
+	var quoted, taken bool // taken: the character belongs to the one before
+	for _, r := range code {
+		if r == '"' && !taken {
+			quoted = !quoted
+			continue
+		}
+		if quoted {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+		taken = !quoted && !taken && (r == '\\' || r == '_' || r == '*')
+	}
+	return out.String()
 }
 
 // isGeneral knows the names of the General format whose letters look like a date's.

@@ -144,7 +144,7 @@ func (r *sheetReader) readFormula(row, column, style int) error {
 	switch value[0] {
 	case 0: // text, in a record that follows
 		_ = r.take(recShrFmla) || r.take(recArray) || r.take(recTable)
-		for r.take(recContinue) { //nolint:revive // the condition does the work
+		for r.take(recContinue) { // the rest of a long formula
 		}
 		if r.take(recString) {
 			return r.addText(row, column, flags)

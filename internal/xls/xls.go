@@ -171,7 +171,7 @@ func (b *book) readShared(ctx context.Context, r *records) error {
 		}
 	}
 	b.shared = shared.Texts()
-	return nil
+	return ctx.Err()
 }
 
 // divide gives each tab the stream from its offset up to the next tab's, so

@@ -71,7 +71,7 @@ func (b *book) readWorkbook(s *scanner, links relationships) error {
 			if link.kind != "" && link.kind != "worksheet" { // a chart, dialog or macro sheet
 				continue
 			}
-			if len(b.tabs) == maxListed {
+			if len(b.tabs) == maxSheets {
 				return damaged(s.stream.part, "lists too many sheets")
 			}
 			hidden := strings.EqualFold(state, "hidden") || strings.EqualFold(state, "veryHidden")
@@ -83,9 +83,12 @@ func (b *book) readWorkbook(s *scanner, links relationships) error {
 	return nil
 }
 
-// maxListed bounds the sheets, styles, formats and the like that a part may
-// list. It is many times what any spreadsheet program opens.
-const maxListed = 1 << 20
+// A part may list this many sheets, and this many styles, links and the like.
+// Both are far more than a spreadsheet program opens.
+const (
+	maxSheets = 1 << 16
+	maxListed = 1 << 20
+)
 
 func (b *book) readStyles(s *scanner) error {
 	var ids []int

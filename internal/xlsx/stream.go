@@ -43,7 +43,7 @@ func (a *archive) open(ctx context.Context, part *zip.File) (*stream, error) {
 	if part.Flags&1 != 0 {
 		return nil, fmt.Errorf("%w; save a copy without the password", grid.ErrPassword)
 	}
-	if err := verify(ctx, part); err != nil {
+	if err := verify(ctx, part, a.meter.Limits); err != nil {
 		return nil, err
 	}
 	inflater, err := part.Open()
@@ -58,11 +58,11 @@ func (a *archive) open(ctx context.Context, part *zip.File) (*stream, error) {
 	return s, nil
 }
 
-// verify inflates a large part that is packed far tighter than cells ever are,
-// and keeps nothing. One that runs on past its stated size is thus refused
-// before it has cost memory, or the far longer time of scanning it.
-func verify(ctx context.Context, part *zip.File) error {
-	if part.UncompressedSize64 < 1<<26 || part.UncompressedSize64/100 < part.CompressedSize64 {
+// verify inflates a part that is vast, or large and packed far tighter than
+// real cells are, and keeps nothing. One that runs on past its stated size, or
+// has too many values, is thus refused before it has cost memory.
+func verify(ctx context.Context, part *zip.File, limits grid.Limits) error {
+	if size := part.UncompressedSize64; size < 1<<26 || size < 1<<30 && size/32 < part.CompressedSize64 {
 		return nil
 	}
 	inflater, err := part.Open()
@@ -70,8 +70,13 @@ func verify(ctx context.Context, part *zip.File) error {
 		return inflateError(part, err)
 	}
 	defer func() { _ = inflater.Close() }()
+	var values int64
 	for buffer := make([]byte, chunkSize); err == nil && ctx.Err() == nil; {
-		_, err = inflater.Read(buffer)
+		var n int
+		n, err = inflater.Read(buffer)
+		if values += countValues(buffer[:n]); values > limits.Cells {
+			return limits.CheckCells(values)
+		}
 	}
 	if err == nil || errors.Is(err, io.EOF) {
 		return ctx.Err()
@@ -108,7 +113,7 @@ func (s *stream) next() ([]byte, error) {
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}
-	ok := true
+	var ok bool
 	if s.ahead != nil {
 		s.chunk, ok = <-s.ahead
 	} else if ok = s.err == nil; ok {
@@ -130,7 +135,7 @@ func (s *stream) release() {
 func (s *stream) close() {
 	if s.ahead != nil {
 		close(s.stop)
-		for range s.ahead { //nolint:revive // waits for the goroutine to end
+		for range s.ahead { // waits for the goroutine to end
 		}
 	}
 	s.release()

@@ -17,10 +17,23 @@ const (
 	nonASCII                       // it has to be checked for UTF-8
 )
 
+// The low and the high bit of each byte of a word.
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+// countValues counts the </v> tags in buf, less any in its last few bytes. It
+// is several times as fast as bytes.Count where they are dense.
+func countValues(buf []byte) (n int64) {
+	word := func(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
+	for ; len(buf) >= 10; buf = buf[8:] {
+		differs := (word(buf) ^ '/'*ones) | (word(buf[1:]) ^ 'v'*ones) | (word(buf[2:]) ^ '>'*ones)
+		n += int64(bits.OnesCount64(highs &^ (differs | ((differs | highs) - ones))))
+	}
+	return n
+}
+
 // textEnd finds the '<' that ends the text at i, eight bytes at a time. Close
 // to the end of buf it gives up, and returns len(buf).
 func textEnd(buf []byte, i int) (end int, class textClass) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	find := func(word uint64, c uint64) uint64 { // the lowest bit set marks the first c
 		word ^= c * ones
 		return (word - ones) &^ word & highs

@@ -6,6 +6,7 @@ package xlsx
 import (
 	"context"
 	"fmt"
+	"strconv"
 
 	"github.com/klauspost/compress/zip"
 
@@ -82,8 +83,12 @@ func readShared(ctx context.Context, a *archive, part *zip.File) (texts []string
 		return nil, nil
 	}
 	err = a.scan(ctx, part, func(s *scanner) error {
+		count, _ := strconv.ParseUint(string(s.raw("uniqueCount")), 10, 63)
+		if err := a.meter.CheckCells(int64(count)); err != nil {
+			return fmt.Errorf("its table of texts claims %d entries: %w", count, err)
+		}
 		// The count may lie, but a distinct string takes a byte or more of the file.
-		shared := grid.NewSharedTexts(int(min(uint64(s.integer("uniqueCount", 0)), part.CompressedSize64, 1<<22)), a.meter.Limits)
+		shared := grid.NewSharedTexts(int(min(count, part.CompressedSize64, 1<<22)), a.meter.Limits)
 		for depth := s.inside(); ; {
 			for s.depth == depth && has(s.buf, s.pos, "<si>") {
 				text, end := s.plainText(s.pos + len("<si>"))
