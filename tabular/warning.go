@@ -30,6 +30,7 @@ const (
 	WarnHiddenColumn     WarningCode = "hidden_column"
 	WarnSkippedSheet     WarningCode = "skipped_sheet"
 	WarnSecondTable      WarningCode = "second_table"
+	WarnTitleRows        WarningCode = "title_rows"
 	WarnTotalsRow        WarningCode = "totals_row"
 	WarnPossibleTotal    WarningCode = "possible_total"
 	WarnFootnote         WarningCode = "footnote"

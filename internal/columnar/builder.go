@@ -115,3 +115,6 @@ func (b *Builder) Finish() *Cells {
 	}
 	return &c
 }
+
+// Type returns the column's type so far.
+func (b *Builder) Type() scalar.Type { return b.cells.Type }

@@ -18,7 +18,9 @@ func Convert(a arrow.Array) (*Cells, error) {
 	if d, ok := a.(*array.Dictionary); ok {
 		values, at = d.Dictionary(), d.GetValueIndex
 	}
-	isFilled := func(row int) bool { return a.DataType().ID() != arrow.NULL && a.IsValid(row) && values.IsValid(at(row)) }
+	isFilled := func(row int) bool {
+		return a.DataType().ID() != arrow.NULL && a.IsValid(row) && values.IsValid(at(row))
+	}
 	t, set, err := setterFor(values)
 	if err != nil {
 		return nil, err

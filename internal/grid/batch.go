@@ -2,6 +2,7 @@ package grid
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 )
 
@@ -131,4 +132,18 @@ func (s *Sheet) Format(c Cell) Format {
 		return s.Formats[c.Format]
 	}
 	return Format{}
+}
+
+// TextsOf fills the start of texts with what refs locate.
+func (s *Sheet) TextsOf(b *Batch, refs []Ref, texts []string) {
+	var firsts byte
+	for i, ref := range refs {
+		texts[i] = s.TextOf(b, ref)
+		if texts[i] != "" {
+			firsts |= texts[i][0]
+		}
+	}
+	// Reading each first byte in this short loop fetches many cells from memory
+	// at once, where a parser would wait for them one by one.
+	runtime.KeepAlive(firsts)
 }

@@ -20,11 +20,11 @@ func ParseBool(s string) (value, ok bool) {
 // IsMissing reports whether s is a mark such as N/A, which stands for an empty
 // cell in any column but one of text.
 func IsMissing(s string) bool {
-	if len(s) > len("(null)") {
+	if len(s) > len("(null)") || s == "" || isDigit(s[len(s)-1]) {
 		return false
 	}
 	switch strings.ToLower(s) {
-	case "n/a", "na", "n.a.", "null", "(null)", "none", "nil", "nan", "nat", "<na>", `\n`, "#n/a", "-", "--", "---", "–", "—", "−", "－":
+	case "n/a", "na", "n.a.", "null", "(null)", "none", "nan", "nat", "<na>", `\n`, "#n/a", "-", "--", "---", "–", "—", "−", "－":
 		return true
 	}
 	return false

@@ -1,0 +1,73 @@
+package grid
+
+import "slices"
+
+// Set puts a cell in row i of a batch, in the given column of the sheet.
+func (b *Batch) Set(column, i int, cell Cell) {
+	at, found := b.search(column)
+	if !found {
+		b.Columns = slices.Insert(b.Columns, at, Column{Index: column, Refs: make([]Ref, len(b.Rows))})
+	}
+	c := &b.Columns[at]
+	if c.Kinds == nil {
+		c.Kinds = make([]Kind, len(b.Rows))
+		for row, ref := range c.Refs {
+			if ref != 0 {
+				c.Kinds[row] = Text
+			}
+		}
+	}
+	c.Kinds[i] = cell.Kind
+	switch cell.Kind.Base() {
+	case Text, Error:
+		c.Refs[i] = LongRef(len(b.Long))
+		b.Long = append(b.Long, cell.Text)
+	case Number, Boolean:
+		if c.Numbers == nil {
+			c.Numbers = make([]float64, len(b.Rows))
+		}
+		c.Refs[i], c.Numbers[i] = Ref(cell.Format), cell.Number
+	}
+}
+
+// IsFilled reports whether row i of the column is not Empty.
+func (c *Column) IsFilled(i int) bool {
+	if c.Kinds != nil {
+		return c.Kinds[i].Base() != Empty
+	}
+	return c.Refs[i] != 0
+}
+
+// Without returns the batch less some columns and the rows that this leaves
+// blank, or nil if no row is left.
+func (b *Batch) Without(dropped func(column int) bool) *Batch {
+	rest := *b
+	rest.Columns = slices.DeleteFunc(slices.Clone(b.Columns), func(c Column) bool { return dropped(c.Index) })
+	var kept []int
+	for i := range b.Rows {
+		if slices.ContainsFunc(rest.Columns, func(c Column) bool { return c.IsFilled(i) }) {
+			kept = append(kept, i)
+		}
+	}
+	if len(kept) == 0 {
+		return nil
+	}
+	if len(kept) < len(b.Rows) {
+		rest.Rows = pick(b.Rows, kept)
+		for i, c := range rest.Columns {
+			rest.Columns[i] = Column{c.Index, pick(c.Refs, kept), pick(c.Kinds, kept), pick(c.Numbers, kept)}
+		}
+	}
+	return &rest
+}
+
+func pick[T any](values []T, at []int) []T {
+	if values == nil {
+		return nil
+	}
+	picked := make([]T, len(at))
+	for i, j := range at {
+		picked[i] = values[j]
+	}
+	return picked
+}

@@ -1,0 +1,151 @@
+package infer
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/rowcall/rowcall/internal/columnar"
+	"github.com/rowcall/rowcall/internal/layout"
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// column is one column on its way to a type.
+type column struct {
+	raw
+	hints  Hints
+	merges []columnar.Merge
+	cost   int
+	first  scalar.Type       // the type to try first
+	tried  scalar.Convention // the convention to try first
+
+	spec   columnar.Spec
+	cells  *columnar.Cells
+	proven scalar.Convention // what its own cells show
+	open   *reading          // set while its convention is in doubt
+	doubt  *doubt            // why it stayed text
+}
+
+func newColumn(ctx context.Context, t *layout.Table, c layout.Column, hints Hints) *column {
+	col := &column{raw: raw{ctx, t, c.Index}, hints: hints, merges: c.Merges, spec: columnar.Spec{Name: c.Name, SheetColumn: c.Index}}
+	var guessed scalar.Convention
+	col.first, guessed, col.cost = col.guess()
+	col.tried = firstOf(guessed, hints.Locale, hints.Earlier, scalar.Convention{Mark: scalar.Point, Order: scalar.MonthFirst})
+	return col
+}
+
+// firstOf takes each answer from the first convention that has it.
+func firstOf(conventions ...scalar.Convention) (first scalar.Convention) {
+	for _, c := range conventions {
+		first = scalar.Convention{Mark: cmp.Or(first.Mark, c.Mark), Order: cmp.Or(first.Order, c.Order)}
+	}
+	return first
+}
+
+// decide types the column as far as its own cells can.
+func (c *column) decide() error {
+	if c.hints.Verbatim || c.hints.Type != nil && *c.hints.Type == scalar.Text {
+		return c.keepText(nil)
+	}
+	if c.hints.Type != nil {
+		_, err := c.try(c.hints.Type.Family())
+		return err
+	}
+	if c.first != scalar.Text {
+		if decided, err := c.try(c.first); decided || err != nil {
+			return err
+		}
+	}
+	if err := c.keepText(nil); err != nil {
+		return err
+	}
+	if t := majorityType(c.cells); t != scalar.Text && t != c.first {
+		_, err := c.try(t)
+		return err
+	}
+	return nil
+}
+
+// try reads the column as a family of types. It reports false, and changes
+// nothing, if no more than half of the cells are of it.
+func (c *column) try(t scalar.Type) (decided bool, err error) {
+	r, err := c.read(t, c.tried, false)
+	if err == nil && r.counterProofs > r.proofs {
+		r, err = c.read(t, r.opposite(), false)
+	}
+	if err != nil {
+		return false, err
+	}
+	if c.hints.Type == nil && (r.typed+r.otherwiseTyped)*2 <= r.filled() {
+		return false, nil
+	}
+	if d := c.objection(r); d != nil {
+		return true, c.keepText(d)
+	}
+	if r.proofs == 0 && r.ambiguous > 0 {
+		c.open = r
+		return true, nil
+	}
+	if r.proofs > 0 && r.counterProofs == 0 {
+		c.proven = r.question(r.convention)
+	}
+	return true, c.adopt(r)
+}
+
+// settle decides a column whose own cells left its convention open, given what
+// the source's other columns show.
+func (c *column) settle(shown scalar.Convention) (err error) {
+	r := c.open
+	if r == nil {
+		return nil
+	}
+	var usual scalar.Convention
+	if c.table.Sheet.Separator == ',' {
+		usual.Mark = scalar.Point
+	}
+	switch answer := r.question(firstOf(c.hints.Locale, shown, c.hints.Earlier, usual)); answer {
+	case scalar.Convention{}:
+		return c.keepText(r.ambiguity())
+	case r.question(r.convention):
+	default:
+		if r, err = c.read(r.family, r.opposite(), false); err != nil {
+			return err
+		}
+	}
+	return c.adopt(r)
+}
+
+// adopt makes a reading the column's cells.
+func (c *column) adopt(r *reading) (err error) {
+	if r.zonesDiffer() {
+		if r, err = c.read(r.family, r.convention, true); err != nil {
+			return err
+		}
+	}
+	if c.hints.Type != nil && *c.hints.Type != r.family {
+		r.builder.Widen(*c.hints.Type)
+	}
+	c.cells = r.builder.Finish()
+	c.cells.Strays, c.cells.Faults, c.cells.Merges = r.strays, r.faults, c.merges
+	c.spec.Type, c.spec.Unit, c.spec.CaseSensitive = c.cells.Type, r.columnUnit(), false
+	if r.proofs+r.ambiguous > 0 {
+		c.spec.Convention = r.question(r.convention)
+	} else {
+		c.spec.Convention = r.question(c.hints.Earlier)
+	}
+	return nil
+}
+
+// keepText makes the column text, for a reason that may be nil.
+func (c *column) keepText(d *doubt) (err error) {
+	if c.doubt = d; d != nil {
+		c.spec.Unordered = d.reason
+	}
+	if c.cells == nil {
+		if c.cells, err = c.readText(c.hints.Verbatim); err != nil {
+			return err
+		}
+		c.cells.Merges = c.merges
+		c.spec.CaseSensitive = c.cells.HoldsOpaqueIDs()
+	}
+	return nil
+}

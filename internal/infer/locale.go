@@ -1,0 +1,39 @@
+package infer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// monthFirstRegions write the month before the day, with the year before or after.
+var monthFirstRegions = strings.Fields("US PH PR GU AS MP VI UM FM MH PW CN TW JP KR KP MN HU LT IR")
+
+// ParseLocale returns the convention of a language tag such as "en-GB". English
+// with no region, and Canada's, leave the order of dates open. So does "".
+func ParseLocale(locale string) (scalar.Convention, error) {
+	if locale == "" {
+		return scalar.Convention{}, nil
+	}
+	tag, err := language.Parse(locale)
+	if err != nil {
+		return scalar.Convention{}, fmt.Errorf("the Locale %q is no language tag like en-US: %w", locale, err)
+	}
+	c := scalar.Convention{Mark: scalar.Point, Order: scalar.DayFirst}
+	if strings.Contains(message.NewPrinter(tag).Sprint(1.5), ",") {
+		c.Mark = scalar.Comma
+	}
+	base, _ := tag.Base()
+	switch region, confidence := tag.Region(); {
+	case base.String() == "en" && (confidence != language.Exact || region.String() == "CA"):
+		c.Order = 0
+	case slices.Contains(monthFirstRegions, region.String()):
+		c.Order = scalar.MonthFirst
+	}
+	return c, nil
+}

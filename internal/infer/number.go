@@ -1,0 +1,143 @@
+package infer
+
+import (
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/grid"
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// numberTally is what a column's numbers look like.
+type numberTally struct {
+	shapes [scalar.Code + 1]int
+	// unit is the first unit met, which withUnit cells have. otherUnit is the
+	// row of the first cell that has another, plus one.
+	unit      string
+	withUnit  int
+	otherUnit int
+	// tenths is set by a number like 1.1, and paddedTenths by one like 1.10.
+	tenths, paddedTenths bool
+}
+
+func (r *reading) numberTexts(row int, texts []string) {
+	t := &r.numbers
+	for i, text := range texts {
+		n, ok := scalar.ParseNumber(text, r.convention.Mark)
+		if !ok {
+			r.notNumber(row+i, text)
+			continue
+		}
+		r.builder.SetNumber(row+i, n.Decimal)
+		r.weigh(row+i, n.Evidence)
+		t.shapes[n.Shape]++
+		if n.Unit != "" {
+			t.addUnit(row+i, n.Unit)
+		}
+		t.tenths = t.tenths || n.Scale == 1
+		t.paddedTenths = t.paddedTenths || n.Scale > 1 && text[len(text)-1] == '0'
+	}
+}
+
+func (r *reading) notNumber(row int, text string) {
+	if n, ok := scalar.ParseNumber(text, r.opposite().Mark); ok && n.Shape != scalar.Code {
+		r.counterProofs++
+		r.otherwiseTyped++
+	}
+	r.other(row, text)
+}
+
+func (r *reading) numberValue(row int, c grid.Cell) {
+	d, format := scalar.Round15(c.Number), r.sheet.Format(c)
+	r.builder.SetNumber(row, d)
+	r.typed++
+	switch {
+	case format.Class == grid.Code:
+		r.numbers.shapes[scalar.Code]++
+	case d.Scale == 0 && d.Coef >= 0 && format.Unit == "":
+		r.numbers.shapes[scalar.Digits]++
+	default:
+		r.numbers.shapes[scalar.Quantity]++
+	}
+	if format.Unit != "" {
+		r.numbers.addUnit(row, format.Unit)
+	}
+}
+
+func (t *numberTally) addUnit(row int, unit string) {
+	switch t.withUnit++; {
+	case t.unit == "":
+		t.unit = strings.Clone(unit)
+	case t.otherUnit == 0 && !scalar.SameUnit(t.unit, unit):
+		t.otherUnit = row + 1
+	}
+}
+
+// columnUnit is the one currency of a column's numbers, or the percent sign
+// that most have.
+func (r *reading) columnUnit() string {
+	if t := r.numbers; t.otherUnit == 0 && (t.unit != "%" || t.withUnit*2 >= r.typed) {
+		return t.unit
+	}
+	return ""
+}
+
+// holdsCodes reports whether a column of what could be numbers holds identifiers.
+func (c *column) holdsCodes(r *reading) bool {
+	shapes := r.numbers.shapes
+	if shapes[scalar.Code] > 0 || shapes[scalar.BareExponent]*2 > r.typed {
+		return true
+	}
+	if shapes[scalar.Quantity] > 0 {
+		return r.numbers.tenths && r.numbers.paddedTenths && r.numbers.unit == "" && r.convention.Mark == scalar.Point && c.holdsSectionNumbers()
+	}
+	for _, stray := range r.strays {
+		if isCode(stray.Text) {
+			return true
+		}
+	}
+	return false
+}
+
+// isCode reports whether text is like A-17, 12B or 12345-6789, and not like
+// TBD, 12kg or 3-5.
+func isCode(text string) bool {
+	digits, letters := 0, 0
+	for _, b := range []byte(text) {
+		switch {
+		case b >= '0' && b <= '9':
+			digits++
+		case b|0x20 >= 'a' && b|0x20 <= 'z':
+			letters++
+		case !strings.ContainsRune("-_/.#", rune(b)):
+			return false
+		}
+	}
+	if letters == 0 {
+		return digits > len("100-200")-1 && scalar.TypeOf(text) == scalar.Text
+	}
+	suffix := strings.TrimLeft(text, "0123456789.")
+	isMeasure := len(suffix) == letters && suffix == strings.ToLower(suffix) && (letters > 1 || strings.Contains("gklmx", suffix))
+	return digits > 0 && !isMeasure
+}
+
+// holdsSectionNumbers reports whether a column has both 1.1 and 1.10, and no
+// spelling twice.
+func (c *column) holdsSectionNumbers() bool {
+	spellings, values := map[string]bool{}, map[string]bool{}
+	twins := false
+	for row := range c.table.Len {
+		cell := c.cell(row)
+		if cell.Kind.Base() != grid.Text && cell.Kind.Base() != grid.Number {
+			continue
+		}
+		text := c.table.Sheet.Spell(cell)
+		if spellings[text] || strings.HasPrefix(text, "-") {
+			return false
+		}
+		spellings[text] = true
+		if value := strings.TrimRight(text, "0"); strings.Contains(text, ".") && !strings.HasSuffix(value, ".") {
+			twins, values[value] = twins || values[value], true
+		}
+	}
+	return twins
+}

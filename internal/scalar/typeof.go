@@ -1,0 +1,76 @@
+package scalar
+
+// TypeOf returns the type that trimmed text has under any convention, with
+// [Date] standing for datetimes too and [Time] for durations.
+func TypeOf(s string) Type {
+	if s == "" || startsAsText(s) {
+		return Text
+	}
+	if _, ok := ParseBool(s); ok {
+		return Boolean
+	}
+	for _, mark := range [...]Mark{Point, Comma} {
+		if _, ok := ParseNumber(s, mark); ok {
+			return Number
+		}
+	}
+	for _, order := range [...]Order{DayFirst, MonthFirst} {
+		if m, ok := ParseMoment(s, order); ok {
+			return m.Type.Family()
+		}
+	}
+	return Text
+}
+
+// Family returns [Date] for a datetime, [Time] for a duration, and otherwise
+// t. The types of one family can share a column.
+func (t Type) Family() Type {
+	switch t {
+	case DateTime:
+		return Date
+	case Duration:
+		return Time
+	}
+	return t
+}
+
+// startsAsText tells most words from values by their first bytes, which spares
+// the parsers nearly every cell of a text column.
+func startsAsText(s string) bool {
+	if len(s) < 4 || !isWordByte(s[0]) {
+		return false
+	}
+	for _, b := range []byte(s[:4]) {
+		if startsSymbol[b] {
+			return false
+		}
+	}
+	return !valueWords[wordKey(s[0], s[1], s[2])] && !valueWords[wordKey(s[0], s[1], 0)]
+}
+
+// wordKey hashes the start of a word, in either letter case.
+func wordKey(a, b, c byte) uint16 {
+	return uint16((uint32(a|0x20) | uint32(b|0x20)<<8 | uint32(c|0x20)<<16) * 0x9e3779b1 >> 19)
+}
+
+var (
+	// startsSymbol marks the first bytes of currency signs, dashes and full-width digits.
+	startsSymbol = [256]bool{'$': true, 0xc2: true, 0xd6: true, 0xd8: true, 0xdf: true, 0xe0: true, 0xe1: true, 0xe2: true, 0xea: true, 0xef: true, 0xf0: true}
+
+	// valueWords marks the key of each word that can start a value.
+	valueWords = func() (keys [1 << 13]bool) {
+		add := func(word string) {
+			word += "\x00"
+			keys[wordKey(word[0], word[1], word[2])] = true
+		}
+		for word := range months {
+			add(word)
+		}
+		for _, words := range []map[string]bool{weekdays, currencyWords, wordSet("true false yes 上午 下午 午前 午後 오전 오후")} {
+			for word := range words {
+				add(word)
+			}
+		}
+		return keys
+	}()
+)

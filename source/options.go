@@ -1,0 +1,108 @@
+package source
+
+import (
+	"cmp"
+
+	"github.com/rowcall/rowcall/internal/grid"
+	"github.com/rowcall/rowcall/tabular"
+)
+
+// Options configures a source. Nil and the zero value read a file as its owner
+// sees it; each field overrides one guess or default. Do not change its maps
+// once it is in use.
+type Options struct {
+	// Description says what the source holds. Tools show it, and discovery
+	// searches it.
+	Description string
+
+	// Locale, a language tag such as "en-GB" or "de", settles the dates and
+	// numbers that a column's own cells leave open, such as 03/04/2026 and 1.234.
+	Locale string
+	// Encoding is that of a text file, by any name that a browser knows, such
+	// as "windows-1252", "big5" or "shift_jis".
+	Encoding string
+	// Dialect is how a text file writes its cells.
+	Dialect Dialect
+	// HeaderRow is the number of the header's row in each sheet, or [NoHeader].
+	HeaderRow int
+	// AllText turns type inference off: every cell is its trimmed text.
+	AllText bool
+	// KeepHiddenColumns reads the columns that a sheet hides.
+	KeepHiddenColumns bool
+	// Tables holds options by table name, and Columns by column name in any
+	// table. Letter case does not matter. A name that matches nothing gives a warning.
+	Tables  map[string]TableOptions
+	Columns map[string]ColumnOptions
+
+	// Limits bounds what a load may take.
+	Limits Limits
+	// Progress, if not nil, is told the share of a load that is done, which
+	// rises to 1. Calls never overlap. It should return at once.
+	Progress func(done float64)
+}
+
+// NoHeader, as a header's row number, makes every row data.
+const NoHeader = -1
+
+// Dialect is how a text file writes its cells. Each character is ASCII, and a
+// zero one is found from the data.
+type Dialect struct {
+	Separator rune
+	Quote     rune
+	// Escape stands before a quote inside a quoted cell: the backslash, or the
+	// quote itself.
+	Escape rune
+}
+
+// TableOptions configures one table, ahead of the source's [Options].
+type TableOptions struct {
+	// Description and Aliases, the table's other names, are shown by tools and
+	// searched by discovery.
+	Description string
+	Aliases     []string
+	// Locale and HeaderRow are as in [Options].
+	Locale    string
+	HeaderRow int
+	// KeepAllRows makes every row under the header data: none is taken for a
+	// total, a footnote, a repeated header or the start of another table.
+	KeepAllRows bool
+	// Columns holds options by column name.
+	Columns map[string]ColumnOptions
+}
+
+// ColumnOptions configures one column, ahead of its table's options.
+type ColumnOptions struct {
+	// Description and Aliases, the column's other names, are shown by tools
+	// and searched by discovery.
+	Description string
+	Aliases     []string
+	// Locale is as in [Options].
+	Locale string
+	// Type, such as new(tabular.Text), is the column's type. Cells of any other
+	// become strays, however many they are.
+	Type *tabular.Type
+	// CaseSensitive says whether letter case matters in a text column. By
+	// default it does only for opaque identifiers such as 0015g00000XyZaB.
+	CaseSensitive *bool
+}
+
+// Limits bounds one load. A source past any of them is refused at once, with
+// [ErrLimit]. A field that is zero or less takes its default.
+type Limits struct {
+	InputBytes    int64 // of the file; 1 GiB by default
+	InflatedBytes int64 // of a workbook once unpacked; 4 GiB
+	Columns       int   // in a row; 16,384
+	Cells         int64 // in all tables; 100 million
+	CellBytes     int   // in one cell; 1 MiB
+}
+
+func (l Limits) withDefaults() grid.Limits {
+	d := grid.DefaultLimits()
+	return grid.Limits{
+		InputBytes:    cmp.Or(max(l.InputBytes, 0), d.InputBytes),
+		InflatedBytes: cmp.Or(max(l.InflatedBytes, 0), d.InflatedBytes),
+		Columns:       cmp.Or(max(l.Columns, 0), d.Columns),
+		Cells:         cmp.Or(max(l.Cells, 0), d.Cells),
+		CellBytes:     cmp.Or(max(l.CellBytes, 0), d.CellBytes),
+	}
+}

@@ -1,0 +1,131 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+
+	"github.com/rowcall/rowcall/internal/csv"
+	"github.com/rowcall/rowcall/internal/infer"
+	"github.com/rowcall/rowcall/internal/layout"
+	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/tabular"
+)
+
+// checkReading reports the options of reading that cannot be followed.
+func (o *Options) checkReading() error {
+	var errs []error
+	if encoding, _ := charset.Lookup(o.Encoding); o.Encoding != "" && encoding == nil {
+		errs = append(errs, fmt.Errorf("unknown Encoding %q", o.Encoding))
+	}
+	d := o.Dialect
+	quote := cmp.Or(d.Quote, '"')
+	if d.Separator != 0 && !csv.IsSeparator(d.Separator) || !csv.IsSeparator(quote) || d.Separator == quote || d.Escape != 0 && d.Escape != '\\' && d.Escape != quote {
+		errs = append(errs, errors.New("a Dialect needs two different ASCII characters as Separator and Quote, and the quote or a backslash as Escape"))
+	}
+	locales := []string{o.Locale}
+	columns := slices.Collect(maps.Values(o.Columns))
+	for _, t := range o.Tables {
+		locales, columns = append(locales, t.Locale), slices.AppendSeq(columns, maps.Values(t.Columns))
+	}
+	for _, c := range columns {
+		if locales = append(locales, c.Locale); c.Type != nil && *c.Type > tabular.Duration {
+			errs = append(errs, fmt.Errorf("unknown column Type %d", *c.Type))
+		}
+	}
+	for _, locale := range locales {
+		_, err := infer.ParseLocale(locale)
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+// named returns the entry with the given name, in any letter case.
+func named[T any](entries map[string]T, name string) T {
+	if len(entries) == 0 {
+		return entries[name]
+	}
+	keys := slices.Sorted(maps.Keys(entries))
+	if i := suggest.Find(name, keys); i >= 0 {
+		name = keys[i]
+	}
+	return entries[name]
+}
+
+func (o *Options) layoutOf(table string) layout.TableOptions {
+	t := named(o.Tables, table)
+	return layout.TableOptions{HeaderRow: cmp.Or(t.HeaderRow, o.HeaderRow), KeepAllRows: t.KeepAllRows}
+}
+
+// column returns the options in force for one column.
+func (o *Options) column(table, column string) ColumnOptions {
+	t := named(o.Tables, table)
+	near, far := named(t.Columns, column), named(o.Columns, column)
+	return ColumnOptions{
+		Description:   cmp.Or(near.Description, far.Description),
+		Aliases:       slices.Concat(near.Aliases, far.Aliases),
+		Locale:        cmp.Or(near.Locale, far.Locale, t.Locale, o.Locale),
+		Type:          cmp.Or(near.Type, far.Type),
+		CaseSensitive: cmp.Or(near.CaseSensitive, far.CaseSensitive),
+	}
+}
+
+// hints returns what the host and the earlier version, which may be nil, say
+// of each column.
+func (o *Options) hints(earlier *tabular.Dataset) func(table, column string) infer.Hints {
+	type place struct{ table, column string }
+	conventions := map[place]scalar.Convention{}
+	if earlier != nil {
+		for _, t := range earlier.Tables() {
+			for _, c := range opaque.Open(t).Columns {
+				// A table or a file may have been renamed since.
+				conventions[place{t.Name(), c.Name}], conventions[place{"", c.Name}] = c.Convention, c.Convention
+			}
+		}
+	}
+	return func(table, column string) infer.Hints {
+		c := o.column(table, column)
+		locale, _ := infer.ParseLocale(c.Locale) // checked before the load
+		return infer.Hints{
+			Type: (*scalar.Type)(c.Type), Verbatim: o.AllText && c.Type == nil, Locale: locale,
+			Earlier: cmp.Or(conventions[place{table, column}], conventions[place{"", column}]),
+		}
+	}
+}
+
+// unusedOptions warns of each name in the options that the tables do not have.
+func (o *Options) unusedOptions(tables []*layout.Table) []tabular.Warning {
+	var warnings []tabular.Warning
+	check := func(kind string, keys, names []string) {
+		for _, key := range keys {
+			if suggest.Find(key, names) < 0 {
+				message := fmt.Sprintf("The options name the %s %s, which is not there. %s", kind, suggest.Quote(key), suggest.Hint(key, names))
+				warnings = append(warnings, tabular.Warning{Code: tabular.WarnUnusedOption, Message: strings.TrimSpace(message)})
+			}
+		}
+	}
+	var tableNames, allColumns []string
+	for _, t := range tables {
+		var columns []string
+		for _, c := range t.Columns {
+			columns = append(columns, c.Name)
+		}
+		check("column", slices.Sorted(maps.Keys(named(o.Tables, t.Name).Columns)), columns)
+		tableNames, allColumns = append(tableNames, t.Name), append(allColumns, columns...)
+		if given := o.layoutOf(t.Name).HeaderRow; given > 0 && t.HeaderRow != given && t.Name == t.Sheet.Name {
+			message := fmt.Sprintf("Row %d of %s, which the options name as its header, is blank.", given, suggest.Quote(t.Name))
+			warnings = append(warnings, tabular.Warning{Code: tabular.WarnUnusedOption, Table: t.Name, Message: message})
+		}
+	}
+	check("table", slices.Sorted(maps.Keys(o.Tables)), tableNames)
+	slices.Sort(allColumns)
+	check("column", slices.Sorted(maps.Keys(o.Columns)), slices.Compact(allColumns))
+	return warnings
+}

@@ -1,0 +1,39 @@
+package source
+
+import (
+	"sync"
+
+	"github.com/rowcall/rowcall/internal/grid"
+)
+
+// readingShare is the part of a load that reading the cells counts for.
+// Typing them is the rest.
+const readingShare = 0.6
+
+// meter returns the meter of one load, on which the readers' progress fills
+// the first share.
+func (o *Options) meter() *grid.Meter {
+	m := &grid.Meter{Limits: o.Limits.withDefaults()}
+	if o.Progress == nil {
+		return m
+	}
+	var mu sync.Mutex
+	var reported float64
+	m.Progress = func(done, total int64) {
+		mu.Lock()
+		defer mu.Unlock()
+		if share := min(1, readingShare*float64(done)/float64(max(total, 1))); share > reported {
+			reported = share
+			o.Progress(share)
+		}
+	}
+	return m
+}
+
+// typingProgress reports the rest of a load, as reading that goes on past its end.
+func typingProgress(m *grid.Meter) func(done, total int64) {
+	const steps = 1000
+	return func(done, total int64) {
+		m.Report(steps+int64(float64(done)/float64(total)*(steps/readingShare-steps+1)), steps)
+	}
+}
