@@ -239,9 +239,11 @@ func nextAttribute(attributes *[]byte) (name, value []byte, ok bool) {
 }
 
 // raw returns an attribute of the last tag as it is written, or nil.
-func (s *scanner) raw(name string) []byte {
-	for rest := s.attributes; ; {
-		if found, value, ok := nextAttribute(&rest); !ok || string(found) == name {
+func (s *scanner) raw(name string) []byte { return findAttribute(s.attributes, name) }
+
+func findAttribute(attributes []byte, name string) []byte {
+	for {
+		if found, value, ok := nextAttribute(&attributes); !ok || string(found) == name {
 			return value
 		}
 	}

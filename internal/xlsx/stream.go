@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/klauspost/compress/zip"
+	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -186,13 +188,20 @@ func (s *stream) fill(chunk []byte) []byte {
 	return chunk
 }
 
-// asUTF8 decodes a part in UTF-16, the one other encoding that the format allows.
+// asUTF8 decodes a part that starts with a UTF-16 mark, or declares a legacy encoding.
 func asUTF8(r io.Reader) io.Reader {
-	mark := make([]byte, 2)
-	n, _ := io.ReadFull(r, mark) // the zip reader repeats its error
-	r = io.MultiReader(bytes.NewReader(mark[:n]), r)
-	if string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff" {
+	head := make([]byte, 64)
+	n, _ := io.ReadFull(r, head) // the zip reader repeats its error
+	r = io.MultiReader(bytes.NewReader(head[:n]), r)
+	if has(head, 0, "\xff\xfe") || has(head, 0, "\xfe\xff") {
 		return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	}
+	declaration, _, _ := bytes.Cut(head, []byte(">"))
+	if attributes, ok := bytes.CutPrefix(declaration, []byte("<?xml")); ok {
+		label := strings.ToLower(string(findAttribute(attributes, "encoding")))
+		if charset, _ := ianaindex.IANA.Encoding(label); charset != nil && !strings.HasPrefix(label, "utf") && label != "us-ascii" {
+			return charset.NewDecoder().Reader(r)
+		}
 	}
 	return r
 }

@@ -90,6 +90,14 @@ func TestCells(t *testing.T) {
 	}
 }
 
+func TestDeclaredEncoding(t *testing.T) {
+	for label, text := range map[string]string{"ISO-8859-1": "caf\xe9", "windows-1252": "caf\xe9", "UTF-8": "café", "utf-16": "café"} {
+		book(`<row><c t="s"><v>0</v></c></row>`).
+			with(sharedPart, `<?xml version="1.0" encoding="`+label+`"?><sst><si><t>`+text+`</t></si></sst>`).
+			check(t, `S: A1="café"`)
+	}
+}
+
 // manyRows returns rows that fill many chunks, and their cells spelled out.
 func manyRows(n int) (rows, want string) {
 	var xml, cells strings.Builder
