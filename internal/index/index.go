@@ -27,7 +27,7 @@ type Index struct {
 	order    lazy[*Order]
 	texts    lazy[*Texts]
 	classes  lazy[*Classes]
-	decimals lazy[[]scalar.Decimal]
+	decimals lazy[Decimals]
 	buckets  [bucketCount]lazy[*Index]
 }
 

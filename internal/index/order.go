@@ -25,6 +25,8 @@ type Order struct {
 	Ranges []Range // of each block's
 	// Mass is the sum of the keys' sizes, roughly, which bounds any sum of them.
 	Mass float64
+
+	sorted []string // the sort keys of a text column, by rank
 }
 
 // Range is the keys from Low to High. It is empty if Low is above High.
@@ -53,7 +55,7 @@ func (x *Index) Order() *Order {
 		o := &Order{Valid: c.Valid, Filled: x.Filled()}
 		switch {
 		case c.Type == scalar.Text:
-			o.Narrow = x.ranks()
+			o.Narrow, o.sorted = x.ranks()
 		case c.Type == scalar.Date:
 			o.Narrow = c.Days
 		case c.Type == scalar.Boolean:
@@ -116,16 +118,25 @@ func KeyFloat(key int64) float64 {
 	return math.Copysign(math.Float64frombits(uint64(max(key, -key))), float64(key))
 }
 
-// Decimals returns the number that each row of a column of floats stands for.
-func (x *Index) Decimals() []scalar.Decimal {
-	return x.decimals.get(func() []scalar.Decimal {
-		decimals := make([]scalar.Decimal, x.Cells.Len)
-		eachBlock(len(decimals), func(from, to int) {
+// Decimals holds the number that each row of a column of floats stands for.
+type Decimals struct {
+	Rows  []scalar.Decimal
+	Scale int // the greatest, and at least 0
+}
+
+// Decimals returns the numbers of a column of floats.
+func (x *Index) Decimals() Decimals {
+	return x.decimals.get(func() Decimals {
+		d := Decimals{Rows: make([]scalar.Decimal, x.Cells.Len)}
+		eachBlock(len(d.Rows), func(from, to int) {
 			for row := from; row < to; row++ {
-				decimals[row] = FloatDecimal(x.Cells.Floats[row])
+				d.Rows[row] = FloatDecimal(x.Cells.Floats[row])
 			}
 		})
-		return decimals
+		for _, number := range d.Rows {
+			d.Scale = max(d.Scale, number.Scale)
+		}
+		return d
 	})
 }
 

@@ -61,8 +61,19 @@ func EachTie(items []Keyed, visit func(tie []Keyed)) {
 	}
 }
 
-// ranks returns the place of each row's text among the column's, from 1.
-func (x *Index) ranks() []int32 {
+// RanksOf returns the keys of a text column that equal text. If there are none,
+// Low is the first key above it and High the last key below.
+func (x *Index) RanksOf(text string) Range {
+	rank, found := slices.BinarySearch(x.Order().sorted, scalar.SortKey(x.Fold(text)))
+	if found {
+		return Range{int64(rank), int64(rank)}
+	}
+	return Range{int64(rank), int64(rank) - 1}
+}
+
+// ranks returns the place of each row's text among the column's, from 1, and
+// the sort key in each place.
+func (x *Index) ranks() (ranks []int32, sorted []string) {
 	classes := x.Classes()
 	keys := make([]string, classes.Len())
 	items := make([]Keyed, classes.Len())
@@ -72,15 +83,15 @@ func (x *Index) ranks() []int32 {
 		}
 	})
 	sortTexts(items[1:], make([]Keyed, len(items)), keys, 0)
-	rankOf := make([]int32, len(items))
+	rankOf, sorted := make([]int32, len(items)), make([]string, len(items))
 	for rank, item := range items {
-		rankOf[item.Item] = int32(rank)
+		rankOf[item.Item], sorted[rank] = int32(rank), keys[item.Item]
 	}
-	ranks := make([]int32, x.Cells.Len)
+	ranks = make([]int32, x.Cells.Len)
 	for row := range ranks {
 		ranks[row] = rankOf[classes.Codes.At(row)]
 	}
-	return ranks
+	return ranks, sorted
 }
 
 // sortTexts orders items whose texts agree up to depth, seven bytes at a time.

@@ -1,0 +1,128 @@
+package eval
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/index"
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// Relation says whether a value passes when it is below, equal to or above another.
+type Relation struct{ Below, Equal, Above bool }
+
+// Compare passes the rows in which a and b both hold a value, and a's relates to
+// b's. Both are text, numbers, booleans, dates and datetimes, or times and
+// durations. A date stands for its whole day.
+func Compare(a *Column, relation Relation, b *Column) Filter {
+	compare, passes := comparer(a, b, relation.Below != relation.Above), [3]bool{relation.Below, relation.Equal, relation.Above}
+	return And(
+		a.through(marked(a.Index().Cells.Valid)),
+		b.through(marked(b.Index().Cells.Valid)),
+		rowByRow(func(row int) bool {
+			i, j := a.cellOf(row), b.cellOf(row)
+			return passes[compare(i, j)+1]
+		}),
+	)
+}
+
+// comparer returns the function that compares a cell of a with a cell of b.
+func comparer(a, b *Column, ordered bool) func(i, j int) int {
+	if a.Type == scalar.Text {
+		caseSensitive := a.x.CaseSensitive() || b.x.CaseSensitive()
+		x, y := index.Of(a.x.Cells, caseSensitive), index.Of(b.x.Cells, caseSensitive)
+		if !ordered {
+			return func(i, j int) int { return strings.Compare(x.FoldedAt(i), y.FoldedAt(j)) }
+		}
+		return func(i, j int) int { return strings.Compare(scalar.SortKey(x.FoldedAt(i)), scalar.SortKey(y.FoldedAt(j))) }
+	}
+	x, y := a.Index().Order(), b.Index().Order()
+	switch first, second := a.x.Cells, b.x.Cells; {
+	case a.exact != nil || b.exact != nil:
+		return func(i, j int) int { return a.rat(i).Cmp(b.rat(j)) }
+	case a.Type == scalar.Date && b.Type == scalar.DateTime:
+		return func(i, j int) int { return cmp.Compare(x.Key(i), scalar.DayOf(y.Key(j))) }
+	case a.Type == scalar.DateTime && b.Type == scalar.Date:
+		return func(i, j int) int { return cmp.Compare(scalar.DayOf(x.Key(i)), y.Key(j)) }
+	case (first.Floats == nil) == (second.Floats == nil) && first.Scale == second.Scale:
+		return func(i, j int) int { return cmp.Compare(x.Key(i), y.Key(j)) }
+	}
+	left, right := termsOf(a.x), termsOf(b.x)
+	return func(i, j int) int { return compareDecimals(left.at(i), right.at(j)) }
+}
+
+func compareDecimals(a, b scalar.Decimal) int {
+	scale := max(a.Scale, b.Scale)
+	x, fitsX := a.At(scale)
+	y, fitsY := b.At(scale)
+	if fitsX && fitsY {
+		return cmp.Compare(x, y)
+	}
+	if order := cmp.Compare(a.Float(), b.Float()); order != 0 {
+		return order
+	}
+	return decimalRat(a).Cmp(decimalRat(b))
+}
+
+// rat returns the value of a cell of a number, time or duration column.
+func (c *Column) rat(cell int) *big.Rat {
+	if c.exact != nil {
+		return new(big.Rat).SetFrac(&c.exact.coefs[cell], pow10(c.exact.scale))
+	}
+	return decimalRat(termsOf(c.x).at(cell))
+}
+
+// Number is an exact number from a query.
+type Number struct {
+	scalar.Decimal
+	// Long, if not nil, holds the number in place of Decimal.
+	Long *big.Rat
+}
+
+// KeysOf returns the keys of a number column that equal n. If there are none,
+// Low is the first key above it and High the last key below. For a time or a
+// duration, n counts microseconds.
+func (c *Column) KeysOf(n Number) index.Range {
+	cells := c.Index().Cells
+	if key, ok := n.At(cells.Scale); ok && n.Long == nil && cells.Floats == nil && c.exact == nil {
+		return index.Range{Low: key, High: key}
+	}
+	number := n.Long
+	if number == nil {
+		number = decimalRat(n.Decimal)
+	}
+	if cells.Floats != nil {
+		nearest, _ := number.Float64()
+		nearest = max(-math.MaxFloat64, min(nearest, math.MaxFloat64))
+		key, side := index.FloatKey(nearest), int64(decimalRat(index.FloatDecimal(nearest)).Cmp(number))
+		return index.Range{Low: key - min(side, 0), High: key - max(side, 0)}
+	}
+	scale := cells.Scale
+	if c.exact != nil {
+		scale = c.exact.scale
+	}
+	floor, rest := new(big.Int).DivMod(new(big.Int).Mul(number.Num(), pow10(scale)), number.Denom(), new(big.Int))
+	ceiling := new(big.Int).Add(floor, big.NewInt(int64(rest.Sign())))
+	if c.exact != nil {
+		return c.exact.ranksOf(ceiling, floor)
+	}
+	if floor.BitLen() > 62 { // past every key
+		beyond := int64(floor.Sign()) * (math.MaxInt64 - 1)
+		return index.Range{Low: beyond, High: beyond}
+	}
+	return index.Range{Low: ceiling.Int64(), High: floor.Int64()}
+}
+
+func decimalRat(d scalar.Decimal) *big.Rat {
+	coef := big.NewInt(d.Coef)
+	return new(big.Rat).SetFrac(coef.Mul(coef, pow10(max(0, -d.Scale))), pow10(max(0, d.Scale)))
+}
+
+func pow10(n int) *big.Int {
+	if n <= scalar.MaxScale {
+		return big.NewInt(scalar.Pow10[n])
+	}
+	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil)
+}

@@ -1,0 +1,38 @@
+package eval
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Place is where in a cell a part must stand.
+type Place uint8
+
+// The places.
+const (
+	Anywhere Place = iota
+	AtStart
+	AtEnd
+)
+
+// Holding passes the cells whose spelling has a part, which is not empty.
+func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
+	if c.spell != nil {
+		return c.Spelled().Holding(ctx, part, place)
+	}
+	x := c.Index()
+	texts, has := x.Texts(), [...]func(s, part string) bool{strings.Contains, strings.HasPrefix, strings.HasSuffix}[place]
+	part = x.Fold(part)
+	sieves, search := texts.Sieves(part), rowByRow(func(i int) bool { return has(texts.At(i), part) })
+	f := Filter{slow: true, test: func(word int, live uint64) uint64 {
+		for _, sieve := range sieves {
+			live &= sieve[word]
+		}
+		return search.test(word, live)
+	}}
+	if x.Cells.IsDictionary() {
+		f = inCodes(&x.Cells.Codes, texts.Len, slices.Collect(AllRows(texts.Len).Where(ctx, f).All()))
+	}
+	return c.through(f)
+}
