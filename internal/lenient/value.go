@@ -11,6 +11,8 @@ import (
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 
+const givenTwice = "The key %q is given twice. Give it once."
+
 // Object is a JSON object whose keys have been checked.
 type Object struct{ value *Value }
 
@@ -35,7 +37,7 @@ func (v *Value) Object(keys ...string) Object {
 			return Object{}
 		}
 		if field.key = keys[i]; seen&(1<<i) != 0 {
-			field.Fail(tool.InvalidQuery, "The key %q is given twice. Give it once.", keys[i])
+			field.Fail(tool.InvalidQuery, givenTwice, keys[i])
 			return Object{}
 		}
 		seen |= 1 << i

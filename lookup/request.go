@@ -1,0 +1,120 @@
+package lookup
+
+import (
+	"strconv"
+
+	"github.com/rowcall/rowcall/internal/lenient"
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/toolkit"
+	spec "github.com/rowcall/rowcall/internal/toolspec"
+	"github.com/rowcall/rowcall/query"
+	"github.com/rowcall/rowcall/tabular"
+)
+
+// Request is one call of a lookup.
+type Request struct {
+	// Filter holds one or more conditions, all of which must hold. Each is a
+	// [query.Eq], [query.In] or [query.Contains] on a filterable column. An
+	// empty value matches empty cells.
+	Filter []query.Condition
+	// Columns names the columns to return. By default they are all that were
+	// recorded, in the sheet's order.
+	Columns []string
+	// FirstMatchOnly returns one row: the first that is spelled exactly as
+	// asked, or else the first that matches.
+	FirstMatchOnly bool
+	// Limit and Offset page through the matches, within the lookup's caps.
+	Limit, Offset int
+}
+
+// Result is the answer to a [Request]. The caller owns it.
+type Result struct {
+	// MatchCount counts all the rows that match, however many are returned.
+	MatchCount int
+	Columns    []query.Column
+	Rows       [][]tabular.Value
+	// Truncated reports whether a limit or a cap left out rows after these.
+	Truncated bool
+	// Notes holds whatever bears on this answer. Show them with it.
+	Notes []string
+}
+
+// MarshalJSON writes the result as the tool returns it, with an object for each row.
+func (r Result) MarshalJSON() ([]byte, error) { return r.encode(), nil }
+
+func (r *Result) encode() []byte {
+	dst := make([]byte, 0, 128+32*len(r.Rows)*len(r.Columns))
+	dst = strconv.AppendInt(append(dst, `{"match_count":`...), int64(r.MatchCount), 10)
+	dst = spec.AppendList(append(dst, `,"rows":`...), r.Rows, func(dst []byte, row []tabular.Value) []byte {
+		dst = append(dst, '{')
+		for i, v := range row {
+			dst = scalar.Value(v).AppendJSON(appendKey(dst, r.Columns[i].Name))
+		}
+		return append(dst, '}')
+	})
+	dst = append(dst, `,"units":{`...)
+	for _, c := range r.Columns {
+		if c.Unit != "" {
+			dst = spec.Quote(appendKey(dst, c.Name), c.Unit)
+		}
+	}
+	dst = strconv.AppendBool(append(dst, `},"truncated":`...), r.Truncated)
+	return append(spec.AppendList(append(dst, `,"notes":`...), r.Notes, spec.Quote), '}')
+}
+
+// appendKey starts the next field of an open object.
+func appendKey(dst []byte, key string) []byte {
+	if dst[len(dst)-1] != '{' {
+		dst = append(dst, ',')
+	}
+	return append(spec.Quote(dst, key), ':')
+}
+
+func arguments() *spec.Node {
+	return spec.Object(
+		spec.Required("filter", spec.Array("One or more conditions, which must all hold. Text ignores letter case.", spec.Object(
+			spec.Required("column", spec.String("A column that this tool can filter by.")),
+			spec.Optional("op", spec.String("eq by default.", string(query.OpEq), string(query.OpIn), string(query.OpContains))),
+			spec.Optional("value", spec.String(`For eq and contains. "" matches empty cells.`)),
+			spec.Optional("values", spec.Array("For in.", spec.String(""))),
+		))),
+		spec.Optional("columns", spec.Array("Columns to return; all by default.", spec.String(""))),
+		spec.Optional("first_match_only", spec.Boolean("Return one row. match_count still counts them all.")),
+		toolkit.Limit(), toolkit.Offset(),
+	)
+}
+
+func decodeRequest(args []byte) (Request, error) {
+	root := lenient.Parse(args)
+	o := root.Object("filter", "columns", "first_match_only", "limit", "offset")
+	r := Request{
+		Columns: o.Get("columns").Names(), FirstMatchOnly: o.Get("first_match_only").Bool(),
+		Limit: o.Get("limit").Int(), Offset: o.Get("offset").Int(),
+	}
+	for item := range o.Get("filter").Items() {
+		if !item.Condition(1) {
+			break
+		}
+		if c := decodeCondition(item); c.Column != "" || c.Values != nil {
+			r.Filter = append(r.Filter, c)
+		}
+	}
+	return r, root.Err()
+}
+
+func decodeCondition(v *lenient.Value) query.Condition {
+	o := v.Object("column", "op", "value", "values")
+	c := query.Condition{Column: o.Get("column").Name(), Op: query.Op(o.Get("op").Word())}
+	switch {
+	case c.Column == "":
+		c.Values = o.Operands(lenient.None)
+	case c.Op == query.OpIn:
+		c.Values = o.Operands(lenient.Many)
+	default:
+		c.Values = o.Operands(lenient.One)
+	}
+	if c.Op == "" && len(c.Values) > 1 {
+		c.Op = query.OpIn // a list with no operator can mean nothing else
+	}
+	return c
+}
