@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/rowcall/rowcall/internal/columnar"
@@ -21,25 +20,42 @@ import (
 // bytes decide the format, not the name. An error names the file and the cause,
 // and wraps one of this package's Err values where one fits.
 func Load(ctx context.Context, from *Origin, opts *Options) (*tabular.Dataset, error) {
-	o := opaque.Open(from)
-	if o == nil {
-		return nil, errors.New("source: no origin")
+	o, opts := opaque.Open(from), cmp.Or(opts, &Options{})
+	if err := opts.check(o); err != nil {
+		return nil, err
 	}
-	opts = cmp.Or(opts, &Options{})
-	if err := opts.checkReading(); err != nil {
-		return nil, fmt.Errorf("source: %w", err)
+	dataset, _, err := fetch(ctx, o, opts, nil)
+	if err != nil {
+		return nil, err
+	}
+	info := dataset.Info()
+	info.Approved = opts.Approved
+	return tabular.NewDataset(info, dataset.Tables()...), nil
+}
+
+// fetch reads an origin's tables. It gives the content, now used up, if it got that far.
+func fetch(ctx context.Context, from *origin.Origin, opts *Options, earlier *tabular.Dataset) (*tabular.Dataset, *origin.Content, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, nil, describe(from, err)
 	}
 	meter := opts.meter()
-	content, err := o.Fetch(ctx, meter)
-	var dataset *tabular.Dataset
-	if err == nil {
-		dataset, err = read(ctx, content, opts, meter, nil)
-	}
+	content, err := from.Fetch(ctx, meter)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", o.Place, err)
+		return nil, nil, describe(from, err)
 	}
-	return dataset, nil
+	dataset, err := read(ctx, content, opts, meter, earlier)
+	if err != nil {
+		return nil, content, describe(from, err)
+	}
+	id := opts.id(from)
+	if earlier != nil {
+		id = earlier.Info().ID
+	}
+	return identify(dataset, from, id), content, nil
 }
+
+// describe adds the origin to an error.
+func describe(from *origin.Origin, err error) error { return fmt.Errorf("%s: %w", from.Place, err) }
 
 // read turns content into tables, and closes its body. The earlier version,
 // which may be nil, settles what the cells leave open.

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/tabular"
@@ -39,6 +40,27 @@ type Options struct {
 	// Progress, if not nil, is told the share of a load that is done, which
 	// rises to 1. Calls never overlap. It should return at once.
 	Progress func(done float64)
+
+	// Approved lets tools that serve outside users see the source.
+	// [Source.SetApproved] changes it later.
+	Approved bool
+	// Key is the host's own lasting name for the source, such as its row's ID in
+	// a database. It finds the source's version in the Store, and goes into the
+	// dataset's opaque ID. A store needs it for any origin but a path or a link.
+	Key string
+
+	// The rest is for a [Source], and [Load] ignores it.
+
+	// MaxAge is how long a version answers before a call starts a refresh. Zero
+	// means a minute for a remote or [Stored] origin, and never for a file.
+	// Negative means never.
+	MaxAge time.Duration
+	// MaxWait is how long such a refresh may hold calls up, before they answer
+	// from the stale version. Zero means two seconds, and negative no time at all.
+	MaxWait time.Duration
+	// Store, such as a [Dir], keeps the last good version through a restart.
+	// With none, nothing is written.
+	Store Store
 }
 
 // NoHeader, as a header's row number, makes every row data.

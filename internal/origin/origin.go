@@ -22,10 +22,15 @@ type Origin struct {
 	Address string
 	// Remote marks an origin that others edit and that is slow to ask.
 	Remote bool
+	// Fixed marks an origin whose content never changes, such as an upload.
+	Fixed bool
+	// Stored marks the origin whose content is whatever the source's store holds.
+	Stored bool
 	// Tab and TabID are the tab that the origin's link pins.
 	Tab, TabID string
 
-	// Fetch gets the present content.
+	// Fetch gets the present content. A source drops it once it has read
+	// content that cannot change.
 	Fetch func(ctx context.Context, meter *grid.Meter) (*Content, error)
 	// Stamp, if not nil, cheaply gets the [Content.Stamp] that Fetch would give.
 	Stamp func(ctx context.Context) (string, error)

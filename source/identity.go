@@ -1,0 +1,95 @@
+package source
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/origin"
+	"github.com/rowcall/rowcall/tabular"
+)
+
+var errNoOrigin = errors.New("source: no origin")
+
+func (o *Options) check(from *origin.Origin) error {
+	if from == nil {
+		return errNoOrigin
+	}
+	if err := o.checkReading(); err != nil {
+		return fmt.Errorf("source: %w", err)
+	}
+	return nil
+}
+
+// hash returns an opaque name for some texts. Stores hold these, so it must not change.
+func hash(texts ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%x", texts))
+	return fmt.Sprintf("%x", sum[:16])
+}
+
+func (o *Options) id(from *origin.Origin) string {
+	if o.Key == "" && from.Address == "" {
+		return hash("name", from.Name)
+	}
+	return hash("id", o.Key, from.Address)
+}
+
+func (o *Options) storeName(from *origin.Origin) string {
+	if o.Key == "" {
+		return hash("address", from.Address)
+	}
+	return hash("key", o.Key)
+}
+
+// identify adds to a dataset what its origin says of it.
+func identify(d *tabular.Dataset, from *origin.Origin, id string) *tabular.Dataset {
+	info, tables := d.Info(), d.Tables()
+	info.ID, info.PinnedTab, info.PinnedTabID = id, from.Tab, from.TabID
+	hasTab := func(name string) bool {
+		return slices.ContainsFunc(tables, func(t *tabular.Table) bool { return strings.EqualFold(opaque.Open(t).Tab, name) })
+	}
+	if spaced := strings.ReplaceAll(from.Tab, "+", " "); !hasTab(from.Tab) && hasTab(spaced) {
+		info.PinnedTab = spaced
+	}
+	// A file in Drive has no gids, and with one table it needs none.
+	if info.Format != "gsheets" && len(tables) == 1 {
+		info.PinnedTabID = ""
+	}
+	return tabular.NewDataset(info, tables...)
+}
+
+// readingHash sums up the options that bear on the tables.
+func (o Options) readingHash() string {
+	o.Limits, o.Progress, o.Approved, o.Key, o.MaxAge, o.MaxWait, o.Store = Limits{}, nil, false, "", 0, 0, nil
+	return hash(spell(reflect.ValueOf(o)))
+}
+
+// spell writes out a value but for its zero fields, so that an option which a
+// later release adds leaves the hash as it was.
+func spell(v reflect.Value) string {
+	var parts []string
+	switch v.Kind() {
+	case reflect.Pointer:
+		return spell(v.Elem())
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if !value.IsZero() && (value.Kind() != reflect.Map && value.Kind() != reflect.Slice || value.Len() > 0) {
+				parts = append(parts, field.Name+":"+spell(value))
+			}
+		}
+	case reflect.Map:
+		for key, value := range v.Seq2() {
+			parts = append(parts, spell(key)+":"+spell(value))
+		}
+	case reflect.String, reflect.Slice:
+		return fmt.Sprintf("%q", v)
+	default:
+		return fmt.Sprint(v)
+	}
+	slices.Sort(parts)
+	return "{" + strings.Join(parts, ",") + "}"
+}

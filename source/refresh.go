@@ -1,0 +1,140 @@
+package source
+
+import (
+	"context"
+	"time"
+)
+
+// refresh is one reading of the origin, which any number of callers share.
+type refresh struct {
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	// settled closes once calls can see the outcome, and done once it is saved
+	// too. err is set by then.
+	settled, done chan struct{}
+	err           error
+
+	// The source's lock guards these. The deadline is fixed before calls see it.
+	deadline time.Time // calls wait no longer
+	waiters  int
+	asked    bool // by the host, so the origin is read whatever its stamp says
+}
+
+func (s *Source) newRefresh() *refresh {
+	r := &refresh{settled: make(chan struct{}), done: make(chan struct{})}
+	r.ctx, r.cancel = context.WithCancelCause(s.ctx)
+	return r
+}
+
+// Refresh reads the origin again. Content that has not changed makes no new
+// version. After a failure the last good version goes on answering, marked stale.
+//
+// Once Refresh returns nil, the source has every edit made before the call. So
+// calls that find a refresh under way do not share it, but all share the next.
+// That stops when all of their contexts have ended.
+func (s *Source) Refresh(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	r, err := s.enqueue()
+	if err != nil {
+		return err
+	}
+	select {
+	case <-r.done:
+		return r.err
+	case <-ctx.Done():
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.waiters--; r.waiters == 0 {
+		r.cancel(ctx.Err())
+		if s.queued == r {
+			s.queued = nil
+		}
+	}
+	return ctx.Err()
+}
+
+func (s *Source) enqueue() (*refresh, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ctx.Err() != nil {
+		return nil, ErrClosed
+	}
+	if s.queued == nil {
+		s.queued = s.newRefresh()
+		s.queued.asked = true
+	}
+	r := s.queued
+	r.waiters++
+	if s.active == nil {
+		s.launch(r)
+	}
+	return r, nil
+}
+
+// refreshIfDue returns the refresh that a call should wait for, if any.
+func (s *Source) refreshIfDue() *refresh {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !isDue(s.due) && s.good != nil {
+		return nil
+	}
+	if s.active == nil && isDue(s.due) && s.ctx.Err() == nil {
+		s.launch(s.newRefresh())
+	}
+	return s.active
+}
+
+// launch makes r the active refresh. The caller holds the lock.
+func (s *Source) launch(r *refresh) {
+	s.active, s.queued = r, nil
+	if r.deadline.IsZero() {
+		r.deadline = time.Now().Add(s.opts.MaxWait)
+	}
+	s.running.Go(func() {
+		defer close(r.done)
+		defer r.cancel(nil)
+		r.err = s.update(r)
+		s.handOver(r)
+		if r.err == nil {
+			r.err = s.save(r.ctx, r.asked || r == s.first)
+		}
+	})
+}
+
+// handOver ends r's turn, so that a slow store holds up no later refresh.
+func (s *Source) handOver(r *refresh) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(r.settled)
+	s.active = nil
+	switch {
+	case s.queued != nil:
+		s.launch(s.queued)
+	case r == s.first && s.stale && s.err == nil && isDue(s.due) && s.ctx.Err() == nil:
+		catchUp := s.newRefresh()
+		catchUp.deadline = time.Now() // a restarted host answers at once
+		s.launch(catchUp)
+	}
+}
+
+// await waits briefly, and reports whether the refresh has settled.
+func (r *refresh) await(ctx context.Context) bool {
+	if left := time.Until(r.deadline); left > 0 {
+		timer := time.NewTimer(left)
+		defer timer.Stop()
+		select {
+		case <-r.settled:
+		case <-timer.C:
+		case <-ctx.Done():
+		}
+	}
+	select {
+	case <-r.settled:
+		return true
+	default:
+		return false
+	}
+}
