@@ -39,8 +39,10 @@ func (o Object) Operands(arity Arity) []tabular.Value {
 		own.unwrap()
 		own, spare = spare, own
 	}
-	// Beside an operator that takes no value, false could be meant to negate it.
-	if arity == None && own.IsFiller() && (own == nil || own.kind != 'f') {
+	if arity == None && own != nil && (own.kind == 't' || own.IsFiller()) {
+		if own.kind == 'f' { // it could be meant to negate the test
+			own.Fail(tool.InvalidQuery, `This condition takes no "value". For its opposite, use the opposite op.`)
+		}
 		own = nil
 	}
 	values := own.cells()
@@ -48,7 +50,7 @@ func (o Object) Operands(arity Arity) []tabular.Value {
 	if blank && arity == Many {
 		values = nil
 	}
-	if spare.IsFiller() && (own != nil || arity == None || spare == nil || spare.kind == '"') {
+	if spare.IsFiller() && (!blank || !spare.standsIn(arity, own)) {
 		return values
 	}
 	others := spare.cells()
@@ -62,6 +64,18 @@ func (o Object) Operands(arity Arity) []tabular.Value {
 		}
 	}
 	return values
+}
+
+// standsIn reports whether v, which looks like filler, is rather the value that
+// own lacks: the 0 in "values": [0] for eq, or in a lone "value": 0 for in.
+func (v *Value) standsIn(arity Arity, own *Value) bool {
+	if v == nil || arity == None {
+		return false
+	}
+	if v.kind == '[' {
+		return v.first != nil
+	}
+	return own == nil && v.kind != '"'
 }
 
 // cells reads v as a list of cell values, in which 0 and "" count.
