@@ -21,7 +21,7 @@ func (r *sheetReader) readPlainRows(depth int) {
 		case has(buf, i, `<row r="`):
 			row, end := digitsAt(buf, i+len(`<row r="`))
 			length := bytes.IndexByte(buf[end:], '>')
-			if row == 0 || length < 0 || buf[end] != '"' || !has(buf, end+length, "><") {
+			if row == 0 || length < 0 || buf[end] != '"' || bytes.IndexByte(buf[end:], '<') != length+1 {
 				return
 			}
 			if buf[end+length-1] != '/' {
@@ -56,8 +56,11 @@ func (r *sheetReader) readPlainCell(buf []byte, i int) bool {
 			i++
 		case has(buf, i, ` t="`):
 			start := i + len(` t="`)
-			for i = start; i < len(buf) && buf[i] != '"'; {
+			for i = start; i < len(buf) && buf[i] >= 'A'; {
 				i++
+			}
+			if !has(buf, i, `"`) {
+				return false
 			}
 			typ, i = typeNamed(buf[start:i]), i+1
 		default:

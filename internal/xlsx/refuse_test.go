@@ -37,6 +37,7 @@ func TestRefusals(t *testing.T) {
 		"no such string":    {book(`<row><c t="s"><v>5</v></c></row>`), grid.ErrDamaged, "A1"},
 		"one end too many":  {book(row + "</row>" + row), grid.ErrDamaged, "well-formed"},
 		"one end too few":   {book("<row><c><v>1</v></row>" + row), grid.ErrDamaged, "ends early"},
+		"an unclosed tag":   {book(`<row r="1" <c r="A1"><v>1</v></c></row>`), grid.ErrDamaged, "well-formed"},
 		"own entities":      {book(row).with(sharedPart, `<!DOCTYPE sst [<!ENTITY a "b">]><sst/>`), grid.ErrDamaged, "well-formed"},
 		"inflated":          {book(strings.Repeat("<row/>", 200_000)), grid.ErrLimit, "InflatedBytes"},
 		"columns":           {book(`<row><c r="ZZ1"><v>1</v></c></row>`), grid.ErrLimit, "Limits.Columns"},
