@@ -11,12 +11,13 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/toolkit"
 	"github.com/rowcall/rowcall/tabular"
 )
 
 // EmbedFunc returns one vector for each text, all of one length. It is given
 // questions, and a text for each table that holds its names and descriptions
-// but none of its cells, at most 64 texts of 2,000 bytes at a time. It must be
+// but none of its cells, at most 64 texts of about 2,000 bytes at a time. It must be
 // safe for concurrent use.
 //
 // If it fails, the question is answered by keywords alone, and the next one
@@ -61,11 +62,8 @@ func summary(info tabular.Info, table *tabular.Table) string {
 	for _, c := range t.Columns {
 		parts = append(append(append(parts, c.Name), c.Aliases...), c.Description)
 	}
-	return cut(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "; "), embedBytes)
+	return toolkit.Clip(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "; "), embedBytes)
 }
-
-// cut shortens a text to at most n bytes of valid UTF-8.
-func cut(text string, n int) string { return strings.ToValidUTF8(text[:min(len(text), n)], "") }
 
 // embedQuestion returns the question's vector, having first got those that the
 // tables seen still lack. Batches that succeed are kept even if a later one fails.
@@ -87,7 +85,7 @@ func (kb *KnowledgeBase) embedQuestion(ctx context.Context, question string, see
 			}
 		}
 	}
-	asked := &meaning{text: cut(question, embedBytes)}
+	asked := &meaning{text: toolkit.Clip(question, embedBytes)}
 	for batch := range slices.Chunk(append(wanted, asked), embedBatch) {
 		if err := kb.embedBatch(ctx, batch); err != nil {
 			return nil, fmt.Errorf("discovery: embedding: %w", err)

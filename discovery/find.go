@@ -5,8 +5,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/rowcall/rowcall/internal/describe"
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/rank"
+	"github.com/rowcall/rowcall/internal/toolkit"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
@@ -46,11 +48,11 @@ type Candidate struct {
 	// same name, a tag follows, as in "sales.xlsx #3fa2c1".
 	Source string `json:"source"`
 	Table  string `json:"table"`
+	// Distinction is set for [Choices]. It says what tells the table from the
+	// other candidates: its description, size, dates and columns.
+	Distinction string `json:"distinction,omitempty"`
 	// Provider is the source, as it was added. Query the table through it.
 	Provider tabular.Provider `json:"-"`
-
-	sighting sighting
-	table    *tabular.Table
 }
 
 // FindOptions configures one search. Nil and the zero value are the defaults.
@@ -83,7 +85,7 @@ func (kb *KnowledgeBase) Find(ctx context.Context, question string, opts *FindOp
 		result.missing = len(failures)
 	}
 
-	shares := readShares(ctx, seen)
+	shares := readShares(ctx, seen, audience)
 	for i := range seen {
 		if share := shares[seen[i].member]; share != nil && share.denial != nil {
 			result.Problems = append(result.Problems, share.denial)
@@ -108,14 +110,21 @@ func (kb *KnowledgeBase) Find(ctx context.Context, question string, opts *FindOp
 	found := kb.index.Search(question, scope)
 	kb.mu.RUnlock()
 
+	var options []describe.Option
 	for _, hit := range found.Hits {
 		p := places[hit.ID]
 		s, table := seen[p.source], p.version.tables[p.table]
-		result.Candidates = append(result.Candidates, Candidate{kb.handles.of(s, seen, audience), table.Name(), s.provider, s, table})
-		result.Outcome, result.plausible = Choices, found.Close
+		result.Candidates = append(result.Candidates, Candidate{Source: kb.handles.of(s, seen, audience), Table: table.Name(), Provider: s.provider})
+		options = append(options, describe.Option{Source: p.version.dataset, Table: opaque.Open(table)})
 	}
-	if found.Clear {
+	switch {
+	case found.Clear:
 		result.Outcome = Match
+	case len(found.Hits) > 0:
+		result.Outcome, result.plausible = Choices, found.Close
+		for i, text := range describe.Distinctions(options, found.Close) {
+			result.Candidates[i].Distinction = text
+		}
 	}
 	return result, nil
 }
@@ -160,7 +169,7 @@ type share struct {
 
 // readShares asks each view for the caller's rows, since the index holds none
 // of a scoped table's. A view that is only slow is still found by its names.
-func readShares(ctx context.Context, seen []sighting) map[*member]*share {
+func readShares(ctx context.Context, seen []sighting, audience tool.Audience) map[*member]*share {
 	var views []*member
 	shares := map[*member]*share{}
 	for _, s := range seen {
@@ -171,7 +180,7 @@ func readShares(ctx context.Context, seen []sighting) map[*member]*share {
 	}
 	askAll(ctx, len(views), func(asking context.Context, i int) {
 		share := shares[views[i]]
-		d, err := views[i].dataset(asking)
+		d, err := toolkit.Dataset(asking, views[i].provider, audience)
 		if err != nil {
 			if !errors.Is(err, context.DeadlineExceeded) {
 				share.denial = err

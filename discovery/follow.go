@@ -2,6 +2,7 @@ package discovery
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -11,6 +12,7 @@ import (
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/rank"
+	"github.com/rowcall/rowcall/internal/toolkit"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
@@ -46,23 +48,11 @@ func (kb *KnowledgeBase) look(ctx context.Context, audience tool.Audience) (seen
 	errs := make([]error, len(members))
 	askAll(peek.Context(ctx), len(members), func(ctx context.Context, i int) {
 		seen[i].member = members[i]
-		seen[i].dataset, errs[i] = members[i].dataset(ctx)
+		seen[i].dataset, errs[i] = toolkit.Dataset(ctx, members[i].provider, audience)
 	})
-	seen = slices.DeleteFunc(seen, func(s sighting) bool { return s.dataset == nil || !visible(s.dataset, audience) })
-	return seen, slices.DeleteFunc(errs, func(err error) bool { return err == nil }), ctx.Err()
-}
-
-func visible(d *tabular.Dataset, audience tool.Audience) bool {
-	return audience == tool.Internal || d.Info().Approved
-}
-
-// dataset returns either a dataset or an error, whatever a host's provider does.
-func (m *member) dataset(ctx context.Context) (*tabular.Dataset, error) {
-	d, err := m.provider.Dataset(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return d.Dataset(ctx)
+	seen = slices.DeleteFunc(seen, func(s sighting) bool { return s.dataset == nil })
+	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil || errors.Is(err, toolkit.ErrWithheld) })
+	return seen, errs, ctx.Err()
 }
 
 // askAll calls ask for each i in [0, n). Most sources answer in nanoseconds,

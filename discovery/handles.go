@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/rowcall/rowcall/internal/suggest"
@@ -48,7 +50,23 @@ func (h *handles) tagged(s sighting, audience tool.Audience) string {
 	return fmt.Sprintf("%s #%x", is.name, sum[:3])
 }
 
-// of returns the handle of one of the sources seen.
+// all returns the handle of each of the sources seen. Namesakes are numbered in
+// the order added, whichever is asked for first.
+func (h *handles) all(seen []sighting, audience tool.Audience) []string {
+	list, count := make([]string, len(seen)), map[string]int{}
+	for i, s := range seen {
+		list[i] = s.name()
+		count[list[i]]++
+	}
+	for i, s := range seen {
+		if count[list[i]] > 1 {
+			list[i] = h.tagged(s, audience)
+		}
+	}
+	return list
+}
+
+// of returns the handle of one of them.
 func (h *handles) of(s sighting, seen []sighting, audience tool.Audience) string {
 	name := s.name()
 	var namesakes []sighting
@@ -57,37 +75,28 @@ func (h *handles) of(s sighting, seen []sighting, audience tool.Audience) string
 			namesakes = append(namesakes, other)
 		}
 	}
-	if len(namesakes) == 1 {
-		return name
-	}
-	for _, other := range namesakes {
-		h.tagged(other, audience) // so that they are numbered in the order added, whichever is asked for
-	}
-	return h.tagged(s, audience)
+	return h.all(namesakes, audience)[slices.Index(namesakes, s)]
 }
 
-// resolve returns the source that a model means by a handle.
-func (h *handles) resolve(handle string, seen []sighting, audience tool.Audience) (sighting, error) {
-	const tagSize = len(" #123abc")
+// resolve returns the one source that a model means by a handle. A tag still
+// works once its namesakes are gone, and another letter case is forgiven.
+func (h *handles) resolve(handle string, seen []sighting, audience tool.Audience) (sighting, bool) {
+	const tagSize = len(" #3fa2c1")
 	var meant []sighting
-	for _, s := range seen {
-		if name := s.name(); name == handle || len(handle) == len(name)+tagSize && handle[:len(name)] == name && h.tagged(s, audience) == handle {
-			meant = append(meant, s)
-		}
-	}
-	if len(meant) == 1 {
-		return meant[0], nil
-	}
 	names := make([]string, len(seen))
 	for i, s := range seen {
 		names[i] = s.name()
-	}
-	message := "Several sources are named " + suggest.Quote(handle) + "."
-	if len(meant) == 0 {
-		if i := suggest.Find(handle, names); i >= 0 && h.of(seen[i], seen, audience) == names[i] {
-			return seen[i], nil
+		if names[i] == handle || len(handle) == len(names[i])+tagSize && strings.HasPrefix(handle, names[i]+" #") && h.tagged(s, audience) == handle {
+			meant = append(meant, s)
 		}
-		message = "No source " + suggest.Quote(handle) + " is available."
 	}
-	return sighting{}, &tool.Error{Code: tool.UnknownTable, Path: "source", Message: message + " Find the table first, and give the source exactly as that answer spells it."}
+	if len(meant) == 0 {
+		if i := suggest.Find(handle, names); i >= 0 {
+			return seen[i], true
+		}
+	}
+	if len(meant) != 1 {
+		return sighting{}, false
+	}
+	return meant[0], true
 }

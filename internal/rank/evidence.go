@@ -140,7 +140,9 @@ func (s *search) tryNames(i int) {
 	}
 	stem := words.Stem(u.Text)
 	if u.role != words.Filler {
-		s.tryName(stem, i, i, 1)
+		if s.tryName(stem, i, i, 1) {
+			s.credit(s.named(sameWord(u.Text)), i, i, s.rarity[i])
+		}
 		for _, other := range words.Related(stem) {
 			s.known[i] = s.tryName(other, i, i, relatedWord) || s.known[i]
 		}
@@ -196,13 +198,17 @@ func (s *search) tryCells(first int) {
 	}
 }
 
-func (s *search) tryCell(h hash, first, last int, sureness float32) bool {
+func (s *search) tryCell(h hash, first, last int, sureness float32) {
 	hits := s.held(h)
+	if first == last && s.units[first].IsYear() && s.said[s.units[first].Text] > 0 {
+		// Some table is named for this year. A few late dates in one named for another do not compete.
+		hits = slices.DeleteFunc(hits, func(p posting) bool { return s.tables[p.id].dated })
+	}
 	if len(hits) == 0 {
-		return false
+		return
 	}
 	// A plain word may be in a cell by chance. A name, a code or several words are not.
-	if u := s.units[first]; first == last && !u.proper && (u.Kind == words.Letters && !strings.ContainsAny(u.Text, "0123456789") || u.IsYear()) {
+	if u := s.units[first]; first == last && !u.proper && u.Kind == words.Letters && !hasDigit(u.Text) {
 		sureness *= commonWord
 	}
 	rarity := s.rarityOf(len(hits))
@@ -213,7 +219,6 @@ func (s *search) tryCell(h hash, first, last int, sureness float32) bool {
 	for i := first; i <= last; i++ {
 		s.known[i] = true
 	}
-	return true
 }
 
 // mend tries a word that no table has as a typo, and as two words run together.

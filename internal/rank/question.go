@@ -38,7 +38,7 @@ func parse(question string) []unit {
 		case pairs(list, i) && words.RoleOf(u.Text+list[i+1].Text) == words.Operator:
 			u.role, units[i+1].role = words.Operator, words.Operator
 		case u.Kind == words.Digits:
-			u.bound = isBound(units[:i])
+			u.bound = followsComparison(units[:i]) || precedesComparison(list[i+1:])
 			if u.bound || len(u.Text) < 3 || u.IsYear() {
 				u.role = words.Operator
 			}
@@ -49,18 +49,24 @@ func parse(question string) []unit {
 	return units
 }
 
-// isBound reports whether a number that follows these words is compared with:
+// followsComparison reports whether a number that follows these words is compared with:
 // "above 1,000", "between 10 and 20", "before the year 2020".
-func isBound(before []unit) bool {
-	for _, u := range slices.Backward(before) {
-		if words.Compares(u.Text) || u.bound {
+func followsComparison(before []unit) bool {
+	for i, u := range slices.Backward(before) {
+		if words.Compares(u.Text) || u.bound || i > 0 && u.Kind == words.Glyph && words.Compares(before[i-1].Text+u.Text) {
 			return true
 		}
-		if !slices.Contains([]string{"and", "the", "year", "of"}, u.Text) {
+		if u.Text != "and" && u.Text != "the" && u.Text != "year" && (u.Text != "of" || i == 0 || before[i-1].Text != "year") {
 			break
 		}
 	}
 	return false
+}
+
+// precedesComparison does the same for Chinese and Japanese, which may put the
+// comparison after the number and its unit: 2026年以前.
+func precedesComparison(after []words.Word) bool {
+	return pairs(after, 0) && words.Compares(after[0].Text+after[1].Text) || pairs(after, 1) && words.Compares(after[1].Text+after[2].Text)
 }
 
 // isSortOrder tells "in descending order" and "order by" from an order that a customer placed.
@@ -82,4 +88,10 @@ func (u unit) weight() float32 {
 		weight *= operatorWeight
 	}
 	return weight
+}
+
+// isAside reports whether a word is unlikely to be a question's subject: a verb
+// or an adverb by its ending, or a name or a number that may be in no row.
+func (u unit) isAside() bool {
+	return u.proper || u.Kind == words.Digits || strings.HasSuffix(u.Text, "ed") || strings.HasSuffix(u.Text, "ing") || strings.HasSuffix(u.Text, "ly")
 }

@@ -40,6 +40,8 @@ type Hit struct {
 
 	// cover is the share of the question that the table accounts for.
 	cover float32
+	// named is set where the question says what a row of the table is.
+	named bool
 }
 
 // Result is the best tables, best first, or none for an unrelated question.
@@ -107,7 +109,7 @@ func (s *search) shortlist() []Hit {
 	}
 	best := make([]Hit, 0, shortlist+1)
 	for i, id := range s.found {
-		hit := Hit{ID: id, Score: 3 * s.closeness(id)}
+		hit := Hit{ID: id, Score: meaningWeight * s.closeness(id)}
 		for u, evidence := range s.row(i) {
 			hit.Score += weights[u] * evidence
 		}
@@ -123,11 +125,11 @@ func (s *search) shortlist() []Hit {
 // judge adds what whole names say of a table, and finds its cover.
 func (s *search) judge(hit *Hit) {
 	t := s.tables[hit.ID]
-	var subject, head float32
-	for _, p := range t.subjects {
-		subject, head = max(subject, s.share(p)), max(head, s.said[p[len(p)-1]])
+	var name, head float32
+	for _, subject := range t.subjects {
+		name, head = max(name, s.share(subject.terms)), max(head, s.said[subject.head])
 	}
-	hit.Score += subjectBonus*subject + headBonus*head
+	hit.Score += subjectBonus*name + headBonus*head
 	whole := map[string]float32{}
 	for _, p := range t.columns {
 		if share := s.share(p); share > 0 {
@@ -143,13 +145,18 @@ func (s *search) judge(hit *Hit) {
 	var asked, answered float32
 	for i, evidence := range s.rowFor(hit.ID) {
 		if u := s.units[i]; u.role == words.Content {
-			asked += u.weight() * s.rarity[i]
-			answered += u.weight() * min(evidence, s.rarity[i])
+			weight := u.weight()
+			if evidence == 0 && u.isAside() {
+				weight *= asideWeight
+			}
+			asked += weight * s.rarity[i]
+			answered += weight * min(evidence, s.rarity[i])
 		}
 	}
 	if asked > 0 {
 		hit.cover = answered / asked
 	}
+	hit.named = head == 1
 	hit.cover += namedCover*head + s.closeness(hit.ID)
 }
 
@@ -171,6 +178,21 @@ func (s *search) isClear(hits []Hit) bool {
 		if best.Score-rival.Score < matchMargin {
 			return false
 		}
+		alike := best.named && rival.named || s.tables[best.ID].resembles(s.tables[rival.ID])
+		if alike && !s.settles(best.ID, rival.ID) {
+			return false
+		}
 	}
 	return true
+}
+
+// settles reports whether the question holds something that speaks for one
+// table and not for the other. Of two that are alike, having the shorter name
+// is no reason to pick one.
+func (s *search) settles(best, rival ID) bool {
+	lead, theirs := meaningWeight*(s.closeness(best)-s.closeness(rival)), s.rowFor(rival)
+	for i, ours := range s.rowFor(best) {
+		lead += s.units[i].weight() * (ours - theirs[i])
+	}
+	return lead >= twinMargin
 }

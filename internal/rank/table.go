@@ -12,11 +12,18 @@ import (
 // A phrase is the terms of one name, without its fillers.
 type phrase []string
 
+// A subject is a name that says what a row is.
+type subject struct {
+	terms phrase
+	head  string // the last term: "order items" are items
+}
+
 // Table is what the index knows of one table.
 type Table struct {
 	terms    map[string]float32 // each term's weight, by where it stands
-	subjects []phrase           // the names that say what a row is
+	subjects []subject
 	columns  []phrase
+	dated    bool    // whether its name or its source's holds a year
 	values   *Values // these and terms are dropped once the table is added
 	size     int     // how many postings and cells it added
 }
@@ -38,6 +45,7 @@ func NewTable(source Source, t *columnar.Table, values *Values) *Table {
 		doc.addSubject(file)
 	}
 	doc.add(file, inSourceName)
+	doc.dated = slices.ContainsFunc(words.Split(file+" "+t.Name), words.Word.IsYear)
 	doc.add(source.Description, inDescription)
 	doc.add(t.Description, inDescription)
 	for _, c := range t.Columns {
@@ -63,12 +71,15 @@ func withoutExtension(name string) string {
 // "data" and "sheet", say nothing of what a row is.
 func (t *Table) addSubject(name string) {
 	t.add(name, inTableName)
-	subject := terms(slices.DeleteFunc(words.Split(name), func(w words.Word) bool {
-		return w.Kind != words.Glyph && (strings.ContainsAny(w.Text, "0123456789") || words.IsPadding(w.Text))
+	p := terms(slices.DeleteFunc(words.Split(name), func(w words.Word) bool {
+		return w.Kind != words.Glyph && (hasDigit(w.Text) || words.IsPadding(w.Text))
 	}))
-	if len(subject) > 0 {
-		t.subjects = append(t.subjects, subject)
+	if len(p) == 0 {
+		return
 	}
+	head := p[len(p)-1]
+	slices.Sort(p)
+	t.subjects = append(t.subjects, subject{slices.Compact(p), head})
 }
 
 func (t *Table) add(text string, weight float32) phrase {
@@ -78,12 +89,20 @@ func (t *Table) add(text string, weight float32) phrase {
 		t.terms[term] = max(t.terms[term], weight)
 	}
 	for _, w := range list {
-		if w.Kind == words.Glyph {
+		switch w.Kind {
+		case words.Glyph:
 			t.terms[w.Text] = max(t.terms[w.Text], weight*loneGlyph)
+		case words.Letters:
+			t.terms[sameWord(w.Text)] = max(t.terms[sameWord(w.Text)], weight*unstemmed)
 		}
 	}
 	return p
 }
+
+func hasDigit(word string) bool { return strings.ContainsAny(word, "0123456789") }
+
+// sameWord returns the term that only a word itself and its plural have.
+func sameWord(word string) string { return "=" + words.Singular(word) }
 
 // terms returns the stems of words, and the overlapping pairs of a run of glyphs.
 func terms(list []words.Word) phrase {

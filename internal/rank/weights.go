@@ -1,26 +1,45 @@
 package rank
 
+// A word of the question gives a table evidence: the word's rarity, which is at
+// most 1, times a weight for where the table has it.
 const (
-	inTableName   float32 = 1.1
-	inColumnName  float32 = 1
-	inSourceName  float32 = 0.9
-	inDescription float32 = 0.8
-	inWholeCell   float32 = 0.8
-	inPartOfCell  float32 = 0.5
-	commonWord    float32 = 0.5
-	loneGlyph     float32 = 0.3
+	inTableName   = 1.1
+	inColumnName  = 1.0
+	inSourceName  = 1.0
+	inDescription = 0.8
+	inWholeCell   = 0.8
+	inPartOfCell  = 0.5
+)
 
-	operatorWeight float32 = 0.4
-	relatedWord    float32 = 0.6
-	mistyped       float32 = 0.7
-	shortened      float32 = 0.5
+// These scale the evidence by how the word was matched.
+const (
+	unstemmed   = 1.15 // as it stands, or as its plural
+	mistyped    = 0.7
+	relatedWord = 0.6 // "client" for customer
+	shortened   = 0.5 // "temperature" for temp
+	commonWord  = 0.4 // a plain word, in a cell
+	loneGlyph   = 0.3 // one character of a longer name
+)
 
-	subjectBonus float32 = 0.6
-	headBonus    float32 = 0.4
-	columnBonus  float32 = 0.3
+// These scale a word by the part that it plays in the question.
+const (
+	operatorWeight = 0.4
+	asideWeight    = 0.5 // in the cover of a table that lacks it
+)
 
-	matchMargin float32 = 0.3
-	matchCover  float32 = 0.5
-	noneCover   float32 = 0.2
-	namedCover  float32 = 0.2
+// These are added to a table's summed evidence.
+const (
+	subjectBonus  = 0.4 // times the share of its name that the question says
+	headBonus     = 0.3 // if it says the last word of that name
+	columnBonus   = 0.4 // for each word of a column's name that it says in full
+	meaningWeight = 3.0 // times its closeness in meaning
+)
+
+// These decide the outcome.
+const (
+	matchMargin = 0.4 // a match leads every other table by this score,
+	twinMargin  = 0.3 // and any that is like it by this much evidence,
+	matchCover  = 0.5 // and covers this share of the question
+	noneCover   = 0.2 // with no table that covers this share, there is none
+	namedCover  = 0.2 // added to the cover of a table whose subject is named
 )

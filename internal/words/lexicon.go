@@ -67,7 +67,7 @@ var operators = set(`list listed show shown find give tell return display get go
 	所有 全部 排序 统计 統計 今年 去年 昨年 今月 先月 本月 上月 今天 今日 一覧 表示 件数 教え 総 总 總 年 月 日 数 數 件 別`)
 
 var comparisons = set(`than above below over under least most between before after since until exceed exceeds exceeding
-	top bottom except excluding`)
+	top bottom except excluding 以上 以下 以前 以后 以後 以降 之前 之后 之後 未満 超过 超過 大于 大於 小于 小於 高于 高於 低于 低於`)
 
 var padding = set(`sheet tab table data list info export report final copy draft new old latest raw master fy csv`)
 

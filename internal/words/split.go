@@ -154,6 +154,15 @@ func Stem(word string) string {
 	return env.Current()
 }
 
+// Singular returns a word without a regular plural ending. Unlike [Stem], it
+// keeps "reviewer" from "review". What it returns need not be a word.
+func Singular(word string) string {
+	if stem, ok := strings.CutSuffix(word, "ies"); ok {
+		return stem + "y"
+	}
+	return strings.TrimRight(word, "es")
+}
+
 // IsYear reports whether a word could be a year of our time.
 func (w Word) IsYear() bool {
 	return w.Kind == Digits && len(w.Text) == 4 && "1900" <= w.Text && w.Text < "2100"

@@ -1,0 +1,190 @@
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/lenient"
+	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/toolkit"
+	"github.com/rowcall/rowcall/internal/toolspec"
+	"github.com/rowcall/rowcall/query"
+	"github.com/rowcall/rowcall/tabular"
+	"github.com/rowcall/rowcall/tabular/tool"
+)
+
+// ToolOptions says which tools an agent gets. Nil and the zero value give an
+// internal agent discovery over every source.
+type ToolOptions struct {
+	// Explicit holds the tools that the host has picked for this agent, from
+	// packages query and lookup. If there are any, the agent gets those alone.
+	Explicit tool.Set
+	// Audience, if it is [tool.Outside], keeps discovery to the sources that
+	// are approved at each call. Explicit tools must be built for it too.
+	Audience tool.Audience
+
+	// Name starts the names of discovery's tools. The default, "tables", gives
+	// tables_find, tables_query and tables_describe.
+	Name string
+	// WhenToUse tells a model which questions the knowledge base answers, in
+	// at most 800 characters. The default speaks of spreadsheets in general.
+	WhenToUse string
+	Caps      tool.Caps
+}
+
+const (
+	findSuffix, querySuffix, describeSuffix = "_find", "_query", "_describe"
+
+	defaultName    = "tables"
+	defaultPurpose = "Use for any question that a spreadsheet may answer: records, look-ups, totals, counts and rankings."
+)
+
+// Tools returns an agent's tools. With explicit tools those are all, and
+// nothing reaches another table; two with the same name or the same "when to
+// use" are an error. Otherwise they are three that find, query and describe any
+// table of the knowledge base, as its sources come, change and go.
+func (kb *KnowledgeBase) Tools(opts *ToolOptions) (tool.Set, error) {
+	t := &finder{kb: kb}
+	if opts != nil {
+		t.ToolOptions = *opts
+	}
+	if len(t.Explicit) > 0 {
+		if err := checkExplicit(t.Explicit, t.Audience); err != nil {
+			return nil, fmt.Errorf("discovery: %w", err)
+		}
+		return slices.Clone(t.Explicit), nil
+	}
+	t.Name, t.WhenToUse = cmp.Or(t.Name, defaultName), cmp.Or(t.WhenToUse, defaultPurpose)
+	var err error
+	t.Caps, err = toolkit.CheckCaps(t.Caps)
+	if err := cmp.Or(toolkit.CheckName(t.Name, toolkit.MaxName-len(describeSuffix)), toolkit.CheckPurpose("WhenToUse", t.WhenToUse), err); err != nil {
+		return nil, fmt.Errorf("discovery: %w", err)
+	}
+	return t.tools(), nil
+}
+
+func checkExplicit(tools tool.Set, audience tool.Audience) error {
+	if err := tools.Validate(); err != nil {
+		return err
+	}
+	for _, t := range tools {
+		switch spec := opaque.Open(t); {
+		case spec.Kind == toolspec.Discovery:
+			return fmt.Errorf("%s is a tool of discovery, so it is no explicit tool", spec.Name)
+		case audience != tool.Internal && !spec.Outside:
+			return fmt.Errorf("%s was built for an internal audience, so an outside agent may not have it", spec.Name)
+		}
+	}
+	return nil
+}
+
+// A finder stands behind the three tools.
+type finder struct {
+	ToolOptions
+	kb *KnowledgeBase
+}
+
+// tools builds descriptions that name no source, so that they never change
+// and need no more room for ten thousand tables than for one.
+func (t *finder) tools() tool.Set {
+	find := t.Name + findSuffix
+	source := toolspec.Required("source", toolspec.String("Exactly as "+find+" gave it."))
+	table := toolspec.Required("table", toolspec.String("Exactly as "+find+" gave it."))
+	queryArgs := toolkit.QueryArgs(table)
+	queryArgs.Fields = slices.Insert(queryArgs.Fields, 0, source)
+
+	specs := []*toolspec.Spec{{
+		Name: find, WhenToUse: t.WhenToUse, Call: t.find,
+		Args: toolspec.Object(toolspec.Required("question", toolspec.String("The user's question, with any names, IDs and years in it."))),
+		Describe: fixed(toolkit.Description(t.WhenToUse,
+			"Finds the table for a question. Call it first. It gives a match with its columns, or choices to put to the user, or none.")),
+	}, {
+		Name: t.Name + querySuffix, Call: t.relay(toolspec.Query), Args: queryArgs,
+		Describe: fixed("Filters, sorts, groups and aggregates one table, exactly. Use it on a match from " + find + ", or on the choice that the user picked."),
+	}, {
+		Name: t.Name + describeSuffix, Call: t.relay(toolspec.Describe),
+		Args:     toolspec.Object(source, table, toolspec.Optional("offset", toolspec.Integer("Columns to skip."))),
+		Describe: fixed("Describes one table from " + find + ": columns, types, units, ranges, recurring values and warnings. A match comes described already."),
+	}}
+	var set tool.Set
+	for _, spec := range specs {
+		spec.Kind, spec.Outside, spec.Reach = toolspec.Discovery, t.Audience != tool.Internal, t.reach
+		set = append(set, opaque.Seal[tool.Tool](spec))
+	}
+	return set
+}
+
+func fixed(description string) func(context.Context) string {
+	return func(context.Context) string { return description }
+}
+
+// reach fails if any source does, since that one may yet show more.
+func (t *finder) reach(ctx context.Context) ([]*tabular.Dataset, error) {
+	seen, failures, err := t.kb.look(ctx, t.Audience)
+	if err := cmp.Or(err, errors.Join(failures...)); err != nil {
+		return nil, err
+	}
+	datasets := make([]*tabular.Dataset, len(seen))
+	for i, handle := range t.kb.handles.all(seen, t.Audience) {
+		datasets[i] = renamed(seen[i].dataset, handle)
+	}
+	return datasets, nil
+}
+
+// relay returns a call that takes the source out of its arguments, and passes
+// the rest to one half of a Tabular Data Tool on that source.
+func (t *finder) relay(half toolspec.Kind) func(context.Context, []byte) ([]byte, error) {
+	return func(ctx context.Context, args []byte) ([]byte, error) {
+		handle, args, err := lenient.Cut(args, "source")
+		if err != nil {
+			return nil, err
+		}
+		dataset, err := t.open(ctx, handle)
+		if err != nil {
+			return nil, err
+		}
+		halves, err := query.Tools(dataset, query.ToolConfig{Name: t.Name, WhenToUse: t.WhenToUse, Audience: t.Audience, Caps: t.Caps})
+		if err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(halves, func(t *tool.Tool) bool { return opaque.Open(t).Kind == half })
+		return opaque.Open(halves[at]).Call(ctx, args)
+	}
+}
+
+// open returns what the caller may see of the source that a model named.
+func (t *finder) open(ctx context.Context, handle string) (*tabular.Dataset, error) {
+	seen, _, err := t.kb.look(ctx, t.Audience)
+	if err != nil {
+		return nil, err
+	}
+	s, found := t.kb.handles.resolve(handle, seen, t.Audience)
+	if !found {
+		return nil, &tool.Error{Code: tool.UnknownTable, Path: "source", Message: fmt.Sprintf(
+			"%s does not name one source that is available. Call %s%s, and give the source exactly as it does.", suggest.Quote(handle), t.Name, findSuffix)}
+	}
+	return t.read(ctx, s.provider, t.kb.handles.of(s, seen, t.Audience))
+}
+
+// read asks a source as the caller, which lets it refresh and apply row scopes.
+func (t *finder) read(ctx context.Context, from tabular.Provider, handle string) (*tabular.Dataset, error) {
+	dataset, err := toolkit.Dataset(ctx, from, t.Audience)
+	if err != nil {
+		return nil, err
+	}
+	return renamed(dataset, handle), nil
+}
+
+// renamed makes answers call a source by its handle, as the model must.
+func renamed(d *tabular.Dataset, handle string) *tabular.Dataset {
+	info := d.Info()
+	if info.Name == handle {
+		return d
+	}
+	info.Name = handle
+	return tabular.NewDataset(info, d.Tables()...)
+}
