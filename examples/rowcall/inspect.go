@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+
+	"github.com/rowcall/rowcall/tabular"
+)
+
+var inspectCommand = command{
+	name: "inspect", operands: "FILE", least: 1, most: 1,
+	summary: "show the tables, columns, types and warnings",
+	details: `Shows how a spreadsheet reads: its format, each table's header row, columns,
+types and first rows, and a warning for whatever was left out or is in doubt.
+
+  rowcall inspect --rows 3 sales.xlsx`,
+	define: func(a *app, flags *flag.FlagSet) action {
+		a.defineJSON(flags)
+		rows := flags.Int("rows", 5, "show `N` rows of each table (5); -1 shows all")
+		return func(ctx context.Context, operands []string) error {
+			dataset, err := a.load(ctx, operands[0])
+			if err != nil {
+				return err
+			}
+			report := inspect(dataset, *rows)
+			if a.json {
+				return a.printAsJSON(report)
+			}
+			a.printInspection(report)
+			return nil
+		}
+	},
+}
+
+type inspection struct {
+	Source    string            `json:"source"`
+	Format    string            `json:"format"`
+	Encoding  string            `json:"encoding,omitempty"`
+	Separator string            `json:"separator,omitempty"`
+	Tables    []inspectedTable  `json:"tables"`
+	Warnings  []tabular.Warning `json:"warnings"`
+}
+
+type inspectedTable struct {
+	Name       string            `json:"name"`
+	RowCount   int               `json:"row_count"`
+	HeaderRow  int               `json:"header_row"`
+	Columns    []typedColumn     `json:"columns"`
+	Rows       [][]tabular.Value `json:"rows"`
+	RowNumbers []int             `json:"row_numbers"`
+}
+
+type typedColumn struct {
+	Name string       `json:"name"`
+	Type tabular.Type `json:"type"`
+	Unit string       `json:"unit,omitempty"`
+}
+
+// inspect describes a dataset with the first rows of each table, or with all
+// of them if rows is negative.
+func inspect(dataset *tabular.Dataset, rows int) inspection {
+	info := dataset.Info()
+	report := inspection{
+		Source: info.Name, Format: info.Format, Encoding: info.Encoding, Separator: info.Separator,
+		Tables: []inspectedTable{}, Warnings: append([]tabular.Warning{}, info.Warnings...),
+	}
+	for _, table := range dataset.Tables() {
+		shown := table.Len()
+		if rows >= 0 {
+			shown = min(rows, shown)
+		}
+		t := inspectedTable{
+			Name: table.Name(), RowCount: table.Len(), HeaderRow: table.HeaderRow(),
+			Rows: make([][]tabular.Value, shown), RowNumbers: make([]int, shown),
+		}
+		for _, c := range table.Columns() {
+			t.Columns = append(t.Columns, typedColumn{c.Name(), c.Type(), c.Unit()})
+		}
+		for i := range shown {
+			t.Rows[i], t.RowNumbers[i] = table.Row(i), table.RowNumber(i)
+		}
+		report.Tables = append(report.Tables, t)
+	}
+	return report
+}
+
+func (a *app) printInspection(report inspection) {
+	about := report.Source + ": " + report.Format
+	if report.Encoding != "" {
+		about += ", " + report.Encoding
+	}
+	if report.Separator != "" {
+		about += fmt.Sprintf(", separator %q", report.Separator)
+	}
+	a.printLine(about + ", " + count(len(report.Tables), "table"))
+	for _, t := range report.Tables {
+		a.printf("\n")
+		a.printInspectedTable(t)
+	}
+	if len(report.Warnings) > 0 {
+		a.printf("\n")
+	}
+	for _, w := range report.Warnings {
+		a.printLine(warningLine(w))
+	}
+}
+
+func (a *app) printInspectedTable(t inspectedTable) {
+	header := "no header"
+	if t.HeaderRow > 0 {
+		header = fmt.Sprintf("header in row %d", t.HeaderRow)
+	}
+	a.printLine(fmt.Sprintf("%s: %s, %s, %s", t.Name, count(t.RowCount, "row"), count(len(t.Columns), "column"), header))
+	columns := []column{rowNumbers(t.RowNumbers, "row", "")}
+	for i, c := range t.Columns {
+		printed := column{heading: []string{c.Name, withUnit(c.Type.String(), c.Unit)}, numeric: c.Type == tabular.Number}
+		for _, row := range t.Rows {
+			printed.cells = append(printed.cells, row[i].String())
+		}
+		columns = append(columns, printed)
+	}
+	a.printTable(columns)
+	if left := t.RowCount - len(t.Rows); left > 0 {
+		a.printf("... and %s\n", count(left, "more row"))
+	}
+}
+
+func warningLine(w tabular.Warning) string {
+	place := ""
+	if w.Table != "" {
+		place = " in " + w.Table
+	}
+	return fmt.Sprintf("Warning%s (%s): %s", place, w.Code, w.Message)
+}

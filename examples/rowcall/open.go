@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"os"
+	"strconv"
+	"unicode/utf8"
+
+	"golang.org/x/oauth2"
+
+	"github.com/rowcall/rowcall/source"
+	"github.com/rowcall/rowcall/source/gsheets"
+	"github.com/rowcall/rowcall/source/onedrive"
+	"github.com/rowcall/rowcall/tabular"
+)
+
+// The environment variables that hold access tokens.
+const (
+	googleToken = "ROWCALL_GOOGLE_TOKEN"
+	graphToken  = "ROWCALL_GRAPH_TOKEN"
+)
+
+func defineReadFlags(flags *flag.FlagSet, opts *source.Options) {
+	flags.BoolVar(&opts.AllText, "text", false, "read every cell as text")
+	flags.BoolVar(&opts.KeepHiddenColumns, "hidden-columns", false, "read the columns that a sheet hides")
+	flags.StringVar(&opts.Locale, "locale", "", "settle 03/04/2026 and 1.234 by a language `TAG`, such as en-GB or de")
+	flags.StringVar(&opts.Encoding, "encoding", "", "the `NAME` of a text file's encoding, such as windows-1252")
+	flags.Func("separator", "the `CHAR` between a text file's cells, or the word tab", func(s string) error {
+		if s == "tab" || s == `\t` {
+			s = "\t"
+		}
+		if utf8.RuneCountInString(s) != 1 {
+			return errors.New("want one character, or the word tab")
+		}
+		opts.Dialect.Separator, _ = utf8.DecodeRuneInString(s)
+		return nil
+	})
+	flags.Func("header-row", "the header is row `N` of each sheet, from 1; none makes every row data", func(s string) (err error) {
+		if s == "none" {
+			opts.HeaderRow = source.NoHeader
+		} else if opts.HeaderRow, err = strconv.Atoi(s); err != nil || opts.HeaderRow < 1 {
+			return errors.New("want a row number from 1, or the word none")
+		}
+		return nil
+	})
+}
+
+// resolve returns the origin at a link or a path. It looks for no credentials:
+// a connection does that when it first reads.
+func resolve(place string) (*source.Origin, error) {
+	google := gsheets.Default(nil)
+	if os.Getenv(googleToken) != "" {
+		google = gsheets.New(envToken(googleToken), nil)
+	}
+	return source.Resolve(place, google, onedrive.New(envToken(graphToken), nil), source.LocalFiles())
+}
+
+// envToken is the access token in the environment variable of this name.
+type envToken string
+
+func (name envToken) Token() (*oauth2.Token, error) {
+	token := os.Getenv(string(name))
+	if token == "" {
+		return nil, errors.New("set " + string(name) + " to an access token")
+	}
+	return &oauth2.Token{AccessToken: token}, nil
+}
+
+// load reads the spreadsheet at a link or a path.
+func (a *app) load(ctx context.Context, place string) (*tabular.Dataset, error) {
+	from, err := resolve(place)
+	if err != nil {
+		return nil, err
+	}
+	bar := newProgress(a.stderr)
+	defer bar.clear()
+	opts := a.options
+	opts.Progress = bar.show
+	return source.Load(ctx, from, &opts)
+}
