@@ -26,7 +26,7 @@ func (s *scanner) quotedCell(open, field int) (content string, end int, ok bool)
 	}
 	content = s.text[open+1 : closing]
 	multiline := strings.IndexByte(content, d.newline) >= 0
-	if multiline && s.swallowsRows(open, end, field) {
+	if multiline && !escaped && s.swallowsRows(open, end, field) {
 		s.repairs++
 		return "", 0, false
 	}
@@ -135,8 +135,14 @@ func (d *Dialect) countFields(line string) int {
 			fields++
 		}
 	}
+	if inQuotes {
+		return unknownFields
+	}
 	return fields
 }
+
+// unknownFields is the count of a line that ends inside quotes.
+const unknownFields = 1 << 30
 
 // swallowsRows reports whether a quoted cell of several lines is really whole
 // rows, caught between a stray quote and a later one such as an inch mark.

@@ -14,7 +14,7 @@ var footnoteStart = regexp.MustCompile(`(?i)^(` +
 	`copyright (©|\(c\)|\d{4})|page \d+ of \d+$|end of (report|file|data)$|\(?\d+ (rows?|records?)(\(s\))?( affected| selected)?\)?$)`)
 
 // isFootnote reports whether text starts as footnotes do.
-func isFootnote(text string) bool { return footnoteStart.MatchString(text) }
+func isFootnote(text string) bool { return footnoteStart.MatchString(text) || ruleLine.MatchString(text) }
 
 // findFootnotes returns where the notes under the table start, or its end.
 func (b *block) findFootnotes() int {

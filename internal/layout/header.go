@@ -2,10 +2,10 @@ package layout
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
@@ -34,6 +34,10 @@ func (b *block) findHeader(given int) {
 			b.titles.Add(r.number, r.ref)
 		}
 	}
+	if len(b.header) > 0 && b.data+1 < b.len && b.adornsHeader(b.row(b.data)) {
+		b.titles.Add(b.number(b.data), b.row(b.data).ref)
+		b.data++
+	}
 }
 
 const (
@@ -41,121 +45,6 @@ const (
 	longestPreamble = 100 // rows above a header
 	maxHeaderRows   = 4
 )
-
-// pastTitles returns the first row from start on that is no title or comment.
-func (s *sheet) pastTitles(start int) int {
-	top := start
-	for top+1 < s.len && isComment(s.row(top)) && !s.isClearHeader(top) {
-		top++
-	}
-	wide := top
-	for wide < min(s.len, top+longestPreamble) && s.row(wide).isLone() {
-		wide++
-	}
-	// Lone lines are titles of a wider table, unless they are a list themselves.
-	list := top
-	for i := top + 1; i < wide; i++ {
-		if i-top <= longestTitle && s.row(i).cells[0].isWord() && s.row(i - 1).cells[0].isWord() && (s.isClearHeader(i) || s.afterGap(i) && list == top && s.readsAsTitle(i-1)) {
-			list = i
-		}
-	}
-	if wide == s.len || !s.startsWiderTable(list, wide) {
-		return list
-	}
-	return wide
-}
-
-// startsWiderTable reports whether a row of several cells heads or starts a
-// table that the lone rows from list on are no part of.
-func (s *sheet) startsWiderTable(list, wide int) bool {
-	lone := wide - list
-	values := 0
-	for i := list; i < wide; i++ {
-		values += s.row(i).count(cell.isValue)
-	}
-	switch {
-	case lone == 0:
-		return true
-	case s.row(wide).isLone(), values > 2 && values*2 > lone:
-		return false
-	case s.isClearHeader(wide):
-		return true
-	}
-	return s.profileFrom(wide).width() > 1 && (lone <= longestTitle || s.afterGap(wide) && lone <= profileRows) && (wide+1 < s.len || lone == 1 && s.afterGap(wide))
-}
-
-func (s *sheet) readsAsTitle(index int) bool {
-	r := s.row(index)
-	text := r.cells[0].Text
-	return len(strings.Fields(text)) > 2 || strings.HasSuffix(text, ":") || len(s.mergesFrom(grid.Span{First: r.number, Last: r.number})) > 0
-}
-
-func isComment(r *row) bool {
-	text := r.cells[0].Text
-	return (strings.HasPrefix(text, "# ") && !strings.HasPrefix(strings.ToLower(text), "# of ")) ||
-		strings.HasPrefix(text, "##") || strings.HasPrefix(text, "// ")
-}
-
-// pastPreamble returns the header that follows a few rows of details, such as
-// an account and a period, or top if the table starts there.
-func (s *sheet) pastPreamble(top int) int {
-	widest := len(s.row(top).cells)
-	for i := top + 1; i < min(s.len, top+2*profileRows); i++ {
-		r := s.row(i)
-		width := len(r.cells)
-		if width >= max(widest, 2) && r.count(cell.isWord)*2 >= width && s.endsPreamble(top, i, widest) {
-			return i
-		}
-		if widest = max(widest, width); widest > 2 && i > top+2*longestTitle {
-			break
-		}
-	}
-	return top
-}
-
-// endsPreamble reports whether the row at index is a header, and the rows from
-// top up to it, none wider than widest, no table.
-func (s *sheet) endsPreamble(top, index, widest int) bool {
-	width, gap := len(s.row(index).cells), s.afterGap(index) || s.row(index-1).isLone() && s.afterGap(index-1)
-	labelled := strings.HasSuffix(s.row(top).cells[0].Text, ":")
-	wider := width > widest && (widest <= 2 || widest*2 <= width || gap)
-	if !wider && !labelled && (!gap || index > top+3 || s.isClearHeader(top) || s.row(top).count(cell.isWord) == len(s.row(top).cells)) {
-		return false
-	}
-	if s.continuesHeader(top, index) {
-		return false
-	}
-	below := s.profileFrom(index + 1)
-	if !s.isClearHeader(index) || slices.ContainsFunc(s.row(index).cells, isPlaceholder) {
-		allWords := s.row(index).count(cell.isWord) == width
-		if !allWords || !wider || !gap && !labelled {
-			return false
-		}
-	}
-	if len(below.rows) == 0 || wider && below.width() <= widest && !gap && !labelled {
-		return false
-	}
-	return labelled || !s.isSmallTable(top, index)
-}
-
-// isSmallTable reports whether the rows from top up to end have a header and
-// several rows that agree with each other.
-func (s *sheet) isSmallTable(top, end int) bool {
-	body := s.profileFrom(top + 1)
-	rows := min(len(body.rows), end-top-1)
-	if rows < 2 || s.row(top).count(cell.isValue) > 0 {
-		return false
-	}
-	mixed := false
-	for _, c := range body.columns {
-		most := slices.Max(c.byType[:])
-		if most == len(body.rows) && most != c.byType[scalar.Text] {
-			return true
-		}
-		mixed = mixed || c.byType[scalar.Text] != c.filled
-	}
-	return !mixed && rows >= longestTitle-1
-}
 
 // isHeader reports whether a row that spans the table is its header: whether
 // it is unlike the rows below, or all are text.
@@ -167,6 +56,12 @@ func (s *sheet) isHeader(index int) bool {
 	}
 	like, unlike := below.fit(r)
 	unlike = slices.DeleteFunc(unlike, isPlaceholder)
+	for _, c := range r.cells {
+		// In a column of mixed types, the next cell tells.
+		if next, _ := below.rows[0].at(c.column); c.isValue() && next.typ == c.typ && below.typeOf(c.column) != c.typ {
+			like = append(like, c)
+		}
+	}
 	return len(like) == 0 || len(unlike) > len(like) || s.arePeriods(like, r, below, len(unlike) > 0)
 }
 
@@ -213,6 +108,23 @@ func (s *sheet) arePeriods(cells []cell, r *row, below profile, besideHeading bo
 		}
 	}
 	return near == 0 || low == 1900 && near*2 <= len(cells)*len(below.rows)
+}
+
+var (
+	ruleLine = regexp.MustCompile("^[-=_*~`+:| ]{3,}$")
+	unitName = regexp.MustCompile(`^(\pS|%|[(\[]\D{1,12}[)\]]|[A-Z]{3}|[kcm]?[glm]|m[²³23]|t|h|s|°[CF]|kWh?|km/h|lbs?|oz|ft|in|pcs|min|hours|days|[Uu]nits?)$`)
+)
+
+// adornsHeader reports whether the row under a header is a ruled line, or
+// nothing but the units of its columns of numbers.
+func (b *block) adornsHeader(r *row) bool {
+	if r.count(func(c cell) bool { return ruleLine.MatchString(c.Text) }) == len(r.cells) {
+		return true
+	}
+	below := b.profileFrom(r.index + 1)
+	return r.count(func(c cell) bool {
+		return !isPlaceholder(c) && unitName.MatchString(c.Text) && (below.typeOf(c.column) == scalar.Number || strings.EqualFold(c.Text, "unit"))
+	}) == len(r.cells) && (below.width() > 1 || r.cells[0].Text[0] == '(')
 }
 
 // loneDataAbove returns where a table with no header starts: lone cells

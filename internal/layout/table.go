@@ -132,7 +132,7 @@ func (b *block) warnings() []tabular.Warning {
 			warnings = append(warnings, p.Warning(code, b.name, "", before+p.InRows()+after))
 		}
 	}
-	add(tabular.WarnTitleRows, &b.titles, "Left out as a title or details above the table: ", ".")
+	add(tabular.WarnTitleRows, &b.titles, "Left out as a title, details or units above the data: ", ".")
 	add(tabular.WarnTotalsRow, &b.totals, "Left out as a total, not data: ", "."+stale)
 	add(tabular.WarnPossibleTotal, &b.doubtful, "Kept as data, though it may be a total of other rows, which a sum would then count twice: ", ".")
 	add(tabular.WarnFootnote, &b.footnotes, "Left out as a note under the table: ", ".")

@@ -49,15 +49,18 @@ func (b *block) dropTotals(end int) {
 	var suspects []suspect
 	plain, formulas := 0, 0
 	for _, index := range indexes {
-		// A row with names or dates of its own is data, whatever its customer is called.
-		if s := b.readSuspect(index); !b.dropped[index] && (s.formula || len(s.others) < labelCells && (len(s.others) == 0 || s.label > partialLabel || b.body.gapsIn(s.row) > 0)) {
+		if b.dropped[index] {
+			continue
+		}
+		s := b.readSuspect(index)
+		if s.label == plainLabel {
+			plain++
+		}
+		if s.formula {
+			formulas++
+		}
+		if s.formula || s.label == sureLabel || !b.hasOwnDetails(s) {
 			suspects = append(suspects, s)
-			if s.label == plainLabel {
-				plain++
-			}
-			if s.formula {
-				formulas++
-			}
 		}
 	}
 	if len(suspects) == 0 {
@@ -70,6 +73,18 @@ func (b *block) dropTotals(end int) {
 	}
 	j.dropLeadingTotal(suspects[0])
 	j.dropSummary()
+}
+
+// hasOwnDetails reports whether a row has names or dates as data does, beyond
+// those of the group above it. It is then data, whatever its customer is called.
+func (b *block) hasOwnDetails(s suspect) bool {
+	own := 0
+	for _, c := range s.others {
+		if above, _ := b.row(max(s.index-1, 0)).at(c.column); above.Text != c.Text || above.Number != c.Number {
+			own++
+		}
+	}
+	return own > 1 || own == 1 && b.body.gapsIn(s.row) == 0
 }
 
 // minUnlabelledRows is how many rows a last row with no label and no formula
@@ -108,12 +123,12 @@ func (j *judge) judge(s suspect) {
 	default:
 		bare := len(s.others) == 0 && s.numbers > 0
 		total = agrees && (summed > 1 || gaps || j.recurs) || closes && (bare && (!j.recurs || gaps || j.totals.Count > 0 || j.afterGap(s.index+1)) || gaps && s.numbers > 0)
-		doubtful = bare && gaps
+		doubtful = s.numbers > 0 && (gaps || closes && !j.recurs)
 	}
 	switch {
 	case total:
 		j.drop(s.row)
-		if !agrees && s.numbers > 0 && !s.formula {
+		if !agrees && s.numbers > 0 && len(j.sums.columns) > 0 {
 			j.stale.Add(s.number, s.ref)
 		}
 	case doubtful:
@@ -165,8 +180,8 @@ func (j *judge) isCategory(suspects []suspect) bool {
 		c, _ := j.row(neighbour).at(s.labelColumn)
 		before = append(before, c.Text)
 	}
-	same := before[0] != "" && !slices.ContainsFunc(before, func(text string) bool { return text != before[0] })
-	return same && !j.isSectioned(suspects) || agreeing == 0 && !j.isSectioned(suspects)
+	same := len(before) > 1 && before[0] != "" && !slices.ContainsFunc(before, func(text string) bool { return text != before[0] })
+	return (same || agreeing == 0) && !j.isSectioned(suspects)
 }
 
 // isSectioned reports whether blank rows set each Total but the last apart from what follows.
