@@ -3,9 +3,8 @@ package query
 import (
 	"strconv"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/toolspec"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -51,51 +50,35 @@ func (r Result) MarshalJSON() ([]byte, error) {
 }
 
 func (r *Result) appendJSON(dst []byte) []byte {
-	dst = appendQuoted(append(dst, `{"source":`...), r.Source)
+	dst = toolspec.Quote(append(dst, `{"source":`...), r.Source)
 	if r.Version != 0 {
 		dst = appendInt(append(dst, `,"version":`...), r.Version)
 	}
-	dst = appendQuoted(append(dst, `,"table":`...), r.Table)
-	dst = appendList(append(dst, `,"columns":`...), r.Columns, appendColumn)
-	dst = appendList(append(dst, `,"rows":`...), r.Rows, appendRow)
+	dst = toolspec.Quote(append(dst, `,"table":`...), r.Table)
+	dst = toolspec.AppendList(append(dst, `,"columns":`...), r.Columns, appendColumn)
+	dst = toolspec.AppendList(append(dst, `,"rows":`...), r.Rows, appendRow)
 	if r.RowNumbers != nil {
-		dst = appendList(append(dst, `,"row_numbers":`...), r.RowNumbers, appendInt)
+		dst = toolspec.AppendList(append(dst, `,"row_numbers":`...), r.RowNumbers, appendInt)
 	}
 	dst = appendInt(append(dst, `,"matched":`...), r.Matched)
 	dst = appendInt(append(dst, `,"total":`...), r.Total)
 	dst = strconv.AppendBool(append(dst, `,"truncated":`...), r.Truncated)
-	dst = appendQuoted(append(dst, `,"ran":`...), r.Ran)
-	dst = appendList(append(dst, `,"notes":`...), r.Notes, appendQuoted)
+	dst = toolspec.Quote(append(dst, `,"ran":`...), r.Ran)
+	dst = toolspec.AppendList(append(dst, `,"notes":`...), r.Notes, toolspec.Quote)
 	return append(dst, '}')
 }
 
 func appendColumn(dst []byte, c Column) []byte {
-	dst = appendQuoted(append(dst, `{"name":`...), c.Name)
-	dst = appendQuoted(append(dst, `,"type":`...), c.Type.String())
+	dst = toolspec.Quote(append(dst, `{"name":`...), c.Name)
+	dst = toolspec.Quote(append(dst, `,"type":`...), c.Type.String())
 	if c.Unit != "" {
-		dst = appendQuoted(append(dst, `,"unit":`...), c.Unit)
+		dst = toolspec.Quote(append(dst, `,"unit":`...), c.Unit)
 	}
 	return append(dst, '}')
 }
 
 func appendRow(dst []byte, row []tabular.Value) []byte {
-	return appendList(dst, row, func(dst []byte, v tabular.Value) []byte { return scalar.Value(v).AppendJSON(dst) })
-}
-
-func appendList[T any](dst []byte, list []T, appendItem func([]byte, T) []byte) []byte {
-	dst = append(dst, '[')
-	for i, item := range list {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst = appendItem(dst, item)
-	}
-	return append(dst, ']')
+	return toolspec.AppendList(dst, row, func(dst []byte, v tabular.Value) []byte { return scalar.Value(v).AppendJSON(dst) })
 }
 
 func appendInt(dst []byte, n int) []byte { return strconv.AppendInt(dst, int64(n), 10) }
-
-func appendQuoted(dst []byte, s string) []byte {
-	dst, _ = jsontext.AppendQuote(dst, s) // its only error is for bad UTF-8, which it replaces
-	return dst
-}

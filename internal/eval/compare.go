@@ -18,14 +18,7 @@ type Relation struct{ Below, Equal, Above bool }
 // durations. A date stands for its whole day.
 func Compare(a *Column, relation Relation, b *Column) Filter {
 	compare, passes := comparer(a, b, relation.Below != relation.Above), [3]bool{relation.Below, relation.Equal, relation.Above}
-	return And(
-		a.through(marked(a.Index().Cells.Valid)),
-		b.through(marked(b.Index().Cells.Valid)),
-		rowByRow(func(row int) bool {
-			i, j := a.cellOf(row), b.cellOf(row)
-			return passes[compare(i, j)+1]
-		}),
-	)
+	return And(a.Valid(), b.Valid(), rowByRow(func(row int) bool { return passes[compare(a.cellOf(row), b.cellOf(row))+1] }))
 }
 
 // comparer returns the function that compares a cell of a with a cell of b.

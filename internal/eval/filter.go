@@ -144,6 +144,9 @@ func rowByRow(passes func(row int) bool) Filter {
 // Filled passes the rows that hold a value or a stray.
 func (c *Column) Filled() Filter { return c.through(marked(c.Index().Filled())) }
 
+// Valid passes the rows that hold a value of the column's type.
+func (c *Column) Valid() Filter { return c.through(marked(c.Index().Cells.Valid)) }
+
 // through turns a filter of c's cells that passes no empty one into a filter
 // of its rows.
 func (c *Column) through(f Filter) Filter {

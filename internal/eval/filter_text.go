@@ -36,3 +36,32 @@ func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
 	}
 	return c.through(f)
 }
+
+// TwoSpellings returns two ways in which rows spell one text of a table's
+// column, if they do.
+func (c *Column) TwoSpellings(rows *Rows) (first, second string, found bool) {
+	if rows.Len < 2 {
+		return "", "", false
+	}
+	cells, classes := c.x.Cells, c.x.Classes()
+	if classes.Respelled == nil {
+		return "", "", false
+	}
+	checked := map[int]bool{}
+	for row := range rows.Marked(classes.Respelled) {
+		class := classes.Codes.At(row)
+		if checked[class] {
+			continue
+		}
+		checked[class] = true
+		if usual := int(classes.First[class]); rows.Has(usual) {
+			return cells.Text(usual), cells.Text(row), true
+		}
+		for _, other := range classes.Rows(class) {
+			if rows.Has(int(other)) && cells.Text(int(other)) != cells.Text(row) {
+				return cells.Text(min(row, int(other))), cells.Text(max(row, int(other))), true
+			}
+		}
+	}
+	return "", "", false
+}
