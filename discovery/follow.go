@@ -1,6 +1,7 @@
 package discovery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -34,6 +35,7 @@ type version struct {
 type sighting struct {
 	*member
 	dataset *tabular.Dataset
+	name    string
 }
 
 // look asks every source what it has now. It returns those that the audience
@@ -47,8 +49,10 @@ func (kb *KnowledgeBase) look(ctx context.Context, audience tool.Audience) (seen
 	seen = make([]sighting, len(members))
 	errs := make([]error, len(members))
 	askAll(peek.Context(ctx), len(members), func(ctx context.Context, i int) {
-		seen[i].member = members[i]
-		seen[i].dataset, errs[i] = toolkit.Dataset(ctx, members[i].provider, audience)
+		dataset, err := toolkit.Dataset(ctx, members[i].provider, audience)
+		if errs[i] = err; err == nil {
+			seen[i] = sighting{members[i], dataset, cmp.Or(dataset.Info().Name, "untitled")}
+		}
 	})
 	seen = slices.DeleteFunc(seen, func(s sighting) bool { return s.dataset == nil })
 	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil || errors.Is(err, toolkit.ErrWithheld) })

@@ -1,7 +1,6 @@
 package discovery
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -33,12 +32,10 @@ type twin struct {
 	number int
 }
 
-func (s sighting) name() string { return cmp.Or(s.dataset.Info().Name, "untitled") }
-
 func (h *handles) tagged(s sighting, audience tool.Audience) string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	is, t := identity{audience, s.name(), s.dataset.Info().ID}, &s.twins[min(audience, tool.Outside)]
+	is, t := identity{audience, s.name, s.dataset.Info().ID}, &s.twins[min(audience, tool.Outside)]
 	if t.identity != is {
 		if h.counts == nil {
 			h.counts = map[identity]int{}
@@ -55,7 +52,7 @@ func (h *handles) tagged(s sighting, audience tool.Audience) string {
 func (h *handles) all(seen []sighting, audience tool.Audience) []string {
 	list, count := make([]string, len(seen)), map[string]int{}
 	for i, s := range seen {
-		list[i] = s.name()
+		list[i] = s.name
 		count[list[i]]++
 	}
 	for i, s := range seen {
@@ -68,10 +65,9 @@ func (h *handles) all(seen []sighting, audience tool.Audience) []string {
 
 // of returns the handle of one of them.
 func (h *handles) of(s sighting, seen []sighting, audience tool.Audience) string {
-	name := s.name()
 	var namesakes []sighting
 	for _, other := range seen {
-		if other.name() == name {
+		if other.name == s.name {
 			namesakes = append(namesakes, other)
 		}
 	}
@@ -85,7 +81,7 @@ func (h *handles) resolve(handle string, seen []sighting, audience tool.Audience
 	var meant []sighting
 	names := make([]string, len(seen))
 	for i, s := range seen {
-		names[i] = s.name()
+		names[i] = s.name
 		if names[i] == handle || len(handle) == len(names[i])+tagSize && strings.HasPrefix(handle, names[i]+" #") && h.tagged(s, audience) == handle {
 			meant = append(meant, s)
 		}

@@ -28,22 +28,15 @@ type search struct {
 	rarity []float32          // for each unit, of the commonest term that it spells; 1 if none
 	known  []bool             // for each unit, whether any table has it
 
-	found []ID      // the tables with any evidence
-	rowOf []int32   // by ID, 1 + the place in found
-	cells []float32 // for each table found and each unit, the best evidence
-	hits  []posting // scratch
+	evidence [][]float32 // for each unit, nil or by ID the best that the table has
+	hits     []posting   // scratch
 }
 
-func (s *search) row(i int) []float32 { return s.cells[i*len(s.units):][:len(s.units)] }
-
-// rowFor returns a table's evidence, and counts the table as found.
-func (s *search) rowFor(id ID) []float32 {
-	if s.rowOf[id] == 0 {
-		s.found = append(s.found, id)
-		s.rowOf[id] = int32(len(s.found))
-		s.cells = append(s.cells, make([]float32, len(s.units))...)
+func (s *search) evidenceOf(id ID, unit int) float32 {
+	if s.evidence[unit] == nil {
+		return 0
 	}
-	return s.row(int(s.rowOf[id] - 1))
+	return s.evidence[unit][id]
 }
 
 // named returns the tables that have a term in a name or description. The next call reuses the slice.
@@ -85,10 +78,15 @@ func (s *search) rarityOf(n int) float32 {
 
 // credit gives each table that was hit evidence for the units from first to last.
 func (s *search) credit(hits []posting, first, last int, strength float32) {
-	for _, hit := range hits {
-		row := s.rowFor(hit.id)
-		for i := first; i <= last; i++ {
-			row[i] = max(row[i], hit.weight*strength)
+	for i := first; i <= last; i++ {
+		if s.evidence[i] == nil {
+			s.evidence[i] = make([]float32, s.Len())
+		}
+		best := s.evidence[i]
+		for _, hit := range hits {
+			if e := hit.weight * strength; e > best[hit.id] {
+				best[hit.id] = e
+			}
 		}
 	}
 }

@@ -17,7 +17,7 @@ const (
 type unit struct {
 	words.Word
 	role words.Role
-	// proper marks a word with a capital that does not open the question,
+	// proper marks a word with a capital that grammar does not call for,
 	// which is likely to be a name or a code.
 	proper bool
 	// bound marks a number that the question compares with.
@@ -30,7 +30,8 @@ func parse(question string) []unit {
 	shouted := strings.ToUpper(question) == question
 	units := make([]unit, len(list))
 	for i, w := range list {
-		units[i] = unit{Word: w, role: words.RoleOf(w.Text), proper: w.Capital && i > 0 && !shouted}
+		role := words.RoleOf(w.Text)
+		units[i] = unit{Word: w, role: role, proper: w.Capital && (i > 0 || role == words.Content) && (!shouted || len(list) == 1)}
 	}
 	for i := range units {
 		u := &units[i]

@@ -56,7 +56,7 @@ type Result struct {
 
 // Search ranks the tables in scope.
 func (x *Index) Search(question string, scope Scope) Result {
-	s := search{Index: x, Scope: scope, units: parse(question), said: map[string]float32{}, rowOf: make([]int32, x.Len())}
+	s := search{Index: x, Scope: scope, units: parse(question), said: map[string]float32{}}
 	for _, order := range scope.Order {
 		if order > 0 {
 			s.visible++
@@ -66,13 +66,14 @@ func (x *Index) Search(question string, scope Scope) Result {
 		return Result{}
 	}
 	s.rarity, s.known = slices.Repeat([]float32{1}, len(s.units)), make([]bool, len(s.units))
+	s.evidence = make([][]float32, len(s.units))
 	s.gather()
 	hits := s.shortlist()
 	for i := range hits {
 		s.judge(&hits[i])
 	}
 	slices.SortFunc(hits, s.compare)
-	if !slices.ContainsFunc(hits[:min(len(hits), Best)], func(h Hit) bool { return h.cover >= noneCover }) {
+	if !slices.ContainsFunc(hits[:min(len(hits), Best)], s.isRelated) {
 		return Result{}
 	}
 	near := slices.IndexFunc(hits, func(h Hit) bool { return h.Score < min(hits[0].Score*2/3, hits[0].Score-matchMargin) })
@@ -98,21 +99,22 @@ func (s *search) closeness(id ID) float32 {
 
 // shortlist sums each table's evidence, and returns the best in order.
 func (s *search) shortlist() []Hit {
+	sums := make([]float32, s.Len())
 	for id, closeness := range s.Closeness {
-		if closeness > 0 && s.Order[id] > 0 {
-			s.rowFor(ID(id))
-		}
+		sums[id] = meaningWeight * closeness
 	}
-	weights := make([]float32, len(s.units))
 	for i, u := range s.units {
-		weights[i] = u.weight()
+		weight := u.weight()
+		for id, evidence := range s.evidence[i] {
+			sums[id] += weight * evidence
+		}
 	}
 	best := make([]Hit, 0, shortlist+1)
-	for i, id := range s.found {
-		hit := Hit{ID: id, Score: meaningWeight * s.closeness(id)}
-		for u, evidence := range s.row(i) {
-			hit.Score += weights[u] * evidence
+	for id, sum := range sums {
+		if sum == 0 || s.Order[id] == 0 {
+			continue
 		}
+		hit := Hit{ID: ID(id), Score: sum}
 		if len(best) < shortlist || s.compare(hit, best[shortlist-1]) < 0 {
 			at, _ := slices.BinarySearchFunc(best, hit, s.compare)
 			best = slices.Insert(best, at, hit)
@@ -142,22 +144,36 @@ func (s *search) judge(hit *Hit) {
 		hit.Score += columnBonus * whole[term]
 	}
 
-	var asked, answered float32
-	for i, evidence := range s.rowFor(hit.ID) {
-		if u := s.units[i]; u.role == words.Content {
-			weight := u.weight()
-			if evidence == 0 && u.isAside() {
-				weight *= asideWeight
-			}
-			asked += weight * s.rarity[i]
-			answered += weight * min(evidence, s.rarity[i])
-		}
-	}
-	if asked > 0 {
-		hit.cover = answered / asked
-	}
 	hit.named = head == 1
-	hit.cover += namedCover*head + s.closeness(hit.ID)
+	hit.cover = s.cover(hit.ID) + namedCover*head + s.closeness(hit.ID)
+}
+
+// cover is the share of the question's subject matter that a table accounts
+// for, each word counting by its rarity. A word that no table has counts most.
+func (s *search) cover(id ID) float32 {
+	counted := words.Operator // for a question with nothing else, such as "total by month"
+	if slices.ContainsFunc(s.units, func(u unit) bool { return u.role == words.Content }) {
+		counted = words.Content
+	}
+	var asked, answered float32
+	for i, u := range s.units {
+		if u.role != counted {
+			continue
+		}
+		weight, evidence := u.weight(), s.evidenceOf(id, i)
+		if evidence == 0 && u.isAside() {
+			weight *= asideWeight
+		}
+		if s.known[i] && s.rarity[i] == 1 {
+			evidence /= commonWord // no name has the word, so no table can do better than a cell or a related word
+		}
+		asked += weight * s.rarity[i]
+		answered += weight * min(evidence/inWholeCell, s.rarity[i])
+	}
+	if asked == 0 {
+		return 0
+	}
+	return answered / asked
 }
 
 // share is how much of a name the question says.
@@ -169,30 +185,41 @@ func (s *search) share(p phrase) float32 {
 	return sum / float32(len(p))
 }
 
-func (s *search) isClear(hits []Hit) bool {
-	best := hits[0]
-	if best.cover < matchCover {
-		return false
-	}
-	for _, rival := range hits[1:] {
-		if best.Score-rival.Score < matchMargin {
-			return false
+// isRelated reports whether a table is worth offering at all. It is if the
+// question names it, or a name or an ID that it holds. Otherwise it must cover
+// enough, and more where a word that no table has may be the real subject.
+func (s *search) isRelated(hit Hit) bool {
+	needed := float32(relatedCover)
+	for i, u := range s.units {
+		switch {
+		case u.role != words.Content:
+		case (u.proper || hasDigit(u.Text)) && s.evidenceOf(hit.ID, i) >= matchMargin:
+			return true
+		case !s.known[i] && !u.isAside():
+			needed = strangeCover
 		}
-		alike := best.named && rival.named || s.tables[best.ID].resembles(s.tables[rival.ID])
-		if alike && !s.settles(best.ID, rival.ID) {
-			return false
-		}
 	}
-	return true
+	return hit.named || hit.cover >= needed
 }
 
-// settles reports whether the question holds something that speaks for one
-// table and not for the other. Of two that are alike, having the shorter name
-// is no reason to pick one.
-func (s *search) settles(best, rival ID) bool {
-	lead, theirs := meaningWeight*(s.closeness(best)-s.closeness(rival)), s.rowFor(rival)
-	for i, ours := range s.rowFor(best) {
-		lead += s.units[i].weight() * (ours - theirs[i])
+// isClear reports whether the first of hits stands out from all the others.
+func (s *search) isClear(hits []Hit) bool {
+	best := hits[0]
+	return best.cover >= matchCover && !slices.ContainsFunc(hits[1:], func(rival Hit) bool {
+		if s.tables[best.ID].resembles(s.tables[rival.ID]) {
+			return s.lead(best.ID, rival.ID) < matchMargin
+		}
+		return best.Score-rival.Score < matchMargin || best.named && rival.named && s.lead(best.ID, rival.ID) < namedMargin
+	})
+}
+
+// lead is how much more the question speaks for one table than for another,
+// leaving out the shape of their names. Of two tables that are alike, having
+// the shorter name is no reason to pick one.
+func (s *search) lead(best, rival ID) float32 {
+	lead := meaningWeight * (s.closeness(best) - s.closeness(rival))
+	for i, u := range s.units {
+		lead += u.weight() * (s.evidenceOf(best, i) - s.evidenceOf(rival, i))
 	}
-	return lead >= twinMargin
+	return lead
 }

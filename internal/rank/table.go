@@ -23,6 +23,7 @@ type Table struct {
 	terms    map[string]float32 // each term's weight, by where it stands
 	subjects []subject
 	columns  []phrase
+	headers  []hash  // of the columns' names, in order of hash
 	dated    bool    // whether its name or its source's holds a year
 	values   *Values // these and terms are dropped once the table is added
 	size     int     // how many postings and cells it added
@@ -55,7 +56,9 @@ func NewTable(source Source, t *columnar.Table, values *Values) *Table {
 			}
 		}
 		doc.add(c.Description, inDescription)
+		doc.headers = append(doc.headers, extend(emptyHash, strings.Join(terms(words.Split(c.Name)), "")))
 	}
+	slices.Sort(doc.headers)
 	return doc
 }
 
@@ -127,15 +130,11 @@ func pairs(list []words.Word, i int) bool {
 // resembles reports whether two tables have nearly the same columns, as this
 // year's and last year's do.
 func (t *Table) resembles(other *Table) bool {
-	theirs := make(map[string]bool, len(other.columns))
-	for _, c := range other.columns {
-		theirs[strings.Join(c, " ")] = true
-	}
 	shared := 0
-	for _, c := range t.columns {
-		if theirs[strings.Join(c, " ")] {
+	for _, header := range t.headers {
+		if _, found := slices.BinarySearch(other.headers, header); found {
 			shared++
 		}
 	}
-	return 4*shared >= 3*max(len(t.columns), len(other.columns))
+	return 4*shared >= 3*max(len(t.headers), len(other.headers))
 }

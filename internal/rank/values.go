@@ -45,6 +45,7 @@ func (h hash) key() key {
 type Values struct {
 	slots   []key // open addressing; the length is a power of two
 	len     int
+	pending []key // inserted in batches, so that their cache misses overlap
 	scanner words.Scanner
 }
 
@@ -57,6 +58,7 @@ func ReadValues(ctx context.Context, t *columnar.Table) (*Values, error) {
 		}
 		v.addCells(column.Cells())
 	}
+	v.flush()
 	return v, nil
 }
 
@@ -148,6 +150,19 @@ func (v *Values) slot(k key) *key {
 func (v *Values) has(k key) bool { return *v.slot(k) != 0 }
 
 func (v *Values) add(k key) {
+	if v.pending = append(v.pending, k); len(v.pending) == 256 {
+		v.flush()
+	}
+}
+
+func (v *Values) flush() {
+	for _, k := range v.pending {
+		v.insert(k)
+	}
+	v.pending = v.pending[:0]
+}
+
+func (v *Values) insert(k key) {
 	slot := v.slot(k)
 	if *slot != 0 {
 		return

@@ -16,8 +16,8 @@ const (
 	unstemmed   = 1.15 // as it stands, or as its plural
 	mistyped    = 0.7
 	relatedWord = 0.6 // "client" for customer
-	shortened   = 0.5 // "temperature" for temp
 	commonWord  = 0.4 // a plain word, in a cell
+	shortened   = 0.3 // "temperature" for temp; too little for a match alone, or carpets would be cars
 	loneGlyph   = 0.3 // one character of a longer name
 )
 
@@ -35,11 +35,16 @@ const (
 	meaningWeight = 3.0 // times its closeness in meaning
 )
 
-// These decide the outcome.
+// A match leads every other table.
 const (
-	matchMargin = 0.4 // a match leads every other table by this score,
-	twinMargin  = 0.3 // and any that is like it by this much evidence,
-	matchCover  = 0.5 // and covers this share of the question
-	noneCover   = 0.2 // with no table that covers this share, there is none
-	namedCover  = 0.2 // added to the cover of a table whose subject is named
+	matchMargin = 0.4 // in score or, over a table with the same columns, in evidence
+	namedMargin = 0.3 // in evidence too, where the question names both
+)
+
+// These are shares of the question that a table covers.
+const (
+	matchCover   = 0.5 // for a match
+	relatedCover = 0.2 // to be offered
+	strangeCover = 0.3 // to be offered, where no table has one of the words
+	namedCover   = 0.2 // is added for a table that the question names
 )

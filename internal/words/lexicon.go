@@ -61,7 +61,7 @@ var operators = set(`list listed show shown find give tell return display get go
 	often corresponding respective respectively associated related information info data detail record row entry entries
 	table sheet spreadsheet workbook column value file export final copy exist contain containing include including named
 	called equal exactly one two three four five six seven eight nine ten once twice single multiple overall altogether
-	combined kind made make use used using belong come came go like letter word substring start end year month week day
+	combined kind made make take taken took looking happen happened appear think help use used using belong come came go like letter word substring start end year month week day
 	time far breakdown compare
 	多少 什么 什麼 哪些 一共 总共 總共 合计 合計 总计 總計 平均 最高 最低 最大 最小 最多 最少 列出 显示 顯示 查询 查詢 查找 告诉 告訴 请问 請問
 	所有 全部 排序 统计 統計 今年 去年 昨年 今月 先月 本月 上月 今天 今日 一覧 表示 件数 教え 総 总 總 年 月 日 数 數 件 別`)
@@ -141,6 +141,17 @@ var related = relate(`
 	student pupil
 	university college
 	author writer
+	january jan
+	february feb
+	march mar
+	april apr
+	june jun
+	july jul
+	august aug
+	september sep sept
+	october oct
+	november nov
+	december dec
 	客户 客戶 顾客 顧客 取引先
 	订单 訂單 注文 受注
 	员工 員工 职员 社員 従業員

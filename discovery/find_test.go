@@ -1,0 +1,238 @@
+package discovery_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/rowcall/rowcall/discovery"
+	"github.com/rowcall/rowcall/source"
+	"github.com/rowcall/rowcall/tabular"
+)
+
+func TestQuestions(t *testing.T) {
+	kb := base(office()...)
+	for line := range strings.Lines(string(must(os.ReadFile("testdata/questions.txt")))) {
+		fields := strings.Split(strings.TrimSpace(line), " | ")
+		if len(fields) < 2 || strings.HasPrefix(line, "#") {
+			continue
+		}
+		question, outcome, want := fields[0], discovery.Outcome(fields[1]), fields[2:]
+		result := must(kb.Find(t.Context(), question, nil))
+		var got []string
+		for _, c := range result.Candidates {
+			got = append(got, c.Source+" / "+c.Table)
+		}
+		first := slices.Sorted(slices.Values(got[:min(len(got), len(want))]))
+		if result.Outcome != outcome || !slices.Equal(first, want) || len(got) > 5 || outcome == discovery.None && got != nil {
+			t.Errorf("%s\n got %s %q\nwant %s %q", question, result.Outcome, got, outcome, want)
+		}
+	}
+}
+
+func TestOneTable(t *testing.T) {
+	kb := base(csvFile("orders.csv", "Region,Amount\nNorth,10\nSouth,20\n"))
+	expect(t, kb, "How many orders are there?", "match orders.csv / orders")
+	expect(t, kb, "total amount by region", "match orders.csv / orders")
+	expect(t, kb, "Who wrote Middlemarch?", "none")
+	expect(t, discovery.New(nil), "How many orders are there?", "none")
+}
+
+// Of tables with the same columns, the one with the shorter name must not win by that alone.
+func TestLookalikesAreChoices(t *testing.T) {
+	for _, other := range []string{"orders archive", "orders (old)", "orders last year", "Copy of orders", "orders_north_america"} {
+		kb := base(csvFile("orders.csv", "Date,Amount\n2026-01-05,10\n"), csvFile(other+".csv", "Date,Amount\n2025-01-05,20\n"))
+		expect(t, kb, "total amount of orders", "choices")
+		expect(t, kb, "total amount of orders in 2025", "match "+other+".csv / "+other)
+	}
+}
+
+func TestThePeriodInANameSettlesIt(t *testing.T) {
+	for _, c := range []struct{ first, second, open, settled string }{
+		{"sales_jan", "sales_feb", "sales by region", "February sales by region"},
+		{"Q1 sales", "Q2 sales", "sales by region", "sales by region in q2"},
+		{"SalesFY2025", "SalesFY2026", "sales by region", "2026 sales"},
+		{"2025年销售", "2026年销售", "2026年以前的销售总额", "2026年的销售总额是多少"},
+		{"売上2025", "売上2026", "今年の売上は？", "２０２６年の売上は？"},
+	} {
+		kb := base(csvFile(c.first+".csv", "Region,Amount\nNorth,1\n"), csvFile(c.second+".csv", "Region,Amount\nNorth,2\n"))
+		expect(t, kb, c.open, "choices")
+		expect(t, kb, c.settled, "match "+c.second+".csv / "+c.second)
+	}
+}
+
+func TestAWordThatOnlyStartsAlikeIsNoMatch(t *testing.T) {
+	expect(t, base(csvFile("cars.csv", "Plate\nXK-1\n")), "How many carpets?", "choices")
+}
+
+func TestAYearSettlesItAmongManyWorkbooks(t *testing.T) {
+	kb := discovery.New(nil)
+	for i := range 200 {
+		tab := table(fmt.Sprintf("Ledger%c%c", 'A'+i/26, 'a'+i%26), "Entry,Debit\nrent,10\n")
+		kb.Add(internal("books 2025.xlsx", tab), internal("books 2026.xlsx", tab))
+	}
+	kb.Add(office()[:2]...)
+	expect(t, kb, "order amount by region", "choices")
+	expect(t, kb, "order amount by region for 2026", "match Sales 2026.xlsx / Orders")
+}
+
+func TestDescriptionsAndAliases(t *testing.T) {
+	load := func(name string, opts source.Options) tabular.Provider {
+		return must(source.Load(t.Context(), source.Bytes(name+".csv", []byte("k,v\na,1\n")), &opts))
+	}
+	kb := base(
+		load("t1", source.Options{Description: "Greenhouse humidity readings"}),
+		load("t2", source.Options{Tables: map[string]source.TableOptions{"t2": {Description: "Forklift inspections"}}}),
+		load("t3", source.Options{Tables: map[string]source.TableOptions{"t3": {Aliases: []string{"donors"}}}}),
+		load("t4", source.Options{Columns: map[string]source.ColumnOptions{"v": {Description: "Rainfall in millimetres"}}}),
+		load("t5", source.Options{Columns: map[string]source.ColumnOptions{"v": {Aliases: []string{"churn"}}}}),
+	)
+	for i, question := range []string{"humidity in the greenhouse", "forklifts inspected", "how many donors", "total rainfall", "average churn"} {
+		expect(t, kb, question, fmt.Sprintf("match t%d.csv / t%[1]d", i+1))
+	}
+}
+
+// ledger returns a table whose IDs, numbers and names are all distinct.
+func ledger(rows int) *tabular.Dataset {
+	content := []byte("Ref,Serial,Holder,Kind,Sum\n")
+	for i := range rows - 1 {
+		content = fmt.Appendf(content, "TX-%07d,%d,Holder %d,%c,%d.25\n", i, 50_000_000+i, i, 'a'+i%5, i%1000)
+	}
+	return csvFile("ledger.csv", string(content)+"TX-9999991,81234567,Zofia Brandvold,a,1.25\n")
+}
+
+func TestLastRowOfALargeTable(t *testing.T) {
+	kb := base(append(office(), ledger(100_000))...)
+	for _, question := range []string{"TX-9999991", "what is 81234567?", "anything on Zofia Brandvold", "Brandvold"} {
+		expect(t, kb, question, "match ledger.csv / ledger")
+	}
+	expect(t, kb, "what is 81234568?", "none")
+}
+
+func TestFollowsVersions(t *testing.T) {
+	live := newChanging(nil)
+	kb := base(live, csvFile("trucks.csv", "Plate,Make\nXK-1,Volvo\n"))
+	if result := expect(t, kb, "beehives", "none"); len(result.Problems) != 1 || !errors.Is(result.Problems[0], tabular.ErrNotReady) {
+		t.Errorf("problems: %v", result.Problems)
+	}
+	// Enough rounds that removed tables are swept, and their places used again.
+	for i := range 20 {
+		live.Store(csvFile("beehives.csv", fmt.Sprintf("Hive,Keeper\n%d,Ada\n", 7000+i)))
+		expect(t, kb, fmt.Sprint(7000+i), "match beehives.csv / beehives")
+		expect(t, kb, fmt.Sprint(7000+i-1), "none")
+		expect(t, kb, "Volvo", "match trucks.csv / trucks")
+	}
+	kb.Add(live)
+	expect(t, kb, "beehives", "match beehives.csv / beehives")
+	if !kb.Remove(live) || kb.Remove(live) || kb.Remove(nil) {
+		t.Error("Remove should report true once")
+	}
+	expect(t, kb, "beehives", "none")
+	kb.Add(live)
+	expect(t, kb, "beehives", "match beehives.csv / beehives")
+}
+
+func TestFollowsASource(t *testing.T) {
+	live := must(source.Open(t.Context(), source.Bytes("fleet.csv", []byte("Plate\nXK-1\n")), nil))
+	defer func() { _ = live.Close() }()
+	kb := base(live)
+	expect(t, kb, "XK-1", "match fleet.csv / fleet")
+	if err := live.Replace(t.Context(), source.Bytes("fleet.csv", []byte("Plate,Mileage\nZB-77,120\n"))); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, kb, "XK-1", "none")
+	expect(t, kb, "mileage of ZB-77", "match fleet.csv / fleet")
+	contains(t, call(t.Context(), outside(kb), "tables_find", `{"question":"fleet"}`), `"outcome":"none"`)
+	live.SetApproved(true)
+	contains(t, call(t.Context(), outside(kb), "tables_find", `{"question":"fleet"}`), `"outcome":"match"`)
+}
+
+func TestBadSourcesDoNotBreakTheRest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		broken := errors.New("disk on fire")
+		kb := base(nil, (*tabular.Dataset)(nil), internal("empty.xlsx"),
+			providerFunc(func(context.Context) (*tabular.Dataset, error) { return nil, broken }),
+			providerFunc(func(context.Context) (*tabular.Dataset, error) { return nil, nil }),
+			providerFunc(func(ctx context.Context) (*tabular.Dataset, error) { <-ctx.Done(); return nil, ctx.Err() }),
+			csvFile("trucks.csv", "Plate,Make\nXK-1,Volvo\n"))
+		result := expect(t, kb, "how many trucks", "match trucks.csv / trucks")
+		if len(result.Problems) != 4 || !errors.Is(errors.Join(result.Problems...), broken) {
+			t.Errorf("problems: %v", result.Problems)
+		}
+		text := call(t.Context(), must(kb.Tools(nil)), "tables_find", `{"question":"trucks"}`)
+		contains(t, text, `"outcome":"match"`, "4 of the sources could not be searched")
+		if strings.Contains(text, "fire") {
+			t.Errorf("a model sees the cause: %s", text)
+		}
+	})
+}
+
+// Each source takes a second, so only those asked side by side answer within the two allowed.
+func TestSlowSourcesAreAskedTogether(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		kb, trucks := discovery.New(nil), table("trucks", "Plate\nXK-1\n")
+		for i := range 300 {
+			d := internal(fmt.Sprint("depot ", 5000+i), trucks)
+			kb.Add(providerFunc(func(ctx context.Context) (*tabular.Dataset, error) {
+				<-time.After(time.Second)
+				return d, ctx.Err()
+			}))
+		}
+		if result := expect(t, kb, "trucks at 5299", "match depot 5299 / trucks"); len(result.Problems) > 0 {
+			t.Errorf("%d sources were left out", len(result.Problems))
+		}
+	})
+}
+
+func TestCancelled(t *testing.T) {
+	kb := base(office()...)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := kb.Find(ctx, "invoices", nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	expect(t, kb, "invoices", "match Finance.xlsx / Invoices")
+}
+
+func TestConcurrentUse(t *testing.T) {
+	versions := []*tabular.Dataset{csvFile("hives.csv", "Hive\nA\n"), csvFile("hives.csv", "Hive,Keeper\nB,Ada\n")}
+	live := newChanging(versions[0])
+	kb := base(append(office(), live)...)
+	var wg sync.WaitGroup
+	for range 4 {
+		wg.Go(func() {
+			guest := csvFile("guests.csv", "Guest\nBo\n")
+			for i := range 100 {
+				live.Store(versions[i%2])
+				kb.Add(guest)
+				expect(t, kb, "hives", "match hives.csv / hives")
+				expect(t, kb, "Is INV-7002 paid?", "match Finance.xlsx / Invoices")
+				kb.Remove(guest)
+			}
+		})
+	}
+	wg.Wait()
+}
+
+func FuzzFind(f *testing.F) {
+	for _, seed := range []string{"", "orders in 2025", "\xff\xfe", "金卡1年以前", "ǅİſ́ of 1", strings.Repeat("é7 Ab", 2000)} {
+		f.Add(seed)
+	}
+	kb := base(office()...)
+	f.Fuzz(func(t *testing.T, text string) {
+		named := internal(text, table("t", "a\nb\n"))
+		kb.Add(named)
+		defer kb.Remove(named)
+		result := must(kb.Find(t.Context(), text, nil))
+		if n := len(result.Candidates); n > 5 || (n == 0) != (result.Outcome == discovery.None) {
+			t.Errorf("%s with %d candidates", result.Outcome, n)
+		}
+	})
+}
