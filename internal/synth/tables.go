@@ -1,0 +1,71 @@
+package synth
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// Orders returns a table of ten mixed columns, at about 93 bytes a row as CSV:
+// a unique ID, an account for every twenty rows, categories, money, three
+// years of dates, and free text that is mostly distinct.
+func Orders(rows int) Table { return orders(rows, english, english.note) }
+
+// International is [Orders] with its text in several scripts.
+func International(rows int) Table { return orders(rows, international, international.note) }
+
+// Letters is [Orders] with notes of about a kilobyte, which hold commas,
+// quotes and line breaks.
+func Letters(rows int) Table { return orders(rows, english, english.letter) }
+
+// Wide is [Orders] widened to 200 columns by more of all but its IDs.
+func Wide(rows int) Table {
+	t := Orders(rows)
+	repeated := slices.Clone(t.Columns[2:])
+	for i := 0; len(t.Columns) < 200; i++ {
+		column := repeated[i%len(repeated)]
+		column.Name += strconv.Itoa(2 + i/len(repeated))
+		t.Columns = append(t.Columns, column)
+	}
+	return t
+}
+
+// OrderID returns the ID of the order in a row.
+func OrderID(row int) string { return fmt.Sprintf("SO-%08d", row+1) }
+
+// Accounts returns how many accounts a table of so many orders draws on.
+func Accounts(rows int) int { return max(1, rows/20) }
+
+// Account returns the name of account i.
+func Account(i int) string { return "AC-" + strconv.Itoa(10_000+i) }
+
+// Regions returns the regions of [Orders].
+func Regions() []string { return slices.Clone(english.regions) }
+
+func orders(rows int, v vocabulary, note func(*rand.Rand) string) Table {
+	firstDay := time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
+	return Table{Name: "Orders", Len: rows, Columns: []Column{
+		{"ID", Text, func(_ *rand.Rand, row int) Cell { return Cell{Text: OrderID(row)} }},
+		{"Account", Text, func(r *rand.Rand, _ int) Cell { return Cell{Text: Account(r.IntN(Accounts(rows)))} }},
+		{"Region", Text, oneOf(v.regions)},
+		{"Category", Text, oneOf(v.categories)},
+		{"Quantity", Whole, between(1, 50)},
+		{"Price", Money, between(99, 499_99)},
+		{"Amount", Money, between(1_00, 9_999_99)},
+		{"Ordered", Date, between(firstDay, firstDay+3*365)},
+		{"Paid", Boolean, between(0, 1)},
+		{"Note", Text, func(r *rand.Rand, _ int) Cell { return Cell{Text: note(r)} }},
+	}}
+}
+
+func oneOf(texts []string) func(*rand.Rand, int) Cell {
+	return func(r *rand.Rand, _ int) Cell { return Cell{Text: pick(r, texts)} }
+}
+
+func between(least, most int64) func(*rand.Rand, int) Cell {
+	return func(r *rand.Rand, _ int) Cell { return Cell{Number: least + r.Int64N(most-least+1)} }
+}
+
+func pick(r *rand.Rand, texts []string) string { return texts[r.IntN(len(texts))] }
