@@ -43,10 +43,13 @@ type Lookup struct {
 
 // New returns the lookup that config defines on a source.
 //
-// It reads the columns if config has none recorded for this source and tab,
-// and the source must then be ready. Otherwise it need not be, and whatever has
-// changed since shows in each call. For an outside audience and a source that
-// is not approved, the error is [tool.ErrNotApproved].
+// It reads the columns if config has none recorded, and the source must then be
+// ready. Otherwise it need not be, and whatever has changed in the sheet shows
+// in each call. Columns that were recorded for another URL or Tab are an error
+// that wraps [tool.ColumnsChanged]: only [ReadColumns] lets new ones be seen.
+//
+// For an outside audience and a source that is not approved, the error is
+// [tool.ErrNotApproved].
 func New(ctx context.Context, from tabular.Provider, config Config) (*Lookup, error) {
 	l := &Lookup{from: from, config: config.clone()}
 	if err := l.setUp(ctx); err != nil {
@@ -70,15 +73,12 @@ func (l *Lookup) setUp(ctx context.Context) (err error) {
 	); err != nil {
 		return err
 	}
-	if c.Recorded != nil {
-		if dataset, err := toolkit.Dataset(peek.Context(ctx), l.from, c.Audience); err == nil && c.Recorded.Origin != originOf(dataset.Info(), c.Tab) {
-			c.Recorded = nil
-		}
-	}
 	if c.Recorded == nil {
 		if err := c.readColumns(ctx, l.from); err != nil {
 			return fmt.Errorf("reading the columns: %w", err)
 		}
+	} else if dataset, err := toolkit.Dataset(peek.Context(ctx), l.from, c.Audience); err == nil && !c.recordedFor(dataset.Info()) {
+		return fmt.Errorf("%w: %s", tool.ColumnsChanged, otherOrigin)
 	}
 	l.recorded = c.Recorded.names()
 	if len(c.Filterable) == 0 {

@@ -25,7 +25,7 @@ import (
 //
 // Read again, it stays on the recorded tab, and a column that is gone drops out
 // of Filterable. Where that tab is gone, it takes another only if Tab or the
-// source's URL names it.
+// source's URL names it. With a new URL or Tab, it starts afresh.
 func ReadColumns(ctx context.Context, from tabular.Provider, config Config) (Config, error) {
 	config = config.clone()
 	if err := config.readColumns(ctx, from); err != nil {
@@ -46,7 +46,7 @@ func (c *Config) readColumns(ctx context.Context, from tabular.Provider) error {
 		return err
 	}
 	earlier, info := c.Recorded, dataset.Info()
-	if earlier != nil && earlier.Origin != originOf(info, c.Tab) {
+	if !c.recordedFor(info) {
 		earlier = nil
 	}
 	var table *columnar.Table
@@ -69,6 +69,10 @@ func (c *Config) readColumns(ctx context.Context, from tabular.Provider) error {
 		})
 	}
 	return nil
+}
+
+func (c *Config) recordedFor(info tabular.Info) bool {
+	return c.Recorded != nil && c.Recorded.Origin == originOf(info, c.Tab)
 }
 
 func newRecord(info tabular.Info, configuredTab string, table *columnar.Table) *Record {

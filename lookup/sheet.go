@@ -27,8 +27,8 @@ func (l *Lookup) sheet(ctx context.Context) (*sheet, error) {
 		return nil, err
 	}
 	record, info := l.config.Recorded, dataset.Info()
-	if record.Origin != originOf(info, l.config.Tab) {
-		return nil, changed("the source is another than the recorded one")
+	if !l.config.recordedFor(info) {
+		return nil, changed(otherOrigin)
 	}
 	whole := record.find(dataset)
 	if whole == nil {
@@ -46,6 +46,8 @@ func (l *Lookup) sheet(ctx context.Context) (*sheet, error) {
 	}
 	return s, nil
 }
+
+const otherOrigin = "the columns were recorded for another URL, file or Tab; call ReadColumns"
 
 // changed tells the host what has changed. The model is not told, since what is
 // gone may have been hidden from it.

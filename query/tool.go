@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/describe"
 	"github.com/rowcall/rowcall/internal/lenient"
 	"github.com/rowcall/rowcall/internal/opaque"
@@ -134,7 +133,7 @@ func (t *dataTool) describe(ctx context.Context, args []byte) ([]byte, error) {
 	if name == "" && len(dataset.Tables()) != 1 {
 		return describe.Source(ctx, dataset, offset, t.Caps.MaxBytes)
 	}
-	table, err := describedTable(dataset, name)
+	table, err := findTable(dataset, name)
 	if err != nil {
 		return nil, err
 	}
@@ -166,15 +165,4 @@ func (t *dataTool) queryDescription(ctx context.Context) string {
 func (t *dataTool) describeDescription(context.Context) string {
 	return toolkit.Description(t.WhenToUse, "Describes the tables that "+t.Name+querySuffix+
 		" reads: row counts, columns, types, units, ranges, recurring values and warnings.")
-}
-
-func describedTable(dataset *tabular.Dataset, name string) (*columnar.Table, error) {
-	var names []string
-	for _, t := range dataset.Tables() {
-		names = append(names, t.Name())
-	}
-	if i := suggest.Find(cmp.Or(name, append(names, "")[0]), names); i >= 0 {
-		return opaque.Open(dataset.Tables()[i]), nil
-	}
-	return nil, &tool.Error{Code: tool.UnknownTable, Path: "table", Message: "No table " + suggest.Quote(name) + ". " + suggest.Hint(name, names)}
 }
