@@ -33,6 +33,7 @@ func TestRefusals(t *testing.T) {
 		"missing":          {from: source.File("no/t.csv"), is: fs.ErrNotExist},
 		"blank lines":      {from: textFile("\ufeff\n,,\n"), is: source.ErrEmpty},
 		"cut in a quote":   {from: textFile("a,b,c\n1,2,3\n4,\"five and"), is: source.ErrDamaged, says: "cut off"},
+		"cut in a letter":  {from: textFile("a,b\né,caf\xc3"), is: source.ErrDamaged, says: "inside a character"},
 		"cut stream":       {from: source.Reader("t.csv", cutStream), is: io.ErrUnexpectedEOF},
 		"JSON":             {from: textFile(`{"error": "expired", "code": 401}`), is: source.ErrUnsupported, says: "JSON"},
 		"XML":              {from: textFile(`<?xml version="1.0"?><Workbook/>`), is: source.ErrUnsupported, says: "XML"},

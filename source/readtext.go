@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/kpym/utf8reader"
@@ -54,6 +55,9 @@ func decode(body io.Reader, in *input, encoding string, info *tabular.Info) (str
 func readText(ctx context.Context, text string, d Dialect, meter *grid.Meter, info *tabular.Info) (*grid.Workbook, error) {
 	if err := refuseForeignText(text[:min(len(text), sniffBytes)]); err != nil {
 		return nil, err
+	}
+	if r, size := utf8.DecodeLastRuneInString(text); r == utf8.RuneError && size == 1 {
+		return nil, fmt.Errorf("%w: it ends inside a character; download it again or, if it is not UTF-8, set Options.Encoding", ErrDamaged)
 	}
 	file, err := csv.Read(ctx, text, csv.Dialect{Separator: byte(d.Separator), Quote: byte(d.Quote), Escape: byte(d.Escape)}, meter)
 	if err != nil {
