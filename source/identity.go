@@ -32,7 +32,10 @@ func hash(texts ...string) string {
 }
 
 func (o *Options) id(from *origin.Origin) string {
-	if o.Key == "" && from.Address == "" {
+	switch {
+	case o.Key != "" && !from.Remote: // the file may move or be replaced
+		return hash("id", o.Key)
+	case from.Address == "":
 		return hash("name", from.Name)
 	}
 	return hash("id", o.Key, from.Address)
@@ -45,10 +48,16 @@ func (o *Options) storeName(from *origin.Origin) string {
 	return hash("key", o.Key)
 }
 
-// identify adds to a dataset what its origin says of it.
-func identify(d *tabular.Dataset, from *origin.Origin, id string) *tabular.Dataset {
+// identify adds to a dataset what its origin says of it, which is the same in
+// every version.
+func (o *Options) identify(d *tabular.Dataset, from *origin.Origin, earlier *tabular.Dataset) *tabular.Dataset {
 	info, tables := d.Info(), d.Tables()
-	info.ID, info.PinnedTab, info.PinnedTabID = id, from.Tab, from.TabID
+	if earlier != nil {
+		was := earlier.Info()
+		info.ID, info.PinnedTab, info.PinnedTabID = was.ID, was.PinnedTab, was.PinnedTabID
+		return tabular.NewDataset(info, tables...)
+	}
+	info.ID, info.PinnedTab, info.PinnedTabID = o.id(from), from.Tab, from.TabID
 	hasTab := func(name string) bool {
 		return slices.ContainsFunc(tables, func(t *tabular.Table) bool { return strings.EqualFold(opaque.Open(t).Tab, name) })
 	}

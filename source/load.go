@@ -47,11 +47,7 @@ func fetch(ctx context.Context, from *origin.Origin, opts *Options, earlier *tab
 	if err != nil {
 		return nil, content, describe(from, err)
 	}
-	id := opts.id(from)
-	if earlier != nil {
-		id = earlier.Info().ID
-	}
-	return identify(dataset, from, id), content, nil
+	return opts.identify(dataset, from, earlier), content, nil
 }
 
 // describe adds the origin to an error.

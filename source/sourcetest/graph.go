@@ -49,7 +49,7 @@ func (g *Graph) Close() {
 }
 
 // Connection returns a real connection to the fake, which retries with next to no delay.
-func (g *Graph) Connection() *onedrive.Connection { return onedrive.New(tokens(), g.Options()) }
+func (g *Graph) Connection() *onedrive.Connection { return onedrive.New(Tokens(), g.Options()) }
 
 // Options returns the options of [Graph.Connection], for a test to adjust.
 func (g *Graph) Options() *onedrive.Options {

@@ -24,7 +24,8 @@ const Token = "sourcetest-access-token"
 // retryDelay keeps a fake's connection from slowing a test down.
 const retryDelay = 100 * time.Microsecond
 
-func tokens() oauth2.TokenSource { return oauth2.StaticTokenSource(&oauth2.Token{AccessToken: Token}) }
+// Tokens returns a source of [Token].
+func Tokens() oauth2.TokenSource { return oauth2.StaticTokenSource(&oauth2.Token{AccessToken: Token}) }
 
 // Fault is a way in which a service misbehaves.
 type Fault string
@@ -65,12 +66,11 @@ const Always = -1
 
 // server is what the fakes share. Its mutex also guards their content.
 type server struct {
-	web    *httptest.Server
-	closed chan struct{}
-	close  sync.Once
+	web *httptest.Server
 
 	mu       sync.Mutex
 	faults   []plannedFault
+	healed   chan struct{} // ends the requests that hang
 	requests int
 	before   func(*http.Request)
 }
@@ -97,7 +97,7 @@ func jsonReply(status int, body object) reply {
 }
 
 func (s *server) start(answer func(*http.Request) reply) {
-	s.closed = make(chan struct{})
+	s.healed = make(chan struct{})
 	s.web = s.listen(func(r *http.Request) reply {
 		switch {
 		case r.Method != http.MethodGet:
@@ -125,20 +125,20 @@ func (s *server) listen(answer func(*http.Request) reply) *httptest.Server {
 			before(r)
 		}
 		s.mu.Lock()
-		out := answer(r)
+		out, healed := answer(r), s.healed
 		s.mu.Unlock()
-		s.send(w, r, out)
+		if out.fault == Hang {
+			select {
+			case <-r.Context().Done():
+			case <-healed:
+			}
+			panic(http.ErrAbortHandler)
+		}
+		out.send(w)
 	}))
 }
 
-func (s *server) send(w http.ResponseWriter, r *http.Request, out reply) {
-	if out.fault == Hang {
-		select {
-		case <-r.Context().Done():
-		case <-s.closed:
-		}
-		panic(http.ErrAbortHandler)
-	}
+func (out reply) send(w http.ResponseWriter) {
 	for name, values := range out.header {
 		w.Header()[name] = values
 	}
@@ -174,11 +174,12 @@ func (s *server) Fail(fault Fault, times int) {
 	s.faults = append(s.faults, plannedFault{fault, times})
 }
 
-// Heal switches every fault off.
+// Heal switches every fault off, and cuts the requests that hang.
 func (s *server) Heal() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.faults = nil
+	close(s.healed)
+	s.faults, s.healed = nil, make(chan struct{})
 }
 
 // OnRequest has before called ahead of each answer, or stops that if it is nil.
@@ -198,7 +199,7 @@ func (s *server) Requests() int {
 
 // Close stops the fake.
 func (s *server) Close() {
-	s.close.Do(func() { close(s.closed) })
+	s.Heal()
 	s.web.Close()
 }
 

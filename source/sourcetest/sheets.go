@@ -34,7 +34,7 @@ func NewSheets() *Sheets {
 }
 
 // Connection returns a real connection to the fake, which retries with next to no delay.
-func (s *Sheets) Connection() *gsheets.Connection { return gsheets.New(tokens(), s.Options()) }
+func (s *Sheets) Connection() *gsheets.Connection { return gsheets.New(Tokens(), s.Options()) }
 
 // Options returns the options of [Sheets.Connection], for a test to adjust.
 func (s *Sheets) Options() *gsheets.Options {
