@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/opaque"
@@ -71,33 +72,53 @@ func (o *Options) identify(d *tabular.Dataset, from *origin.Origin, earlier *tab
 	return tabular.NewDataset(info, tables...)
 }
 
-// readingHash sums up the options that bear on the tables.
+// relabel gives a version that has just left the store the host's present
+// descriptions and aliases, so that rewording one does not need the origin.
+func (o *Options) relabel(d *tabular.Dataset) *tabular.Dataset {
+	for _, table := range d.Tables() {
+		t := opaque.Open(table)
+		given := named(o.Tables, t.Name)
+		t.Description, t.Aliases = given.Description, given.Aliases
+		for _, c := range t.Columns {
+			given := o.column(t.Name, c.Name)
+			c.Description, c.Aliases = given.Description, given.Aliases
+		}
+	}
+	info := d.Info()
+	info.Description = o.Description
+	return tabular.NewDataset(info, d.Tables()...)
+}
+
+// readingHash sums up the options that bear on the cells.
 func (o Options) readingHash() string {
 	o.Limits, o.Progress, o.Approved, o.Key, o.MaxAge, o.MaxWait, o.Store = Limits{}, nil, false, "", 0, 0, nil
 	return hash(spell(reflect.ValueOf(o)))
 }
 
-// spell writes out a value but for its zero fields, so that an option which a
-// later release adds leaves the hash as it was.
+// spell writes out options but for labels and zero fields, so that an option
+// which a later release adds leaves the hash as it was.
 func spell(v reflect.Value) string {
 	var parts []string
+	add := func(name string, value reflect.Value) {
+		if spelling := spell(value); spelling != "{}" {
+			parts = append(parts, name+":"+spelling)
+		}
+	}
 	switch v.Kind() {
 	case reflect.Pointer:
 		return spell(v.Elem())
 	case reflect.Struct:
 		for field, value := range v.Fields() {
-			if !value.IsZero() && (value.Kind() != reflect.Map && value.Kind() != reflect.Slice || value.Len() > 0) {
-				parts = append(parts, field.Name+":"+spell(value))
+			if !value.IsZero() && field.Name != "Description" && field.Name != "Aliases" {
+				add(field.Name, value)
 			}
 		}
 	case reflect.Map:
 		for key, value := range v.Seq2() {
-			parts = append(parts, spell(key)+":"+spell(value))
+			add(spell(key), value)
 		}
-	case reflect.String, reflect.Slice:
-		return fmt.Sprintf("%q", v)
 	default:
-		return fmt.Sprint(v)
+		return strconv.Quote(fmt.Sprint(v))
 	}
 	slices.Sort(parts)
 	return "{" + strings.Join(parts, ",") + "}"

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/origin"
 	"github.com/rowcall/rowcall/internal/snapshot"
+	"github.com/rowcall/rowcall/tabular"
 )
 
 // storeTimeout bounds each use of a store, which may have no limit of its own.
@@ -23,6 +24,7 @@ type keeper struct {
 	name    string
 	options string // a hash of the read options
 	release string // of this module
+	relabel func(*tabular.Dataset) *tabular.Dataset
 
 	// turn is held while the store is used, and guards the rest.
 	turn     chan struct{}
@@ -38,8 +40,8 @@ type pulse struct {
 	Checked  time.Time `json:"checked"`
 }
 
-func newKeeper(store Store, name, options string) *keeper {
-	k := &keeper{store: store, name: name, options: options, turn: make(chan struct{}, 1)}
+func newKeeper(opts *Options, from *origin.Origin) *keeper {
+	k := &keeper{store: opts.Store, name: opts.storeName(from), options: opts.readingHash(), relabel: opts.relabel, turn: make(chan struct{}, 1)}
 	if build, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range append(build.Deps, &build.Main) {
 			if module.Path == "github.com/rowcall/rowcall" {
@@ -89,6 +91,7 @@ func (k *keeper) restore(ctx context.Context) (stored *version, err error) {
 			} else {
 				read.Stamp = ""
 			}
+			read.Dataset = k.relabel(read.Dataset)
 			k.stored, k.checksum, k.pulsed = read, preamble.Checksum, read.Checked
 		}
 		k.readPulse(ctx)

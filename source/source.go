@@ -130,7 +130,7 @@ func (s *Source) configure(opts *Options) error {
 	case s.opts.Store != nil && s.opts.Key == "" && s.from.Address == "":
 		return fmt.Errorf("source: set Options.Key, since nothing else tells %s from other sources in the store", s.from.Place)
 	case s.opts.Store != nil:
-		s.keeper = newKeeper(s.opts.Store, s.opts.storeName(s.from), s.opts.readingHash())
+		s.keeper = newKeeper(&s.opts, s.from)
 	}
 	s.approved, s.opts.MaxWait = s.opts.Approved, cmp.Or(s.opts.MaxWait, defaultMaxWait)
 	if report := s.opts.Progress; report != nil {

@@ -125,8 +125,10 @@ func TestSnapshotOfAnotherSourceIsNotServed(t *testing.T) {
 			t.Errorf("%s: a replica got %v", name, err)
 		}
 	}
-	opts.Limits.Cells, opts.MaxAge, opts.Tables = 1000, time.Hour, map[string]source.TableOptions{}
-	serves(t, openSource(t, other, &opts), 2, false, 2)
+	opts.Limits.Cells, opts.MaxAge, opts.Tables = 1000, time.Hour, map[string]source.TableOptions{"Stock": {Description: "Reworded"}}
+	if got := serves(t, openSource(t, other, &opts), 2, false, 2).Table("Stock").Description(); got != "Reworded" {
+		t.Errorf("the description is %q", got)
+	}
 }
 
 func TestRestartWithAFileThatIsGoneOrSwapped(t *testing.T) {
