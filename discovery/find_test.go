@@ -49,7 +49,7 @@ func TestOneTable(t *testing.T) {
 func TestLookalikesAreChoices(t *testing.T) {
 	for _, other := range []string{"orders archive", "orders (old)", "orders last year", "Copy of orders", "orders_north_america"} {
 		kb := base(csvFile("orders.csv", "Date,Amount\n2026-01-05,10\n"), csvFile(other+".csv", "Date,Amount\n2025-01-05,20\n"))
-		expect(t, kb, "total amount of orders", "choices")
+		contains(t, call(t.Context(), must(kb.Tools(nil)), "tables_find", `{"question":"orders"}`), `"outcome":"choices"`, `"orders.csv"`, other)
 		expect(t, kb, "total amount of orders in 2025", "match "+other+".csv / "+other)
 	}
 }

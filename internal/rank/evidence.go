@@ -24,9 +24,10 @@ type search struct {
 	visible int
 	units   []unit
 
-	said   map[string]float32 // the terms that the question says, and how surely
-	rarity []float32          // for each unit, of the commonest term that it spells; 1 if none
-	known  []bool             // for each unit, whether any table has it
+	said    map[string]float32 // the terms that the question says, and how surely
+	rarity  []float32          // for each unit, of the commonest term that it spells; 1 if none
+	known   []bool             // for each unit, whether any table has it, or a related word
+	spelled []bool             // for each unit, whether a name has the word itself
 
 	evidence [][]float32 // for each unit, nil or by ID the best that the table has
 	hits     []posting   // scratch
@@ -121,7 +122,7 @@ func (s *search) tryName(term string, first, last int, sureness float32) bool {
 	}
 	for i := first; i <= last; i++ {
 		if sureness == 1 {
-			s.rarity[i], s.known[i] = min(s.rarity[i], rarity), true
+			s.rarity[i], s.known[i], s.spelled[i] = min(s.rarity[i], rarity), true, true
 		}
 	}
 	s.said[term] = max(s.said[term], sureness)

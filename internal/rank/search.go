@@ -65,8 +65,9 @@ func (x *Index) Search(question string, scope Scope) Result {
 	if s.visible == 0 || len(s.units) == 0 {
 		return Result{}
 	}
-	s.rarity, s.known = slices.Repeat([]float32{1}, len(s.units)), make([]bool, len(s.units))
-	s.evidence = make([][]float32, len(s.units))
+	n := len(s.units)
+	s.rarity, s.evidence = slices.Repeat([]float32{1}, n), make([][]float32, n)
+	s.known, s.spelled = make([]bool, n), make([]bool, n)
 	s.gather()
 	hits := s.shortlist()
 	for i := range hits {
@@ -76,11 +77,15 @@ func (x *Index) Search(question string, scope Scope) Result {
 	if !slices.ContainsFunc(hits[:min(len(hits), Best)], s.isRelated) {
 		return Result{}
 	}
-	near := slices.IndexFunc(hits, func(h Hit) bool { return h.Score < min(hits[0].Score*2/3, hits[0].Score-matchMargin) })
-	if near < 0 {
-		near = len(hits)
+	best := hits[0]
+	result := Result{Hits: hits[:min(len(hits), Best)], Clear: best.cover >= matchCover, Close: 1}
+	for i, rival := range hits[1:] {
+		contests := s.contests(best, rival)
+		if contests || 3*rival.Score >= 2*best.Score {
+			result.Clear, result.Close = result.Clear && !contests, i+2
+		}
 	}
-	return Result{hits[:min(len(hits), Best)], s.isClear(hits), near}
+	return result
 }
 
 func (s *search) compare(a, b Hit) int {
@@ -164,7 +169,7 @@ func (s *search) cover(id ID) float32 {
 		if evidence == 0 && u.isAside() {
 			weight *= asideWeight
 		}
-		if s.known[i] && s.rarity[i] == 1 {
+		if s.known[i] && !s.spelled[i] {
 			evidence /= commonWord // no name has the word, so no table can do better than a cell or a related word
 		}
 		asked += weight * s.rarity[i]
@@ -202,15 +207,19 @@ func (s *search) isRelated(hit Hit) bool {
 	return hit.named || hit.cover >= needed
 }
 
-// isClear reports whether the first of hits stands out from all the others.
-func (s *search) isClear(hits []Hit) bool {
-	best := hits[0]
-	return best.cover >= matchCover && !slices.ContainsFunc(hits[1:], func(rival Hit) bool {
-		if s.tables[best.ID].resembles(s.tables[rival.ID]) {
-			return s.lead(best.ID, rival.ID) < matchMargin
+// contests reports whether a rival keeps the best table from being a match.
+func (s *search) contests(best, rival Hit) bool {
+	lead := s.lead(best.ID, rival.ID)
+	if !s.tables[best.ID].resembles(s.tables[rival.ID]) {
+		return best.Score-rival.Score < matchMargin || best.named && rival.named && lead < namedMargin
+	}
+	// A question may point both ways, with one workbook's year and a customer of the other.
+	for i := range s.units {
+		if s.evidenceOf(rival.ID, i)-s.evidenceOf(best.ID, i) >= matchMargin {
+			return true
 		}
-		return best.Score-rival.Score < matchMargin || best.named && rival.named && s.lead(best.ID, rival.ID) < namedMargin
-	})
+	}
+	return lead < matchMargin
 }
 
 // lead is how much more the question speaks for one table than for another,
