@@ -21,6 +21,7 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/rowcall/rowcall/source"
@@ -36,17 +37,22 @@ const (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	a := &app{in: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	os.Exit(a.run(ctx, os.Args[1:]))
 }
 
 // app is one run of the program.
 type app struct {
 	in     io.Reader
-	out    *bufio.Writer // it keeps its first error for Flush, so prints go unchecked
-	stderr io.Writer
+	stdout io.Writer
+	out    *bufio.Writer // on stdout; it keeps its first error for Flush, so prints go unchecked
 
-	json    bool
-	options source.Options
+	stderr    io.Writer
+	reporting sync.Mutex
+
+	services services
+	json     bool
+	options  source.Options
 }
 
 // command is one verb of the command line.
@@ -63,8 +69,9 @@ type action func(ctx context.Context, operands []string) error
 // usageError is a mistake in the command line itself.
 type usageError struct{ error }
 
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{in: stdin, out: bufio.NewWriter(stdout), stderr: stderr}
+// run returns the exit status.
+func (a *app) run(ctx context.Context, args []string) int {
+	a.out = bufio.NewWriter(a.stdout)
 	err := a.dispatch(ctx, args)
 	if unwritten := a.out.Flush(); err == nil {
 		err = unwritten
@@ -83,7 +90,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 func commands() []command {
-	return []command{inspectCommand, queryCommand, lookupCommand, findCommand}
+	return []command{inspectCommand, queryCommand, lookupCommand, findCommand, mcpCommand}
 }
 
 func (a *app) dispatch(ctx context.Context, args []string) error {
@@ -96,6 +103,10 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 			return nil
 		}
 		args = []string{args[1], "--help"}
+	}
+	if slices.Contains([]string{"version", "-version", "--version"}, args[0]) {
+		a.printf("rowcall %s\n", version())
+		return nil
 	}
 	all := commands()
 	i := slices.IndexFunc(all, func(c command) bool { return c.name == args[0] })
@@ -135,8 +146,14 @@ func (c command) checkOperands(flags *flag.FlagSet) error {
 	return nil
 }
 
-// report prints an error on standard error.
-func (a *app) report(err error) { _, _ = fmt.Fprintln(a.stderr, "rowcall:", escape(err.Error())) }
+// report prints errors on standard error. It is safe for concurrent use.
+func (a *app) report(errs ...error) {
+	a.reporting.Lock()
+	defer a.reporting.Unlock()
+	for _, err := range errs {
+		_, _ = fmt.Fprintln(a.stderr, "rowcall:", escape(err.Error()))
+	}
+}
 
 func (a *app) defineJSON(flags *flag.FlagSet) {
 	flags.BoolVar(&a.json, "json", false, "print JSON, one line for each answer")

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/oauth2"
@@ -47,21 +48,36 @@ func defineReadFlags(flags *flag.FlagSet, opts *source.Options) {
 	})
 }
 
-// resolve returns the origin at a link or a path. It looks for no credentials:
-// a connection does that when it first reads.
-func resolve(place string) (*source.Origin, error) {
-	google := gsheets.Default(nil)
+// services says how to reach Google and Microsoft. The zero value is the real ones.
+type services struct {
+	google *gsheets.Options
+	graph  *onedrive.Options
+}
+
+// connections look for no credentials before they have a spreadsheet to read.
+func (s services) connections() []source.Connection {
+	google := gsheets.Default(s.google)
 	if os.Getenv(googleToken) != "" {
-		google = gsheets.New(envToken(googleToken), nil)
+		google = gsheets.New(envToken(googleToken), s.google)
 	}
-	return source.Resolve(place, google, onedrive.New(envToken(graphToken), nil), source.LocalFiles())
+	return []source.Connection{google, onedrive.New(envToken(graphToken), s.graph)}
+}
+
+// resolve returns the origin at a link or a path.
+func (s services) resolve(place string) (*source.Origin, error) {
+	return source.Resolve(place, append(s.connections(), source.LocalFiles())...)
+}
+
+func (s services) isLink(place string) bool {
+	_, err := source.Resolve(place, s.connections()...)
+	return !errors.Is(err, source.ErrNoConnection) || strings.Contains(place, "://")
 }
 
 // envToken is the access token in the environment variable of this name.
 type envToken string
 
 func (name envToken) Token() (*oauth2.Token, error) {
-	token := os.Getenv(string(name))
+	token := strings.TrimSpace(os.Getenv(string(name)))
 	if token == "" {
 		return nil, errors.New("set " + string(name) + " to an access token")
 	}
@@ -70,7 +86,7 @@ func (name envToken) Token() (*oauth2.Token, error) {
 
 // load reads the spreadsheet at a link or a path.
 func (a *app) load(ctx context.Context, place string) (*tabular.Dataset, error) {
-	from, err := resolve(place)
+	from, err := a.services.resolve(place)
 	if err != nil {
 		return nil, err
 	}
