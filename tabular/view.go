@@ -7,9 +7,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/rowcall/rowcall/internal/columnar"
-	"github.com/rowcall/rowcall/internal/index"
-	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
@@ -46,7 +43,8 @@ type Rule struct {
 // rows alone. What it hands out holds nothing else, so no tool built on it can
 // reveal more, whether by a count, a suggestion or an error. For the same
 // reason its datasets have no version, and its scoped tables no row numbers or
-// warnings.
+// warnings. Where it scopes a table or hides a column, it also leaves out the
+// cells to the right of the last header.
 //
 // A view fails closed: where a column that it scopes by or hides is gone, it
 // denies every call. It is safe for concurrent use.
@@ -63,16 +61,14 @@ func NewView(from Provider, rules ...Rule) (*View, error) {
 		return nil, errors.New("tabular: a view needs a provider and at least one rule")
 	}
 	rules = slices.Clone(rules)
-	ruled := map[string]bool{}
 	for i, r := range rules {
 		if scoped := r.ScopeColumn != ""; r.Open == scoped || scoped != (r.Identity != nil) {
 			return nil, fmt.Errorf("tabular: the rule for table %q must set either Open, or both ScopeColumn and Identity", r.Table)
 		}
-		key := columnar.HeaderKey(r.Table)
-		if ruled[key] || (key == "" && len(rules) > 1) {
+		if (r.Table == "" && len(rules) > 1) || slices.ContainsFunc(rules[:i], func(other Rule) bool { return sameName(other.Table, r.Table) }) {
 			return nil, fmt.Errorf("tabular: the rule for table %q overlaps another; give each table one rule, by name", r.Table)
 		}
-		ruled[key], rules[i].Hide = true, slices.Clone(r.Hide)
+		rules[i].Hide = slices.Clone(r.Hide)
 	}
 	return &View{from: from, rules: rules}, nil
 }
@@ -110,7 +106,7 @@ func (v *View) Dataset(ctx context.Context) (*Dataset, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%w: table %q: %w", ErrDenied, t.visible.Name, err)
 		}
-		tables[i] = opaque.Seal[Table](t.visible.Subset(index.RowsSpelled(t.scope.Cells(), identity)))
+		tables[i] = t.scope.rowsOf(identity)
 	}
 	return &Dataset{plan.anonymous.info, tables}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rowcall/rowcall/internal/peek"
@@ -100,6 +101,7 @@ func TestViewFailsClosed(t *testing.T) {
 		"the scope column in two cases":   {tabs{orders("Customer,CUSTOMER,Cost")}, rules{rule}, "denied"},
 		"its repeat hidden by name":       {tabs{orders("Customer,Customer,Cost")}, rules{scoped("Orders", "Customer", "Customer (2)")}, "Orders|Customer|Cost[C-1 2];"},
 		"a hidden column renamed":         {tabs{orders("Customer,Qty,Our cost")}, rules{rule}, "denied"},
+		"a long row":                      {tabs{{Name: "Orders", CSV: plain.CSV + "C-1,1,000,7\n"}}, rules{rule}, "Orders|Customer|Qty[C-1 1][C-1 1];"},
 		"a hidden column repeated":        {tabs{orders("Customer,Cost,Cost")}, rules{rule}, "Orders|Customer[C-1];"},
 		"a hidden column in another case": {tabs{orders("Customer,COST,cost")}, rules{rule}, "Orders|Customer[C-1];"},
 	} {
@@ -127,6 +129,32 @@ func TestNewViewRefusesUnclearRules(t *testing.T) {
 			t.Errorf("took %+v", rules)
 		}
 	}
+}
+
+func TestLargeScopesStayApart(t *testing.T) {
+	const each = 3000
+	live := tooltest.NewLive(tooltest.CSV(t, "a.csv", "Team,N\n"+strings.Repeat("a,1\nb,2\na b,3\n", each)))
+	view := tooltest.Must(tabular.NewView(live, scoped("", "Team")))
+	check := func(want int, identity ...string) {
+		result, err := query.Run(tooltest.As(t.Context(), identity...), view, query.Query{Aggregates: []query.Aggregate{query.Sum("N")}})
+		if err != nil || result.Rows[0][0].String() != fmt.Sprint(want*each) {
+			t.Errorf("%q: got %v, %v", identity, result, err)
+		}
+	}
+	var callers sync.WaitGroup
+	for range 4 {
+		callers.Go(func() {
+			check(1, "a")
+			check(3, "a b")
+			check(5, "a b", "b")
+			check(4, "a", "a b")
+			check(2, "b")
+			check(1, "a")
+		})
+	}
+	callers.Wait()
+	live.Store(tooltest.CSV(t, "a.csv", "Team,N\n"+strings.Repeat("a,7\n", each)))
+	check(7, "a")
 }
 
 func TestViewOfAView(t *testing.T) {
@@ -181,12 +209,21 @@ func BenchmarkScopedCall(b *testing.B) {
 	for n := range 1_000_000 {
 		fmt.Fprintf(&csv, "A-%d,C-%d,%s,%d.25,%d\n", n, n*7919%50_000, []string{"North", "South", "East"}[n%3], n%1000, n%77)
 	}
-	view := tooltest.Must(tabular.NewView(tooltest.CSV(b, "orders.csv", csv.String()), scoped("", "Customer", "Cost")))
+	orders := tooltest.CSV(b, "orders.csv", csv.String())
+	b.Run("20 rows", func(b *testing.B) { benchmarkScope(b, orders, "Customer", "C-0") })
+	b.Run("a third", func(b *testing.B) { benchmarkScope(b, orders, "Region", "North") })
+}
+
+func benchmarkScope(b *testing.B, orders *tabular.Dataset, column, caller string) {
+	view := tooltest.Must(tabular.NewView(orders, scoped("", column, "Cost")))
 	ask := tooltest.Must(query.Tools(view, query.ToolConfig{Name: "orders", WhenToUse: "Your orders."}))[0]
-	ctx := tooltest.As(b.Context(), "C-42")
-	for name, args := range map[string]string{"rows": `{}`, "sum": `{"group_by":"Region","aggregates":{"fn":"sum","column":"Amount"}}`} {
+	ctx := tooltest.As(b.Context(), caller)
+	for name, args := range map[string]string{
+		"key": `{"where":{"column":"Order","op":"eq","value":"A-0"}}`,
+		"sum": `{"group_by":"Region","aggregates":{"fn":"sum","column":"Amount"}}`,
+	} {
 		b.Run(name, func(b *testing.B) {
-			tooltest.Expect(b, tooltest.Must(ask.Call(ctx, []byte(args))).Text, `"matched":20,`)
+			tooltest.Expect(b, tooltest.Must(ask.Call(ctx, []byte(args))).Text, `"rows":[["`)
 			b.ReportAllocs()
 			for b.Loop() {
 				tooltest.Must(ask.Call(ctx, []byte(args)))

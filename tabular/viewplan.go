@@ -6,6 +6,8 @@ import (
 
 	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/subset"
 	"github.com/rowcall/rowcall/internal/suggest"
 )
 
@@ -22,8 +24,8 @@ type viewPlan struct {
 type ruledTable struct {
 	rule      *Rule
 	whole     *columnar.Table
-	visible   *columnar.Table  // less the hidden columns
-	scope     *columnar.Column // nil if it is open to all
+	visible   *columnar.Table // less the hidden columns
+	scope     *scope          // nil if it is open to all
 	anonymous *Table
 }
 
@@ -97,18 +99,31 @@ func (p *viewPlan) find(t *columnar.Table, rule *Rule) (ruledTable, bool) {
 
 func (r *Rule) apply(t *columnar.Table) (ruled ruledTable, err error) {
 	for _, name := range r.Hide {
-		if !slices.ContainsFunc(t.Columns, func(c *columnar.Column) bool { return sameHeader(c.Name, name) }) {
+		if !slices.ContainsFunc(t.Columns, func(c *columnar.Column) bool { return sameName(c.Name, name) }) {
 			return ruled, fmt.Errorf("table %q has no column %q to hide", t.Name, name)
 		}
 	}
 	visible := *t
-	visible.Columns = slices.DeleteFunc(slices.Clone(t.Columns), r.hides)
+	if !r.Open || len(r.Hide) > 0 {
+		visible.Columns = slices.DeleteFunc(slices.Clone(headedColumns(t)), r.hides)
+	}
 	ruled = ruledTable{rule: r, whole: t, visible: &visible, anonymous: opaque.Seal[Table](&visible)}
 	if !r.Open {
-		ruled.anonymous = opaque.Seal[Table](visible.Subset(nil))
-		ruled.scope, err = r.scopeIn(t)
+		ruled.anonymous, ruled.scope = opaque.Seal[Table](subset.Of(&visible, nil)), &scope{table: &visible}
+		ruled.scope.column, err = r.scopeIn(t)
 	}
 	return ruled, err
+}
+
+// headedColumns returns t's columns up to the last that has a header. One long
+// row, anyone's, adds those after it, and may push a hidden cell into them.
+func headedColumns(t *columnar.Table) []*columnar.Column {
+	for n := len(t.Columns); n > 0; n-- {
+		if c := t.Columns[n-1]; c.Name != "Column "+scalar.ColumnLetters(c.SheetColumn) {
+			return t.Columns[:n]
+		}
+	}
+	return t.Columns
 }
 
 // scopeIn finds the scope column. Under a repeated header, either column could
@@ -123,7 +138,7 @@ func (r *Rule) scopeIn(t *columnar.Table) (*columnar.Column, error) {
 	if len(found) > 1 {
 		return nil, fmt.Errorf("table %q has both %q and %q; hide the one that is not the scope", t.Name, found[0].Name, found[1].Name)
 	}
-	if len(found) == 0 || !sameHeader(found[0].Name, r.ScopeColumn) {
+	if len(found) == 0 || !sameName(found[0].Name, r.ScopeColumn) {
 		return nil, fmt.Errorf("table %q has no column %q to scope by", t.Name, r.ScopeColumn)
 	}
 	return found[0], nil
@@ -133,11 +148,12 @@ func (r *Rule) hides(c *columnar.Column) bool {
 	return slices.ContainsFunc(r.Hide, func(name string) bool { return headedAs(c, name) })
 }
 
-func sameHeader(a, b string) bool { return a == b || columnar.HeaderKey(a) == columnar.HeaderKey(b) }
+// sameName reports whether two names differ at most in letter case or spacing.
+func sameName(a, b string) bool { return suggest.Find(a, []string{b}) == 0 }
 
 // headedAs reports whether c has this name, or is a repeat of it.
 func headedAs(c *columnar.Column, name string) bool {
-	return sameHeader(c.Name, name) || sameHeader(columnar.Unrepeated(c.Name), name)
+	return sameName(c.Name, name) || sameName(columnar.Unrepeated(c.Name), name)
 }
 
 // checkBlocks refuses to show of one block in a tab what it holds back of

@@ -46,13 +46,9 @@ type Page struct {
 }
 
 // NewPage holds a call's limit and offset to caps, which [CheckCaps] returned.
+// Negative ones pass, for the query to refuse.
 func NewPage(caps tool.Caps, limit, offset int) (Page, error) {
-	switch {
-	case limit < 0:
-		return Page{}, &tool.Error{Code: tool.InvalidQuery, Path: "limit", Message: "The limit may not be negative."}
-	case offset < 0:
-		return Page{}, &tool.Error{Code: tool.InvalidQuery, Path: "offset", Message: "The offset may not be negative."}
-	case offset >= caps.Window:
+	if offset >= caps.Window {
 		return Page{}, &tool.Error{Code: tool.LimitExceeded, Path: "offset", Message: pastWindow(caps)}
 	}
 	return Page{min(cmp.Or(limit, caps.DefaultRows), caps.MaxRows, caps.Window-offset), offset, limit, caps}, nil

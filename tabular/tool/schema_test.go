@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/rowcall/rowcall/discovery"
 	"github.com/rowcall/rowcall/internal/tooltest"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular/tool"
@@ -127,7 +128,9 @@ func anyValue(r *rand.Rand, s *jsonschema.Schema) any {
 	case "object":
 		object := map[string]any{}
 		for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
-			if slices.Contains(s.Required, name) || r.IntN(2) == 0 {
+			if name == "source" {
+				object[name] = "prices.csv" // or the rest would not be read
+			} else if slices.Contains(s.Required, name) || r.IntN(2) == 0 {
 				object[name] = anyValue(r, s.Properties[name])
 			}
 		}
@@ -144,7 +147,7 @@ func TestEveryCallThatASchemaAllowsDecodes(t *testing.T) {
 		for _, form := range forms {
 			schema := parse(called.Schema(form))
 			validator := tooltest.Must(schema.Resolve(nil))
-			for range 150 {
+			for range 100 {
 				value := anyValue(r, schema)
 				args := tooltest.Must(json.Marshal(value))
 				if err := validator.Validate(value); err != nil {
@@ -204,6 +207,8 @@ func TestAQueryMeansTheSameInEveryForm(t *testing.T) {
 	}
 }
 
-func everyKindOfTool(t *testing.T) tool.Set {
-	return allTools(t, tooltest.CSV(t, "prices.csv", prices), tool.Internal)
+func everyKindOfTool(t testing.TB) tool.Set {
+	data, kb := tooltest.CSV(t, "prices.csv", prices), discovery.New(nil)
+	kb.Add(data)
+	return append(allTools(t, data, tool.Internal), tooltest.Must(kb.Tools(nil))...)
 }

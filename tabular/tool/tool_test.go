@@ -18,7 +18,7 @@ import (
 const prices = "SKU,Price,Cost\nA-1,3.5,2\nA-2,4,3\n"
 
 // allTools returns one tool of each kind on a source that has the table prices.
-func allTools(t *testing.T, from tabular.Provider, audience tool.Audience) tool.Set {
+func allTools(t testing.TB, from tabular.Provider, audience tool.Audience) tool.Set {
 	tools := tooltest.Must(query.Tools(from, query.ToolConfig{Name: "sales", WhenToUse: "For totals.", Audience: audience}))
 	config := lookup.Config{Name: "price", Description: "For prices.", Filterable: []string{"SKU"}, Audience: audience}
 	return append(tools, tooltest.Must(lookup.New(t.Context(), from, config)).Tool)
@@ -101,6 +101,22 @@ func TestApprovalIsCheckedAtEveryCall(t *testing.T) {
 	if !errors.Is(queryErr, tool.ErrNotApproved) || !errors.Is(lookupErr, tool.ErrNotApproved) {
 		t.Errorf("new tools gave %v and %v", queryErr, lookupErr)
 	}
+}
+
+// FuzzCall checks that no arguments give a Go error, or anything but JSON within the cap.
+func FuzzCall(f *testing.F) {
+	f.Add(`{"filter":[{"column":"SKU","op":"in","values":["A-1",""]}],"columns":"[\"Price\"]","first_match_only":"true"}`)
+	f.Add(`{"source":"prices.csv","table":"prices","where":{"any":[{"column":"Price","op":"gt","value":"1"}]},"limit":1,"offset":1}`)
+	f.Add(`{"group_by":"SKU","aggregates":[{"fn":"sum","column":"Cost","as":"c"}],"having":{"column":"c","op":"between","values":[1,2]}}`)
+	f.Add(`"{\"Source\":\"prices.csv\",\"source\":null,\"question\":\"price of A-1\"}"`)
+	tools := everyKindOfTool(f)
+	f.Fuzz(func(t *testing.T, args string) {
+		for _, called := range tools {
+			if text := tooltest.Call(t, called, args); !json.Valid([]byte(text)) || len(text) > 32<<10 {
+				t.Fatalf("%s gave %s", called.Name(), text)
+			}
+		}
+	})
 }
 
 func TestResultMapKeepsEveryDigit(t *testing.T) {
