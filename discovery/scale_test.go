@@ -47,6 +47,13 @@ func spread(tables []*tabular.Table, perSource int) (kb *discovery.KnowledgeBase
 	return kb, first
 }
 
+func TestCommonSubjectsInOtherWords(t *testing.T) {
+	kb, _ := spread(manyTables(400), 1)
+	for _, question := range []string{"Which clients grumble?", "invocies for Zorblatt", "anything from the north"} {
+		expect(t, kb, question, "choices")
+	}
+}
+
 // Indexing allocates for every word, so allocations show how much was indexed.
 func TestReplacingASourceIndexesOnlyThatSource(t *testing.T) {
 	tables := manyTables(400)

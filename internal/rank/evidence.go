@@ -27,6 +27,7 @@ type search struct {
 	said    map[string]float32 // the terms that the question says, and how surely
 	rarity  []float32          // for each unit, of the commonest term that it spells; 1 if none
 	known   []bool             // for each unit, whether any table has it, or a related word
+	standIn []float32          // for each unit, the rarity of the rarest cell, related word or mended typo found for it
 	spelled []bool             // for each unit, whether a name has the word itself
 
 	evidence [][]float32 // for each unit, nil or by ID the best that the table has
@@ -108,6 +109,11 @@ func (s *search) gather() {
 			mended++
 		}
 	}
+	for i, rarity := range s.standIn {
+		if !s.spelled[i] && rarity > 0 {
+			s.rarity[i] = rarity // or "clients" would count as unheard of among a thousand tables of customers
+		}
+	}
 }
 
 // tryName looks for a term that the units from first to last spell, and reports whether any table has it.
@@ -123,6 +129,8 @@ func (s *search) tryName(term string, first, last int, sureness float32) bool {
 	for i := first; i <= last; i++ {
 		if sureness == 1 {
 			s.rarity[i], s.known[i], s.spelled[i] = min(s.rarity[i], rarity), true, true
+		} else if sureness > shortened {
+			s.standIn[i] = max(s.standIn[i], rarity)
 		}
 	}
 	s.said[term] = max(s.said[term], sureness)
@@ -216,7 +224,7 @@ func (s *search) tryCell(h hash, first, last int, sureness float32) {
 	}
 	s.credit(hits, first, last, sureness*rarity)
 	for i := first; i <= last; i++ {
-		s.known[i] = true
+		s.known[i], s.standIn[i] = true, max(s.standIn[i], rarity)
 	}
 }
 
@@ -228,7 +236,7 @@ func (s *search) mend(i int) {
 		s.units[i].role = words.Operator
 	}
 	for _, meant := range slips {
-		if words.RoleOf(meant) != words.Filler {
+		if len(s.named(sameWord(meant))) > 0 && words.RoleOf(meant) != words.Filler {
 			s.tryName(words.Stem(meant), i, i, mistyped)
 		}
 		if u.proper {

@@ -43,8 +43,9 @@ func parse(question string) []unit {
 			if u.bound || len(u.Text) < 3 || u.IsYear() {
 				u.role = words.Operator
 			}
-		case u.Text == "order" && isSortOrder(list, i):
-			u.role = words.Filler
+		case i == 0 && u.role == words.Operator && isAmong(list, 1, "the", "all", "our", "my", "me", "each", "every"),
+			u.Text == "order" && isSortOrder(list, i):
+			u.role = words.Filler // an instruction, which a table named "price list" or "orders" has no claim on
 		}
 	}
 	return units
@@ -72,11 +73,12 @@ func precedesComparison(after []words.Word) bool {
 
 // isSortOrder tells "in descending order" and "order by" from an order that a customer placed.
 func isSortOrder(list []words.Word, i int) bool {
-	is := func(at int, texts ...string) bool {
-		return at >= 0 && at < len(list) && slices.Contains(texts, list[at].Text)
-	}
-	return is(i-1, "ascending", "descending", "increasing", "decreasing", "alphabetical", "alphabetic", "lexicographic", "lexicographical", "chronological", "reverse") ||
-		is(i+1, "by", "them") || is(i+1, "of") && (is(i-1, "in") || is(i-2, "in", "by"))
+	return isAmong(list, i-1, "ascending", "descending", "increasing", "decreasing", "alphabetical", "alphabetic", "lexicographic", "lexicographical", "chronological", "reverse") ||
+		isAmong(list, i+1, "by", "them") || isAmong(list, i+1, "of") && (isAmong(list, i-1, "in") || isAmong(list, i-2, "in", "by"))
+}
+
+func isAmong(list []words.Word, at int, texts ...string) bool {
+	return at >= 0 && at < len(list) && slices.Contains(texts, list[at].Text)
 }
 
 // weight is how much a unit says of a question's subject. Two glyphs make about a word.

@@ -67,7 +67,7 @@ func (x *Index) Search(question string, scope Scope) Result {
 	}
 	n := len(s.units)
 	s.rarity, s.evidence = slices.Repeat([]float32{1}, n), make([][]float32, n)
-	s.known, s.spelled = make([]bool, n), make([]bool, n)
+	s.known, s.spelled, s.standIn = make([]bool, n), make([]bool, n), make([]float32, n)
 	s.gather()
 	hits := s.shortlist()
 	for i := range hits {
@@ -198,7 +198,7 @@ func (s *search) isRelated(hit Hit) bool {
 	for i, u := range s.units {
 		switch {
 		case u.role != words.Content:
-		case (u.proper || hasDigit(u.Text)) && s.evidenceOf(hit.ID, i) >= matchMargin:
+		case (u.proper || hasDigit(u.Text)) && s.evidenceOf(hit.ID, i) >= telling:
 			return true
 		case !s.known[i] && !u.isAside():
 			needed = strangeCover
@@ -215,11 +215,11 @@ func (s *search) contests(best, rival Hit) bool {
 	}
 	// A question may point both ways, with one workbook's year and a customer of the other.
 	for i := range s.units {
-		if s.evidenceOf(rival.ID, i)-s.evidenceOf(best.ID, i) >= matchMargin {
+		if s.evidenceOf(rival.ID, i)-s.evidenceOf(best.ID, i) >= telling {
 			return true
 		}
 	}
-	return lead < matchMargin
+	return lead < telling
 }
 
 // lead is how much more the question speaks for one table than for another,

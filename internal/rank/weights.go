@@ -37,8 +37,9 @@ const (
 
 // A match leads every other table.
 const (
-	matchMargin = 0.4 // in score or, over a table with the same columns, in evidence
+	matchMargin = 0.5 // in score
 	namedMargin = 0.3 // in evidence too, where the question names both
+	telling     = 0.4 // in evidence alone, where they have the same columns; more than a plain word in a cell
 )
 
 // These are shares of the question that a table covers.
