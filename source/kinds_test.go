@@ -92,9 +92,10 @@ func resolved(t *testing.T, link string, connection source.Connection) *source.O
 
 // saveEarlier writes a file as if long ago, so that nothing waits for it to settle.
 func saveEarlier(t *testing.T, path, content string) {
-	succeed(t, os.WriteFile(path, []byte(content), 0o600))
-	long := time.Unix(1e9, time.Now().UnixNano()%1e15)
-	succeed(t, os.Chtimes(path, long, long))
+	draft, earlier := path+".draft", time.Now().Add(-time.Hour)
+	succeed(t, os.WriteFile(draft, []byte(content), 0o600))
+	succeed(t, os.Chtimes(draft, earlier, earlier))
+	succeed(t, os.Rename(draft, path))
 }
 
 func stockWorkbook(t *testing.T, csv string) []byte {

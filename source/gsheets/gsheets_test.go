@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -143,23 +144,27 @@ func TestEditBetweenRequests(t *testing.T) {
 		tab.Rows[row+1][1], tab.Merges = st.Cell{}, []st.Merge{{Row: row, Column: 1, Rows: 2, Columns: 1}}
 		return tab
 	}
-	with := func(tab st.Tab, id int) st.Tab { tab.ID = id; return tab }
+	long := func(name string, last, n int) st.Tab { // its last row is pages below the others
+		tab := counts(name, 6, n)
+		tab.Rows = slices.Insert(tab.Rows, 6, make([][]st.Cell, last-7)...)
+		return tab
+	}
 	spell := func(d *tabular.Dataset) (s string) {
 		for _, table := range d.Tables() {
 			s += fmt.Sprintln(table.Name(), table.Len())
-			for i := 0; i < table.Len(); i += 1 + i/8 {
+			for i := range table.Len() {
 				s += fmt.Sprint(table.Row(i))
 			}
 		}
 		return s
 	}
-	before := book(merged(counts("A", 600, 1), 1), counts("B", 2, 7))
+	before := book(merged(long("A", 600, 1), 1), counts("B", 2, 7))
 	for name, after := range map[string]st.Spreadsheet{
-		"values":       book(merged(counts("A", 600, 2), 1), counts("B", 2, 8)),
-		"merge moved":  book(merged(counts("A", 600, 1), 3), counts("B", 2, 7)),
-		"grid grown":   book(counts("A", 2100, 1), counts("B", 2, 7)),
-		"tab renamed":  book(counts("A", 600, 2), counts("C", 2, 7)),
-		"tabs swapped": book(with(counts("B", 600, 1), 0), with(counts("A", 2, 7), 1)),
+		"values":       book(merged(long("A", 600, 2), 1), counts("B", 2, 8)),
+		"merge moved":  book(merged(long("A", 600, 1), 3), counts("B", 2, 7)),
+		"grid grown":   book(long("A", 2100, 1), counts("B", 2, 7)),
+		"tab renamed":  book(long("A", 600, 2), counts("C", 2, 7)),
+		"tabs swapped": book(long("B", 600, 1), counts("A", 2, 7)),
 	} {
 		fake := newFake(t)
 		is := spell(mustLoad(t, fake.Connection(), fake.Put(id, after)))
