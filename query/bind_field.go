@@ -71,6 +71,7 @@ func (s *scope) field(i int) *field {
 	if s.fields[i] == nil {
 		c := s.table.Columns[i]
 		s.fields[i] = &field{Spec: c.Spec, cells: c.Cells(), column: eval.NewColumn(index.Of(c.Cells(), c.CaseSensitive))}
+		s.fields[i].column.Lasting = !s.table.Scoped // a view builds those cells for one call
 	}
 	return s.fields[i]
 }

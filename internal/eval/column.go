@@ -18,7 +18,11 @@ import (
 // group. It belongs to one query, and is not safe for concurrent use.
 type Column struct {
 	Type scalar.Type
-	len  int
+	// Lasting is set where later queries will read the same cells, which makes
+	// an index worth building that this one could do without.
+	Lasting bool
+
+	len int
 
 	// A computed column builds its cells only to be filtered or sorted.
 	x     *index.Index

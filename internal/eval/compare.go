@@ -17,8 +17,46 @@ type Relation struct{ Below, Equal, Above bool }
 // b's. Both are text, numbers, booleans, dates and datetimes, or times and
 // durations. A date stands for its whole day.
 func Compare(a *Column, relation Relation, b *Column) Filter {
+	if f, ok := compareKeys(a, relation, b); ok {
+		return And(a.Valid(), b.Valid(), f)
+	}
 	compare, passes := comparer(a, b, relation.Below != relation.Above), [3]bool{relation.Below, relation.Equal, relation.Above}
 	return And(a.Valid(), b.Valid(), rowByRow(func(row int) bool { return passes[compare(a.cellOf(row), b.cellOf(row))+1] }))
+}
+
+// compareKeys is the quick form of Compare, for columns whose keys compare as
+// their values do once both are at one scale.
+func compareKeys(a *Column, relation Relation, b *Column) (Filter, bool) {
+	if a.via != nil || b.via != nil || a.exact != nil || b.exact != nil || a.Type != b.Type || a.Type == scalar.Text {
+		return Filter{}, false
+	}
+	first, second := a.Index().Cells, b.Index().Cells
+	x, y, scale := a.x.Order(), b.x.Order(), max(first.Scale, second.Scale)
+	shifts := [2]int{scale - first.Scale, scale - second.Scale}
+	size := max(x.Range.Size()*math.Pow10(shifts[0]), y.Range.Size()*math.Pow10(shifts[1]))
+	if first.Floats != nil || second.Floats != nil || scale > scalar.MaxScale || size >= maxMass {
+		return Filter{}, false
+	}
+	factors, all := [2]int64{scalar.Pow10[shifts[0]], scalar.Pow10[shifts[1]]}, func(b bool) uint64 { return -uint64(oneIf(b)) }
+	return Filter{test: func(word int, live uint64) uint64 {
+		var below, above uint64
+		if from, to := word*64, min(a.len, word*64+64); x.Wide != nil {
+			below, above = sides(x.Wide[from:to], y.Wide[from:to], factors)
+		} else {
+			below, above = sides(x.Narrow[from:to], y.Narrow[from:to], factors)
+		}
+		return live & (below&all(relation.Below) | above&all(relation.Above) | ^(below|above)&all(relation.Equal))
+	}}, true
+}
+
+// sides marks where x is below y and where above, each times its factor.
+func sides[T int32 | int64](x, y []T, factors [2]int64) (below, above uint64) {
+	y = y[:len(x)]
+	for i := len(x) - 1; i >= 0; i-- {
+		gap := int64(x[i])*factors[0] - int64(y[i])*factors[1]
+		below, above = below<<1|uint64(gap)>>63, above<<1|uint64(-gap)>>63
+	}
+	return below, above
 }
 
 // comparer returns the function that compares a cell of a with a cell of b.
@@ -29,7 +67,9 @@ func comparer(a, b *Column, ordered bool) func(i, j int) int {
 		if !ordered {
 			return func(i, j int) int { return strings.Compare(x.FoldedAt(i), y.FoldedAt(j)) }
 		}
-		return func(i, j int) int { return strings.Compare(scalar.SortKey(x.FoldedAt(i)), scalar.SortKey(y.FoldedAt(j))) }
+		return func(i, j int) int {
+			return strings.Compare(scalar.SortKey(x.FoldedAt(i)), scalar.SortKey(y.FoldedAt(j)))
+		}
 	}
 	x, y := a.Index().Order(), b.Index().Order()
 	switch first, second := a.x.Cells, b.x.Cells; {

@@ -21,7 +21,7 @@ func (c *Column) Within(r index.Range) Filter { return c.through(within(c.Index(
 func (c *Column) OneOf(ranges []index.Range, texts []string) Filter {
 	x := c.Index()
 	// Classes take a while to build, and pay off for a long list or a large table.
-	byClass := len(ranges) > 4 || (c.build == nil && c.len >= rowsPerPart)
+	byClass := len(ranges) > 4 || (c.Lasting && c.len >= rowsPerPart)
 	var classes []int
 	var spans []index.Range
 	for _, r := range ranges {
@@ -85,7 +85,7 @@ func inRange[T integer](keys []T, r index.Range, live uint64) uint64 {
 	}
 	all := (*[64]T)(keys)
 	for i := 56; i >= 0; i -= 8 {
-		k := (*[8]T)(all[i:])
+		k := (*[8]T)(all[i : i+8])
 		outside = push(push(push(push(outside, k[7]), k[6]), k[5]), k[4])
 		outside = push(push(push(push(outside, k[3]), k[2]), k[1]), k[0])
 	}
@@ -192,7 +192,7 @@ func inTable[T integer](codes []T, table []uint8, live uint64) uint64 {
 	}
 	all := (*[64]T)(codes)
 	for i := 56; i >= 0; i -= 8 {
-		c := (*[8]T)(all[i:])
+		c := (*[8]T)(all[i : i+8])
 		low := table[c[0]] + 2*table[c[1]] + 4*(table[c[2]]+2*table[c[3]])
 		high := table[c[4]] + 2*table[c[5]] + 4*(table[c[6]]+2*table[c[7]])
 		in = in<<8 | uint64(low|high<<4)
@@ -206,13 +206,18 @@ func isByte(codes []uint8, code uint8, live uint64) uint64 {
 	if len(codes) < 64 {
 		return inRange(codes, index.Range{Low: int64(code), High: int64(code)}, live)
 	}
-	const ones, lows, collect = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
-	var equal uint64
-	all := (*[64]uint8)(codes)
-	for i := 56; i >= 0; i -= 8 {
-		x := binary.LittleEndian.Uint64(all[i:]) ^ ones*uint64(code)
-		zeros := ^(x&lows + lows | x | lows) // the top bit of each zero byte
-		equal = equal<<8 | zeros*collect>>56
+	all, each := (*[64]uint8)(codes), eachByte*uint64(code)
+	eight := func(at int) uint64 {
+		const collect = 0x0002040810204081 // moves the top bit of each byte into the last
+		return zeroBytes(binary.LittleEndian.Uint64(all[at:])^each) * collect >> 56 << at
 	}
-	return equal & live
+	return live & (eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56))
+}
+
+const eachByte uint64 = 0x0101010101010101
+
+// zeroBytes returns the top bit of each byte of x that is zero.
+func zeroBytes(x uint64) uint64 {
+	const lows = 0x7f * eachByte
+	return ^(x&lows + lows | x | lows)
 }

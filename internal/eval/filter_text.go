@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/rowcall/rowcall/internal/columnar"
 )
 
 // Place is where in a cell a part must stand.
@@ -22,9 +24,22 @@ func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
 		return c.Spelled().Holding(ctx, part, place)
 	}
 	x := c.Index()
-	texts, has := x.Texts(), [...]func(s, part string) bool{strings.Contains, strings.HasPrefix, strings.HasSuffix}[place]
+	texts := x.Texts()
 	part = x.Fold(part)
-	sieves, search := texts.Sieves(part), rowByRow(func(i int) bool { return has(texts.At(i), part) })
+	var search Filter
+	switch place {
+	case AtStart:
+		search = rowByRow(func(i int) bool { return strings.HasPrefix(texts.At(i), part) })
+	case AtEnd:
+		search = rowByRow(func(i int) bool { return strings.HasSuffix(texts.At(i), part) })
+	default:
+		needle := newNeedle(part, texts)
+		search.test = func(word int, live uint64) uint64 { return needle.among(texts.From(word*64), live) }
+	}
+	var sieves []columnar.Bitmap
+	if c.Lasting {
+		sieves = texts.Sieves(part)
+	}
 	f := Filter{slow: true, test: func(word int, live uint64) uint64 {
 		for _, sieve := range sieves {
 			live &= sieve[word]

@@ -146,12 +146,12 @@ func (g *Groups) markLeaders(ctx context.Context, rows *Rows, by *index.Classes,
 func (g *Groups) tally(ctx context.Context, rows *Rows) (counts, first []int32) {
 	parts := partsFor(rows.Len, g.len)
 	countsBy, firstBy := perPart[int32](parts, g.len), perPart[int32](parts, g.len)
+	direct := g.direct()
 	rows.scan(ctx, parts, func(part int, b *batch) {
-		counts, first := countsBy[part], firstBy[part]
-		for i, group := range g.of(b) {
-			if counts[group]++; counts[group] == 1 {
-				first[group] = b.row(i)
-			}
+		if direct != nil {
+			direct.tally(countsBy[part], firstBy[part], b.span)
+		} else {
+			tallyLoaded(countsBy[part], firstBy[part], g.of(b), b.span)
 		}
 	})
 	counts, first = countsBy[0], firstBy[0]

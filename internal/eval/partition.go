@@ -62,11 +62,3 @@ func (g *Groups) eachGroup(ctx context.Context, rows *Rows, load func(*batch) []
 		}
 	})
 }
-
-func scatter(to []int64, next []int32, groups []uint32, items []int64) {
-	items = items[:len(groups)]
-	for i, group := range groups {
-		at := next[group]
-		to[at], next[group] = items[i], at+1
-	}
-}

@@ -49,7 +49,7 @@ type span struct {
 // batch is up to a block of rows, with room to load their cells.
 type batch struct {
 	span
-	listRoom  [index.Block]int32
+	listRoom  [index.Block + 8]int32
 	groupRoom [index.Block]uint32
 	classRoom [index.Block]uint32
 	keyRoom   [2][index.Block]int64
@@ -93,16 +93,43 @@ func (b *batch) load(r *Rows, block int) {
 		return
 	}
 	b.list, b.len = b.listRoom[:count], count
-	at := uint(0)
+	room := b.listRoom[:]
 	for i, w := range words {
-		for first := int32(b.first + i*64); w != 0; w &= w - 1 {
-			b.listRoom[at%index.Block] = first + int32(bits.TrailingZeros64(w))
-			at++
-		}
+		room = listBits(room, w, int32(b.first+i*64))
 	}
 }
 
-func (b *batch) row(i int) int32 {
+// bitPlaces lists the set bits of each byte, and then how many there are.
+var bitPlaces = func() (places [256][9]int32) {
+	for b := range places {
+		for w := uint8(b); w != 0; w &= w - 1 {
+			places[b][places[b][8]] = int32(bits.TrailingZeros8(w))
+			places[b][8]++
+		}
+	}
+	return places
+}()
+
+// listBits writes the rows that a word marks to the start of room, which has
+// eight to spare, and returns the rest of it.
+func listBits(room []int32, w uint64, first int32) []int32 {
+	at := int32(0)
+	if bits.OnesCount64(w) <= fewRows {
+		for ; w != 0; w &= w - 1 {
+			room[at] = first + int32(bits.TrailingZeros64(w))
+			at++
+		}
+	}
+	for ; w != 0; w, first = w>>8, first+8 {
+		p, to := &bitPlaces[uint8(w)], (*[8]int32)(room[at:at+8])
+		to[0], to[1], to[2], to[3] = first+p[0], first+p[1], first+p[2], first+p[3]
+		to[4], to[5], to[6], to[7] = first+p[4], first+p[5], first+p[6], first+p[7]
+		at += p[8]
+	}
+	return room[at:]
+}
+
+func (b span) row(i int) int32 {
 	if b.list != nil {
 		return b.list[i]
 	}
@@ -140,21 +167,29 @@ type integer interface {
 // gather copies some rows of from to the start of to.
 func gather[To, From integer](to []To, from []From, b span) []To {
 	if b.list != nil {
-		to = to[:len(b.list)]
-		for i, row := range b.list {
-			to[i] = To(from[row])
-		}
-		return to
+		return gatherListed(to[:len(b.list)], from, b.list)
 	}
 	from, to = from[b.first:][:b.len], to[:b.len]
 	i := 0
 	for ; i+8 <= len(from); i += 8 {
-		f, t := (*[8]From)(from[i:]), (*[8]To)(to[i:])
+		f, t := (*[8]From)(from[i:i+8]), (*[8]To)(to[i:i+8])
 		t[0], t[1], t[2], t[3] = To(f[0]), To(f[1]), To(f[2]), To(f[3])
 		t[4], t[5], t[6], t[7] = To(f[4]), To(f[5]), To(f[6]), To(f[7])
 	}
 	for ; i < len(from); i++ {
 		to[i] = To(from[i])
+	}
+	return to
+}
+
+func gatherListed[To, From integer](to []To, from []From, rows []int32) []To {
+	i := 0
+	for ; i+4 <= len(rows); i += 4 {
+		r, t := (*[4]int32)(rows[i:i+4]), (*[4]To)(to[i:i+4])
+		t[0], t[1], t[2], t[3] = To(from[r[0]]), To(from[r[1]]), To(from[r[2]]), To(from[r[3]])
+	}
+	for ; i < len(rows); i++ {
+		to[i] = To(from[rows[i]])
 	}
 	return to
 }

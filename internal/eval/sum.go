@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"slices"
 	"strconv"
 
 	"github.com/rowcall/rowcall/internal/columnar"
@@ -48,13 +47,7 @@ func (g *Groups) SumProduct(ctx context.Context, rows *Rows, a, b *Column) *Colu
 	if a.x.Cells.Floats != nil || b.x.Cells.Floats != nil || x.Mass*y.Range.Size() >= maxMass {
 		t.large, t.scale = g.addExactly(ctx, rows, termsOf(a.x), termsOf(b.x))
 	} else {
-		t.small = g.add(ctx, rows, func(b *batch) []int64 {
-			left, right, products := b.keys(x, 0), b.keys(y, 1), b.keyRoom[0][:b.len]
-			for i := range products {
-				products[i] = left[i] * right[i]
-			}
-			return products
-		})
+		t.small = g.add(ctx, rows, x, y)
 	}
 	return g.sums(scalar.Number, t)
 }
@@ -69,26 +62,33 @@ func (g *Groups) total(ctx context.Context, rows *Rows, x *index.Index) *totals 
 	if x.Cells.Floats != nil || x.Order().Mass >= maxMass {
 		t.large, t.scale = g.addExactly(ctx, rows, termsOf(x), terms{})
 	} else {
-		order := x.Order()
-		t.small = g.add(ctx, rows, func(b *batch) []int64 { return b.keys(order, 0) }) // empty cells hold 0
+		t.small = g.add(ctx, rows, x.Order(), nil)
 	}
 	g.totaled[key] = t
 	return t
 }
 
-// add sums terms by group, where that cannot overflow.
-func (g *Groups) add(ctx context.Context, rows *Rows, load func(*batch) []int64) []int64 {
-	sumsBy := perPart[int64](partsFor(rows.Len, g.len), g.len)
+// add sums by group the keys of x, times those of y unless that is nil, where
+// that cannot overflow. Empty cells hold 0.
+func (g *Groups) add(ctx context.Context, rows *Rows, x, y *index.Order) []int64 {
+	sumsBy, direct := perPart[int64](partsFor(rows.Len, g.len), g.len), g.direct()
 	rows.scan(ctx, len(sumsBy), func(part int, b *batch) {
-		switch sums, terms := sumsBy[part], load(b); {
-		case g.len == 1:
-			sums[0] += addAll(terms)
-		case b.list == nil && len(g.digits) == 1 && g.digits[0].codes.U8 != nil:
-			addByGroup(sums, g.digits[0].codes.U8[b.first:], terms)
-		case b.list == nil && len(g.digits) == 1 && g.digits[0].codes.U16 != nil:
-			addByGroup(sums, g.digits[0].codes.U16[b.first:], terms)
-		default:
-			addByGroup(sums, g.of(b), terms)
+		if direct != nil && x.Wide != nil && y == nil {
+			direct.add(sumsBy[part], x.Wide, b.span)
+			return
+		}
+		terms := b.keys(x, 0)
+		if y != nil {
+			factors, products := b.keys(y, 1)[:len(terms)], b.keyRoom[0][:len(terms)]
+			for i, term := range terms {
+				products[i] = term * factors[i]
+			}
+			terms = products
+		}
+		if g.len == 1 {
+			sumsBy[part][0] += addAll(terms)
+		} else {
+			addLoaded(sumsBy[part], g.of(b), terms)
 		}
 	})
 	for _, sums := range sumsBy[1:] {
@@ -97,20 +97,6 @@ func (g *Groups) add(ctx context.Context, rows *Rows, load func(*batch) []int64)
 		}
 	}
 	return sumsBy[0]
-}
-
-func addAll(terms []int64) (sum int64) {
-	for _, term := range terms {
-		sum += term
-	}
-	return sum
-}
-
-func addByGroup[T integer](sums []int64, groups []T, terms []int64) {
-	groups = groups[:len(terms)]
-	for i, term := range terms {
-		sums[groups[i]] += term
-	}
 }
 
 // oncePerMerge leaves out each row that shows the same merged cell as an
@@ -242,7 +228,8 @@ func (t *totals) mean(group int) float64 {
 	return max(-math.MaxFloat64, min(mean, math.MaxFloat64))
 }
 
+// digitsOf counts the digits of n, which is below 2^62. Zero has none.
 func digitsOf(n uint64) int {
-	digits, _ := slices.BinarySearch(scalar.Pow10[:], int64(n+1))
-	return digits
+	least := bits.Len64(n) * 1233 >> 12 // 1233/4096 is just under log10(2)
+	return least + oneIf(n >= uint64(scalar.Pow10[least]))
 }

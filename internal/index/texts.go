@@ -17,10 +17,30 @@ type Texts struct {
 	blocks []columnar.Strings
 	size   int // in bytes
 	grams  lazy[[]columnar.Bitmap]
+	counts lazy[*[256]int32]
 }
 
 // At returns text i.
 func (t *Texts) At(i int) string { return t.blocks[uint(i)/Block].At(int(uint(i) % Block)) }
+
+// From returns the texts from i to the end of its block.
+func (t *Texts) From(i int) columnar.Strings {
+	block := &t.blocks[uint(i)/Block]
+	return columnar.Strings{Offsets: block.Offsets[uint(i)%Block:], Bytes: block.Bytes}
+}
+
+// ByteCounts returns how often each byte occurs in a sample of the texts.
+func (t *Texts) ByteCounts() *[256]int32 {
+	return t.counts.get(func() *[256]int32 {
+		counts := new([256]int32)
+		for i := 0; i < t.Len; i += 1 + t.Len/256 {
+			for _, b := range []byte(t.At(i)) {
+				counts[b]++
+			}
+		}
+		return counts
+	})
+}
 
 // Texts returns the column's folded spellings.
 func (x *Index) Texts() *Texts {
@@ -71,7 +91,7 @@ func (x *Index) foldBlock(from, to int) columnar.Strings {
 		}
 		return folded
 	}
-	original := columnar.Strings{Offsets: c.Strings.Offsets[from : to+1], Bytes: c.Strings.Bytes}
+	original := columnar.Strings{Offsets: c.Strings.Offsets[from : to+1], Bytes: slices.Clip(c.Strings.Bytes)}
 	start, end := original.Offsets[0], original.Offsets[to-from]
 	folded.Bytes = make([]byte, 0, end-start)
 	for i := range to - from {
@@ -110,20 +130,23 @@ func (t *Texts) buildGrams() []columnar.Bitmap {
 		grams[i] = make(columnar.Bitmap, len(t.blocks)*wordsPerBlock)
 	}
 	eachBlock(t.Len, func(from, to int) {
-		words := make([][wordsPerBlock]uint64, len(grams))
+		words := make([]uint64, wordsPerBlock*len(grams))
 		for i := range uint(to - from) {
 			text, gram := t.At(from+int(i)), uint32(0)
+			word, bit := words[int(i/64)*len(grams):][:len(grams)], uint64(1)<<(i%64)
 			for at := range len(text) {
-				if gram = gram<<8&0xffffff | uint32(text[at]); at >= 2 {
-					words[gramHash(gram, len(words))][i/64%wordsPerBlock] |= 1 << (i % 64)
-				}
+				gram = gram<<8 | uint32(text[at])
+				word[gramHash(gram, len(word))] |= bit
 			}
 		}
-		for i := range words {
-			copy(grams[i][from/64:], words[i][:])
+		for i, gram := range grams {
+			for word := range wordsPerBlock {
+				gram[from/64+word] = words[word*len(grams)+i]
+			}
 		}
 	})
 	return grams
 }
 
-func gramHash(gram uint32, n int) uint64 { return uint64(gram*0x9e3779b1) * uint64(n) >> 32 }
+// gramHash returns a number below n for the last three bytes of gram.
+func gramHash(gram uint32, n int) uint64 { return uint64(gram&0xffffff*0x9e3779b1) * uint64(n) >> 32 }

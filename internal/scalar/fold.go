@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"encoding/binary"
 	"strings"
 	"sync"
 	"unicode"
@@ -37,16 +38,24 @@ func normalize(s string) string { return norm.NFC.String(width.Fold.String(s)) }
 type mapping struct {
 	whole func(string) string
 	ascii [utf8.RuneSelf]byte
-	pages [256]struct {
+	// lowers is topBits if ASCII letters lose their case, and otherwise 0.
+	lowers uint64
+	pages  [256]struct {
 		once  sync.Once
 		runes *[256]string // "" for a character that may combine
 	}
 }
 
+// For eight bytes at a time.
+const eachByte, topBits = 0x0101010101010101, 0x8080808080808080
+
 func newMapping(whole func(string) string) *mapping {
 	m := &mapping{whole: whole}
 	for b := range m.ascii {
 		m.ascii[b] = whole(string(rune(b)))[0]
+	}
+	if m.ascii['A'] != 'A' {
+		m.lowers = topBits
 	}
 	return m
 }
@@ -64,6 +73,14 @@ func (m *mapping) append(dst []byte, s string) []byte {
 	s = Trim(s)
 	start := len(dst)
 	for i := 0; i < len(s); {
+		if i+8 <= len(s) {
+			if word := binary.LittleEndian.Uint64([]byte(s[i : i+8])); word&topBits == 0 {
+				capitals := (word + (0x80-'A')*eachByte) &^ (word + (0x7f-'Z')*eachByte) & m.lowers
+				dst = binary.LittleEndian.AppendUint64(dst, word|capitals>>2)
+				i += 8
+				continue
+			}
+		}
 		if b := s[i]; b < utf8.RuneSelf {
 			dst = append(dst, m.ascii[b])
 			i++
