@@ -68,8 +68,9 @@ type Result struct {
 	IsError bool
 }
 
-// Map returns Text decoded, for runtimes that take a map. Its numbers are
-// [json.Number] values, which keep every digit.
+// Map returns Text decoded, for a test or a host to look into. Its numbers are
+// [json.Number] values, which keep every digit. Give a model Text instead: an
+// SDK that takes a map may pass its numbers through float64.
 func (r Result) Map() map[string]any {
 	var m map[string]any
 	decoder := json.NewDecoder(strings.NewReader(r.Text))
