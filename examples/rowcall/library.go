@@ -76,9 +76,11 @@ func (l *library) sync(ctx context.Context, progress func(done float64)) (faults
 	known := l.faults
 	l.faults = map[string]bool{}
 	for _, fault := range all {
-		if l.faults[fault.Error()] = true; !known[fault.Error()] {
+		text := fault.Error()
+		if !known[text] && !l.faults[text] {
 			faults = append(faults, fault)
 		}
+		l.faults[text] = true
 	}
 	return faults, nil
 }

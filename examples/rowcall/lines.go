@@ -53,7 +53,8 @@ func (a *app) ask(ctx context.Context, operands []string, answer func(line []byt
 func sendLines(ctx context.Context, r *bufio.Reader, lines chan<- []byte) error {
 	for {
 		line, err := readLine(r)
-		if err != nil && !errors.Is(err, io.EOF) {
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
 			return err
 		}
 		if len(line) < maxLine {
@@ -66,7 +67,7 @@ func sendLines(ctx context.Context, r *bufio.Reader, lines chan<- []byte) error 
 				return ctx.Err()
 			}
 		}
-		if err != nil {
+		if last {
 			return nil
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rowcall/rowcall/source/sourcetest"
 )
@@ -29,7 +30,9 @@ func inFolder(t *testing.T, files map[string]string) {
 
 func save(t *testing.T, path, content string) {
 	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+	saved := time.Now().Add(-time.Minute) // or a source would wait for the writing to end
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600), os.Chtimes(path, saved, saved))
+	if err != nil {
 		t.Fatal(err)
 	}
 }

@@ -41,7 +41,11 @@ func (a *app) serve(ctx context.Context, places []string) error {
 	server := mcp.NewServer(&mcp.Implementation{Name: "rowcall", Version: version()}, nil)
 	err = mcptool.Add(server, tools, &mcptool.Options{
 		Context: func(ctx context.Context, _ *mcp.CallToolRequest) (context.Context, error) { return ctx, catchUp(ctx) },
-		OnError: func(_ context.Context, _ string, cause error) { a.report(cause) },
+		OnError: func(ctx context.Context, _ string, cause error) {
+			if ctx.Err() == nil {
+				a.report(cause)
+			}
+		},
 	})
 	if err != nil {
 		return err
