@@ -55,6 +55,7 @@ func (f *field) as(path, needs string, types ...scalar.Type) (*eval.Column, erro
 type scope struct {
 	names  []string
 	fields []*field
+	finder suggest.Finder
 	// table, if set, fills in fields as they are named.
 	table *columnar.Table
 }
@@ -78,7 +79,7 @@ func (s *scope) field(i int) *field {
 
 // find returns the column with a name, which stands at path.
 func (s *scope) find(name, path string) (*field, error) {
-	switch i := suggest.Find(name, s.names); {
+	switch i := s.finder.Find(name, s.names); {
 	case i >= 0:
 		return s.field(i), nil
 	case name == "":

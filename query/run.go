@@ -53,13 +53,11 @@ type output struct {
 // run answers q from one version of a source.
 func run(ctx context.Context, dataset *tabular.Dataset, q Query) (*Result, error) {
 	table, err := findTable(dataset, q.Table)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case q.Limit < 0:
-		return nil, mistake(tool.InvalidQuery, "limit", "The limit may not be negative.")
-	case q.Offset < 0:
-		return nil, mistake(tool.InvalidQuery, "offset", "The offset may not be negative.")
+	}
+	if err := checkSize(&q, table); err != nil {
+		return nil, err
 	}
 	e := &execution{ctx: ctx, table: table, columns: tableScope(table)}
 	matched, where, err := e.filter(e.columns, eval.AllRows(table.Len), &q.Where, "where")
@@ -108,6 +106,30 @@ func run(ctx context.Context, dataset *tabular.Dataset, q Query) (*Result, error
 		return nil, err
 	}
 	return result, nil
+}
+
+// maxListed bounds the lists of a query, each item of which can cost a column.
+const maxListed = 1000
+
+func checkSize(q *Query, table *columnar.Table) error {
+	tooLong := func(path string, limit int) error {
+		return mistake(tool.LimitExceeded, path, "%q may list at most %d items.", path, limit)
+	}
+	switch {
+	case q.Limit < 0:
+		return mistake(tool.InvalidQuery, "limit", "The limit may not be negative.")
+	case q.Offset < 0:
+		return mistake(tool.InvalidQuery, "offset", "The offset may not be negative.")
+	case len(q.Select) > max(maxListed, len(table.Columns)):
+		return tooLong("select", max(maxListed, len(table.Columns)))
+	case len(q.GroupBy) > maxListed:
+		return tooLong("group_by", maxListed)
+	case len(q.Aggregates) > maxListed:
+		return tooLong("aggregates", maxListed)
+	case len(q.OrderBy) > maxListed:
+		return tooLong("order_by", maxListed)
+	}
+	return nil
 }
 
 // findTable returns the table that a call names, or the only one.

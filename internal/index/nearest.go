@@ -12,13 +12,17 @@ const (
 	manyClasses   = 2_000   // past this, texts one edit away are looked up first
 	maxScanned    = 100_000 // classes
 	maxCandidates = 200
-	maxEdited     = 48 // bytes of a text whose edits are looked up
+	maxSought     = 256 // bytes of a text
+	maxEdited     = 48  // bytes of a text whose edits are looked up
 )
 
 // Nearest returns up to n of the column's texts or strays that text, which is
 // not among them, could be a slip for. Each has its first spelling.
 func (x *Index) Nearest(text string, n int) []string {
 	classes, want := x.Classes(), x.Fold(text)
+	if len(want) > maxSought {
+		return nil
+	}
 	var found []int
 	if classes.Len()-classes.FirstText() > manyClasses && len(want) <= maxEdited {
 		found = classes.oneEditFrom(want, n)

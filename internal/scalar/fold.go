@@ -13,7 +13,7 @@ import (
 )
 
 // Normalize returns s as a case-sensitive column compares it: without regard
-// to outer spaces, Unicode form or width.
+// to outer spaces, Unicode form, width, or the style of a space or a quote.
 func Normalize(s string) string { return normalizing.apply(s) }
 
 // Fold returns s as text compares by default: as [Normalize] does, and without
@@ -31,7 +31,16 @@ var (
 	folding     = newMapping(func(s string) string { return norm.NFC.String(cases.Fold().String(normalize(s))) })
 )
 
-func normalize(s string) string { return norm.NFC.String(width.Fold.String(s)) }
+func normalize(s string) string { return norm.NFC.String(typed.Replace(width.Fold.String(s))) }
+
+// typed turns what a word processor or a web page leaves into what a keyboard types.
+var typed = func() *strings.Replacer {
+	pairs := []string{"‘", "'", "’", "'", "“", `"`, "”", `"`}
+	for _, space := range "\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f" {
+		pairs = append(pairs, string(space), " ")
+	}
+	return strings.NewReplacer(pairs...)
+}()
 
 // mapping speeds up a function of text with tables of what it makes of single
 // characters, which is all it takes where none combines with the one before.
@@ -141,7 +150,7 @@ func SortKey(folded string) string {
 	return string(append(append(norm.NFC.Bytes(key), 0), folded...))
 }
 
-// Trim removes outer white space, no-break and zero-width spaces included.
+// Trim removes outer white space, no-break and zero-width spaces and NULs included.
 func Trim(s string) string {
 	if s == "" || (IsGraphicASCII(s[0]) && IsGraphicASCII(s[len(s)-1])) {
 		return s
@@ -152,4 +161,4 @@ func Trim(s string) string {
 // IsGraphicASCII reports whether b is a visible ASCII character.
 func IsGraphicASCII(b byte) bool { return b-'!' <= '~'-'!' }
 
-func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
+func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' || r == 0 }

@@ -23,21 +23,33 @@ const (
 // Find returns the index of name among names: the one spelled just so, or else
 // the only one that differs from it in letter case, spacing or Unicode form.
 // It returns -1 if there is none.
-func Find(name string, names []string) int {
+func Find(name string, names []string) int { return new(Finder).Find(name, names) }
+
+// Finder is [Find] for many look-ups among the same names.
+type Finder struct {
+	byKey map[string]int // -1 for a key that several names have
+}
+
+// Find is as the function [Find]. Every call must have the same names.
+func (f *Finder) Find(name string, names []string) int {
+	key := func(s string) string { return strings.Join(strings.Fields(scalar.Fold(s)), " ") }
 	if i := slices.Index(names, name); i >= 0 {
 		return i
 	}
-	key := func(s string) string { return strings.Join(strings.Fields(scalar.Fold(s)), " ") }
-	found, want := -1, key(name)
-	for i, candidate := range names {
-		if key(candidate) == want {
-			if found >= 0 {
-				return -1
+	if f.byKey == nil {
+		f.byKey = make(map[string]int, len(names))
+		for i, candidate := range names {
+			k := key(candidate)
+			if _, taken := f.byKey[k]; taken {
+				i = -1
 			}
-			found = i
+			f.byKey[k] = i
 		}
 	}
-	return found
+	if i, found := f.byKey[key(name)]; found {
+		return i
+	}
+	return -1
 }
 
 // Distance says how far apart two folded texts are, and whether one could be a

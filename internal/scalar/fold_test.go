@@ -1,0 +1,52 @@
+package scalar
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestFold(t *testing.T) {
+	for _, c := range []struct{ text, normalized, folded string }{
+		{" North\u00a0\x00", "North", "north"},
+		{"A LONGER TEXT @[`{ AZ az", "A LONGER TEXT @[`{ AZ az", "a longer text @[`{ az az"},
+		{"Ｃ－１０４４", "C-1044", "c-1044"},
+		{"Cafe\u0301", "Café", "café"},
+		{"Straße", "Straße", "strasse"},
+		{"ﾊﾟﾝ", "パン", "パン"},
+		{"Zoë’s\u00a0“Garden”", `Zoë's "Garden"`, `zoë's "garden"`},
+	} {
+		if normalized, folded := Normalize(c.text), Fold(c.text); normalized != c.normalized || folded != c.folded {
+			t.Errorf("%q: got %q and %q, want %q and %q", c.text, normalized, folded, c.normalized, c.folded)
+		}
+	}
+}
+
+// The tables of single characters must give what folding the whole text does.
+func TestFoldTablesAgreeWithTheWhole(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	scripts := [][2]rune{{1, 0x80}, {1, 0x80}, {0xa0, 0x530}, {0x900, 0x1200}, {0x1e00, 0x2200}, {0x3000, 0x3100}, {0xac00, 0xac40}, {0xfb00, 0x10500}}
+	for range 50_000 {
+		runes := make([]rune, 1+r.IntN(10))
+		among := scripts[:1+r.IntN(len(scripts))]
+		for i := range runes {
+			script := among[r.IntN(len(among))]
+			runes[i] = script[0] + r.Int32N(script[1]-script[0])
+		}
+		for _, m := range []*mapping{normalizing, folding} {
+			if got, want := m.apply(string(runes)), m.whole(Trim(string(runes))); got != want {
+				t.Fatalf("%+q: got %+q, want %+q", string(runes), got, want)
+			}
+		}
+	}
+}
+
+func TestSortKeyKeepsAccentedLettersWithPlainOnes(t *testing.T) {
+	keys := []string{"eclair", "éclair", "eclairs", "emile", "zoe", "иф", "йа"}
+	for i, text := range keys {
+		keys[i] = SortKey(text)
+	}
+	if !slices.IsSorted(keys) {
+		t.Errorf("out of order: %q", keys)
+	}
+}
