@@ -1,0 +1,165 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// engine is a peer that answers queries from a table in memory.
+type engine interface {
+	io.Closer
+	library() library
+	// prepare loads the table if need be, and ends the use of the query before.
+	prepare(ctx context.Context, in input, q queryCase) (prepared, error)
+}
+
+// prepared is one library's form of a query.
+type prepared interface {
+	// answer returns the rows for one of the query's variants.
+	answer(ctx context.Context, variant int) (answer, error)
+	// repeat times calls, each with the next variant, until the budget is spent.
+	// It makes at least one.
+	repeat(ctx context.Context, budget time.Duration) ([]time.Duration, error)
+}
+
+const (
+	firstCalls      = 3 // each takes a load of its own
+	checkedVariants = 5
+)
+
+func (b *bench) compareQueries(ctx context.Context, name string, q queryCase) error {
+	ours, first, err := b.measureFirstCall(ctx, q)
+	if err != nil {
+		return err
+	}
+	in, err := q.file.generate()
+	if err != nil {
+		return err
+	}
+	entries := []prepared{ours}
+	row := comparison{name: name, rows: q.file.rows(), first: first, target: q.target, timings: []timing{{library: rowcall}}}
+	for _, peer := range b.peerSet {
+		theirs, err := peer.prepare(ctx, in, q)
+		if err == nil {
+			err = checkAnswers(ctx, q, ours, theirs)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", peer.library(), err)
+		}
+		entries, row.timings = append(entries, theirs), append(row.timings, timing{library: peer.library()})
+	}
+	medians, err := b.raceQueries(ctx, entries)
+	if err != nil {
+		return err
+	}
+	for i, m := range medians {
+		row.timings[i].time = m
+	}
+	b.report.queries = append(b.report.queries, row)
+	return nil
+}
+
+// firstCall is rowcall's first call on a table, which may build an index.
+type firstCall struct {
+	time time.Duration
+	kept int64 // how much the live heap grew
+}
+
+func (b *bench) measureFirstCall(ctx context.Context, q queryCase) (ours prepared, first firstCall, err error) {
+	var times []time.Duration
+	for range min(b.runs, firstCalls) {
+		if ours, err = prepareRowcall(ctx, q); err != nil {
+			return nil, first, err
+		}
+		before := liveHeap()
+		if err := takeTurn(ctx, ours, 0, b.nextProfile(), "first", &times); err != nil {
+			return nil, first, err
+		}
+		first.kept = liveHeap() - before
+	}
+	first.time = median(times)
+	return ours, first, nil
+}
+
+// checkAnswers compares two libraries on variants from the first to the last.
+func checkAnswers(ctx context.Context, q queryCase, ours, theirs prepared) error {
+	variants := len(q.variants())
+	for variant := 0; variant < variants; variant += 1 + variants/checkedVariants {
+		got, err := ours.answer(ctx, variant)
+		if err != nil {
+			return err
+		}
+		want, err := theirs.answer(ctx, variant)
+		if err != nil {
+			return err
+		}
+		if err := q.order.compare(got, want); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// raceQueries has the entries take turns, and returns each one's median. The
+// first is profiled.
+func (b *bench) raceQueries(ctx context.Context, entries []prepared) ([]time.Duration, error) {
+	times := make([][]time.Duration, len(entries))
+	for range b.runs {
+		for i, entry := range entries {
+			profilePath := ""
+			if i == 0 {
+				profilePath = b.nextProfile()
+			}
+			if err := takeTurn(ctx, entry, b.budget/time.Duration(b.runs), profilePath, "later", &times[i]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	medians := make([]time.Duration, len(entries))
+	for i := range medians {
+		medians[i] = median(times[i])
+	}
+	return medians, nil
+}
+
+func takeTurn(ctx context.Context, entry prepared, budget time.Duration, profilePath, label string, times *[]time.Duration) error {
+	return profile(ctx, profilePath, label, func() error {
+		more, err := entry.repeat(ctx, budget)
+		*times = append(*times, more...)
+		return err
+	})
+}
+
+// repeatCalls is prepared.repeat for a library in this process. With several
+// callers, a time is that until all of them have their answers.
+func repeatCalls[Answer any](ctx context.Context, q queryCase, next *int, budget time.Duration,
+	call func(ctx context.Context, variant int) (Answer, error),
+) (times []time.Duration, err error) {
+	variants := len(q.variants())
+	nextCall := func() func() error {
+		variant := *next % variants
+		*next++
+		return func() error {
+			_, err := call(ctx, variant)
+			return err
+		}
+	}
+	for end := time.Now().Add(budget); err == nil && (times == nil || time.Now().Before(end)); {
+		start := time.Now()
+		if q.callers == 0 {
+			err = nextCall()()
+		} else {
+			var callers errgroup.Group
+			for range q.callers {
+				callers.Go(nextCall())
+			}
+			err = callers.Wait()
+		}
+		times = append(times, time.Since(start))
+	}
+	return times, err
+}
