@@ -165,6 +165,7 @@ func TestRunRefuses(t *testing.T) {
 		{"orders", where(query.Eq("Ordered", "2026-01-05T10:00")), tool.TypeMismatch, "where[0].value", "the date alone"},
 		{"orders", where(query.Eq("Ordered", "2026-W60")), tool.TypeMismatch, "where[0].value", "not a date"},
 		{"orders", where(query.Eq("Paid", "maybe")), tool.TypeMismatch, "where[0].value", `"true"`},
+		{"orders", where(query.Eq("Paid", "TBD")), tool.TypeMismatch, "where[0].value", `"true"`},
 		{"orders", where(query.Gt("Took", 5)), tool.TypeMismatch, "where[0].value", "08:30:00"},
 		{"orders", where(query.Compare("Order", query.OpLt, "Ordered")), tool.TypeMismatch, "where[0].other_column", "cannot be compared"},
 		{"orders", where(query.Compare("Amount", query.OpLt, "Rate")), tool.TypeMismatch, "where[0].other_column", `"%"`},

@@ -63,7 +63,7 @@ func notOne(text string, spec *columnar.Spec, t scalar.Type, advice string) stri
 func readBool(text string, spec *columnar.Spec) (Operand, string) {
 	value, ok := scalar.ParseBool(text)
 	switch letter := strings.ToLower(text); {
-	case value, letter == "1", letter == "y":
+	case ok && value, letter == "1", letter == "y":
 		return Operand{Keys: index.Range{Low: 1, High: 1}, Words: "true"}, ""
 	case ok, letter == "0", letter == "n":
 		return Operand{Words: "false"}, ""
