@@ -147,13 +147,17 @@ func (g *Groups) tally(ctx context.Context, rows *Rows) (counts, first []int32) 
 	parts := partsFor(rows.Len, g.len)
 	countsBy, firstBy := perPart[int32](parts, g.len), perPart[int32](parts, g.len)
 	direct := g.direct()
-	rows.scan(ctx, parts, func(part int, b *batch) {
+	var masked func(part, from int, mask *blockMask)
+	if direct != nil && g.len <= index.Block { // with many groups, its branch is hard to predict
+		masked = func(part, from int, mask *blockMask) { direct.tallyMasked(countsBy[part], firstBy[part], from, mask) }
+	}
+	rows.scanOrMask(ctx, parts, func(part int, b *batch) {
 		if direct != nil {
 			direct.tally(countsBy[part], firstBy[part], b.span)
 		} else {
 			tallyLoaded(countsBy[part], firstBy[part], g.of(b), b.span)
 		}
-	})
+	}, masked)
 	counts, first = countsBy[0], firstBy[0]
 	for part := 1; part < parts; part++ {
 		for group, count := range countsBy[part] {

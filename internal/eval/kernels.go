@@ -9,6 +9,9 @@ type groupCodes interface {
 	tally(counts, first []int32, rows span)
 	// add adds the terms of rows into sums.
 	add(sums, terms []int64, rows span)
+	// These do the same for the rows that a mask marks, in the block that starts at from.
+	tallyMasked(counts, first []int32, from int, mask *blockMask)
+	addMasked(sums, terms []int64, from int, mask *blockMask)
 }
 
 type codesOf[T uint8 | uint16 | uint32] []T
@@ -43,6 +46,19 @@ func (codes codesOf[T]) tally(counts, first []int32, rows span) {
 	}
 }
 
+func (codes codesOf[T]) tallyMasked(counts, first []int32, from int, mask *blockMask) {
+	for _, w := range mask {
+		for i, group := range (*[64]T)(codes[from:]) {
+			count := counts[group]
+			if count == 0 {
+				first[group] = int32(from + i) // until a row that counts
+			}
+			counts[group], w = count+int32(w&1), w>>1
+		}
+		from += 64
+	}
+}
+
 // tallyLoaded is tally for rows whose groups have been loaded.
 func tallyLoaded[T integer](counts, first []int32, groups []T, rows span) {
 	for i, group := range groups {
@@ -60,6 +76,20 @@ func (codes codesOf[T]) add(sums, terms []int64, rows span) {
 	terms = terms[:len(codes)]
 	for _, row := range rows.list {
 		sums[codes[row]] += terms[row]
+	}
+}
+
+func (codes codesOf[T]) addMasked(sums, terms []int64, from int, mask *blockMask) {
+	for _, w := range mask {
+		groups, terms := (*[64]T)(codes[from:]), (*[64]int64)(terms[from:])
+		for i := 0; i < 64; i, w = i+4, w>>4 {
+			g, t := (*[4]T)(groups[i:i+4]), (*[4]int64)(terms[i:i+4])
+			sums[g[0]] += t[0] & (int64(w<<63) >> 63)
+			sums[g[1]] += t[1] & (int64(w<<62) >> 63)
+			sums[g[2]] += t[2] & (int64(w<<61) >> 63)
+			sums[g[3]] += t[3] & (int64(w<<60) >> 63)
+		}
+		from += 64
 	}
 }
 

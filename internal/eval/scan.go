@@ -59,6 +59,15 @@ var batches = sync.Pool{New: func() any { return new(batch) }}
 
 // scan calls visit with every batch of r, in order within each part.
 func (r *Rows) scan(ctx context.Context, parts int, visit func(part int, b *batch)) {
+	r.scanOrMask(ctx, parts, visit, nil)
+}
+
+// blockMask marks some of the rows of a whole block.
+type blockMask = [wordsPerBlock]uint64
+
+// scanOrMask is scan, but gives a block of which r has many rows to masked,
+// unless that is nil. To go through them all is quicker than to list those.
+func (r *Rows) scanOrMask(ctx context.Context, parts int, visit func(part int, b *batch), masked func(part, first int, mask *blockMask)) {
 	blocks := index.Blocks(r.table)
 	if r.list != nil {
 		blocks = index.Blocks(r.Len)
@@ -66,6 +75,12 @@ func (r *Rows) scan(ctx context.Context, parts int, visit func(part int, b *batc
 	eachPart(ctx, parts, blocks, func(part int, blocks iter.Seq[int]) {
 		b := batches.Get().(*batch)
 		for block := range blocks {
+			if masked != nil && r.bits != nil && (block+1)*index.Block <= r.table {
+				if mask := r.bits[block*wordsPerBlock:][:wordsPerBlock]; countBits(mask) > index.Block/3 {
+					masked(part, block*index.Block, (*blockMask)(mask))
+					continue
+				}
+			}
 			if b.load(r, block); b.len > 0 {
 				visit(part, b)
 			}
@@ -85,10 +100,8 @@ func (b *batch) load(r *Rows, block int) {
 	if b.len = min(index.Block, r.table-b.first); r.bits == nil {
 		return
 	}
-	words, count := r.bits[block*wordsPerBlock:][:(b.len+63)/64], 0
-	for _, w := range words {
-		count += bits.OnesCount64(w)
-	}
+	words := r.bits[block*wordsPerBlock:][:(b.len+63)/64]
+	count := countBits(words)
 	if count == b.len {
 		return
 	}

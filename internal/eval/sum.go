@@ -72,8 +72,14 @@ func (g *Groups) total(ctx context.Context, rows *Rows, x *index.Index) *totals 
 // that cannot overflow. Empty cells hold 0.
 func (g *Groups) add(ctx context.Context, rows *Rows, x, y *index.Order) []int64 {
 	sumsBy, direct := perPart[int64](partsFor(rows.Len, g.len), g.len), g.direct()
-	rows.scan(ctx, len(sumsBy), func(part int, b *batch) {
-		if direct != nil && x.Wide != nil && y == nil {
+	var masked func(part, from int, mask *blockMask)
+	if x.Wide == nil || y != nil {
+		direct = nil
+	} else if direct != nil {
+		masked = func(part, from int, mask *blockMask) { direct.addMasked(sumsBy[part], x.Wide, from, mask) }
+	}
+	rows.scanOrMask(ctx, len(sumsBy), func(part int, b *batch) {
+		if direct != nil {
 			direct.add(sumsBy[part], x.Wide, b.span)
 			return
 		}
@@ -90,7 +96,7 @@ func (g *Groups) add(ctx context.Context, rows *Rows, x, y *index.Order) []int64
 		} else {
 			addLoaded(sumsBy[part], g.of(b), terms)
 		}
-	})
+	}, masked)
 	for _, sums := range sumsBy[1:] {
 		for group, all := 0, sumsBy[0][:len(sums)]; group < len(sums); group++ {
 			all[group] += sums[group]
