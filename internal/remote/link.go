@@ -16,6 +16,9 @@ type Link struct {
 	Tab string
 }
 
+// maxLinkBytes is more than either service accepts.
+const maxLinkBytes = 8 << 10
+
 var (
 	linkParts = regexp.MustCompile(`^(?i:(https?)://)?([A-Za-z0-9.-]+)(?::443)?(/[^?#]*)?(?:[?#]|$)`)
 	// parameter matches the start of one. People append ?tab= to a link that
@@ -30,7 +33,7 @@ func ParseLink(pasted string) Link {
 		text = text[1 : len(text)-1]
 	}
 	parts := linkParts.FindStringSubmatch(text)
-	if parts == nil || parts[1] == "" && parts[3] == "" {
+	if parts == nil || len(text) > maxLinkBytes || parts[1] == "" && parts[3] == "" {
 		return Link{}
 	}
 	if parts[1] == "" {
