@@ -3,11 +3,13 @@ package source_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/peek"
+	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/source"
 	"github.com/rowcall/rowcall/source/sourcetest"
 	"github.com/rowcall/rowcall/tabular"
@@ -197,6 +199,9 @@ func anOutageIsRetriedOrFlagged(t *testing.T, p place) {
 			t.Errorf("%s: got %v", fault, err)
 		}
 		serves(t, s, i+1, true, i+1)
+		if answer, err := query.Run(t.Context(), s, query.Query{}); err != nil || !strings.Contains(fmt.Sprint(answer.Notes), "stale") {
+			t.Errorf("%s: the answer is %+v, %v", fault, answer, err)
+		}
 		p.heal()
 		p.fail(fault, 2)
 		succeed(t, s.Retry(t.Context()))

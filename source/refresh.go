@@ -59,7 +59,7 @@ func (s *Source) Refresh(ctx context.Context) error {
 func (s *Source) enqueue() (*refresh, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.ctx.Err() != nil {
+	if s.closed() {
 		return nil, ErrClosed
 	}
 	if s.queued == nil {
@@ -81,7 +81,7 @@ func (s *Source) refreshIfDue() *refresh {
 	if !isDue(s.due) && s.good != nil {
 		return nil
 	}
-	if s.active == nil && isDue(s.due) && s.ctx.Err() == nil {
+	if s.active == nil && isDue(s.due) && !s.closed() {
 		s.launch(s.newRefresh())
 	}
 	return s.active
@@ -113,7 +113,7 @@ func (s *Source) handOver(r *refresh) {
 	switch {
 	case s.queued != nil:
 		s.launch(s.queued)
-	case r == s.first && s.stale && s.err == nil && isDue(s.due) && s.ctx.Err() == nil:
+	case r == s.first && s.stale && s.err == nil && isDue(s.due) && !s.closed():
 		catchUp := s.newRefresh()
 		catchUp.deadline = time.Now() // a restarted host answers at once
 		s.launch(catchUp)

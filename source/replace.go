@@ -51,7 +51,7 @@ func (s *Source) beginReplacement(with *Origin) (replacement, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch from := opaque.Open(with); {
-	case s.ctx.Err() != nil:
+	case s.closed():
 		return replacement{}, ErrClosed
 	case s.from.Remote || from.Remote || from.Stored:
 		return replacement{}, errors.New("source: only a file can be replaced, and only by a file; refresh this source, or add a new source")
@@ -70,7 +70,7 @@ func (s *Source) endReplacement(this replacement, last *version, next *outcome, 
 		err = checkFormat(opaque.Open(this.with), s.good, next)
 	}
 	switch {
-	case s.ctx.Err() != nil:
+	case s.closed():
 		return ErrClosed
 	case this.number < s.adopted && err == nil:
 		return ErrSuperseded

@@ -178,12 +178,14 @@ func (s *Source) Dataset(ctx context.Context) (*tabular.Dataset, error) {
 	switch v := s.serving.Load(); {
 	case v.now == nil:
 		return nil, tabular.ErrNotReady
-	case isDue(v.due) && (!settled || s.ctx.Err() != nil):
+	case isDue(v.due) && (!settled || s.closed()):
 		return v.overdue, nil
 	default:
 		return v.now, nil
 	}
 }
+
+func (s *Source) closed() bool { return s.ctx.Err() != nil }
 
 func isDue(due time.Time) bool { return !due.IsZero() && time.Until(due) <= 0 }
 

@@ -61,7 +61,7 @@ func (s *Source) update(r *refresh) error {
 		err = checkFormat(from, s.good, next)
 	}
 	switch {
-	case s.ctx.Err() != nil:
+	case s.closed():
 		return ErrClosed
 	case adopted != s.adopted: // a replacement has made this refresh moot
 		return nil

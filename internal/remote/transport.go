@@ -80,21 +80,21 @@ func (t *Transport) Get(req *http.Request) ([]byte, error) {
 		t.Header(req.Header)
 	}
 	for hop := range maxRedirects + 1 {
-		resp, body, err := t.exchange(req, silence)
+		resp, err := t.exchange(req, silence)
 		switch {
 		case errors.Is(err, grid.ErrLimit):
 			return nil, err
 		case err != nil:
 			return nil, unreachable(ctx, err)
-		case resp.StatusCode == http.StatusOK:
-			return body, nil
-		case resp.StatusCode/100 != 3:
-			seconds, _ := strconv.ParseFloat(resp.Header.Get("Retry-After"), 64)
-			body = bytes.ReplaceAll(body, []byte(token.AccessToken), []byte("[token]"))
-			return nil, &Refusal{resp.StatusCode, body, hop > 0, time.Duration(min(max(seconds, 0), 1e6) * float64(time.Second))}
+		case resp.status == http.StatusOK:
+			return resp.body, nil
+		case resp.status/100 != 3:
+			seconds, _ := strconv.ParseFloat(resp.header.Get("Retry-After"), 64)
+			body := bytes.ReplaceAll(resp.body, []byte(token.AccessToken), []byte("[token]"))
+			return nil, &Refusal{resp.status, body, hop > 0, time.Duration(min(max(seconds, 0), 1e6) * float64(time.Second))}
 		}
-		next, err := req.URL.Parse(resp.Header.Get("Location"))
-		if err != nil || resp.Header.Get("Location") == "" || next.Scheme != "https" && next.Scheme != req.URL.Scheme {
+		next, err := req.URL.Parse(resp.header.Get("Location"))
+		if err != nil || resp.header.Get("Location") == "" || next.Scheme != "https" && next.Scheme != req.URL.Scheme {
 			break
 		}
 		req = (&http.Request{Method: http.MethodGet, URL: next, Header: http.Header{"User-Agent": req.Header["User-Agent"]}}).WithContext(ctx)
@@ -102,7 +102,14 @@ func (t *Transport) Get(req *http.Request) ([]byte, error) {
 	return nil, origin.Errorf(origin.ErrUnavailable, "the service redirected in a circle, or to an address that is missing or not HTTPS")
 }
 
-func (t *Transport) exchange(req *http.Request, silence *time.Timer) (*http.Response, []byte, error) {
+// response is one that has been read to its end.
+type response struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (t *Transport) exchange(req *http.Request, silence *time.Timer) (response, error) {
 	base := t.Base
 	if signing, ok := base.(*oauth2.Transport); ok {
 		base = signing.Base // it would give its token to every host
@@ -112,18 +119,18 @@ func (t *Transport) exchange(req *http.Request, silence *time.Timer) (*http.Resp
 	}
 	resp, err := base.RoundTrip(req)
 	if err != nil {
-		return nil, nil, err
+		return response{}, err
 	}
 	defer func() { _ = resp.Body.Close() }()
 	if resp.StatusCode != http.StatusOK {
 		body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBody)) // the status is enough
-		return resp, body, nil
+		return response{resp.StatusCode, resp.Header, body}, nil
 	}
 	if err := t.Limits.CheckInput(resp.ContentLength); err != nil {
-		return nil, nil, err
+		return response{}, err
 	}
 	body, err := io.ReadAll(&watchedBody{body: resp.Body, limits: t.Limits, silence: silence})
-	return resp, body, err
+	return response{resp.StatusCode, resp.Header, body}, err
 }
 
 type watchedBody struct {
