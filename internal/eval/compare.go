@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/big"
+	"math/bits"
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/index"
@@ -52,11 +53,11 @@ func compareKeys(a *Column, relation Relation, b *Column) (Filter, bool) {
 // sides marks where x is below y and where above, each times its factor.
 func sides[T int32 | int64](x, y []T, factors [2]int64) (below, above uint64) {
 	y = y[:len(x)]
-	for i := len(x) - 1; i >= 0; i-- {
+	for i := range x {
 		gap := int64(x[i])*factors[0] - int64(y[i])*factors[1]
 		below, above = below<<1|uint64(gap)>>63, above<<1|uint64(-gap)>>63
 	}
-	return below, above
+	return bits.Reverse64(below) >> (64 - len(x)), bits.Reverse64(above) >> (64 - len(x))
 }
 
 // comparer returns the function that compares a cell of a with a cell of b.

@@ -84,12 +84,12 @@ func inRange[T integer](keys []T, r index.Range, live uint64) uint64 {
 		return word
 	}
 	all := (*[64]T)(keys)
-	for i := 56; i >= 0; i -= 8 {
+	for i := 0; i <= 56; i += 8 { // forwards, so that memory is fetched ahead
 		k := (*[8]T)(all[i : i+8])
-		outside = push(push(push(push(outside, k[7]), k[6]), k[5]), k[4])
-		outside = push(push(push(push(outside, k[3]), k[2]), k[1]), k[0])
+		outside = push(push(push(push(outside, k[0]), k[1]), k[2]), k[3])
+		outside = push(push(push(push(outside, k[4]), k[5]), k[6]), k[7])
 	}
-	return live &^ outside
+	return live &^ bits.Reverse64(outside)
 }
 
 func withinAny(o *index.Order, ranges []index.Range) Filter {
@@ -191,11 +191,11 @@ func inTable[T integer](codes []T, table []uint8, live uint64) uint64 {
 		return in
 	}
 	all := (*[64]T)(codes)
-	for i := 56; i >= 0; i -= 8 {
+	for i := 0; i <= 56; i += 8 {
 		c := (*[8]T)(all[i : i+8])
 		low := table[c[0]] + 2*table[c[1]] + 4*(table[c[2]]+2*table[c[3]])
 		high := table[c[4]] + 2*table[c[5]] + 4*(table[c[6]]+2*table[c[7]])
-		in = in<<8 | uint64(low|high<<4)
+		in = in>>8 | uint64(low|high<<4)<<56
 	}
 	return in & live
 }
