@@ -68,6 +68,14 @@ func (b *Builder) Widen(t scalar.Type) {
 // one scale holds every value in 18 digits.
 func (b *Builder) SetNumber(row int, d scalar.Decimal) {
 	b.fill(row)
+	if c := &b.cells; d.Scale == c.Scale && row < len(c.Ints) {
+		c.Ints[row] = d.Coef
+		return
+	}
+	b.setAtOtherScale(row, d)
+}
+
+func (b *Builder) setAtOtherScale(row int, d scalar.Decimal) {
 	c := &b.cells
 	if c.Floats == nil {
 		coef, ok := d.At(c.Scale)

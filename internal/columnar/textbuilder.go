@@ -35,30 +35,31 @@ func NewTextBuilder(n int, sample func(row int) string) *TextBuilder {
 	return b
 }
 
-// survey estimates whether n texts repeat enough for a dictionary, and their
-// size in bytes. Among 4√n random rows, texts that each stand m times in the
-// column meet again about 8(m-1) times.
+// survey estimates, from 4√n random rows, whether n texts repeat enough for a
+// dictionary, and their size in bytes.
 func survey(n int, sample func(row int) string) (repeats bool, size int) {
-	const smallColumn, enoughMeetings = 2048, 16
+	const smallColumn, worthwhileRepeats = 256, 6
 	if n <= smallColumn {
 		return true, 0
 	}
 	picks := 4 * int(math.Sqrt(float64(n)))
-	stride := n / picks
 	random := rand.New(rand.NewPCG(1, 1))
-	seen := make(map[string]struct{}, picks)
-	meetings := 0
+	seen := map[string]int{}
+	var times [3]int // how many texts were met at least once, twice and three times
 	for i := range picks {
-		text := sample(i*stride + random.IntN(stride))
-		size += len(text)
-		if _, again := seen[text]; again {
-			if meetings++; meetings >= enoughMeetings {
-				return true, 0
-			}
+		text := sample(i*n/picks + random.IntN(n/picks))
+		if size += len(text); seen[text] < len(times) {
+			times[seen[text]]++
+			seen[text]++
 		}
-		seen[text] = struct{}{}
+		if i == smallColumn && len(seen) < i/4 {
+			return true, 0
+		}
 	}
-	return false, int(min(float64(size)/float64(picks)*float64(n)*1.03, math.MaxInt32))
+	// Chao's estimator of the number of kinds, from those met once and twice.
+	once, twice := times[0]-times[1], times[1]-times[2]
+	distinct := len(seen) + once*(once-1)/(2*(twice+1))
+	return distinct*worthwhileRepeats <= n, int(min(float64(size)/float64(picks)*float64(n)*1.03, math.MaxInt32))
 }
 
 // Set gives a row its text, which is trimmed and not empty. Rows come in
@@ -72,7 +73,7 @@ func (b *TextBuilder) Set(row int, text string) {
 	}
 	code, added := b.table.intern(text, &b.cells.Strings)
 	if added {
-		if int(code) > max(b.cells.Len/2, math.MaxUint8) {
+		if int(code) > max(b.cells.Len/3, math.MaxUint8) {
 			b.dropDictionary(row)
 			b.push(text)
 			return

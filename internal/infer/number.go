@@ -22,19 +22,25 @@ type numberTally struct {
 func (r *reading) numberTexts(row int, texts []string) {
 	t := &r.numbers
 	for i, text := range texts {
-		n, ok := scalar.ParseNumber(text, r.convention.Mark)
-		if !ok {
-			r.notNumber(row+i, text)
-			continue
+		d, evidence, short := scalar.ParseShortNumber(text, r.convention.Mark)
+		shape := scalar.Quantity
+		if !short {
+			n, ok := scalar.ParseNumber(text, r.convention.Mark)
+			if !ok {
+				r.notNumber(row+i, text)
+				continue
+			}
+			if d, evidence, shape = n.Decimal, n.Evidence, n.Shape; n.Unit != "" {
+				t.addUnit(row+i, n.Unit)
+			}
+		} else if d.Scale == 0 {
+			shape = scalar.Digits
 		}
-		r.builder.SetNumber(row+i, n.Decimal)
-		r.weigh(row+i, n.Evidence)
-		t.shapes[n.Shape]++
-		if n.Unit != "" {
-			t.addUnit(row+i, n.Unit)
-		}
-		t.tenths = t.tenths || n.Scale == 1
-		t.paddedTenths = t.paddedTenths || n.Scale > 1 && text[len(text)-1] == '0'
+		r.builder.SetNumber(row+i, d)
+		r.weigh(row+i, evidence)
+		t.shapes[shape]++
+		t.tenths = t.tenths || d.Scale == 1
+		t.paddedTenths = t.paddedTenths || d.Scale > 1 && text[len(text)-1] == '0'
 	}
 }
 

@@ -213,13 +213,9 @@ func (m *Moment) setDate(year, month, day int) bool {
 	}
 	y := uint(year)
 	start, end := daysBefore[month-1], daysBefore[month]
-	if y%4 == 0 && (y%100 != 0 || y%400 == 0) && month >= 2 {
-		if end++; month > 2 {
-			start++
-		}
-	}
-	y--
+	// A leap day has passed from March on, in a year that has one.
+	leapYears := (y*16 + uint(month) - 3) / 16
 	const daysBefore1970 = 719162
-	m.Micros = (int64(y*365+y/4-y/100+y/400+start) + int64(day-1) - daysBefore1970) * Day
-	return uint(day) <= end-start
+	m.Micros = (int64((y-1)*365+leapYears/4-leapYears/100+leapYears/400+start) + int64(day-1) - daysBefore1970) * Day
+	return uint(day) <= end-start || month == 2 && day == 29 && y%4 == 0 && (y%100 != 0 || y%400 == 0)
 }

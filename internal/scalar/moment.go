@@ -34,7 +34,9 @@ func ParseMoment(s string, order Order) (m Moment, ok bool) {
 		s = width.Narrow.String(s)
 	}
 	c := cursor{s: s}
-	if !c.date(&m, order) {
+	if m.isoDate(s) {
+		c.i = len("2026-01-31")
+	} else if !c.date(&m, order) {
 		m, c = Moment{}, cursor{s: s}
 		ok = c.clock(&m) && c.done()
 		return m, ok

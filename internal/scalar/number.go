@@ -84,8 +84,7 @@ func (n *Numeral) scan(s string, mark Mark) bool {
 		}
 		return lead > 0
 	}
-	couldBeGroup := lead >= 1 && lead <= 3 && s[0] != '0'
-	if s[i] != byte(mark) && couldBeGroup {
+	if s[i] != byte(mark) && couldBeGroup(s, lead) {
 		if i = n.addGroups(s, i, mark); i < 0 {
 			return false
 		}
@@ -98,7 +97,7 @@ func (n *Numeral) scan(s string, mark Mark) bool {
 		}
 		n.Scale += i - start
 		n.Evidence = Proof
-		if couldBeGroup && start == lead+1 && i == start+3 && i == len(s) {
+		if couldBeGroup(s, lead) && start == lead+1 && i == start+3 && i == len(s) {
 			n.Evidence = Ambiguous
 		}
 	}
@@ -107,6 +106,10 @@ func (n *Numeral) scan(s string, mark Mark) bool {
 	}
 	return i == len(s) || (i > 0 && n.addExponent(s[i:], i == lead))
 }
+
+// couldBeGroup reports whether the first digits of s, of which there are lead,
+// could stand before a separator of thousands.
+func couldBeGroup(s string, lead int) bool { return lead >= 1 && lead <= 3 && s[0] != '0' }
 
 // addDigits takes the digits from s[i:] into the coefficient, and returns
 // where they end.

@@ -154,6 +154,9 @@ func FuzzParse(f *testing.F) {
 	for text := range moments {
 		f.Add(text)
 	}
+	for _, text := range []string{"7", "0", "0.5", "12345678", "1234.567", "1.234", "12.", "1.2.3", "TRUE", "No", "yes", "False", "TBD", "0a"} {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		text = scalar.Trim(text)
 		checkNumber(t, text)
@@ -163,6 +166,13 @@ func FuzzParse(f *testing.F) {
 
 func checkNumber(t *testing.T, text string) {
 	n, ok := scalar.ParseNumber(text, scalar.Point)
+	if d, evidence, short := scalar.ParseShortNumber(text, scalar.Point); short && (!ok || d != n.Decimal || evidence != n.Evidence || n.Shape > scalar.Digits) {
+		t.Errorf("%q is %+v as a short number, and otherwise %+v, %v", text, d, n, ok)
+	}
+	word := strings.ToLower(text)
+	if value, ok := scalar.ParseBool(text); value != (word == "true" || word == "yes") || ok != (value || word == "false" || word == "no") {
+		t.Errorf("%q is the boolean %v, %v", text, value, ok)
+	}
 	if !ok {
 		return
 	}

@@ -2,21 +2,6 @@ package scalar
 
 import "strings"
 
-// ParseBool reads true, false, yes or no, in any letter case.
-func ParseBool(s string) (value, ok bool) {
-	switch len(s) {
-	case len("no"):
-		return false, strings.EqualFold(s, "no")
-	case len("yes"):
-		return true, strings.EqualFold(s, "yes")
-	case len("true"):
-		return true, strings.EqualFold(s, "true")
-	case len("false"):
-		return false, strings.EqualFold(s, "false")
-	}
-	return false, false
-}
-
 // IsMissing reports whether s is a mark such as N/A, which stands for an empty
 // cell in any column but one of text.
 func IsMissing(s string) bool {
