@@ -143,6 +143,33 @@ func TestWorkbookLayouts(t *testing.T) {
 			merges: []string{"A1:B1"},
 			want:   "Name|Name (2)|Town\n= Ada|Lee|Ashby / Bo|Kim|Cray\n",
 		},
+		"numbers under a merged heading": {
+			cells:  cells{"A1": "Model", "B1": "Size", "B2": 38, "C2": 40, "A3": "Boot", "B3": 1, "C3": 2},
+			merges: []string{"A1:A2", "B1:C1"},
+			want:   "Model|Size 38:number|Size 40:number\n= Boot|1|2\n",
+		},
+		"two groups over text": {
+			cells: cells{"A1": "Person", "C1": "Place", "A2": "First", "B2": "Last", "C2": "Town", "D2": "County",
+				"A3": "Ada", "B3": "Lee", "C3": "Ashby", "D3": "Kent"},
+			merges: []string{"A1:B1", "C1:D1"},
+			want:   "Person First|Person Last|Place Town|Place County\n= Ada|Lee|Ashby|Kent\n",
+		},
+		"a header of three rows": {
+			cells: cells{"A1": "Town", "B1": 2025, "B2": "H1", "D2": "H2", "B3": "In", "C3": "Out", "D3": "In", "E3": "Out",
+				"A4": "Ashby", "B4": 1, "C4": 2, "D4": 3, "E4": 4},
+			merges: []string{"A1:A3", "B1:E1", "B2:C2", "D2:E2"},
+			want:   "Town|2025 H1 In:number|2025 H1 Out:number|2025 H2 In:number|2025 H2 Out:number\n= Ashby|1|2|3|4\n",
+		},
+		"a merged heading that starts in a hidden column": {
+			cells:  cells{"A1": "Town", "B1": "Q1", "B2": "Cost", "C2": "In", "D2": "Out", "A3": "Ashby", "B3": 1, "C3": 2, "D3": 3},
+			merges: []string{"A1:A2", "B1:D1"}, hide: "B",
+			want: "Town|Q1 In:number|Q1 Out:number\n= Ashby|2|3\n! hidden_column\n",
+		},
+		"a note merged across the table": {
+			cells:  cells{"A1": "Item", "B1": "Qty", "A2": "Hammer", "B2": 12, "A3": "Prices exclude VAT"},
+			merges: []string{"A3:B3"},
+			want:   "Item|Qty:number\n= Hammer|12\n! footnote\n",
+		},
 		"a header merged downward is no data": {
 			cells:  cells{"A1": "Item", "B1": "Qty", "A3": "Hammer", "B3": 12},
 			merges: []string{"A1:A2", "B1:B2"},

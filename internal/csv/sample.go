@@ -104,7 +104,11 @@ func (s *sample) isTable() bool {
 		prose = prose && strings.Count(line, string(s.dialect.Separator)+" ") == len(record)-1
 		values = values || slices.ContainsFunc(record[1:], func(cell string) bool { return scalar.TypeOf(cell) != scalar.Text })
 	}
-	return !numbers && (!prose || values && s.consistency > 0.9)
+	regular := s.consistency > 0.9
+	headed := !slices.ContainsFunc(table[0], func(cell string) bool { return scalar.TypeOf(cell) != scalar.Text })
+	// Under a heading of one word, lists of different lengths are cells.
+	lists := s.start == 1 && !regular && !values && !strings.Contains(s.lines[0], " ")
+	return !numbers && !lists && (!prose || values && regular && headed)
 }
 
 // cleanShare is the share of the table's records in which no cell looks like

@@ -2,8 +2,11 @@ package infer
 
 import (
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 
+	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/warn"
 	"github.com/rowcall/rowcall/tabular"
@@ -36,6 +39,9 @@ func (c *column) objection(r *reading) *doubt {
 		}
 	case r.moments.dottedMonthFirst && r.moments.dotted > 0:
 		return r.conflict(r.moments.dotted - 1)
+	case r.family == scalar.Date && c.hints.Locale.Order != scalar.DayFirst && c.mayHaveYearFirst():
+		return &doubt{code: tabular.WarnAmbiguousDates, rows: []int{c.firstFilled()}, count: r.typed,
+			reason: "Its dates are ambiguous: nothing says whether the year or the day comes first. Write the year with four digits or, if the day is first, set the Locale option, such as en-GB."}
 	case r.ambiguous > 0 && r.counterProofs > 0 && r.question(c.hints.Locale) != r.question(r.convention) && r.counterProofs*slipsTolerated > r.proofs:
 		return r.conflict(r.firstAmbiguous)
 	case r.typed*5 < r.filled()*4 && !chosen:
@@ -55,6 +61,40 @@ func (c *column) objection(r *reading) *doubt {
 // slipsTolerated is how many cells must prove a convention for each one that
 // contradicts it, for the ambiguous cells to follow them.
 const slipsTolerated = 20
+
+// mayHaveYearFirst reports whether dates are like 26/01/31 and 26/02/05: a few
+// neighbouring years would be the only days, and the days decades of years.
+func (c *column) mayHaveYearFirst() bool {
+	lowFirst, highFirst, lowLast, highLast := 99, 0, 99, 0
+	for row := range c.table.Len {
+		cell := c.cell(row)
+		if cell.Kind.Base() == grid.Empty || c.table.Sheet.IsMissing(cell) {
+			continue
+		}
+		parts := shortDate.FindStringSubmatch(cell.Text)
+		if parts == nil {
+			return false
+		}
+		first, _ := strconv.Atoi(parts[1])
+		last, _ := strconv.Atoi(parts[2])
+		lowFirst, highFirst = min(lowFirst, first), max(highFirst, first)
+		lowLast, highLast = min(lowLast, last), max(highLast, last)
+		if highFirst-lowFirst > 4 {
+			return false
+		}
+	}
+	return highLast-lowLast >= 14
+}
+
+// shortDate matches a date that could start with a year from 13 to 29.
+var shortDate = regexp.MustCompile(`^(1[3-9]|2\d)[-/.](?:0?\d|1[0-2])[-/.]([0-2]\d|3[01])(?: |$)`)
+
+func (c *column) firstFilled() (row int) {
+	for c.cell(row).Text == "" {
+		row++
+	}
+	return row
+}
 
 // isFixedWidth reports whether codes that start with a digit have one length,
 // so that text puts them in their true order.

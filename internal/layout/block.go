@@ -84,20 +84,48 @@ func (b *block) endsAt(index int, gap bool) bool {
 		}
 		r := b.row(at)
 		if b.repeatsHeader(at) {
-			for i := index; i < at+len(b.header); i++ {
-				if b.dropped[i] = true; i < at {
-					b.titles.Add(b.number(i), b.row(i).ref)
-				}
-			}
-			b.breaks = append(b.breaks, at+len(b.header))
+			b.dropPageHeading(index, at)
 			break
+		}
+		if gap && b.repeatsTitle(r) {
+			continue
 		}
 		if at > b.data && b.startsTable(r, gap) {
 			return true
 		}
 		// Only lone lines of text can be the next table's title.
-		if !gap || !r.isLone() || !r.cells[0].isWord() || b.body.width() < 2 || isFootnote(r.cells[0].Text) {
+		if !gap || !r.isLoneText() || b.body.width() < 2 || isFootnote(r.cells[0].Text) {
 			break
+		}
+	}
+	return false
+}
+
+// dropPageHeading drops a repeat of the header, the titles from first up to it,
+// and what else a printed report puts between its pages.
+func (b *block) dropPageHeading(first, header int) {
+	for first > max(b.data, header-longestTitle) && !b.dropped[first-1] {
+		if r := b.row(first - 1); !b.repeatsTitle(r) && !(r.isLone() && isFootnote(r.cells[0].Text)) {
+			break
+		}
+		first--
+	}
+	for i := first; i < header+len(b.header); i++ {
+		if b.dropped[i] = true; i < header {
+			b.titles.Add(b.number(i), b.row(i).ref)
+		}
+	}
+	b.breaks = append(b.breaks, header+len(b.header))
+}
+
+// repeatsTitle reports whether a row is like one above the header, and unlike the data.
+func (b *block) repeatsTitle(r *row) bool {
+	if like, _ := b.body.fit(r); len(like) > 0 || len(b.header) == 0 || !r.cells[0].isWord() {
+		return false
+	}
+	for i := b.start; i < min(b.header[0].index, b.start+longestTitle); i++ {
+		if title := b.row(i); len(title.cells) == len(r.cells) && title.cells[0].Text == r.cells[0].Text {
+			return true
 		}
 	}
 	return false
@@ -117,8 +145,6 @@ func (b *block) startsWithData(index int) bool {
 	}
 	return false
 }
-
-func mayBeYear(s string) bool { return len(s) == 4 && s >= "1900" && s <= "2100" }
 
 func (b *block) headerHasValues() bool {
 	return slices.ContainsFunc(b.header, func(r *row) bool { return r.count(cell.isValue) > 0 })
@@ -155,33 +181,45 @@ func (b *block) startsTable(r *row, gap bool) bool {
 			return b.isHeader(r.index) // the same export again, with a column more or less
 		}
 	}
-	_, unlike := b.body.fit(r)
+	if !gap || r.index+1 == b.len {
+		return false
+	}
+	like, unlike := b.body.fit(r)
 	outside := r.count(func(c cell) bool { return !b.spans(c.column) })
-	if !gap || len(unlike)+outside+shared == 0 && b.body.gapsIn(r) == 0 && !b.body.allText() || r.index+1 == b.len {
-		return false
-	}
-	if slices.ContainsFunc(r.cells, func(c cell) bool { return isPlaceholder(c) || c.missing }) {
-		return false
-	}
-	if b.body.allText() && outside+shared == 0 && b.row(r.index+1).count(cell.isValue) == 0 {
+	years := len(like) > 1 && b.countYears(r) == len(like) && b.periodsIn(r, like).isRun()
+	switch inPlace := outside+shared == 0 && !years; {
+	case inPlace && b.body.allText() && b.row(r.index+1).count(cell.isValue) == 0:
+		return false // more text, in the same columns
+	case inPlace && !b.body.allText() && len(unlike)+b.body.gapsIn(r) == 0:
+		return false // like any row
+	case inPlace && b.startsWithCode(r):
 		return false
 	}
 	below := b.profileFrom(r.index + 1)
-	if !b.isHeader(r.index) || r.isLone() && below.width() > 1 {
+	if !b.isHeader(r.index) || standsInForValues(r, below) || r.isLone() && below.width() > 1 {
 		return false
 	}
-	clear := b.isClearHeader(r.index)
+	clearHeader := b.isClearHeader(r.index)
 	if b.differsFrom(below) {
-		return clear || !r.isLone() && (outside > 0 || len(unlike) > 0)
+		return clearHeader && (outside > 0 || b.looksLikeHeadings(r.cells) || startsLower(r.cells[0].Text)) || !r.isLone() && (outside > 0 || len(unlike) > 0)
 	}
-	if !clear {
+	if !clearHeader {
 		return shared > 0 && !r.isLone()
 	}
 	// The rows below could go on with this table, so the words must look like its headings.
-	seen := slices.ContainsFunc(r.cells, func(c cell) bool {
-		return b.body.any(c.column, r, func(other cell) bool { return c.isWord() && other.Text == c.Text })
-	})
-	return shared > 0 || !seen && b.looksLikeHeadings(unlike)
+	if len(unlike) == 0 {
+		unlike = r.cells
+	}
+	return shared > 0 || !b.body.repeatsWordOf(r) && b.looksLikeHeadings(unlike)
+}
+
+// startsWithCode reports whether a row starts with a code such as A17, in a
+// column whose cells all have digits.
+func (b *block) startsWithCode(r *row) bool {
+	c := r.cells[0]
+	series := r.count(func(c cell) bool { return hasDigit(c.Text) }) == len(r.cells) // Q1, Q2
+	return c.isWord() && hasDigit(c.Text) && !strings.Contains(c.Text, " ") && !series &&
+		!b.body.any(c.column, r, func(other cell) bool { return other.isWord() && !hasDigit(other.Text) })
 }
 
 // spans reports whether a column is one of the table's.
@@ -231,5 +269,3 @@ func (b *block) looksLikeHeadings(words []cell) bool {
 	}
 	return true
 }
-
-func startsLower(s string) bool { return s != "" && s[0] >= 'a' && s[0] <= 'z' }

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,12 +24,13 @@ func (b *block) findHeader(given int) {
 	}
 	if b.isHeader(top) {
 		b.header, b.data = b.headerRows(top)
+	} else if lone := b.loneHeadingAbove(top); lone != nil {
+		b.header, b.data = []*row{lone}, lone.index+1
 	} else {
 		b.data = b.loneDataAbove(top)
 	}
 	for i := b.start; i < b.data-len(b.header); i++ {
-		// A lone line over the first header is plainly a title. Anything else could be data.
-		if r := b.row(i); !r.isLone() && !isComment(r) || len(b.header) == 0 || r.cells[0].isValue() && !b.afterGap(i+1) || i >= b.start+longestTitle {
+		if r := b.row(i); !b.isPlainTitle(r) {
 			b.titles.Add(r.number, r.ref)
 		}
 	}
@@ -38,6 +38,25 @@ func (b *block) findHeader(given int) {
 		b.titles.Add(b.number(b.data), b.row(b.data).ref)
 		b.data++
 	}
+}
+
+// isPlainTitle reports whether a row above the header could not be data, and so
+// needs no warning.
+func (b *block) isPlainTitle(r *row) bool {
+	loneValue := r.cells[0].isValue() && !b.afterGap(r.index+1)
+	return len(b.header) > 0 && (r.isLone() || isComment(r)) && !loneValue && r.index < b.start+longestTitle
+}
+
+// loneHeadingAbove finds a header that is one heading beside a blank corner,
+// as over the amounts of a profit and loss report.
+func (b *block) loneHeadingAbove(top int) *row {
+	below, first := b.profileFrom(top), b.row(top).cells[0].column
+	for i := top - 1; i >= max(b.start, top-longestTitle) && !b.afterGap(i+1) && b.row(i).isLoneText(); i-- {
+		if r := b.row(i); r.cells[0].column > first && len(headingsOver(r, below)) > 0 && below.width() == 2 {
+			return r
+		}
+	}
+	return nil
 }
 
 const (
@@ -52,62 +71,25 @@ func (s *sheet) isHeader(index int) bool {
 	r, below := s.row(index), s.profileFrom(index+1)
 	if len(below.rows) == 0 {
 		values := slices.DeleteFunc(slices.Clone(r.cells), func(c cell) bool { return !c.isValue() })
-		return len(values) == 0 || len(values) < len(r.cells) && s.arePeriods(values, r, below, false)
+		return len(values) == 0 || len(values) < len(r.cells) && s.arePeriods(values, below, false)
 	}
-	like, unlike := below.fit(r)
-	unlike = slices.DeleteFunc(unlike, isPlaceholder)
+	like, _ := below.fit(r)
+	headings := len(headingsOver(r, below))
 	for _, c := range r.cells {
 		// In a column of mixed types, the next cell tells.
-		if next, _ := below.rows[0].at(c.column); c.isValue() && next.typ == c.typ && below.typeOf(c.column) != c.typ {
+		next, _ := below.rows[0].at(c.column)
+		likeNext := c.isValue() && next.typ == c.typ && below.typeOf(c.column) != c.typ
+		if likeNext || isBlankMark(c) && headings == 0 && below.typeOf(c.column) != scalar.Text {
 			like = append(like, c)
 		}
 	}
-	return len(like) == 0 || len(unlike) > len(like) || s.arePeriods(like, r, below, len(unlike) > 0)
+	return len(like) == 0 || headings > len(like) || s.arePeriods(like, below, headings > 0)
 }
 
 // isClearHeader reports whether the rows below show a row to be a header.
 func (s *sheet) isClearHeader(index int) bool {
 	like, unlike := s.profileFrom(index + 1).fit(s.row(index))
 	return len(like)+len(unlike) > 0 && s.isHeader(index)
-}
-
-// arePeriods reports whether numbers in a row head their columns: years over
-// numbers that are not years, or 1, 2, 3... beside another heading.
-func (s *sheet) arePeriods(cells []cell, r *row, below profile, besideHeading bool) bool {
-	var periods []float64
-	years := true
-	for _, c := range cells {
-		n, ok := s.numberIn(c, scalar.Point)
-		if !ok || n != math.Trunc(n) || len(s.Spell(c.Cell)) > len("2026") {
-			return false
-		}
-		periods, years = append(periods, n), years && n >= 1900 && n <= 2100
-	}
-	steady := true
-	for i := 2; i < len(periods); i++ {
-		steady = steady && periods[i]-periods[i-1] == periods[1]-periods[0]
-	}
-	run := len(periods) > 1 && steady && math.Abs(periods[1]-periods[0]) == 1
-	if !years {
-		return run && len(periods) > 2 && periods[0] <= 1 && (besideHeading || len(periods) > longestTitle)
-	}
-	// Something near a year must not stand below, unless the years are a run.
-	low, high := 500.0, 5000.0
-	if run || besideHeading || len(periods) > 2 && steady && periods[0] != periods[1] {
-		low, high = 1900, 2100
-	} else if len(below.rows) < 3 {
-		return false
-	}
-	near := 0
-	for _, c := range cells {
-		for _, other := range below.rows {
-			under, _ := other.at(c.column)
-			if n, ok := s.numberIn(under, scalar.Point); ok && n >= low && n <= high && n == math.Trunc(n) {
-				near++
-			}
-		}
-	}
-	return near == 0 || low == 1900 && near*2 <= len(cells)*len(below.rows)
 }
 
 var (
@@ -118,7 +100,7 @@ var (
 // adornsHeader reports whether the row under a header is a ruled line, or
 // nothing but the units of its columns of numbers.
 func (b *block) adornsHeader(r *row) bool {
-	if r.count(func(c cell) bool { return ruleLine.MatchString(c.Text) }) == len(r.cells) {
+	if r.isRuled() {
 		return true
 	}
 	below := b.profileFrom(r.index + 1)
@@ -138,14 +120,4 @@ func (b *block) loneDataAbove(top int) int {
 		top--
 	}
 	return top
-}
-
-// isPlaceholder reports whether a cell is a word that people type for a value
-// which they do not have.
-func isPlaceholder(c cell) bool {
-	switch strings.ToLower(c.Text) {
-	case "tbd", "tba", "tbc", "?", "??", "???", "x", "unknown", "pending", "ask", "call", "free", "poa", "on request", "missing", "soon", "later":
-		return true
-	}
-	return false
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -29,13 +30,39 @@ func withoutHiddenColumns(s *grid.Sheet) *grid.Sheet {
 		return s
 	}
 	visible, isHidden := *s, hiddenTest(s)
-	visible.Batches = nil
+	visible.Batches, visible.Merges = nil, slices.Clone(s.Merges)
+	for i := range visible.Merges {
+		showMerged(s, &visible.Merges[i], isHidden)
+	}
 	for _, b := range s.Batches {
 		if rest := b.Without(isHidden); rest != nil {
 			visible.Batches = append(visible.Batches, rest)
 		}
 	}
 	return &visible
+}
+
+// showMerged moves a merged cell that starts in a hidden column to the first
+// column in which its owner sees it.
+func showMerged(s *grid.Sheet, m *grid.Range, isHidden func(column int) bool) {
+	shown := m.Columns.First
+	for shown < min(m.Columns.Last, m.Columns.First+maxGroupWidth) && isHidden(shown) {
+		shown++
+	}
+	if shown == m.Columns.First || isHidden(shown) {
+		return
+	}
+	n := sort.Search(len(s.Batches), func(i int) bool { return int(s.Batches[i].Rows[0]) > m.Rows.First }) - 1
+	if n < 0 {
+		return
+	}
+	b := s.Batches[n]
+	if i, found := slices.BinarySearch(b.Rows, int32(m.Rows.First)); found {
+		if c := b.Column(m.Columns.First); c != nil && c.IsFilled(i) {
+			b.Set(shown, i, s.Cell(b, c, i))
+			m.Columns.First = shown
+		}
+	}
 }
 
 // hiddenColumnWarnings names the hidden columns that hold anything, by the

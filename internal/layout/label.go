@@ -13,6 +13,7 @@ type label uint8
 
 const (
 	noLabel      label = iota
+	groupLabel         // 東京計, but also many a common word
 	partialLabel       // North total, but also Total Energies
 	plainLabel         // Total, which may also be a category
 	sureLabel          // Subtotal
@@ -20,8 +21,8 @@ const (
 
 var labels = func() map[string]label {
 	byWords := map[string]label{}
-	for words := range strings.SplitSeq("total,totals,totaal,totale,totali,totalt,totaux,sum,summe,summa,somme,suma,soma,gesamt,insgesamt,"+
-		"ergebnis,razem,celkem,toplam,yhteensä,összesen,итого,всего,итог,合計,合计,集計,汇总,計,합계", ",") {
+	for words := range strings.SplitSeq("total,totals,totales,totais,totaal,totale,totali,totalt,totaux,sum,summe,summa,somme,suma,soma,gesamt,insgesamt,gesamtbetrag,"+
+		"ergebnis,razem,ogółem,celkem,spolu,ukupno,i alt,toplam,yhteensä,összesen,итого,всего,итог,合計,合计,集計,汇总,計,합계", ",") {
 		byWords[words] = plainLabel
 	}
 	for words := range strings.SplitSeq("grand total,grand totals,subtotal,subtotals,sub-total,sub total,overall total,sum total,gesamtsumme,"+
@@ -47,7 +48,11 @@ func readLabel(text string) (label, string) {
 	if before, _, found := strings.Cut(text, "("); found && strings.HasSuffix(text, ")") {
 		text = before // Total (USD)
 	}
-	text = strings.Trim(text, labelPadding)
+	if text = strings.Trim(text, labelPadding); text >= "\u2e80" {
+		if kind := labels[strings.Join(strings.Fields(text), "")]; kind != noLabel {
+			return kind, "" // 合　計, spaced to fill its cell
+		}
+	}
 	if kind := labels[text]; kind != noLabel {
 		return kind, ""
 	}
@@ -64,6 +69,9 @@ func readLabel(text string) (label, string) {
 			return partialLabel, strings.Trim(head, labelPadding)
 		}
 	}
+	if group, found := strings.CutSuffix(text, "計"); found && utf8.RuneCountInString(group) > 1 {
+		return groupLabel, group
+	}
 	return noLabel, ""
 }
 
@@ -74,6 +82,9 @@ var labelEdges = func() (edges [1 << 14]bool) {
 		for _, spelling := range []string{words, strings.ToUpper(words), strings.ToUpper(words[:size]) + words[size:]} {
 			edges[headKey(spelling)], edges[tailKey(" "+spelling)] = true, true
 		}
+	}
+	for b := range byte(0x40) { // the last byte of any character before it
+		edges[tailKey(string([]byte{0x80 | b})+"計")] = true
 	}
 	return edges
 }()

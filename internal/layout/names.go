@@ -29,28 +29,57 @@ func (b *block) headerRows(top int) ([]*row, int) {
 // row at upper groups.
 func (s *sheet) continuesHeader(upper, lower int) bool {
 	top, r := s.row(upper), s.row(lower)
-	if r.number != top.number+1 || !s.isHeader(lower) || slices.ContainsFunc(r.cells, isPlaceholder) {
+	if r.number != top.number+1 {
 		return false
 	}
-	across, down := false, false
+	groups, down := 0, false // merges over several of the row's cells, and into the row
 	for _, m := range s.mergesFrom(grid.Span{First: top.number, Last: top.number}) {
-		under := r.count(func(c cell) bool { return m.Columns.Contains(c.column) })
-		across = across || under > 1 && m.Rows.Last == top.number
-		down = down || m.Rows.Last > top.number
+		if m.Rows.Last > top.number {
+			down = true
+		} else if r.countIn(m.Columns) > 1 {
+			groups++
+		}
+	}
+	if groups > 0 && down && top.count(cell.isWord) > 0 {
+		return true // whatever it holds, the merges make it a part of the header
+	}
+	below := s.profileFrom(lower + 1)
+	if !s.isHeader(lower) || standsInForValues(r, below) {
+		return false
+	}
+	alone := top.count(func(c cell) bool { _, named := r.at(c.column); return !named }) > 0
+	recurring := s.recurringNames(r)
+	if groups > 0 || down {
+		blankCorner := r.cells[0].column < top.cells[0].column
+		return down || alone || len(recurring) > 0 || blankCorner || groups > 1 && !below.repeatsWordOf(r) || s.isClearHeader(lower)
 	}
 	// Without merges, as in a CSV, a group shows as blanks over names that recur.
-	uncovered := r.count(func(c cell) bool { _, covered := top.at(c.column); return !covered && c.column > top.cells[0].column })
-	alone := top.count(func(c cell) bool { _, named := r.at(c.column); return !named })
-	names := map[string]bool{}
+	uncovered := func(c cell) bool { _, covered := top.at(c.column); return !covered && c.column > top.cells[0].column }
+	if top.isLone() || !slices.ContainsFunc(r.cells, uncovered) {
+		return false
+	}
+	grouped := slices.ContainsFunc(recurring, uncovered) && s.isClearHeader(lower)
+	return grouped || alone && len(headingsOver(r, below)) > 1
+}
+
+// recurringNames returns the cells that say what another in the row does,
+// unless all say the same.
+func (s *sheet) recurringNames(r *row) []cell {
+	counts := map[string]int{}
 	for _, c := range r.cells {
-		names[s.Spell(c.Cell)] = true
+		counts[s.Spell(c.Cell)]++
 	}
-	recur := len(names) < len(r.cells) && len(names) > 1
-	if across || down {
-		return s.isClearHeader(lower) || down || alone > 0 || recur || r.cells[0].column < top.cells[0].column
+	return slices.DeleteFunc(slices.Clone(r.cells), func(c cell) bool { return len(counts) == 1 || counts[s.Spell(c.Cell)] == 1 })
+}
+
+// areOneHeader reports whether the rows from first to last are one header.
+func (s *sheet) areOneHeader(first, last int) bool {
+	for i := first; i < last; i++ {
+		if last-first >= maxHeaderRows || !s.continuesHeader(i, i+1) {
+			return false
+		}
 	}
-	_, unlike := s.profileFrom(lower + 1).fit(r)
-	return uncovered > 0 && (recur || alone > 0) && !top.isLone() && (len(unlike) > 1 || recur && s.isClearHeader(lower))
+	return true
 }
 
 // heading is what a header says of one column.

@@ -23,7 +23,7 @@ type columnProfile struct {
 
 // profileFrom takes the rows from start on, up to any that may start another table.
 func (s *sheet) profileFrom(start int) profile {
-	p := profile{columns: map[int]*columnProfile{}}
+	var rows []*row
 	typed := false
 	for i := start; i < min(start+profileRows, s.len); i++ {
 		r := s.row(i)
@@ -31,7 +31,14 @@ func (s *sheet) profileFrom(start int) profile {
 		if i > start && values == 0 && (typed || i > start+1) && s.afterGap(i) {
 			break
 		}
-		p.rows, typed = append(p.rows, r), typed || values > 0
+		rows, typed = append(rows, r), typed || values > 0
+	}
+	return profileOf(rows)
+}
+
+func profileOf(rows []*row) profile {
+	p := profile{rows: rows, columns: map[int]*columnProfile{}}
+	for _, r := range rows {
 		for _, c := range r.cells {
 			if p.columns[c.column] == nil {
 				p.columns[c.column] = &columnProfile{}
@@ -92,6 +99,13 @@ func (p profile) any(column int, except *row, test func(cell) bool) bool {
 	return slices.ContainsFunc(p.rows, func(r *row) bool {
 		c, filled := r.at(column)
 		return filled && r.index != except.index && test(c)
+	})
+}
+
+// repeatsWordOf reports whether one of a row's words stands in its column again, as data does.
+func (p profile) repeatsWordOf(r *row) bool {
+	return slices.ContainsFunc(r.cells, func(c cell) bool {
+		return c.isWord() && p.any(c.column, r, func(other cell) bool { return other.Text == c.Text })
 	})
 }
 

@@ -119,6 +119,14 @@ func (r *row) count(test func(cell) bool) (n int) {
 	return n
 }
 
+// countIn counts the row's cells in a span of columns.
+func (r *row) countIn(columns grid.Span) int {
+	from := func(column int) int {
+		return sort.Search(len(r.cells), func(i int) bool { return r.cells[i].column >= column })
+	}
+	return from(columns.Last+1) - from(columns.First)
+}
+
 // isLone reports whether the row has one cell, as a title or a note does.
 func (r *row) isLone() bool { return len(r.cells) == 1 }
 

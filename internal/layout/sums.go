@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -116,10 +118,19 @@ func (s *sums) markStart() {
 	s.starts = append(s.starts, s.tally)
 }
 
-// rowsSummed returns how many of the rows above r add up to it, or 0. They
+// agreement is how well a row's amounts match the sums of some rows.
+type agreement struct {
+	rows    int  // how many add up to it, or 0
+	whole   bool // every amount matches
+	telling bool // one matches that has too many digits to do so by chance
+}
+
+func (a agreement) agrees() bool { return a.rows > 0 }
+
+// agreement finds rows above r that add up to it. They
 // start at the top, after a gap or an earlier total, or at group if that is not
 // -1. Calls come in the order of the rows.
-func (s *sums) rowsSummed(r *row, group int) int {
+func (s *sums) agreement(r *row, group int) agreement {
 	if group >= s.next {
 		s.addUpTo(group)
 		s.markStart()
@@ -127,11 +138,11 @@ func (s *sums) rowsSummed(r *row, group int) int {
 	s.addUpTo(r.index)
 	s.lastSuspect = r.index
 	for _, start := range s.starts {
-		if s.agrees(r, start) {
-			return s.rows - start.rows
+		if a := s.compare(r, start); a.agrees() {
+			return a
 		}
 	}
-	return 0
+	return agreement{}
 }
 
 // isSumBelow reports whether the block's first row adds up all the others.
@@ -139,13 +150,14 @@ func (s *sums) isSumBelow(r *row, end int) bool {
 	below := s.block.newSums()
 	below.next = r.index + 1
 	below.addUpTo(end)
-	return below.rows > 1 && below.agrees(r, tally{})
+	return below.rows > 1 && below.compare(r, tally{}).agrees()
 }
 
-// agrees reports whether a row's amounts are the sums since start. Up to half
-// may be something else, such as an average price, a share or a year.
-func (s *sums) agrees(r *row, start tally) bool {
-	rows, equal, compared := s.rows-start.rows, 0, 0
+// compare holds a row's amounts against the sums since start. Up to half may be
+// something else, such as an average price, a share or a year, and more beside
+// a telling match.
+func (s *sums) compare(r *row, start tally) agreement {
+	rows, equal, compared, telling := s.rows-start.rows, 0, 0, false
 	for j, column := range s.columns {
 		c, _ := r.at(column)
 		stated, step, ok := amount(c.Cell, s.marks[j])
@@ -157,7 +169,18 @@ func (s *sums) agrees(r *row, start tally) bool {
 		slack := 1e-10*math.Abs(s.sum[j]) + min(step*math.Sqrt(float64(rows)), 1e-3*math.Abs(stated))
 		if compared++; math.Abs(stated-sum) <= slack {
 			equal++
+			telling = telling || rows > 1 && isTelling(stated)
 		}
 	}
-	return rows > 0 && equal > 0 && equal*2 >= compared
+	if equal == 0 || equal*2 < compared && !telling {
+		return agreement{}
+	}
+	return agreement{rows: rows, whole: equal == compared, telling: telling}
+}
+
+// isTelling reports whether a number has three significant digits, or is a
+// thousand or more.
+func isTelling(n float64) bool {
+	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(n), 'e', -1, 64), "e")
+	return len(mantissa) >= len("1.23") || math.Abs(n) >= 1000
 }

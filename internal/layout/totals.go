@@ -19,6 +19,14 @@ type suspect struct {
 	formula     bool   // it sums the rows above by formula
 	typed       bool   // it has a number that is no formula's
 	numbers     int
+	// misplaced is set where the label stands in a column of numbers or dates.
+	misplaced bool
+	detailed  bool // it has names or dates of its own
+}
+
+func (s suspect) isSubtotal() bool {
+	c, _ := s.at(s.labelColumn)
+	return s.label == sureLabel && strings.HasPrefix(strings.ToLower(c.Text), "sub")
 }
 
 func (b *block) readSuspect(index int) suspect {
@@ -27,12 +35,13 @@ func (b *block) readSuspect(index int) suspect {
 		s.formula = s.formula || c.Kind&grid.Sum != 0
 		kind, rest := readLabel(c.Text)
 		switch {
-		case c.missing:
+		case c.missing || c.isWord() && !isName(c):
 		case b.isAmount(c):
 			s.numbers++
 			s.typed = s.typed || c.Kind&grid.Formula == 0
 		case kind != noLabel && s.label == noLabel:
 			s.label, s.rest, s.labelColumn = kind, rest, c.column
+			s.misplaced = b.body.typeOf(c.column) != scalar.Text
 		default:
 			s.others = append(s.others, c)
 		}
@@ -43,7 +52,7 @@ func (b *block) readSuspect(index int) suspect {
 // dropTotals drops the totals and subtotals among the rows before end.
 func (b *block) dropTotals(end int) {
 	indexes := slices.Clone(b.suspects[sort.SearchInts(b.suspects, b.data):sort.SearchInts(b.suspects, end)])
-	if last := end - 1; last >= b.data+minUnlabelledRows && b.row(last).count(cell.isWord) == 0 && b.body.gapsIn(b.row(last)) > 0 {
+	if last := end - 1; last > b.data && b.mayCloseAsTotal(b.row(last)) {
 		indexes = slices.Compact(append(indexes, last))
 	}
 	var suspects []suspect
@@ -59,7 +68,8 @@ func (b *block) dropTotals(end int) {
 		if s.formula {
 			formulas++
 		}
-		if s.formula || s.label == sureLabel || !b.hasOwnDetails(s) {
+		s.detailed = !s.formula && !s.misplaced && b.hasOwnDetails(s)
+		if !s.detailed || s.label == sureLabel || s.label == plainLabel && index == end-1 {
 			suspects = append(suspects, s)
 		}
 	}
@@ -67,6 +77,8 @@ func (b *block) dropTotals(end int) {
 		return
 	}
 	j := judge{block: b, end: end, sums: b.newSums(), recurs: plain > 1, running: formulas > 3 && formulas*3 > 2*(end-b.data)}
+	// A subtotal in the first row has nothing to add up.
+	j.subtotalIsValue, j.names = suspects[0].index == b.data && suspects[0].isSubtotal(), map[string]bool{}
 	j.category = j.recurs && j.isCategory(suspects)
 	for _, s := range suspects {
 		j.judge(s)
@@ -75,8 +87,16 @@ func (b *block) dropTotals(end int) {
 	j.dropSummary()
 }
 
+// mayCloseAsTotal reports whether a last row has a label in any of its cells,
+// or numbers and no name.
+func (b *block) mayCloseAsTotal(r *row) bool {
+	unnamed := r.index >= b.data+minUnlabelledRows && r.count(isName) == 0 && b.body.gapsIn(r) > 0
+	return unnamed || b.readSuspect(r.index).label != noLabel
+}
+
 // hasOwnDetails reports whether a row has names or dates as data does, beyond
-// those of the group above it. It is then data, whatever its customer is called.
+// those of the group above it. It is then data, whatever its customer is called,
+// unless it ends the table with the exact sums of all the rest.
 func (b *block) hasOwnDetails(s suspect) bool {
 	own := 0
 	for _, c := range s.others {
@@ -84,8 +104,14 @@ func (b *block) hasOwnDetails(s suspect) bool {
 			own++
 		}
 	}
+	if s.label == sureLabel {
+		return own > 0 && b.body.gapsIn(s.row) == 0 && s.index+1 < b.end && !b.afterGap(s.index+1)
+	}
 	return own > 1 || own == 1 && b.body.gapsIn(s.row) == 0
 }
+
+// isName reports whether a cell is text, other than the stars that mark a total.
+func isName(c cell) bool { return c.isWord() && strings.Trim(c.Text, "*") != "" }
 
 // minUnlabelledRows is how many rows a last row with no label and no formula
 // must add up, to be their total beyond chance.
@@ -99,46 +125,85 @@ type judge struct {
 	recurs   bool // several rows are called Total
 	category bool // and that is one of the values that their column takes
 	running  bool // most rows are sums of those above, so that is the data
+
+	subtotalIsValue bool            // as in Subtotal, Tax and Shipping for each order
+	names           map[string]bool // partial labels that were found to be data
+}
+
+// evidence is what the rows around a suspect say of it.
+type evidence struct {
+	agreement
+	named  bool // its label names the group of rows above
+	gaps   bool // it leaves blank what data fills
+	closes bool // no data follows it directly
 }
 
 func (j *judge) judge(s suspect) {
 	group := j.groupStart(s)
-	summed := j.sums.rowsSummed(s.row, group)
-	agrees, gaps := summed > 0, j.body.gapsIn(s.row) > 0
-	closes := j.closesBlock(s.index) && s.index > j.data
-	var total, doubtful bool
-	switch {
-	case s.formula && !j.running && (!s.typed || s.label != noLabel || agrees && gaps):
-		total = true
-	case s.label == noLabel:
-		total = !s.formula && s.numbers > 0 && len(s.others) == 0 && summed >= minUnlabelledRows && summed == j.sums.rows
-		doubtful = s.formula && !j.running
-	case s.label == partialLabel:
-		total = agrees && (group >= 0 || gaps || summed > 1 && (s.numbers > 1 || closes || !strings.HasPrefix(strings.ToLower(s.cells[0].Text), "total ")))
-		doubtful = group >= 0
-	case s.label == plainLabel && j.category && !gaps:
-		doubtful = agrees
-	case s.label == sureLabel:
-		total = s.numbers > 0 || closes
-	default:
-		bare := len(s.others) == 0 && s.numbers > 0
-		total = agrees && (summed > 1 || gaps || j.recurs) || closes && (bare && (!j.recurs || gaps || j.totals.Count > 0 || j.afterGap(s.index+1)) || gaps && s.numbers > 0)
-		doubtful = s.numbers > 0 && (gaps || closes && !j.recurs)
+	e := evidence{
+		agreement: j.sums.agreement(s.row, group),
+		named:     group >= 0,
+		gaps:      j.body.gapsIn(s.row) > 0,
+		closes:    j.closesBlock(s.index) && s.index > j.data,
 	}
-	switch {
+	switch total, doubtful := j.weigh(s, e); {
 	case total:
 		j.drop(s.row)
-		if !agrees && s.numbers > 0 && len(j.sums.columns) > 0 {
+		if !e.agrees() && s.numbers > 0 && len(j.sums.columns) > 0 {
 			j.stale.Add(s.number, s.ref)
 		}
 	case doubtful:
 		j.doubtful.Add(s.number, s.ref)
+	case s.label == partialLabel:
+		j.names[s.rest] = true
 	}
+}
+
+// weigh reports whether a suspect is a total and, if not, whether it may be one.
+func (j *judge) weigh(s suspect, e evidence) (total, doubtful bool) {
+	sumsByFormula := s.formula && !j.running
+	if sumsByFormula && (!s.typed || s.label != noLabel || e.agrees() && (e.gaps || e.closes && e.rows > 1)) {
+		return true, false
+	}
+	if s.detailed {
+		sumsAll := e.whole && e.telling && e.rows == j.sums.rows && !j.category
+		return sumsAll || s.label == sureLabel && e.agrees(), false
+	}
+	bare := len(s.others) == 0 && s.numbers > 0
+	switch s.label {
+	case noLabel:
+		return !s.formula && bare && e.rows >= minUnlabelledRows && e.rows == j.sums.rows, sumsByFormula
+	case groupLabel:
+		return e.agrees() && e.named, false
+	case partialLabel:
+		// One small number adds up by chance too often to tell Total Energies from a total.
+		likeName := strings.HasPrefix(strings.ToLower(s.cells[0].Text), "total ")
+		beyondChance := e.telling || e.whole && (s.numbers > 1 || e.closes || !likeName)
+		return e.agrees() && (e.named || e.rows > 1 && (e.gaps || beyondChance) && !j.names[s.rest]), e.named
+	case sureLabel:
+		if j.subtotalIsValue && s.isSubtotal() && !e.gaps {
+			return false, e.agrees()
+		}
+		return s.numbers > 0 || e.closes, false
+	}
+	if j.category && !e.gaps {
+		return false, e.agrees()
+	}
+	addsUp := e.agrees() && (e.rows > 1 || e.gaps || j.recurs)
+	dated := slices.ContainsFunc(s.others, func(c cell) bool { return c.typ == scalar.Date })
+	setApart := !j.recurs || j.totals.Count > 0 || j.afterGap(s.index+1)
+	closing := e.closes && s.numbers > 0 && !dated && (e.gaps || s.misplaced || bare && setApart)
+	return addsUp || closing, s.numbers > 0 && (e.gaps || e.closes && !j.recurs)
 }
 
 func (j *judge) drop(r *row) {
 	j.dropped[r.index], j.lastTotal = true, max(j.lastTotal, r.index)
 	j.totals.Add(r.number, r.ref)
+	for _, beside := range []int{r.index - 1, r.index + 1} {
+		if beside >= j.data && beside < j.end && j.row(beside).isRuled() {
+			j.dropped[beside] = true
+		}
+	}
 }
 
 // closesBlock reports whether no data follows a row directly.
@@ -148,12 +213,12 @@ func (j *judge) closesBlock(index int) bool {
 		return true
 	}
 	after := j.readSuspect(next)
-	return after.label == sureLabel || after.formula || isSummary(after.row) || j.onlyLoneLinesFrom(next)
+	return after.label == sureLabel || after.formula || isSummary(after.row) || after.isRuled() || j.onlyLoneLinesFrom(next)
 }
 
 func (j *judge) onlyLoneLinesFrom(index int) bool {
 	for i := index; i < j.end; i++ {
-		if r := j.row(i); i > index+longestTitle || !r.isLone() || !r.cells[0].isWord() {
+		if r := j.row(i); i > index+longestTitle || !r.isLoneText() {
 			return false
 		}
 	}
@@ -167,10 +232,10 @@ func (j *judge) isCategory(suspects []suspect) bool {
 	var before []string
 	sums, agreeing := j.newSums(), 0
 	for _, s := range suspects {
-		if s.label != plainLabel || len(before) == profileRows {
+		if s.label != plainLabel || s.detailed || len(before) == profileRows {
 			continue
 		}
-		if sums.rowsSummed(s.row, -1) > 0 {
+		if sums.agreement(s.row, -1).agrees() {
 			agreeing++
 		}
 		neighbour := s.index - 1
@@ -194,20 +259,28 @@ func (j *judge) isSectioned(suspects []suspect) bool {
 // groupStart returns the first row of the group that a label like "North
 // total" names, or -1 if the rows above are of no such group.
 func (j *judge) groupStart(s suspect) int {
-	if s.label != partialLabel {
+	if s.label != partialLabel && s.label != groupLabel {
 		return -1
 	}
 	start := -1
 	for i := s.index - 1; i >= max(j.data, j.sums.lastSuspect+1); i-- {
-		named := slices.ContainsFunc(j.row(i).cells, func(c cell) bool { return strings.EqualFold(j.Spell(c.Cell), s.rest) })
-		_, labelled := j.row(i).at(s.labelColumn)
-		if named {
+		if _, labelled := j.row(i).at(s.labelColumn); j.mentions(j.row(i), s.rest) {
 			start = i
 		} else if labelled && (start >= 0 || i < s.index-1) {
 			break
 		}
 	}
+	// Or a section's heading names it: Income, its lines, and Total income.
+	for i := s.index - 1; start < 0 && i >= max(j.data, j.sums.lastSuspect+1, s.index-longestPreamble); i-- {
+		if r := j.row(i); r.isLone() && j.mentions(r, s.rest) {
+			start = i
+		}
+	}
 	return start
+}
+
+func (j *judge) mentions(r *row, name string) bool {
+	return slices.ContainsFunc(r.cells, func(c cell) bool { return strings.EqualFold(j.Spell(c.Cell), name) })
 }
 
 // dropLeadingTotal drops a first row that is the total of all those below.

@@ -131,7 +131,7 @@ func leadingUnit(s string) string {
 // currencyWords leaves out those that are mostly something else, such as TOP and ALL.
 var currencyWords = wordSet(`USD EUR GBP JPY CNY RMB TWD NTD HKD SGD KRW INR AUD NZD CAD CHF SEK NOK DKK ISK PLN CZK HUF
 	RON BGN RUB UAH TRY ILS AED SAR QAR KWD EGP ZAR NGN KES BRL MXN ARS CLP COP THB VND IDR MYR PHP PKR BDT LKR
-	kr Kr zł Kč lei лв руб грн Rs Rp SFr TL 元 円 圓 원`)
+	kr Kr zł Kč lei лв руб грн Rs Rp Fr SFr Ft TL 元 円 圓 원`)
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}

@@ -9,7 +9,7 @@ func IsMissing(s string) bool {
 		return false
 	}
 	switch strings.ToLower(s) {
-	case "n/a", "na", "n.a.", "null", "(null)", "none", "nan", "nat", "<na>", `\n`, "#n/a", "-", "--", "---", "–", "—", "−", "－":
+	case "n/a", "na", "n.a.", "null", "(null)", "none", "nan", "nat", "<na>", `\n`, "#n/a", "#nv", "#n/d", "-", "--", "---", "–", "—", "−", "－":
 		return true
 	}
 	return false
@@ -19,7 +19,8 @@ func IsMissing(s string) bool {
 // formula's error to a text file, apart from #N/A.
 func IsErrorValue(s string) bool {
 	switch s {
-	case "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!":
+	case "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!",
+		"#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOMBRE!", "#¡DIV/0!", "#¡VALOR!", "#¡REF!":
 		return true
 	}
 	return false
