@@ -105,7 +105,8 @@ func (b *block) endsAt(index int, gap bool) bool {
 // and what else a printed report puts between its pages.
 func (b *block) dropPageHeading(first, header int) {
 	for first > max(b.data, header-longestTitle) && !b.dropped[first-1] {
-		if r := b.row(first - 1); !b.repeatsTitle(r) && !(r.isLone() && isFootnote(r.cells[0].Text)) {
+		r := b.row(first - 1)
+		if pageFoot := r.isLone() && isFootnote(r.cells[0].Text); !pageFoot && !b.repeatsTitle(r) {
 			break
 		}
 		first--

@@ -123,7 +123,8 @@ func (s *sheet) endsPreamble(top, index, widest int) bool {
 	below := s.profileFrom(index + 1)
 	setApart := gap || labelled || index == top+1 && s.row(top).isSplitProse()
 	clearHeader := s.isClearHeader(index) && !standsInForValues(r, below)
-	if !clearHeader && !(r.allWords() && wider && setApart) {
+	textHeader := r.allWords() && wider && setApart
+	if !clearHeader && !textHeader {
 		return false
 	}
 	if len(below.rows) == 0 || wider && below.width() <= widest && !setApart {
