@@ -63,7 +63,7 @@ type Options struct {
 	Store Store
 }
 
-// NoHeader, as a header's row number, makes every row data.
+// NoHeader is the HeaderRow that makes every row data.
 const NoHeader = -1
 
 // Dialect is how a text file writes its cells. Each character is ASCII, and a

@@ -15,7 +15,7 @@ import (
 
 func recordOf(t *testing.T, dataType arrow.DataType, values string, names ...string) arrow.RecordBatch {
 	t.Helper()
-	a, _, err := array.FromJSON(memory.DefaultAllocator, dataType, strings.NewReader(values), array.WithUseNumber())
+	a, _, err := array.FromJSON(memory.DefaultAllocator, dataType, strings.NewReader(values))
 	if err != nil {
 		t.Fatal(err)
 	}
