@@ -66,13 +66,9 @@ func Tools(from tabular.Provider, config ToolConfig) (tool.Set, error) {
 	}, nil
 }
 
-// Answer runs q as a tool does, and returns the [Result] as JSON within caps.
-// Its notes say what a cap cut. A mistake in q is a [*tool.Error].
-func Answer(ctx context.Context, from tabular.Provider, q Query, caps tool.Caps) ([]byte, error) {
-	caps, err := toolkit.CheckCaps(caps)
-	if err != nil {
-		return nil, fmt.Errorf("query: %w", err)
-	}
+// answerWithin runs q, and returns the [Result] as JSON within caps, which have
+// been checked. Its notes say what a cap cut.
+func answerWithin(ctx context.Context, from tabular.Provider, q Query, caps tool.Caps) ([]byte, error) {
 	page, err := toolkit.NewPage(caps, q.Limit, q.Offset)
 	if err != nil {
 		return nil, err
@@ -116,7 +112,7 @@ func (t *dataTool) query(ctx context.Context, args []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Answer(ctx, dataset, q, t.Caps)
+	return answerWithin(ctx, dataset, q, t.Caps)
 }
 
 func (t *dataTool) describe(ctx context.Context, args []byte) ([]byte, error) {
