@@ -15,8 +15,8 @@ import (
 // DriveID is the drive that holds every file of a [Graph].
 const DriveID = "b!sourcetest"
 
-// Signature is the secret in the signed URLs that a [Graph] redirects to.
-const Signature = "sourcetest%2Bsignature"
+// signature is the secret in the signed URLs that a [Graph] redirects to.
+const signature = "sourcetest%2Bsignature"
 
 // Graph is a fake of Microsoft Graph, with a second host for downloads. It is
 // safe for concurrent use.
@@ -124,7 +124,7 @@ func (g *Graph) answer(r *http.Request) reply {
 	case g.strikes(DirectDownload):
 		return g.content(file)
 	}
-	return reply{status: http.StatusFound, header: http.Header{"Location": {g.downloads.URL + "/" + id + "?tempauth=" + Signature}}}
+	return reply{status: http.StatusFound, header: http.Header{"Location": {g.downloads.URL + "/" + id + "?tempauth=" + signature}}}
 }
 
 func (g *Graph) describe(id string, file graphFile) reply {
@@ -154,7 +154,7 @@ func (g *Graph) download(r *http.Request) reply {
 		g.leaks++
 	}
 	file, found := g.files[strings.TrimPrefix(r.URL.Path, "/")]
-	if leaked || !found || r.URL.RawQuery != "tempauth="+Signature || g.strikes(DownloadExpired) {
+	if leaked || !found || r.URL.RawQuery != "tempauth="+signature || g.strikes(DownloadExpired) {
 		return graphError(401, "unauthenticated", "Unauthenticated: "+r.URL.String())
 	}
 	return g.content(file)
