@@ -37,6 +37,9 @@ func File(path string) *Origin {
 
 // FS is the named file of a file system, such as an embed.FS.
 func FS(fsys fs.FS, name string) *Origin {
+	if fsys == nil {
+		return upload(name, -1, func() (io.Reader, error) { return nil, errors.New("the file system is nil") })
+	}
 	return opaque.Seal[Origin]((&origin.File{
 		Name: path.Base(name),
 		Open: func() (fs.File, error) { return fsys.Open(name) },
@@ -55,6 +58,9 @@ func Bytes(name string, data []byte) *Origin {
 func Reader(name string, r io.Reader) *Origin {
 	var used atomic.Bool
 	return upload(name, -1, func() (io.Reader, error) {
+		if r == nil {
+			return nil, errors.New("the reader is nil")
+		}
 		if used.Swap(true) {
 			return nil, errors.New("a Reader can be read only once; give the file again")
 		}

@@ -167,6 +167,9 @@ func (s *Source) Wait(ctx context.Context) error {
 // the first good version the error is [tabular.ErrNotReady], and
 // [Source.Status] says why.
 func (s *Source) Dataset(ctx context.Context) (*tabular.Dataset, error) {
+	if s == nil {
+		return nil, tabular.ErrNotReady
+	}
 	if v := s.serving.Load(); v.now != nil && !isDue(v.due) {
 		return v.now, nil
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+
+	"github.com/rowcall/rowcall/internal/opaque"
 )
 
 // ErrNotReady is returned by a [Provider] that has no version to give yet.
@@ -54,9 +56,10 @@ type Info struct {
 }
 
 // NewDataset returns a dataset of the given tables, whose names should differ.
+// A nil table is left out.
 func NewDataset(info Info, tables ...*Table) *Dataset {
 	info.Warnings = slices.Clone(info.Warnings)
-	return &Dataset{info, slices.Clone(tables)}
+	return &Dataset{info, slices.DeleteFunc(slices.Clone(tables), func(t *Table) bool { return opaque.Open(t) == nil })}
 }
 
 // Dataset returns d itself, which makes a fixed dataset a [Provider].

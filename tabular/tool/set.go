@@ -11,7 +11,7 @@ import (
 	"github.com/rowcall/rowcall/internal/toolspec"
 )
 
-// Set is the tools of one agent. Join sets with append, and then
+// Set is the tools of one agent. Join sets with [slices.Concat], and then
 // [Set.Validate] the whole.
 type Set []*Tool
 
@@ -19,7 +19,7 @@ type Set []*Tool
 // own too can tell by this whose call it is.
 func (s Set) Get(name string) *Tool {
 	for _, t := range s {
-		if t.Name() == name {
+		if spec := opaque.Open(t); spec != nil && spec.Name == name {
 			return t
 		}
 	}
@@ -29,6 +29,9 @@ func (s Set) Get(name string) *Tool {
 // Call passes a call to the tool with this name, as [Tool.Call] does. A name
 // that no tool has is the model's mistake. One that two tools have is the host's.
 func (s Set) Call(ctx context.Context, name string, args []byte) (Result, error) {
+	if err := s.checkFilled(); err != nil {
+		return Result{}, err
+	}
 	var called *Tool
 	for _, t := range s {
 		if t.Name() != name {
@@ -52,12 +55,12 @@ func (s Set) Call(ctx context.Context, name string, args []byte) (Result, error)
 // Validate returns an error if a model could not tell two of the tools apart,
 // because they have the same name or the same "when to use".
 func (s Set) Validate() error {
+	if err := s.checkFilled(); err != nil {
+		return err
+	}
 	named, usedFor := map[string]bool{}, map[string]string{}
-	for i, t := range s {
+	for _, t := range s {
 		spec := opaque.Open(t)
-		if spec == nil {
-			return fmt.Errorf("tool: tool %d of the set is nil", i)
-		}
 		if named[spec.Name] {
 			return sameName(spec.Name)
 		}
@@ -67,6 +70,15 @@ func (s Set) Validate() error {
 			return fmt.Errorf(`tool: %s and %s have the same "when to use"; say what tells them apart`, other, spec.Name)
 		}
 		usedFor[use] = spec.Name
+	}
+	return nil
+}
+
+func (s Set) checkFilled() error {
+	for i, t := range s {
+		if opaque.Open(t) == nil {
+			return fmt.Errorf("tool: tool %d of the set is nil", i)
+		}
 	}
 	return nil
 }
@@ -100,6 +112,9 @@ func (e Exposure) String() string {
 // it cannot tell, as with a source that is still loading, it fails rather than
 // give a list that is too short.
 func (s Set) Exposes(ctx context.Context) ([]Exposure, error) {
+	if err := s.checkFilled(); err != nil {
+		return nil, err
+	}
 	var list []Exposure
 	for _, t := range s {
 		spec := opaque.Open(t)
