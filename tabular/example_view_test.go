@@ -44,5 +44,5 @@ func ExampleView() {
 	fmt.Println(err)
 	// Output:
 	// [[1001 C-1 120] [1003 C-1 35]] <nil>
-	// tool orders_query: access denied
+	// tool orders_query: access denied (errors.Unwrap gives the cause)
 }

@@ -63,7 +63,7 @@ func NewView(from Provider, rules ...Rule) (*View, error) {
 	rules = slices.Clone(rules)
 	for i, r := range rules {
 		if scoped := r.ScopeColumn != ""; r.Open == scoped || scoped != (r.Identity != nil) {
-			return nil, fmt.Errorf("tabular: the rule for table %q must set either Open, or both ScopeColumn and Identity", r.Table)
+			return nil, fmt.Errorf("tabular: rule %d must set either Open, to show every row, or both ScopeColumn and Identity", i+1)
 		}
 		if (r.Table == "" && len(rules) > 1) || slices.ContainsFunc(rules[:i], func(other Rule) bool { return sameName(other.Table, r.Table) }) {
 			return nil, fmt.Errorf("tabular: the rule for table %q overlaps another; give each table one rule, by name", r.Table)

@@ -64,12 +64,16 @@ type hostError struct {
 }
 
 func (e *hostError) Error() string {
-	for _, harmless := range []error{context.Canceled, context.DeadlineExceeded, tabular.ErrDenied} {
+	for _, harmless := range []error{context.Canceled, context.DeadlineExceeded} {
 		if errors.Is(e.cause, harmless) {
 			return "tool " + e.tool + ": " + harmless.Error()
 		}
 	}
-	return "tool " + e.tool + ": the source could not be read (errors.Unwrap gives the cause)"
+	what := "the source could not be read"
+	if errors.Is(e.cause, tabular.ErrDenied) {
+		what = tabular.ErrDenied.Error()
+	}
+	return "tool " + e.tool + ": " + what + " (errors.Unwrap gives the cause)"
 }
 
 func (e *hostError) Unwrap() error { return e.cause }
