@@ -1,6 +1,7 @@
 package lookup
 
 import (
+	"encoding/json"
 	"strconv"
 
 	"github.com/rowcall/rowcall/internal/lenient"
@@ -11,7 +12,7 @@ import (
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// Request is one call of a lookup.
+// Request is one call of a lookup. Its JSON is that of the tool's arguments.
 type Request struct {
 	// Filter holds one or more conditions, all of which must hold. Each is a
 	// [query.Eq], [query.In] or [query.Contains] on a filterable column. An
@@ -25,6 +26,38 @@ type Request struct {
 	FirstMatchOnly bool
 	// Limit and Offset page through the matches, within the lookup's caps.
 	Limit, Offset int
+}
+
+// MarshalJSON writes the request as the tool takes it.
+func (r Request) MarshalJSON() ([]byte, error) {
+	var filter struct {
+		Where json.RawMessage `json:"where"`
+	}
+	asQuery, err := query.Query{Where: query.And(r.Filter...)}.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(asQuery, &filter); err != nil {
+		return nil, err
+	}
+	return json.Marshal(struct {
+		Filter         json.RawMessage `json:"filter,omitempty"`
+		Columns        []string        `json:"columns,omitempty"`
+		FirstMatchOnly bool            `json:"first_match_only,omitempty"`
+		Limit          int             `json:"limit,omitempty"`
+		Offset         int             `json:"offset,omitempty"`
+	}{filter.Where, r.Columns, r.FirstMatchOnly, r.Limit, r.Offset})
+}
+
+// UnmarshalJSON reads a request as a model writes it, and replaces r with it.
+// It takes the same slips as [query.Query.UnmarshalJSON], and a mistake is a
+// *tool.Error.
+func (r *Request) UnmarshalJSON(data []byte) error {
+	decoded, err := decodeRequest(data)
+	if err == nil {
+		*r = decoded
+	}
+	return err
 }
 
 // Result is the answer to a [Request]. The caller owns it.
