@@ -12,7 +12,7 @@ import (
 type Result struct {
 	Source string `json:"source"`
 	// Version is that of the source. It is 0, and left out of the JSON, where
-	// the source has none or a view scopes the table's rows.
+	// the source has none or is read through a view.
 	Version int    `json:"version,omitempty"`
 	Table   string `json:"table"`
 

@@ -12,6 +12,23 @@ import (
 	"github.com/rowcall/rowcall/source/sourcetest"
 )
 
+func ExampleLoad() {
+	const export = "Stock on 31 January\n\nSKU;Price\n00123;1.200,50 €\n00124;3,10 €\nTotal;1.203,60 €\n"
+	stock, err := source.Load(context.Background(), source.Bytes("stock.csv", []byte(export)), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	table := stock.Table("stock")
+	for i := range table.Len() {
+		fmt.Println(table.RowNumber(i), table.Row(i))
+	}
+	fmt.Println(table.Column("Price").Type(), table.Column("Price").Unit(), stock.Info().Warnings[0].Code)
+	// Output:
+	// 4 [00123 1200.5]
+	// 5 [00124 3.1]
+	// number € totals_row
+}
+
 func ExampleSource_Replace() {
 	ctx := context.Background()
 	prices, err := source.Open(ctx, source.Bytes("prices.csv", []byte("SKU,Price\nA-1,3.50\n")), nil)
