@@ -18,7 +18,8 @@ import (
 
 // Try answers a request just as the tool would, caps included. Where a model
 // would get an error, so does Try: it wraps that [*tool.Error], and adds what
-// only the host may know, such as which column is gone.
+// only the host may know, such as which column is gone. A source that is not
+// ready gives [tabular.ErrNotReady].
 func (l *Lookup) Try(ctx context.Context, request Request) (*Result, error) {
 	result, _, err := l.answer(ctx, request)
 	return result, err
