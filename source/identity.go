@@ -4,9 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/opaque"
@@ -87,39 +85,4 @@ func (o *Options) relabel(d *tabular.Dataset) *tabular.Dataset {
 	info := d.Info()
 	info.Description = o.Description
 	return tabular.NewDataset(info, d.Tables()...)
-}
-
-// readingHash sums up the options that bear on the cells.
-func (o Options) readingHash() string {
-	o.Limits, o.Progress, o.Approved, o.Key, o.MaxAge, o.MaxWait, o.Store = Limits{}, nil, false, "", 0, 0, nil
-	return hash(spell(reflect.ValueOf(o)))
-}
-
-// spell writes out options but for labels and zero fields, so that an option
-// which a later release adds leaves the hash as it was.
-func spell(v reflect.Value) string {
-	var parts []string
-	add := func(name string, value reflect.Value) {
-		if spelling := spell(value); spelling != "{}" {
-			parts = append(parts, name+":"+spelling)
-		}
-	}
-	switch v.Kind() {
-	case reflect.Pointer:
-		return spell(v.Elem())
-	case reflect.Struct:
-		for field, value := range v.Fields() {
-			if !value.IsZero() && field.Name != "Description" && field.Name != "Aliases" {
-				add(field.Name, value)
-			}
-		}
-	case reflect.Map:
-		for key, value := range v.Seq2() {
-			add(spell(key), value)
-		}
-	default:
-		return strconv.Quote(fmt.Sprint(v))
-	}
-	slices.Sort(parts)
-	return "{" + strings.Join(parts, ",") + "}"
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/columnar"
+	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -16,9 +17,12 @@ func Equal(a, b *tabular.Dataset) bool {
 	x.Info.Version, y.Info.Version = 0, 0
 	xJSON, xErr := json.Marshal(x)
 	yJSON, yErr := json.Marshal(y)
-	return xErr == nil && yErr == nil && bytes.Equal(xJSON, yJSON) && slices.EqualFunc(x.Tables, y.Tables, func(s, t tableHeader) bool {
-		return slices.Equal(s.Table.RowNumbers, t.Table.RowNumbers) && slices.EqualFunc(s.Table.Columns, t.Table.Columns, equalCells)
-	})
+	return xErr == nil && yErr == nil && bytes.Equal(xJSON, yJSON) && slices.EqualFunc(a.Tables(), b.Tables(), equalRows)
+}
+
+func equalRows(a, b *tabular.Table) bool {
+	s, t := opaque.Open(a), opaque.Open(b)
+	return slices.Equal(s.RowNumbers, t.RowNumbers) && slices.EqualFunc(s.Columns, t.Columns, equalCells)
 }
 
 func equalCells(x, y *columnar.Column) bool {

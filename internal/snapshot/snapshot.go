@@ -1,8 +1,5 @@
 // Package snapshot writes one version of a source as bytes, and reads it back
 // without copying its cells. docs/sources.md describes the format.
-//
-// The header's JSON has the field names of columnar.Table and columnar.Spec.
-// They are part of the format: a test opens a snapshot of format 1.
 package snapshot
 
 import (
@@ -43,40 +40,14 @@ type Snapshot struct {
 	Dataset *tabular.Dataset
 }
 
-// header is the first section.
-type header struct {
-	Provenance
-	Info   tabular.Info  `json:"info"`
-	Tables []tableHeader `json:"tables"`
-}
-
-// tableHeader is a table without its cells and row numbers, whose fields it shadows.
-type tableHeader struct {
-	*columnar.Table
-	Columns    []columnar.Spec
-	RowNumbers struct{} `json:",omitzero"`
-}
-
-func headerOf(d *tabular.Dataset) header {
-	h := header{Info: d.Info()}
-	h.Info.Stale, h.Info.Approved = false, false // these are the host's to say
-	for _, table := range d.Tables() {
-		t := tableHeader{Table: opaque.Open(table)}
-		for _, column := range t.Table.Columns {
-			t.Columns = append(t.Columns, column.Spec)
-		}
-		h.Tables = append(h.Tables, t)
-	}
-	return h
-}
-
 // Encode returns the snapshot's bytes and their checksum.
 func (s Snapshot) Encode(ctx context.Context) ([]byte, uint64, error) {
 	h := headerOf(s.Dataset)
 	h.Provenance = s.Provenance
 	sections := []section{func(w io.Writer) error { return json.NewEncoder(w).Encode(h) }}
-	for _, t := range h.Tables {
-		sections = append(sections, recordSection(cellsRecord(t.Table)), recordSection(marksRecord(t.Table)))
+	for _, table := range s.Dataset.Tables() {
+		t := opaque.Open(table)
+		sections = append(sections, recordSection(cellsRecord(t)), recordSection(marksRecord(t)))
 	}
 	return seal(ctx, sections)
 }
@@ -119,37 +90,35 @@ func Read(ctx context.Context, p Preamble, r io.Reader) (*Snapshot, error) {
 	}
 	tables := make([]*tabular.Table, len(h.Tables))
 	for i, t := range h.Tables {
-		if err := t.restore(sections[1+2*i], sections[2+2*i]); err != nil {
+		table, err := t.restore(sections[1+2*i], sections[2+2*i])
+		if err != nil {
 			return nil, damaged(err.Error())
 		}
-		tables[i] = opaque.Seal[tabular.Table](t.Table)
+		tables[i] = opaque.Seal[tabular.Table](table)
 	}
 	h.Info.Stale, h.Info.Approved = false, false
 	return &Snapshot{h.Provenance, tabular.NewDataset(h.Info, tables...)}, nil
 }
 
-func (t tableHeader) restore(cellsFile, marksFile []byte) error {
+func (h tableHeader) restore(cellsFile, marksFile []byte) (*columnar.Table, error) {
 	record, err := readRecord(cellsFile)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if t.Table == nil || int(record.NumCols()) != len(t.Columns) {
-		return fmt.Errorf("a table has %d columns, unlike its header", record.NumCols())
+	cells := make([]*columnar.Cells, record.NumCols())
+	for i := range cells {
+		if cells[i], err = columnar.Adopt(record.Column(i)); err != nil {
+			return nil, err
+		}
 	}
-	for i, spec := range t.Columns {
-		cells, err := columnar.Adopt(record.Column(i))
-		if err != nil {
-			return err
-		}
-		if cells.Len != t.Len || cells.Type != spec.Type {
-			return fmt.Errorf("column %d is unlike its header", i)
-		}
-		t.Table.Columns = append(t.Table.Columns, columnar.NewColumn(spec, cells))
+	t, err := h.table(cells)
+	if err != nil {
+		return nil, err
 	}
 	if record, err = readRecord(marksFile); err != nil {
-		return err
+		return nil, err
 	}
-	return restoreMarks(t.Table, record)
+	return t, restoreMarks(t, record)
 }
 
 // readRecord returns the one record of an Arrow file, over the file's memory.

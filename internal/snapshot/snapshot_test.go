@@ -5,10 +5,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/snapshot"
 	"github.com/rowcall/rowcall/source"
 	st "github.com/rowcall/rowcall/source/sourcetest"
@@ -46,7 +49,11 @@ func everything(t *testing.T, rows int) *source.Origin {
 	}
 	google := st.NewSheets()
 	t.Cleanup(google.Close)
-	link := google.Put("everything", st.Spreadsheet{Title: "Everything", Tabs: []st.Tab{orders, {Name: "No rows", Rows: [][]st.Cell{st.Row("SKU", "Price")}}}})
+	link := google.Put("everything", st.Spreadsheet{Title: "Everything", Tabs: []st.Tab{
+		orders,
+		{Name: "No rows", Rows: [][]st.Cell{st.Row("SKU", "Price")}},
+		{Name: "Typed", Rows: [][]st.Cell{st.Row("Day first", "Month first", "Comma"), st.Row("31/01/2026", "01/31/2026", "1.234,5")}},
+	}})
 	return must(google.Connection().Origin(link + "?tab=Orders#gid=77"))
 }
 
@@ -94,6 +101,18 @@ func TestRoundTrip(t *testing.T) {
 		back := must(snapshot.Read(t.Context(), must(snapshot.ReadPreamble(r)), r)).Dataset
 		if spell(back) != spell(d) || !snapshot.Equal(back, d) {
 			t.Errorf("wrote\n%s\nread\n%s", spell(d), spell(back))
+		}
+	}
+}
+
+// TestNoFieldIsForgotten fails once a table can hold more than the format does.
+func TestNoFieldIsForgotten(t *testing.T) {
+	for held, fields := range map[reflect.Type]int{
+		reflect.TypeFor[columnar.Table](): 10, reflect.TypeFor[columnar.Spec](): 9, reflect.TypeFor[columnar.Cells](): 14,
+		reflect.TypeFor[scalar.Convention](): 2, reflect.TypeFor[columnar.Stray](): 2, reflect.TypeFor[columnar.Fault](): 2,
+	} {
+		if held.NumField() != fields {
+			t.Errorf("%v has changed: have Encode, Read and Equal follow it, and then this test", held)
 		}
 	}
 }
