@@ -179,27 +179,48 @@ func (k *keeper) delete(ctx context.Context) error {
 }
 
 // save brings the store up to the source's version at the time that its turn
-// comes, so that an older one never lands last. Unless somebody waits for the
-// outcome, it leaves a busy store to the next update.
-func (s *Source) save(ctx context.Context, awaited bool) error {
-	if s.keeper == nil || !awaited && len(s.keeper.turn) > 0 {
+// comes, so that an older one never lands last. Only Close cuts it short. Unless
+// somebody waits for the outcome, it leaves the work to a save that is in line.
+func (s *Source) save(awaited bool) error {
+	if s.keeper == nil {
 		return nil
 	}
-	err := s.keeper.use(ctx, func(ctx context.Context) error {
+	s.mu.Lock()
+	inLine := s.saveInLine
+	s.saveInLine = true
+	s.mu.Unlock()
+	if inLine && !awaited {
+		return nil
+	}
+	began := false
+	err := s.keeper.use(s.ctx, func(ctx context.Context) error {
 		s.mu.Lock()
 		v, follows := *s.good, s.from.Stored
-		v.MaxAge = s.maxAge()
+		v.MaxAge, s.saveInLine, began = s.maxAge(), false, true
 		s.mu.Unlock()
 		if follows {
 			return nil
 		}
-		return s.keeper.put(ctx, v)
+		// Within the turn, so that an older save's outcome never shows last.
+		return s.noteSave(s.keeper.put(ctx, v))
 	})
-	if err != nil {
-		err = fmt.Errorf("source: %w: %w", ErrNotSaved, err)
+	if began {
+		return err
 	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.storeErr = err
-	return err
+	s.saveInLine = false
+	s.mu.Unlock()
+	return s.noteSave(err)
 }
+
+func (s *Source) noteSave(err error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.storeErr = nil
+	if err != nil {
+		s.storeErr = notSaved(err)
+	}
+	return s.storeErr
+}
+
+func notSaved(cause error) error { return fmt.Errorf("source: %w: %w", ErrNotSaved, cause) }

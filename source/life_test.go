@@ -143,6 +143,18 @@ func TestConcurrentRefreshesBecomeOne(t *testing.T) {
 	})
 }
 
+func TestCancelledCallerLeavesASharedRefreshRunning(t *testing.T) {
+	inBubble(t, source.Options{}, func(t *testing.T, disk *slowFS, s *source.Source) {
+		disk.save(stock(2), 500*time.Millisecond)
+		time.Sleep(time.Hour)
+		hasty, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+		defer cancel()
+		go func() { _ = s.Refresh(hasty) }()
+		synctest.Wait()
+		serves(t, s, 2, false, 2)
+	})
+}
+
 func TestOlderUpdateNeverOverwritesNewer(t *testing.T) {
 	inBubble(t, source.Options{}, func(t *testing.T, disk *slowFS, s *source.Source) {
 		disk.save(stock(2), time.Minute)

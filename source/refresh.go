@@ -17,6 +17,7 @@ type refresh struct {
 	// The source's lock guards these. The deadline is fixed before calls see it.
 	deadline time.Time // calls wait no longer
 	waiters  int
+	needed   bool // by calls, so it outlives the callers of Refresh
 	asked    bool // by the host, so the origin is read whatever its stamp says
 }
 
@@ -31,7 +32,8 @@ func (s *Source) newRefresh() *refresh {
 //
 // Once Refresh returns nil, the source has every edit made before the call. So
 // calls that find a refresh under way do not share it, but all share the next.
-// That stops when all of their contexts have ended.
+// That stops when all of their contexts have ended, unless tools are waiting
+// for it too.
 func (s *Source) Refresh(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -47,7 +49,7 @@ func (s *Source) Refresh(ctx context.Context) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if r.waiters--; r.waiters == 0 {
+	if r.waiters--; r.waiters == 0 && !r.needed {
 		r.cancel(ctx.Err())
 		if s.queued == r {
 			s.queued = nil
@@ -84,6 +86,9 @@ func (s *Source) refreshIfDue() *refresh {
 	if s.active == nil && isDue(s.due) && !s.closed() {
 		s.launch(s.newRefresh())
 	}
+	if s.active != nil {
+		s.active.needed = true
+	}
 	return s.active
 }
 
@@ -99,7 +104,7 @@ func (s *Source) launch(r *refresh) {
 		r.err = s.update(r)
 		s.handOver(r)
 		if r.err == nil {
-			r.err = s.save(r.ctx, r.asked || r == s.first)
+			r.err = s.save(r.asked || r == s.first)
 		}
 	})
 }

@@ -44,7 +44,18 @@ func (s *Source) Replace(ctx context.Context, with *Origin) error {
 	if err := s.endReplacement(this, last, next, err); err != nil {
 		return err
 	}
-	return s.save(ctx, true)
+	if s.keeper == nil {
+		return nil
+	}
+	// The version is in use, so a restart must find it even if the caller has gone.
+	saved := make(chan error, 1)
+	s.running.Go(func() { saved <- s.save(true) })
+	select {
+	case err := <-saved:
+		return err
+	case <-ctx.Done():
+		return notSaved(context.Cause(ctx))
+	}
 }
 
 func (s *Source) beginReplacement(with *Origin) (replacement, error) {

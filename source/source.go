@@ -71,6 +71,7 @@ type Source struct {
 	replacements, adopted, replacing int
 	refused                          replacement // the last update, if that was a replacement and failed
 
+	saveInLine           bool // a save is waiting for the store, and will take the latest version
 	storeErr, restoreErr error
 }
 

@@ -189,6 +189,55 @@ func TestReplicaSaysWhenItsWriterFallsBehind(t *testing.T) {
 	})
 }
 
+// slowStore takes a while over each Put.
+type slowStore struct {
+	source.Store
+	delay time.Duration
+}
+
+func (s slowStore) Put(ctx context.Context, name string, data []byte) error {
+	select {
+	case <-time.After(s.delay):
+		return s.Store.Put(ctx, name, data)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func TestEveryVersionInUseReachesASlowStore(t *testing.T) {
+	hastily := func(t *testing.T, update func(context.Context) error) {
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+		defer cancel()
+		if err := update(ctx); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %v", err)
+		}
+	}
+	for name, last := range map[string]func(*testing.T, *source.Source){
+		"a call":              func(t *testing.T, s *source.Source) { serves(t, s, 3, false, 3) },
+		"a cancelled Refresh": func(t *testing.T, s *source.Source) { hastily(t, s.Refresh) },
+		"a cancelled Replace": func(t *testing.T, s *source.Source) {
+			hastily(t, func(ctx context.Context) error { return s.Replace(ctx, source.Bytes("Stock.csv", []byte(stock(3)))) })
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			opts := source.Options{Store: slowStore{&memoryStore{}, 2 * time.Minute}, Key: "stock"}
+			inBubble(t, opts, func(t *testing.T, disk *slowFS, s *source.Source) {
+				disk.save(stock(2), 0)
+				time.Sleep(time.Minute)
+				serves(t, s, 2, false, 2)
+				disk.save(stock(3), 0)
+				time.Sleep(time.Minute)
+				last(t, s) // while version 2 is still being saved
+				time.Sleep(time.Hour)
+				d, err := openSource(t, source.Stored(), &opts).Dataset(t.Context())
+				if succeed(t, err); d.Info().Version != 3 || s.Status().SaveErr != nil {
+					t.Errorf("the store has version %d, and the status is %+v", d.Info().Version, s.Status())
+				}
+			})
+		})
+	}
+}
+
 func TestDirKeepsToItsFolder(t *testing.T) {
 	for _, name := range []string{"", "..", "../a", "a/b"} {
 		if source.Dir(t.TempDir()).Put(t.Context(), name, nil) == nil {
