@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/origin"
@@ -34,9 +35,15 @@ type item struct {
 	Malware  *struct{} `json:"malware"`
 }
 
-// stamp joins every sign of a change, since each has been seen to miss one.
+// downloadLag is how long after an edit a download may still give the content
+// from before it. Microsoft states no figure.
+const downloadLag = 10 * time.Minute
+
+// stamp joins every sign of a change, since each has been seen to miss one. It
+// is empty soon after an edit, or old content could pass for the new for good.
 func (i *item) stamp() string {
-	if i.ETag == "" && i.CTag == "" {
+	modified, _ := time.Parse(time.RFC3339, i.Modified)
+	if i.ETag == "" && i.CTag == "" || time.Since(modified).Abs() < downloadLag {
 		return ""
 	}
 	return fmt.Sprintf("%q %q %q %q %q %d", i.ID, i.Name, i.ETag, i.CTag, i.Modified, i.Size)
@@ -57,6 +64,7 @@ func (f *file) fetch(ctx context.Context, meter *grid.Meter) (*origin.Content, e
 	if err != nil {
 		return nil, err
 	}
+	stamp := it.stamp()
 	data, err := remote.Retry(ctx, f.opts.RetryDelay, func() ([]byte, error) {
 		data, err := f.get(ctx, "/content", meter.Limits)
 		return data, explain(err, true)
@@ -67,7 +75,7 @@ func (f *file) fetch(ctx context.Context, meter *grid.Meter) (*origin.Content, e
 	if err := checkDownload(it, data); err != nil {
 		return nil, err
 	}
-	return &origin.Content{Name: it.Name, Body: io.NopCloser(bytes.NewReader(data)), Size: int64(len(data)), Stamp: it.stamp()}, nil
+	return &origin.Content{Name: it.Name, Body: io.NopCloser(bytes.NewReader(data)), Size: int64(len(data)), Stamp: stamp}, nil
 }
 
 func (f *file) item(ctx context.Context) (*item, error) {

@@ -155,6 +155,32 @@ func TestOnlyAChangedFileIsDownloaded(t *testing.T) {
 	}
 }
 
+func TestTagsThatRunAheadOfTheContent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		edited, downloads := time.Now(), 0
+		graph := scripted(func(r *http.Request) (int, http.Header, string) {
+			if !strings.HasSuffix(r.URL.Path, "/content") {
+				return 200, nil, fmt.Sprintf(`{"id": "1", "name": "Stock.csv", "eTag": "2", "lastModifiedDateTime": %q}`, edited.Format(time.RFC3339))
+			}
+			if downloads++; time.Since(edited) < 3*time.Minute {
+				return 200, nil, csv
+			}
+			return 200, nil, csv + "A-3,3\n"
+		})
+		s, err := source.Open(t.Context(), onedrive.New(st.Tokens(), &onedrive.Options{Transport: graph}).Item("d", "1"), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _ = s.Close() }()
+		for range 3 {
+			time.Sleep(time.Hour)
+			if d, _ := s.Dataset(t.Context()); d.Table("Stock").Len() != 3 || downloads != 2 {
+				t.Errorf("%d rows after %d downloads", d.Table("Stock").Len(), downloads)
+			}
+		}
+	})
+}
+
 func TestBadRedirects(t *testing.T) {
 	for _, location := range []string{"http://files.example/?tempauth=secret", "https://files.example/content?tempauth=secret", "https://%zz/?tempauth=secret", ""} {
 		_, err := load(t, onedrive.New(st.Tokens(), &onedrive.Options{Transport: scripted(func(r *http.Request) (int, http.Header, string) {
