@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
@@ -177,16 +178,22 @@ func (t *Transport) token(ctx context.Context) (*oauth2.Token, error) {
 		}
 		return nil, origin.Errorf(origin.ErrDenied, "the credentials were refused (%s); sign in again or renew them", cause)
 	}
-	if _, ok := errors.AsType[*url.Error](err); ok {
-		return nil, unreachable(ctx, err)
-	}
 	switch {
+	case isNetworkFailure(err):
+		return nil, unreachable(ctx, err)
 	case err != nil:
 		return nil, origin.Errorf(origin.ErrDenied, "no token: %w", withoutURL(err))
 	case token == nil || token.AccessToken == "":
 		return nil, origin.Errorf(origin.ErrDenied, "the access token is empty")
 	}
 	return token, nil
+}
+
+// isNetworkFailure reports whether a token source could not reach the sign-in
+// service. That of a service account keeps only the text of such an error.
+func isNetworkFailure(err error) bool {
+	_, ok := errors.AsType[*url.Error](err)
+	return ok || err != nil && strings.Contains(err.Error(), "oauth2: cannot fetch token: Post ")
 }
 
 func unreachable(ctx context.Context, err error) error {

@@ -60,6 +60,17 @@ func cellsOf(data *sheets.GridData) iter.Seq2[place, *sheets.CellData] {
 	}
 }
 
+// formulaOf returns a cell's formula, or "".
+func formulaOf(cell *sheets.CellData) string {
+	if cell.UserEnteredValue == nil || cell.UserEnteredValue.FormulaValue == nil {
+		return ""
+	}
+	return *cell.UserEnteredValue.FormulaValue
+}
+
+// isVolatile reports whether a formula's value changes with no edit.
+func isVolatile(formula string) bool { return formula != "" && volatileCall.MatchString(formula) }
+
 // fill adds a range of rows, which follows those that the sheet has.
 func (f *filler) fill(sheet *grid.Sheet, data *sheets.GridData) error {
 	b := f.builders[sheet]
@@ -73,14 +84,11 @@ func (f *filler) fill(sheet *grid.Sheet, data *sheets.GridData) error {
 		}
 	}
 	for at, cell := range cellsOf(data) {
-		var (
-			flags   grid.Kind
-			entered string
-		)
-		if cell.UserEnteredValue != nil && cell.UserEnteredValue.FormulaValue != nil {
-			entered = *cell.UserEnteredValue.FormulaValue
+		var flags grid.Kind
+		entered := formulaOf(cell)
+		if entered != "" {
 			flags = formula.Flags(entered, at.row, at.column)
-			f.volatile = f.volatile || volatileCall.MatchString(entered)
+			f.volatile = f.volatile || isVolatile(entered)
 		}
 		switch v := cell.EffectiveValue; {
 		case v == nil:
@@ -162,7 +170,8 @@ func classify(kind, pattern string) grid.Format {
 	return format
 }
 
-// digest sums up a page: what people entered in it, and what it shows.
+// digest sums up a page: what people entered in it, and what it shows in the
+// cells that call no volatile function.
 type digest struct{ entered, shown uint64 }
 
 func digestOf(page []*sheets.GridData) digest {
@@ -182,7 +191,7 @@ func digestOf(page []*sheets.GridData) digest {
 			if cell.UserEnteredValue != nil {
 				_, _ = entered.Write(appendValue(buf, cell.UserEnteredValue))
 			}
-			if cell.EffectiveValue != nil {
+			if cell.EffectiveValue != nil && !isVolatile(formulaOf(cell)) {
 				buf = appendValue(buf, cell.EffectiveValue)
 				_, _ = shown.Write(buf)
 			}

@@ -2,6 +2,7 @@ package gsheets
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -49,6 +50,8 @@ func (c *Connection) explain(err error, asked api) error {
 		return origin.Errorf(errTimeout, "Google takes too long to give the cells; the spreadsheet may have slow formulas")
 	case refused:
 		return c.explainRefusal(refusal, asked)
+	case errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded):
+		return err
 	case err == nil || errors.Is(err, origin.ErrUnavailable) || errors.Is(err, origin.ErrDenied) || errors.Is(err, grid.ErrLimit):
 		return err
 	}

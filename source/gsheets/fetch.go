@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"google.golang.org/api/drive/v3"
 	"google.golang.org/api/option"
@@ -19,11 +20,19 @@ import (
 	"github.com/rowcall/rowcall/internal/remote"
 )
 
+const (
+	// maxHalvings keeps an outage from making pages so small that one read uses up the quota.
+	maxHalvings = 4
+	// quickReply is a time within which a page could safely be twice as large.
+	quickReply = 30 * time.Second
+)
+
 // spreadsheet is one origin.
 type spreadsheet struct {
 	*Connection
-	link      link
-	pageCells atomic.Int64
+	link link
+	// halvings is how many times timeouts have halved the size of a page.
+	halvings atomic.Int32
 	// confirmed is the digest of the last read that was shown to be whole.
 	confirmed atomic.Uint64
 }
@@ -100,16 +109,21 @@ func (s *spreadsheet) readCells(ctx context.Context, to link, meter *grid.Meter)
 	if err != nil {
 		return nil, err
 	}
+	var timedOut, restless bool
 	return remote.Retry(ctx, s.opts.RetryDelay, func() (*origin.Content, error) {
 		// Each attempt counts its cells from zero.
-		r := &reading{spreadsheet: s, service: service, id: to.id, meter: &grid.Meter{Limits: meter.Limits, Progress: meter.Progress}}
+		r := &reading{spreadsheet: s, service: service, id: to.id, restless: restless, meter: &grid.Meter{Limits: meter.Limits, Progress: meter.Progress}}
 		content, err := r.read(ctx)
+		restless = r.restless
 		switch {
 		case errors.Is(err, errTimeout):
-			s.pageCells.Store(max(1, s.pageCells.Load()/2))
+			timedOut = true
+			s.halvings.Store(min(s.halvings.Load()+1, maxHalvings))
 			return nil, remote.Transient(err)
 		case errors.Is(err, origin.ErrChanging):
 			return nil, remote.Transient(err)
+		case err == nil && !timedOut && r.slowest < quickReply:
+			s.halvings.Store(max(s.halvings.Load()-1, 0))
 		}
 		return content, err
 	})

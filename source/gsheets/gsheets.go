@@ -39,7 +39,8 @@ type Options struct {
 	// A person's sign-in through gcloud needs one; a service account does not.
 	QuotaProject string
 	// PageCells is about how many cells one request asks for. Zero means
-	// 100,000. A request that times out is made again at half the size.
+	// 100,000. A request that times out is made again at half the size, down
+	// to a sixteenth, and the size grows back once replies are quick.
 	PageCells int
 	// RetryDelay is the wait before the first retry, and doubles from there.
 	// Zero means a second, and a negative one turns retries off.
@@ -79,7 +80,6 @@ func (c *Connection) Origin(link string) (*source.Origin, error) {
 		return nil, err
 	}
 	s := &spreadsheet{Connection: c, link: to}
-	s.pageCells.Store(int64(c.opts.PageCells))
 	return opaque.Seal[source.Origin](&origin.Origin{
 		// The whole ID opens a spreadsheet that is shared with anyone who has the link.
 		Place:   "the Google spreadsheet " + to.id[:min(6, len(to.id)/2)] + "…",

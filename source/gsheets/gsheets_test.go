@@ -1,6 +1,10 @@
 package gsheets_test
 
 import (
+	"context"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
@@ -11,6 +15,7 @@ import (
 	"testing"
 
 	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/jwt"
 
 	"github.com/rowcall/rowcall/source"
 	"github.com/rowcall/rowcall/source/gsheets"
@@ -202,6 +207,39 @@ func TestSheetThatNeverRests(t *testing.T) {
 	}
 }
 
+// TestImportLandsBesideAClock has a NOW, which must not excuse results that are torn.
+func TestImportLandsBesideAClock(t *testing.T) {
+	fake := newFake(t)
+	imported := func(n float64) st.Spreadsheet {
+		tab := counts("A", 600, 0)
+		for _, row := range tab.Rows[1:] {
+			row[1] = st.Number(n).Formula("=Hidden!A1")
+		}
+		return book(st.Tab{Name: "Clock", Rows: [][]st.Cell{st.Row("Now"), {st.Number(1).Formula("=NOW()")}}}, tab)
+	}
+	fake.OnRequest(func(*http.Request) {
+		if fake.Requests() == 5 { // the second page of A
+			fake.Put(id, imported(2))
+		}
+	})
+	c := mustLoad(t, paged(fake, 500), fake.Put(id, imported(1))).Table("A").Column("Count")
+	if first, last := c.Value(0).String(), c.Value(599).String(); first != "2" || last != "2" {
+		t.Errorf("the first row has %s and the last %s", first, last)
+	}
+}
+
+func TestResultsThatFollowAClock(t *testing.T) {
+	fake := newFake(t)
+	fake.OnRequest(func(*http.Request) {
+		tab, now := counts("A", 2, 1), st.Number(float64(fake.Requests()))
+		tab.Rows[1][1], tab.Rows[2][1] = now.Formula("=NOW()"), now.Formula("=B2")
+		fake.Put(id, book(tab))
+	})
+	if d := mustLoad(t, paged(fake, 500), fake.Put(id, book())); d.Table("A").Len() != 2 {
+		t.Errorf("%d rows", d.Table("A").Len())
+	}
+}
+
 func TestUnchangedSheetCostsTwoRequests(t *testing.T) {
 	fake := newFake(t)
 	from, _ := fake.Connection().Origin(fake.Put(id, book(counts("A", 2, 1), counts("B", 2, 1))))
@@ -267,6 +305,61 @@ func TestTimeoutHalvesThePage(t *testing.T) {
 	d := mustLoad(t, paged(fake, 4000), fake.Put(id, book(counts("A", 2, 1), counts("B", 2, 1))))
 	if len(d.Tables()) != 2 || timeouts.Load() != 2 {
 		t.Errorf("%d tables after %d timeouts", len(d.Tables()), timeouts.Load())
+	}
+}
+
+func TestPagesGrowBackAfterAnOutage(t *testing.T) {
+	fake := newFake(t)
+	from, _ := fake.Connection().Origin(fake.Put(id, book(counts("A", 2, 1))))
+	fake.OnRequest(func(r *http.Request) {
+		if r.URL.Query().Has("ranges") {
+			fake.Fail(st.Timeout, 1)
+		}
+	})
+	for range 5 {
+		if _, err := source.Load(t.Context(), from, nil); !errors.Is(err, source.ErrUnavailable) {
+			t.Fatal(err)
+		}
+	}
+	fake.OnRequest(nil)
+	for _, want := range []int{11, 7, 5, 3, 2} {
+		start := fake.Requests()
+		if _, err := source.Load(t.Context(), from, nil); err != nil || fake.Requests()-start != want {
+			t.Errorf("%v after %d requests, want %d", err, fake.Requests()-start, want)
+		}
+	}
+}
+
+func TestCancelledReadBlamesNobody(t *testing.T) {
+	fake := newFake(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	fake.Fail(st.Hang, 1)
+	fake.OnRequest(func(*http.Request) { cancel() })
+	from, _ := fake.Connection().Origin(fake.Put(id, book(counts("A", 2, 1))))
+	if _, err := source.Load(ctx, from, nil); !errors.Is(err, context.Canceled) || errors.Is(err, source.ErrUnavailable) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// signInDown is a transport that reaches nothing.
+type signInDown struct{ tries atomic.Int32 }
+
+func (s *signInDown) RoundTrip(*http.Request) (*http.Response, error) {
+	s.tries.Add(1)
+	return nil, errors.New("network is unreachable")
+}
+
+func TestServiceAccountWithNoNetwork(t *testing.T) {
+	key, err := rsa.GenerateKey(rand.Reader, 1024)
+	if err != nil {
+		t.Fatal(err)
+	}
+	fake, down := newFake(t), &signInDown{}
+	account := jwt.Config{Email: "bot@project.example", PrivateKey: x509.MarshalPKCS1PrivateKey(key), TokenURL: fake.URL()}
+	tokens := account.TokenSource(context.WithValue(t.Context(), oauth2.HTTPClient, &http.Client{Transport: down}))
+	if _, err := load(t, gsheets.New(tokens, fake.Options()), fake.Put(id, book())); !errors.Is(err, source.ErrUnavailable) || down.tries.Load() != 4 {
+		t.Errorf("%v, after %d tries", err, down.tries.Load())
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/zeebo/xxh3"
 	"google.golang.org/api/googleapi"
@@ -34,6 +35,10 @@ type reading struct {
 	service *sheets.Service
 	id      string
 	meter   *grid.Meter
+	// restless is set once the results of formulas have moved with no edit, in
+	// this attempt or an earlier one, and a volatile function may be why.
+	restless bool
+	slowest  time.Duration // of the requests
 }
 
 // outline is a spreadsheet without its cells.
@@ -73,7 +78,7 @@ func (r *reading) read(ctx context.Context) (*origin.Content, error) {
 	if err != nil {
 		return nil, err
 	}
-	pages := paginate(outline.tabs, int(r.pageCells.Load()))
+	pages := paginate(outline.tabs, r.opts.PageCells>>r.halvings.Load())
 	cells := newFiller(r.meter)
 	digests := make([]digest, len(pages))
 	for i, p := range pages {
@@ -104,15 +109,19 @@ func (r *reading) read(ctx context.Context) (*origin.Content, error) {
 
 // confirm makes every request but the last a second time. No request can pin a
 // revision, but if each gives what it gave before, then all of them held at the
-// moment of the last. Where formulas change by themselves, only what people
-// entered has to hold.
+// moment of the last. Results that depend on a volatile function may never hold
+// still, so if they move in a second attempt too, only what people entered has to.
 func (r *reading) confirm(ctx context.Context, before *outline, pages []page, digests []digest, volatile bool) error {
 	for i, p := range pages[:len(pages)-1] {
 		data, err := r.page(ctx, p)
 		if err != nil {
 			return err
 		}
-		if again := digestOf(data); again.entered != digests[i].entered || !volatile && again.shown != digests[i].shown {
+		switch again := digestOf(data); {
+		case again.entered != digests[i].entered:
+			return errTorn()
+		case again.shown != digests[i].shown && (!volatile || !r.restless):
+			r.restless = volatile
 			return errTorn()
 		}
 	}
@@ -231,7 +240,9 @@ func (r *reading) get(ctx context.Context, fields googleapi.Field, ranges []stri
 		api = cellsAPI
 	}
 	return remote.Retry(ctx, r.opts.RetryDelay, func() (*sheets.Spreadsheet, error) {
+		start := time.Now()
 		reply, err := r.service.Spreadsheets.Get(r.id).Ranges(ranges...).Fields(fields).Context(ctx).Do()
+		r.slowest = max(r.slowest, time.Since(start))
 		return reply, r.explain(err, api)
 	})
 }
