@@ -19,9 +19,9 @@ const unitKey = "unit"
 // caller must not change and need not release.
 //
 // Text is a string array, or a dictionary of them where it repeats. A number
-// is an int64 or a decimal64, or a float64 where no decimal64 holds the whole
-// column, and its field's metadata has any "unit". A date is a date32; the
-// other temporal types count microseconds. A stray is null.
+// is an integer or a decimal of 32 or 64 bits, whichever holds the whole column,
+// or else a float64, and its field's metadata has any "unit". A date is a
+// date32; the other temporal types count microseconds. A stray is null.
 func (t *Table) Arrow() arrow.RecordBatch {
 	var fields []arrow.Field
 	var arrays []arrow.Array

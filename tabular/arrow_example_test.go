@@ -30,5 +30,5 @@ func ExampleFromArrow() {
 	fmt.Println(prices.Arrow().Column(1).DataType())
 	// Output:
 	// [A-2 12.25]
-	// decimal64(18, 2)
+	// decimal32(9, 2)
 }

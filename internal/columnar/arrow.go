@@ -21,7 +21,7 @@ func (c *Cells) Arrow() arrow.Array {
 	case scalar.Boolean:
 		dataType, values = arrow.FixedWidthTypes.Boolean, arrow.GetBytes(c.Bools)
 	case scalar.Date:
-		dataType, values = arrow.FixedWidthTypes.Date32, arrow.GetBytes(c.Days)
+		dataType = arrow.FixedWidthTypes.Date32
 	case scalar.DateTime:
 		dataType = &arrow.TimestampType{Unit: arrow.Microsecond}
 	case scalar.Time:
@@ -29,17 +29,28 @@ func (c *Cells) Arrow() arrow.Array {
 	case scalar.Duration:
 		dataType = arrow.FixedWidthTypes.Duration_us
 	case scalar.Number:
-		dataType = arrow.PrimitiveTypes.Int64
-		if c.Floats != nil {
-			dataType, values = arrow.PrimitiveTypes.Float64, arrow.GetBytes(c.Floats)
-		} else if c.Scale > 0 {
-			dataType = &arrow.Decimal64Type{Precision: scalar.MaxScale, Scale: int32(c.Scale)}
-		}
+		dataType, values = c.numberType(), arrow.GetBytes(c.Floats)
 	}
 	if c.Ints != nil {
 		values = arrow.GetBytes(c.Ints)
+	} else if c.Narrow != nil {
+		values = arrow.GetBytes(c.Narrow)
 	}
 	return newArray(dataType, c.Len, c.Valid, values)
+}
+
+func (c *Cells) numberType() arrow.DataType {
+	switch {
+	case c.Floats != nil:
+		return arrow.PrimitiveTypes.Float64
+	case c.Narrow != nil && c.Scale > 0:
+		return &arrow.Decimal32Type{Precision: narrowDigits, Scale: int32(c.Scale)}
+	case c.Narrow != nil:
+		return arrow.PrimitiveTypes.Int32
+	case c.Scale > 0:
+		return &arrow.Decimal64Type{Precision: scalar.MaxScale, Scale: int32(c.Scale)}
+	}
+	return arrow.PrimitiveTypes.Int64
 }
 
 func (c *Cells) arrowText() arrow.Array {
@@ -90,12 +101,12 @@ func Adopt(a arrow.Array) (*Cells, error) {
 	case *array.Boolean:
 		c.Type, c.Bools = scalar.Boolean, adoptBitmap(adoptValues[byte](a, (c.Len+7)/8), c.Len)
 	case *array.Date32:
-		c.Type, c.Days = scalar.Date, adoptValues[int32](a, c.Len)
+		c.Type, c.Narrow = scalar.Date, adoptValues[int32](a, c.Len)
 	case *array.Float64:
 		c.Type, c.Floats = scalar.Number, adoptValues[float64](a, c.Len)
-	case *array.Decimal64:
-		c.Type, c.Scale = scalar.Number, int(a.DataType().(*arrow.Decimal64Type).Scale)
-	case *array.Int64:
+	case *array.Int32, *array.Decimal32:
+		c.Type, c.Narrow = scalar.Number, adoptValues[int32](a, c.Len)
+	case *array.Int64, *array.Decimal64:
 		c.Type = scalar.Number
 	case *array.Timestamp:
 		c.Type = scalar.DateTime
@@ -106,8 +117,11 @@ func Adopt(a arrow.Array) (*Cells, error) {
 	default:
 		return nil, unsupported(a)
 	}
-	if c.Type != scalar.Text && c.Bools == nil && c.Days == nil && c.Floats == nil {
+	if c.Type != scalar.Text && c.Bools == nil && c.Narrow == nil && c.Floats == nil {
 		c.Ints = adoptValues[int64](a, c.Len)
+	}
+	if decimal, ok := a.DataType().(arrow.DecimalType); ok {
+		c.Scale = int(decimal.GetScale())
 	}
 	return c, nil
 }

@@ -15,8 +15,8 @@ func NewBuilder(t scalar.Type, n int) *Builder {
 	switch t {
 	case scalar.Boolean:
 		b.cells.Bools = NewBitmap(n)
-	case scalar.Date:
-		b.cells.Days = make([]int32, n)
+	case scalar.Date, scalar.Number:
+		b.cells.Narrow = make([]int32, n)
 	default:
 		b.cells.Ints = make([]int64, n)
 	}
@@ -41,7 +41,7 @@ func (b *Builder) SetMicros(row int, micros int64) {
 	b.fill(row)
 	if b.cells.Type == scalar.Date {
 		if day := micros / scalar.Day; day*scalar.Day == micros {
-			b.cells.Days[row] = int32(day)
+			b.cells.Narrow[row] = int32(day)
 			return
 		}
 		b.Widen(scalar.DateTime)
@@ -51,68 +51,89 @@ func (b *Builder) SetMicros(row int, micros int64) {
 
 // Widen turns a column of dates into datetimes, or one of times into durations.
 func (b *Builder) Widen(t scalar.Type) {
-	c := &b.cells
-	if c.Type == scalar.Date && t != scalar.Date {
-		c.Ints = make([]int64, c.Len)
-		for row, day := range c.Days {
-			if day != 0 {
-				c.Ints[row] = int64(day) * scalar.Day
-			}
-		}
-		c.Days = nil
+	if b.cells.Type == scalar.Date && t != scalar.Date {
+		b.multiply(b.cells.Len, scalar.Day, true)
 	}
-	c.Type = t
+	b.cells.Type = t
 }
+
+// multiply multiplies the rows before end, and if wide is set moves them to Ints.
+func (b *Builder) multiply(end int, factor int64, wide bool) {
+	c := &b.cells
+	if wide && c.Ints == nil {
+		c.Ints = make([]int64, c.Len)
+	}
+	for row := range end {
+		if n := c.Int(row); n != 0 && wide { // leave the rows not yet reached untouched
+			c.Ints[row] = n * factor
+		} else if n != 0 {
+			c.Narrow[row] = int32(n * factor)
+		}
+	}
+	if wide {
+		c.Narrow = nil
+	}
+}
+
+// narrowDigits is the most digits of a number that is held in 32 bits.
+const narrowDigits = 9
+
+func isNarrow(coef int64) bool { return uint64(coef+1e9-1) < 2e9-1 }
 
 // SetNumber sets a row of a number column, which stays exact for as long as
 // one scale holds every value in 18 digits.
 func (b *Builder) SetNumber(row int, d scalar.Decimal) {
 	b.fill(row)
-	if c := &b.cells; d.Scale == c.Scale && row < len(c.Ints) {
-		c.Ints[row] = d.Coef
-		return
+	c := &b.cells
+	coef, exact := d.Coef, c.Floats == nil
+	if d.Scale != c.Scale && exact {
+		coef, exact = b.atOneScale(row, d)
 	}
-	b.setAtOtherScale(row, d)
+	switch {
+	case !exact:
+		b.setFloat(row, d.Float())
+	case c.Narrow != nil && isNarrow(coef):
+		c.Narrow[row] = int32(coef)
+	default:
+		if c.Ints == nil {
+			b.multiply(row, 1, true)
+		}
+		c.Ints[row] = coef
+	}
 }
 
-func (b *Builder) setAtOtherScale(row int, d scalar.Decimal) {
+// atOneScale returns d's coefficient at the column's scale, which it raises for
+// the rows before end if it must. It reports false if some would not fit.
+func (b *Builder) atOneScale(end int, d scalar.Decimal) (int64, bool) {
+	c := &b.cells
+	if d.Scale > c.Scale {
+		d = d.Trimmed()
+	}
+	if d.Scale > c.Scale {
+		largest := scalar.Decimal{Scale: c.Scale}
+		for row := range end {
+			largest.Coef = max(largest.Coef, c.Int(row), -c.Int(row))
+		}
+		coef, fits := largest.At(d.Scale)
+		if !fits || d.Scale > scalar.MaxScale {
+			return 0, false
+		}
+		b.multiply(end, scalar.Pow10[d.Scale-c.Scale], c.Ints != nil || !isNarrow(coef) || d.Scale > narrowDigits)
+		c.Scale = d.Scale
+	}
+	return d.At(c.Scale)
+}
+
+func (b *Builder) setFloat(row int, f float64) {
 	c := &b.cells
 	if c.Floats == nil {
-		coef, ok := d.At(c.Scale)
-		if !ok {
-			d = d.Trimmed()
-			if d.Scale <= c.Scale || b.rescale(row, d.Scale) {
-				coef, ok = d.At(c.Scale)
-			}
-		}
-		if ok {
-			c.Ints[row] = coef
-			return
-		}
 		c.Floats = make([]float64, c.Len)
-		for i, coef := range c.Ints[:row] {
-			c.Floats[i] = scalar.Decimal{Coef: coef, Scale: c.Scale}.Float()
+		for i := range row {
+			c.Floats[i] = scalar.Decimal{Coef: c.Int(i), Scale: c.Scale}.Float()
 		}
-		c.Ints, c.Scale = nil, 0
+		c.Narrow, c.Ints, c.Scale = nil, nil, 0
 	}
-	c.Floats[row] = d.Float()
-}
-
-// rescale moves the rows before end to a larger scale, if they all fit it.
-func (b *Builder) rescale(end, scale int) bool {
-	c := &b.cells
-	var largest int64
-	for _, coef := range c.Ints[:end] {
-		largest = max(largest, coef, -coef)
-	}
-	if _, ok := (scalar.Decimal{Coef: largest, Scale: c.Scale}).At(scale); !ok || scale > scalar.MaxScale {
-		return false
-	}
-	for i := range c.Ints[:end] {
-		c.Ints[i] *= scalar.Pow10[scale-c.Scale]
-	}
-	c.Scale = scale
-	return true
+	c.Floats[row] = f
 }
 
 // Finish returns the cells.

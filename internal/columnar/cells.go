@@ -12,9 +12,9 @@ import (
 
 // Cells holds a column's values. Which slices are set depends on Type:
 //
-//	Number                     Ints with Scale, or else Floats
+//	Number                     Narrow or Ints, with Scale, or else Floats
 //	DateTime, Time, Duration   Ints, in microseconds
-//	Date                       Days
+//	Date                       Narrow, in days
 //	Boolean                    Bools
 //	Text                       Strings, one for each row, or a dictionary and Codes
 //
@@ -26,10 +26,10 @@ type Cells struct {
 	// where all do.
 	Valid Bitmap
 
+	Narrow []int32 // numbers have at most 9 digits, and a Scale of at most 9
 	Ints   []int64 // numbers have at most 18 digits
-	Scale  int     // a number is its Ints entry × 10^-Scale, with Scale from 0 to 18
+	Scale  int     // a number is its entry × 10^-Scale, with Scale from 0 to 18
 	Floats []float64
-	Days   []int32
 	Bools  Bitmap
 	// Strings, as a dictionary, has "" first and then each spelling once, in
 	// order of first appearance. Every text is trimmed.
@@ -150,11 +150,17 @@ func (c *Cells) AppendSpelling(dst []byte, row int) []byte {
 		if c.Floats != nil {
 			return scalar.AppendFloat(dst, c.Floats[row])
 		}
-		return scalar.AppendDecimal(dst, c.Ints[row], c.Scale)
+		return scalar.AppendDecimal(dst, c.Int(row), c.Scale)
 	case scalar.Boolean:
 		return strconv.AppendBool(dst, c.Bools.Has(row))
-	case scalar.Date:
-		return scalar.AppendTemporal(dst, scalar.Date, int64(c.Days[row]))
 	}
-	return scalar.AppendTemporal(dst, c.Type, c.Ints[row])
+	return scalar.AppendTemporal(dst, c.Type, c.Int(row))
+}
+
+// Int returns a row of a column that is held as Narrow or as Ints.
+func (c *Cells) Int(row int) int64 {
+	if c.Narrow != nil {
+		return int64(c.Narrow[row])
+	}
+	return c.Ints[row]
 }

@@ -14,7 +14,7 @@ func (c *Cells) Take(rows []int32) *Cells {
 	if c.Type == scalar.Text {
 		taken = c.takeText(rows)
 	}
-	taken.Ints, taken.Floats, taken.Days = gather(c.Ints, rows), gather(c.Floats, rows), gather(c.Days, rows)
+	taken.Ints, taken.Floats, taken.Narrow = gather(c.Ints, rows), gather(c.Floats, rows), gather(c.Narrow, rows)
 	taken.Bools, _ = c.Bools.take(rows)
 	if valid, all := c.Valid.take(rows); !all {
 		taken.Valid = valid

@@ -65,8 +65,8 @@ func bounds(cells *columnar.Cells) (low, high tabular.Value) {
 	switch {
 	case cells.Floats != nil:
 		lowest, highest = extremeRows(cells, cells.Floats)
-	case cells.Days != nil:
-		lowest, highest = extremeRows(cells, cells.Days)
+	case cells.Narrow != nil:
+		lowest, highest = extremeRows(cells, cells.Narrow)
 	default:
 		lowest, highest = extremeRows(cells, cells.Ints)
 	}

@@ -41,9 +41,14 @@ func compareKeys(a *Column, relation Relation, b *Column) (Filter, bool) {
 	factors, all := [2]int64{scalar.Pow10[shifts[0]], scalar.Pow10[shifts[1]]}, func(b bool) uint64 { return -uint64(oneIf(b)) }
 	return Filter{test: func(word int, live uint64) uint64 {
 		var below, above uint64
-		if from, to := word*64, min(a.len, word*64+64); x.Wide != nil {
+		switch from, to := word*64, min(a.len, word*64+64); {
+		case x.Wide != nil && y.Wide != nil:
 			below, above = sides(x.Wide[from:to], y.Wide[from:to], factors)
-		} else {
+		case x.Wide != nil:
+			below, above = sides(x.Wide[from:to], y.Narrow[from:to], factors)
+		case y.Wide != nil:
+			below, above = sides(x.Narrow[from:to], y.Wide[from:to], factors)
+		default:
 			below, above = sides(x.Narrow[from:to], y.Narrow[from:to], factors)
 		}
 		return live & (below&all(relation.Below) | above&all(relation.Above) | ^(below|above)&all(relation.Equal))
@@ -51,7 +56,7 @@ func compareKeys(a *Column, relation Relation, b *Column) (Filter, bool) {
 }
 
 // sides marks where x is below y and where above, each times its factor.
-func sides[T int32 | int64](x, y []T, factors [2]int64) (below, above uint64) {
+func sides[X, Y int32 | int64](x []X, y []Y, factors [2]int64) (below, above uint64) {
 	y = y[:len(x)]
 	for i := range x {
 		gap := int64(x[i])*factors[0] - int64(y[i])*factors[1]

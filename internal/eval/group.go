@@ -192,7 +192,7 @@ func (g *Groups) Key(c *Column) *Column { return c.at(g.first) }
 // Appearance returns a column that sorts the groups in order of appearance.
 func (g *Groups) Appearance() *Column {
 	// Any type would do: dates are the one held in 32 bits.
-	return g.computed(scalar.Date, func() *columnar.Cells { return &columnar.Cells{Days: g.first} })
+	return g.computed(scalar.Date, func() *columnar.Cells { return &columnar.Cells{Narrow: g.first} })
 }
 
 // AppearanceOf returns a column that sorts the groups by where their value of c,
@@ -209,7 +209,7 @@ func (g *Groups) AppearanceOf(c *Column) *Column {
 		for group := range g.Used.All() {
 			rows[group] = earliest[classes.Codes.At(int(g.first[group]))]
 		}
-		return &columnar.Cells{Days: rows}
+		return &columnar.Cells{Narrow: rows}
 	})
 }
 

@@ -1,17 +1,30 @@
 package eval
 
-import "github.com/rowcall/rowcall/internal/columnar"
+import (
+	"github.com/rowcall/rowcall/internal/columnar"
+	"github.com/rowcall/rowcall/internal/index"
+)
 
 // groupCodes holds the group of each row. Its methods are the hottest loops of
 // grouping, which read the codes in whatever width they have.
 type groupCodes interface {
 	// tally counts rows into counts, and notes each group's first.
 	tally(counts, first []int32, rows span)
-	// add adds the terms of rows into sums.
-	add(sums, terms []int64, rows span)
-	// These do the same for the rows that a mask marks, in the block that starts at from.
+	// tallyMasked does so for the rows that a mask marks, in the block that starts at from.
 	tallyMasked(counts, first []int32, from int, mask *blockMask)
-	addMasked(sums, terms []int64, from int, mask *blockMask)
+	// groupAdder returns what adds up a column's keys by group.
+	groupAdder(terms *index.Order) groupAdder
+}
+
+// groupAdder adds the terms of rows, or of those that a mask marks, into the sums of their groups.
+type groupAdder interface {
+	add(sums []int64, rows span)
+	addMasked(sums []int64, from int, mask *blockMask)
+}
+
+type groupedTerms[G uint8 | uint16 | uint32, T int32 | int64] struct {
+	codes []G
+	terms []T
 }
 
 type codesOf[T uint8 | uint16 | uint32] []T
@@ -68,36 +81,44 @@ func tallyLoaded[T integer](counts, first []int32, groups []T, rows span) {
 	}
 }
 
-func (codes codesOf[T]) add(sums, terms []int64, rows span) {
+func (codes codesOf[T]) groupAdder(terms *index.Order) groupAdder {
+	if terms.Wide != nil {
+		return &groupedTerms[T, int64]{codes, terms.Wide}
+	}
+	return &groupedTerms[T, int32]{codes, terms.Narrow}
+}
+
+func (a *groupedTerms[G, T]) add(sums []int64, rows span) {
+	codes, terms := a.codes, a.terms
 	if rows.list == nil {
 		addLoaded(sums, codes[rows.first:], terms[rows.first:][:rows.len])
 		return
 	}
 	terms = terms[:len(codes)]
 	for _, row := range rows.list {
-		sums[codes[row]] += terms[row]
+		sums[codes[row]] += int64(terms[row])
 	}
 }
 
-func (codes codesOf[T]) addMasked(sums, terms []int64, from int, mask *blockMask) {
+func (a *groupedTerms[G, T]) addMasked(sums []int64, from int, mask *blockMask) {
 	for _, w := range mask {
-		groups, terms := (*[64]T)(codes[from:]), (*[64]int64)(terms[from:])
+		groups, terms := (*[64]G)(a.codes[from:]), (*[64]T)(a.terms[from:])
 		for i := 0; i < 64; i, w = i+4, w>>4 {
-			g, t := (*[4]T)(groups[i:i+4]), (*[4]int64)(terms[i:i+4])
-			sums[g[0]] += t[0] & (int64(w<<63) >> 63)
-			sums[g[1]] += t[1] & (int64(w<<62) >> 63)
-			sums[g[2]] += t[2] & (int64(w<<61) >> 63)
-			sums[g[3]] += t[3] & (int64(w<<60) >> 63)
+			g, t := (*[4]G)(groups[i:i+4]), (*[4]T)(terms[i:i+4])
+			sums[g[0]] += int64(t[0]) & (int64(w<<63) >> 63)
+			sums[g[1]] += int64(t[1]) & (int64(w<<62) >> 63)
+			sums[g[2]] += int64(t[2]) & (int64(w<<61) >> 63)
+			sums[g[3]] += int64(t[3]) & (int64(w<<60) >> 63)
 		}
 		from += 64
 	}
 }
 
 // addLoaded is add for rows whose groups and terms have been loaded.
-func addLoaded[T integer](sums []int64, groups []T, terms []int64) {
+func addLoaded[G, T integer](sums []int64, groups []G, terms []T) {
 	groups = groups[:len(terms)]
 	for i, term := range terms {
-		sums[groups[i]] += term
+		sums[groups[i]] += int64(term)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -202,7 +203,7 @@ func holdValues(cells *columnar.Cells, c *column, floats bool) {
 	case floats:
 		cells.Floats = make([]float64, cells.Len)
 	case c.typ == scalar.Date:
-		cells.Days = make([]int32, cells.Len)
+		cells.Narrow = make([]int32, cells.Len)
 	case c.typ == scalar.Boolean:
 		cells.Bools = columnar.NewBitmap(cells.Len)
 	default:
@@ -214,11 +215,18 @@ func holdValues(cells *columnar.Cells, c *column, floats bool) {
 		case floats:
 			cells.Floats[row], _ = strconv.ParseFloat(v.text, 64)
 		case c.typ == scalar.Date:
-			cells.Days[row] = int32(v.number.Num().Int64() / scalar.Day)
+			cells.Narrow[row] = int32(v.number.Num().Int64() / scalar.Day)
 		case c.typ != scalar.Boolean:
 			ints[row] = v.number.Num().Int64() * (scalar.Pow10[cells.Scale] / v.number.Denom().Int64())
 		case v.number.Sign() != 0:
 			cells.Bools.Set(row)
+		}
+	}
+	// Small numbers come in both widths, so that a table mixes them.
+	if c.typ == scalar.Number && !floats && (cells.Len+len(c.name))%3 != 0 && !slices.ContainsFunc(ints, func(n int64) bool { return max(n, -n) >= 1e9 }) {
+		cells.Narrow, cells.Ints = make([]int32, cells.Len), nil
+		for row, n := range ints {
+			cells.Narrow[row] = int32(n)
 		}
 	}
 }

@@ -71,16 +71,16 @@ func (g *Groups) total(ctx context.Context, rows *Rows, x *index.Index) *totals 
 // add sums by group the keys of x, times those of y unless that is nil, where
 // that cannot overflow. Empty cells hold 0.
 func (g *Groups) add(ctx context.Context, rows *Rows, x, y *index.Order) []int64 {
-	sumsBy, direct := perPart[int64](partsFor(rows.Len, g.len), g.len), g.direct()
+	sumsBy := perPart[int64](partsFor(rows.Len, g.len), g.len)
+	var direct groupAdder
 	var masked func(part, from int, mask *blockMask)
-	if x.Wide == nil || y != nil {
-		direct = nil
-	} else if direct != nil {
-		masked = func(part, from int, mask *blockMask) { direct.addMasked(sumsBy[part], x.Wide, from, mask) }
+	if codes := g.direct(); codes != nil && y == nil {
+		direct = codes.groupAdder(x)
+		masked = func(part, from int, mask *blockMask) { direct.addMasked(sumsBy[part], from, mask) }
 	}
 	rows.scanOrMask(ctx, len(sumsBy), func(part int, b *batch) {
 		if direct != nil {
-			direct.add(sumsBy[part], x.Wide, b.span)
+			direct.add(sumsBy[part], b.span)
 			return
 		}
 		terms := b.keys(x, 0)
@@ -184,7 +184,7 @@ func (g *Groups) temporal(t scalar.Type, counts []int32, keyOf func(group int) i
 			cells.Ints[group] = keyOf(group)
 		}
 		if t == scalar.Date {
-			cells.Days, cells.Ints = gather(make([]int32, g.len), cells.Ints, span{len: g.len}), nil
+			cells.Narrow, cells.Ints = gather(make([]int32, g.len), cells.Ints, span{len: g.len}), nil
 		}
 		return cells
 	})

@@ -34,26 +34,25 @@ func (x *Index) Bucketed(b Bucket) *Index {
 	return x.buckets[b].get(func() *Index {
 		c := &columnar.Cells{Type: scalar.Date, Len: x.Cells.Len, Valid: x.Cells.Valid, Strays: x.Cells.Strays}
 		if b == Year || b == Weekday || b == Hour {
-			c.Type, c.Ints = scalar.Number, bucketKeys[int64](x, b)
-		} else {
-			c.Days = bucketKeys[int32](x, b)
+			c.Type = scalar.Number
 		}
+		c.Narrow = bucketKeys(x, b)
 		return Of(c, false)
 	})
 }
 
-func bucketKeys[T int32 | int64](x *Index, b Bucket) []T {
-	order, keys := x.Order(), make([]T, x.Cells.Len)
+func bucketKeys(x *Index, b Bucket) []int32 {
+	order, keys := x.Order(), make([]int32, x.Cells.Len)
 	eachBlock(len(keys), func(from, to int) {
 		for row := from; row < to; row++ {
 			switch value := order.Key(row); {
 			case !x.Cells.IsValid(row):
 			case b == Hour:
-				keys[row] = T((value - scalar.DayOf(value)*scalar.Day) / scalar.Hour)
+				keys[row] = int32((value - scalar.DayOf(value)*scalar.Day) / scalar.Hour)
 			case x.Cells.Type == scalar.Date:
-				keys[row] = T(b.KeyOf(value))
+				keys[row] = int32(b.KeyOf(value))
 			default:
-				keys[row] = T(b.KeyOf(scalar.DayOf(value)))
+				keys[row] = int32(b.KeyOf(scalar.DayOf(value)))
 			}
 		}
 	})

@@ -56,8 +56,8 @@ func (x *Index) Order() *Order {
 		switch {
 		case c.Type == scalar.Text:
 			o.Narrow, o.sorted = x.ranks()
-		case c.Type == scalar.Date:
-			o.Narrow = c.Days
+		case c.Narrow != nil:
+			o.Narrow = c.Narrow
 		case c.Type == scalar.Boolean:
 			o.Narrow = make([]int32, c.Len)
 			for row := range o.Narrow {

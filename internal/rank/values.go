@@ -72,13 +72,13 @@ func (v *Values) addCells(c *columnar.Cells) {
 			v.addText(c.Strings.At(i))
 		}
 	case scalar.Number:
-		if c.Scale == 0 { // a column with fractions holds measures, which identify nothing
-			for _, n := range c.Ints {
-				v.addNumber(n)
+		if c.Scale == 0 && c.Floats == nil { // a column with fractions holds measures, which identify nothing
+			for row := range c.Len {
+				v.addNumber(c.Int(row))
 			}
 		}
 	case scalar.Date:
-		v.addYears(c, func(row int) int64 { return int64(c.Days[row]) * scalar.Day })
+		v.addYears(c, func(row int) int64 { return int64(c.Narrow[row]) * scalar.Day })
 	case scalar.DateTime:
 		v.addYears(c, func(row int) int64 { return c.Ints[row] })
 	}

@@ -33,6 +33,6 @@ func narrow(cells *columnar.Cells) *columnar.Cells {
 		}
 	}
 	rebuilt := b.Finish()
-	cells.Ints, cells.Scale, cells.Floats = rebuilt.Ints, rebuilt.Scale, rebuilt.Floats
+	cells.Narrow, cells.Ints, cells.Scale, cells.Floats = rebuilt.Narrow, rebuilt.Ints, rebuilt.Scale, rebuilt.Floats
 	return cells
 }
