@@ -72,6 +72,18 @@ func TestAWordThatOnlyStartsAlikeIsNoMatch(t *testing.T) {
 	expect(t, base(csvFile("cars.csv", "Plate\nXK-1\n")), "How many carpets?", "choices")
 }
 
+func TestAStrangeSubjectIsNoMatch(t *testing.T) {
+	kb := base(
+		csvFile("staff.csv", "Name,Age,Country\nAda,36,France\nBo,41,Peru\n"),
+		csvFile("faq.csv", "Topic,Answer\nReturns,30 days with receipt\nWarranty,Two years\n"),
+	)
+	expect(t, kb, "What is the age of the universe?", "none")
+	expect(t, kb, "What is the capital of France?", "choices")
+	expect(t, kb, "List the names and ages of all singers", "choices")
+	expect(t, kb, "Who lives in France?", "match staff.csv / staff")
+	expect(t, kb, "What is your return policy?", "match faq.csv / faq")
+}
+
 func TestAYearSettlesItAmongManyWorkbooks(t *testing.T) {
 	kb := discovery.New(nil)
 	for i := range 200 {

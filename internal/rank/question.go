@@ -22,6 +22,11 @@ type unit struct {
 	proper bool
 	// bound marks a number that the question compares with.
 	bound bool
+	// noun marks a word that is likely to name a thing, and not an action.
+	noun bool
+	// sought marks a noun that may be one of a table's items, by another name
+	// or missing: "the price of a laptop", "how many laptops are in stock".
+	sought bool
 }
 
 func parse(question string) []unit {
@@ -35,6 +40,8 @@ func parse(question string) []unit {
 	}
 	for i := range units {
 		u := &units[i]
+		u.sought = isAmong(list, i-1, "a", "an", "many", "of")
+		u.noun = u.sought || isAmong(list, i-1, "the", "all", "each", "every", "most", "best", "which")
 		switch {
 		case pairs(list, i) && words.RoleOf(u.Text+list[i+1].Text) == words.Operator:
 			u.role, units[i+1].role = words.Operator, words.Operator
@@ -43,6 +50,8 @@ func parse(question string) []unit {
 			if u.bound || len(u.Text) < 3 || u.IsYear() {
 				u.role = words.Operator
 			}
+		case (u.Text == "return" || u.Text == "returns") && i > 0 && !u.Capital && !isAmong(list, i-1, "and", "please", "then", "also", "only"):
+			u.role = words.Content // goods that came back, and no instruction
 		case i == 0 && u.role == words.Operator && isAmong(list, 1, "the", "all", "our", "my", "me", "each", "every"),
 			u.Text == "order" && isSortOrder(list, i):
 			u.role = words.Filler // an instruction, which a table named "price list" or "orders" has no claim on

@@ -78,7 +78,7 @@ func (x *Index) Search(question string, scope Scope) Result {
 		return Result{}
 	}
 	best := hits[0]
-	result := Result{Hits: hits[:min(len(hits), Best)], Clear: best.cover >= matchCover, Close: 1}
+	result := Result{Hits: hits[:min(len(hits), Best)], Clear: s.answers(best), Close: 1}
 	for i, rival := range hits[1:] {
 		contests := s.contests(best, rival)
 		if contests || 3*rival.Score >= 2*best.Score {
@@ -190,21 +190,58 @@ func (s *search) share(p phrase) float32 {
 	return sum / float32(len(p))
 }
 
-// isRelated reports whether a table is worth offering at all. It is if the
-// question names it, or a name or an ID that it holds. Otherwise it must cover
-// enough, and more where a word that no table has may be the real subject.
-func (s *search) isRelated(hit Hit) bool {
-	needed := float32(relatedCover)
+// isStrange reports whether no table has a word that may be the question's subject.
+func (s *search) isStrange(i int) bool {
+	return s.units[i].role == words.Content && !s.known[i] && !s.units[i].isAside()
+}
+
+// isStrangeNoun reports whether a word names a thing that no table has. Among
+// glyphs, two strange ones in a row are taken for a noun.
+func (s *search) isStrangeNoun(i int) bool {
+	if s.units[i].Kind != words.Glyph {
+		return s.units[i].noun && s.isStrange(i)
+	}
+	return i > 0 && s.units[i].Joined && s.units[i-1].Kind == words.Glyph && s.isStrange(i-1) && s.isStrange(i)
+}
+
+// wordsMet is how many of the question's words of content a table has.
+func (s *search) wordsMet(id ID) (n float32) {
 	for i, u := range s.units {
-		switch {
-		case u.role != words.Content:
-		case (u.proper || hasDigit(u.Text)) && s.evidenceOf(hit.ID, i) >= telling:
-			return true
-		case !s.known[i] && !u.isAside():
-			needed = strangeCover
+		if u.role == words.Content && s.evidenceOf(id, i) > 0 {
+			n += u.weight()
 		}
 	}
-	return hit.named || hit.cover >= needed
+	return n
+}
+
+// answers reports whether a table accounts for enough of the question to be a
+// match. Half is too little where the rest is a thing that no table has: a list
+// of customers does not know the capital of France, though some live there.
+func (s *search) answers(hit Hit) bool {
+	for i := range s.units {
+		if !hit.named && s.isStrangeNoun(i) {
+			return hit.cover >= strangeMatchCover
+		}
+	}
+	return hit.cover >= matchCover
+}
+
+// isRelated reports whether a table is worth offering at all. It is if the
+// question names it, or a name or an ID that it holds. Otherwise it must cover
+// enough, and more where a word that no table has may be the real subject. One
+// shared word is then chance: "the age of the universe" is not about employees.
+func (s *search) isRelated(hit Hit) bool {
+	needed, foreign := float32(relatedCover), false
+	for i, u := range s.units {
+		switch {
+		case u.role == words.Content && (u.proper || hasDigit(u.Text)) && s.evidenceOf(hit.ID, i) >= telling:
+			return true
+		case s.isStrange(i):
+			needed, foreign = strangeCover, foreign || (s.isStrangeNoun(i) && !u.sought)
+		}
+	}
+	byChance := foreign && s.wordsMet(hit.ID) <= 1 && s.closeness(hit.ID) < needed
+	return hit.named || (hit.cover >= needed && !byChance)
 }
 
 // contests reports whether a rival keeps the best table from being a match.

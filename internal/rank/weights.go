@@ -44,8 +44,9 @@ const (
 
 // These are shares of the question that a table covers.
 const (
-	matchCover   = 0.5 // for a match
-	relatedCover = 0.2 // to be offered
-	strangeCover = 0.3 // to be offered, where no table has one of the words
-	namedCover   = 0.2 // is added for a table that the question names
+	matchCover        = 0.5 // for a match
+	strangeMatchCover = 0.7 // for a match, where no table has one of the nouns
+	relatedCover      = 0.2 // to be offered
+	strangeCover      = 0.3 // to be offered, where no table has one of the words
+	namedCover        = 0.2 // is added for a table that the question names
 )
