@@ -146,6 +146,9 @@ func (c *compiler) check(test *query.Condition) (field string, err *tool.Error) 
 	if len(test.Values) == 0 {
 		return "value", &tool.Error{Code: tool.InvalidQuery, Message: `Give a "value", or "values" for "in". An empty string matches empty cells.`}
 	}
+	if len(test.Values) > 1 && test.Op != query.OpIn {
+		return "values", &tool.Error{Code: tool.InvalidQuery, Message: fmt.Sprintf(`%q takes one value. For several whole values, use "in".`, test.Op)}
+	}
 	return "", nil
 }
 
@@ -155,7 +158,7 @@ func noColumn(name string, names []string) string {
 
 // columns returns the columns to select, or nil for all.
 func (c *compiler) columns(asked []string) ([]string, error) {
-	if len(asked) == 0 {
+	if len(asked) == 0 || (len(asked) == 1 && asked[0] == "*" && !slices.Contains(c.recorded, "*")) {
 		if n := len(c.sheet.gone); n > 0 { // unnamed, since they may have been hidden
 			c.note("Left out: %d of this lookup's columns, which the sheet no longer has.", n)
 		}

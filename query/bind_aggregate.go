@@ -2,7 +2,6 @@ package query
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/eval"
@@ -30,7 +29,7 @@ func (e *execution) aggregateField(a *Aggregate, groups *eval.Groups, rows *eval
 	if fnWords[a.Fn] == "" {
 		return nil, "", unknownWord(path+".fn", "fn", a.Fn, allFns)
 	}
-	if a.OtherColumn != "" && a.Fn != FnSumProduct {
+	if a.OtherColumn != "" && a.Fn != FnSumProduct && !e.columns.isFiller(a.OtherColumn) {
 		return nil, "", mistake(tool.InvalidQuery, path+".other_column", "Only sum_product takes other_column.")
 	}
 	rows, where, err := e.filter(e.columns, rows, &a.Where, path+".where")
@@ -48,7 +47,7 @@ func (e *execution) aggregateField(a *Aggregate, groups *eval.Groups, rows *eval
 }
 
 func (a *aggregation) compute() (*field, string, error) {
-	if a.Fn == FnCount && (a.Column == "" || (a.Column == "*" && !slices.Contains(a.columns.names, "*"))) {
+	if a.Fn == FnCount && (a.Column == "" || a.columns.meansAll(a.Column)) {
 		return &field{Spec: columnar.Spec{Name: "count"}, column: a.groups.Count(a.ctx, a.rows)}, "count of rows", nil
 	}
 	path := a.path + ".column"

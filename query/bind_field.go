@@ -8,6 +8,7 @@ import (
 	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/eval"
 	"github.com/rowcall/rowcall/internal/index"
+	"github.com/rowcall/rowcall/internal/lenient"
 	"github.com/rowcall/rowcall/internal/operand"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
@@ -93,6 +94,16 @@ func (s *scope) find(name, path string) (*field, error) {
 		advice = " Expressions are not read: use aggregates, and sum_product for one column times another."
 	}
 	return nil, mistake(tool.UnknownColumn, path, "No column %s in %s. %s%s", suggest.Quote(name), suggest.Name(s.table.Name), suggest.Hint(name, s.names), advice)
+}
+
+// isFiller reports whether name is a word such as "null", and no column's.
+func (s *scope) isFiller(name string) bool {
+	return lenient.IsNothing(name) && s.finder.Find(name, s.names) < 0
+}
+
+// meansAll reports whether name stands for no column in particular.
+func (s *scope) meansAll(name string) bool {
+	return (name == "*" && !slices.Contains(s.names, name)) || s.isFiller(name)
 }
 
 // itemPath returns the path of an item in a list.

@@ -159,7 +159,7 @@ func (e *execution) checkSelect(q *Query, outputs *scope) error {
 		}
 	}
 	for i, name := range q.Select {
-		if outputs.finder.Find(name, outputs.names) >= 0 || slices.Contains(used, scalar.Fold(name)) {
+		if outputs.finder.Find(name, outputs.names) >= 0 || slices.Contains(used, scalar.Fold(name)) || e.columns.meansAll(name) {
 			continue
 		}
 		path := itemPath("select", i)

@@ -13,6 +13,7 @@ import (
 	"github.com/rowcall/rowcall/internal/operand"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 
@@ -69,6 +70,9 @@ func (cl *clause) bindTest(c *Condition, path string) (bound, error) {
 	rule, known := opRules[c.Op]
 	if !known {
 		return bound{}, unknownWord(path+".op", "op", c.Op, allOps)
+	}
+	if cl.scope.isFiller(c.OtherColumn) {
+		c = &Condition{Column: c.Column, Op: c.Op, Values: c.Values}
 	}
 	t := &test{c, rule, f, path}
 	if err := t.checkValues(); err != nil {
@@ -154,7 +158,7 @@ func (cl *clause) bindEqual(t *test) (bound, error) {
 		empty        bool
 	)
 	for i, v := range t.Values {
-		text := scalar.Trim(v.String())
+		text := asText(v, column)
 		if text == "" {
 			empty, words = true, append(words, "(empty)")
 			continue
@@ -188,9 +192,21 @@ func (cl *clause) bindEqual(t *test) (bound, error) {
 	return bound{Filter: filter, words: listWords(words, ", ", listedValues)}, nil
 }
 
+// asText spells a value for comparing with a column's texts. Some SDKs send the
+// ID 1042 as the number 1042.0, whose fraction counts only if a cell has it too.
+func asText(v tabular.Value, column *eval.Column) string {
+	text := scalar.Trim(v.String())
+	if whole, cut := strings.CutSuffix(text, ".0"); cut && v.Type() == tabular.Number && column.Type == scalar.Text {
+		if x := column.Index(); x.Classes().OfText(x.Fold(text)) == 0 {
+			return whole
+		}
+	}
+	return text
+}
+
 func (cl *clause) bindPart(t *test, place eval.Place) bound {
 	cl.used(use{field: t.field})
-	part := scalar.Trim(t.Values[0].String())
+	part := asText(t.Values[0], t.field.column)
 	return bound{Filter: t.field.column.Holding(cl.ctx, part, place), words: suggest.Quote(part)}
 }
 

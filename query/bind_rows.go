@@ -36,7 +36,7 @@ func (e *execution) selectRows(q *Query, rows *eval.Rows) (*output, error) {
 }
 
 func (e *execution) selected(names []string) ([]*field, error) {
-	if len(names) == 0 || (len(names) == 1 && names[0] == "*" && !slices.Contains(e.columns.names, "*")) {
+	if len(names) == 0 || (len(names) == 1 && e.columns.meansAll(names[0])) {
 		for i := range e.columns.fields {
 			e.columns.field(i)
 		}

@@ -115,7 +115,9 @@ func decodeCondition(v *lenient.Value, level int) (c Condition, meant bool) {
 
 func arityOf(c Condition) lenient.Arity {
 	switch {
-	case c.Column == "" || c.OtherColumn != "" || c.Op == OpIsEmpty || c.Op == OpNotEmpty:
+	case c.Column != "" && (c.Op == OpIsEmpty || c.Op == OpNotEmpty):
+		return lenient.Flag
+	case c.Column == "" || c.OtherColumn != "":
 		return lenient.None
 	case c.Op == OpIn || c.Op == OpNotIn || c.Op == OpBetween:
 		return lenient.Many

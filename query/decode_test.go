@@ -53,6 +53,7 @@ var harmlessSlips = map[string][]string{
 		inWhere(`{"column":"A","op":"eq","value":"x","values":[],"other_column":"","any":[]}`),
 		inWhere(`{"column":"A","op":"eq","value":"x","values":[""],"other_column":0,"any":[{"column":"","op":"eq","value":""}]}`),
 		inWhere(`{"column":"A","op":"eq","value":"x","values":["x"]}`),
+		inWhere(`{"column":"A","op":"eq","value":"x","values":"unused"}`),
 		inWhere(`{"column":"A","op":"eq","value":"x","values":"[]"}`),
 		inWhere(`{"column":"A","op":"eq","value":"","values":["x"]}`),
 		inWhere(`{"column":"A","op":"eq","value":["x"]}`),
@@ -75,14 +76,25 @@ var harmlessSlips = map[string][]string{
 	inWhere(`{"column":"A","op":"in"}`):                          {inWhere(`{"column":"A","op":"in","value":"","values":[]}`), inWhere(`{"column":"A","op":"in","value":0,"values":[]}`)},
 	inWhere(`{"column":"A","op":"in","values":[0]}`):             {inWhere(`{"column":"A","op":"in","values":0}`), inWhere(`{"column":"A","op":"in","value":0}`)},
 	inWhere(`{"column":"A","op":"in","values":["x",""]}`):        {inWhere(`{"column":"A","op":"in","values":["x",null]}`)},
-	inWhere(`{"column":"A","op":"lt","other_column":"B"}`):       {inWhere(`{"column":"A","op":"lt","other_column":"B","value":0,"values":[]}`)},
-	inWhere(`{"column":"A","op":"is_empty"}`):                    {inWhere(`{"column":"A","op":"is_empty","value":"","values":[]}`), inWhere(`{"column":"A","op":"is_empty","value":true}`)},
-	inWhere(`{"any":[{"column":"A","op":"not_empty"}]}`):         {inWhere(`{"column":"","op":"gt","value":"","any":{"column":"A","op":"not_empty"}}`)},
+	inWhere(`{"column":"A","op":"lt","other_column":"B"}`): {
+		inWhere(`{"column":"A","op":"lt","other_column":"B","value":0,"values":[]}`),
+		inWhere(`{"column":"A","op":"lt","other_column":"B","value":false}`), inWhere(`{"column":"A","op":"lt","other_column":"B","value":"null"}`),
+	},
+	inWhere(`{"column":"A","op":"is_empty"}`): {
+		inWhere(`{"column":"A","op":"is_empty","value":"","values":[]}`), inWhere(`{"column":"A","op":"is_empty","value":true}`),
+		inWhere(`{"column":"A","op":"is_empty","value":"true"}`), inWhere(`{"column":"A","op":"is_empty","value":"unused","values":"0"}`),
+	},
+	inWhere(`{"any":[{"column":"A","op":"not_empty"}]}`): {
+		inWhere(`{"column":"","op":"gt","value":"","any":{"column":"A","op":"not_empty"}}`),
+		inWhere(`{"column":"","op":"null","value":false,"any":{"column":"A","op":"not_empty"}}`),
+	},
+	inWhere(`{"column":"A","op":"in","values":["unused"]}`):      {inWhere(`{"column":"A","op":"in","value":"unused","values":[]}`)},
 	inWhere(`{"not":{"all":[{"column":"A","op":"not_empty"}]}}`): nil,
 	inWhere(`{"column":"A","op":"in","values":["x"]}`): {
 		inWhere(`{"column":"A","op":"in","values":"x"}`), inWhere(`{"column":"A","op":"in","values":"[\"x\"]","value":0}`),
 		inWhere(`{"column":"A","op":"in","value":["x"]}`), inWhere(`{"column":"A","op":"in","value":"x","values":[]}`),
 		inWhere(`{"column":"A","op":"in","value":"[\"x\"]","values":""}`),
+		inWhere(`{"column":"A","op":"in","value":"0","values":["x"]}`), inWhere(`{"column":"A","op":"in","value":"unused","values":["x"]}`),
 	},
 }
 
@@ -138,6 +150,7 @@ func TestDecodeRefuses(t *testing.T) {
 		{inWhere(`{},{"any":[{"column":"A","op":"eq","value":{"gt":1}}]}`), tool.InvalidQuery, "where[1].any[0].value", "value"},
 		{inWhere(`{"not":[{"column":"A"},{"column":"B"}]}`), tool.InvalidQuery, "where[0].not", "one condition"},
 		{inWhere(`{"column":"A","op":"is_empty","value":false}`), tool.InvalidQuery, "where[0].value", "opposite"},
+		{inWhere(`{"column":"A","op":"not_empty","value":"False"}`), tool.InvalidQuery, "where[0].value", "opposite"},
 		{nestedAny(9), tool.LimitExceeded, "where[0]" + strings.Repeat(".any[0]", 8), "8 levels"},
 		{manyConditions(257), tool.LimitExceeded, "where[256]", "256"},
 		{manyValues(10_001), tool.LimitExceeded, "where[0].values", "10000"},

@@ -1,11 +1,14 @@
 package query
 
 import (
+	"encoding/json"
+	"fmt"
 	"strconv"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/toolspec"
 	"github.com/rowcall/rowcall/tabular"
+	"github.com/rowcall/rowcall/tabular/tool"
 )
 
 // Result is the answer to a [Query]. The caller owns it.
@@ -47,6 +50,55 @@ type Column struct {
 // MarshalJSON writes the result as a tool returns it. Numbers keep every digit.
 func (r Result) MarshalJSON() ([]byte, error) {
 	return r.appendJSON(make([]byte, 0, 256+len(r.Ran)+(48+16*len(r.Rows))*len(r.Columns))), nil
+}
+
+// UnmarshalJSON reads what [Result.MarshalJSON] or a tool wrote. Each value takes
+// its column's type. A tool's {"error": ...} is returned as its [*tool.Error].
+func (r *Result) UnmarshalJSON(data []byte) error {
+	type plain Result // without these methods
+	read := struct {
+		*plain
+		Rows  [][]json.RawMessage `json:"rows"`
+		Error *tool.Error         `json:"error"`
+	}{plain: (*plain)(r)}
+	if err := json.Unmarshal(data, &read); err != nil {
+		return err
+	}
+	if read.Error != nil {
+		return read.Error
+	}
+	r.Rows = make([][]tabular.Value, len(read.Rows))
+	for i, row := range read.Rows {
+		if len(row) != len(r.Columns) {
+			return fmt.Errorf("query: row %d has %d values for %d columns", i, len(row), len(r.Columns))
+		}
+		r.Rows[i] = make([]tabular.Value, len(row))
+		for j, raw := range row {
+			v, err := readValue(raw, scalar.Type(r.Columns[j].Type))
+			if err != nil {
+				return err
+			}
+			r.Rows[i][j] = tabular.Value(v)
+		}
+	}
+	return nil
+}
+
+func readValue(raw json.RawMessage, column scalar.Type) (scalar.Value, error) {
+	switch raw[0] {
+	case 'n':
+		return scalar.Value{}, nil
+	case 't', 'f':
+		return scalar.NewValue(scalar.Boolean, string(raw)), nil
+	case '"', '[', '{':
+		var text string
+		err := json.Unmarshal(raw, &text)
+		if m, ok := scalar.ParseMoment(text, scalar.DayFirst); !ok || m.Type.Family() != column.Family() {
+			column = scalar.Text // or a stray
+		}
+		return scalar.NewValue(column, text), err
+	}
+	return scalar.NewValue(scalar.Number, string(raw)), nil
 }
 
 func (r *Result) appendJSON(dst []byte) []byte {

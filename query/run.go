@@ -8,6 +8,7 @@ import (
 	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/eval"
 	"github.com/rowcall/rowcall/internal/index"
+	"github.com/rowcall/rowcall/internal/lenient"
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
@@ -135,7 +136,7 @@ func checkSize(q *Query, table *columnar.Table) error {
 // findTable returns the table that a call names, or the only one.
 func findTable(dataset *tabular.Dataset, name string) (*columnar.Table, error) {
 	tables := dataset.Tables()
-	if len(tables) == 1 && scalar.Trim(name) == "" {
+	if len(tables) == 1 && (scalar.Trim(name) == "" || lenient.IsNothing(name)) {
 		return opaque.Open(tables[0]), nil
 	}
 	names := make([]string, len(tables))

@@ -2,6 +2,7 @@ package lenient
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/tabular"
@@ -14,6 +15,8 @@ type Arity uint8
 // The arities.
 const (
 	None Arity = iota
+	// Flag is None for a test such as is_empty, which true may seem to confirm, and false to negate.
+	Flag
 	One
 	Many
 )
@@ -39,16 +42,24 @@ func (o Object) Operands(arity Arity) []tabular.Value {
 		own.unwrap()
 		own, spare = spare, own
 	}
-	if arity == None && own != nil && (own.kind == 't' || own.IsFiller()) {
-		if own.kind == 'f' { // it could be meant to negate the test
+	if arity == Flag && own != nil {
+		switch strings.ToLower(own.text) {
+		case "false":
 			own.Fail(tool.InvalidQuery, `This condition takes no "value". For its opposite, use the opposite op.`)
+		case "true":
+			own = nil
 		}
+	}
+	if arity < One && (own.IsFiller() || own.isPlaceholder()) {
 		own = nil
 	}
 	values := own.cells()
 	blank := len(values) == 0 || (own.kind == '"' && own.IsFiller())
 	if blank && arity == Many {
 		values = nil
+	}
+	if spare.isPlaceholder() && (!blank || arity < One) {
+		return values
 	}
 	if spare.IsFiller() && (!blank || !spare.standsIn(arity, own)) {
 		return values
@@ -69,7 +80,7 @@ func (o Object) Operands(arity Arity) []tabular.Value {
 // standsIn reports whether v, which looks like filler, is rather the value that
 // own lacks: the 0 in "values": [0] for eq, or in a lone "value": 0 for in.
 func (v *Value) standsIn(arity Arity, own *Value) bool {
-	if v == nil || arity == None {
+	if v == nil || arity < One {
 		return false
 	}
 	if v.kind == '[' {

@@ -79,6 +79,19 @@ func (v *Value) IsFiller() bool {
 	return v.kind != 't' && (v.kind != '{' || v.first == nil)
 }
 
+// isPlaceholder reports whether v is a string that only fills a field which
+// does not apply. Elsewhere it is text like any other.
+func (v *Value) isPlaceholder() bool {
+	if v == nil || v.kind != '"' {
+		return false
+	}
+	word := strings.ToLower(strings.TrimSpace(v.text))
+	return word == "0" || IsNothing(word)
+}
+
+// IsNothing reports whether a model writes this word for a name that it has no use for.
+func IsNothing(word string) bool { return word == "null" || word == "unused" }
+
 // IsScalar reports whether v is a string, number or boolean, even when what a
 // string holds is looked at.
 func (v *Value) IsScalar() bool {
@@ -130,13 +143,19 @@ func (v *Value) Names() []string {
 }
 
 // Word reads v as one of a fixed set of words, and returns it in lower case.
-func (v *Value) Word() string { return strings.ToLower(strings.TrimSpace(v.Name())) }
+// No such set has a word like "null", so that is filler.
+func (v *Value) Word() string {
+	if word := strings.ToLower(strings.TrimSpace(v.Name())); !IsNothing(word) {
+		return word
+	}
+	return ""
+}
 
 // Bool reads v as true or false, with or without quotes. Filler is false.
 func (v *Value) Bool() bool {
 	v.unwrap()
 	word := v.Word()
-	if word != "" && word != "true" && word != "false" {
+	if word != "" && word != "true" && word != "false" && word != "0" {
 		v.Fail(tool.InvalidQuery, "Expected true or false, not %s.", suggest.Quote(word))
 	}
 	return word == "true"

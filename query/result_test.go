@@ -1,0 +1,62 @@
+package query_test
+
+import (
+	"encoding/json"
+	"errors"
+	"reflect"
+	"testing"
+
+	"github.com/rowcall/rowcall/query"
+	"github.com/rowcall/rowcall/source"
+	"github.com/rowcall/rowcall/tabular/tool"
+)
+
+func TestAResultReadsBack(t *testing.T) {
+	for _, sheet := range []string{"orders", "huge", "floats", "ambiguous"} {
+		want, err := query.Run(t.Context(), runSheet(t, sheet), query.Query{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		text, _ := want.MarshalJSON()
+		var got query.Result
+		if err := json.Unmarshal(text, &got); err != nil || !reflect.DeepEqual(&got, want) {
+			t.Errorf("%s: got %+v, %v\nwant %+v", sheet, got, err, want)
+		}
+	}
+	for _, text := range []string{`{"rows":[[1]]}`, `{"columns":[{"name":"A","type":"text"}],"rows":[[{}]]}`} {
+		if json.Unmarshal([]byte(text), new(query.Result)) == nil {
+			t.Errorf("%s was read", text)
+		}
+	}
+	if err := json.Unmarshal([]byte(`{"error":{"code":"unknown_table","message":"No."}}`), new(query.Result)); !errors.Is(err, tool.UnknownTable) {
+		t.Errorf("an error reads as %v", err)
+	}
+}
+
+func TestSlipsThatTheTableSettles(t *testing.T) {
+	dataset, err := source.Load(t.Context(), source.Bytes("t.csv", []byte("ID,unused\nA-1,x\n1042,\n2.0,\n2,\nB-1,\nC-1,\n")), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for args, want := range map[string]string{
+		`{"select":"ID","where":{"column":"ID","op":"in","values":[1042.0,2.0]}}`:             `[["1042"],["2.0"]]`,
+		`{"select":"ID","where":{"column":"ID","op":"eq","value":"1042.0"}}`:                  `[]`,
+		`{"select":"ID","where":{"column":"ID","op":"eq","value":"2","other_column":"null"}}`: `[["2"]]`,
+		`{"select":"ID","where":{"column":"ID","op":"lt","value":0,"other_column":"unused"}}`: `[["A-1"]]`,
+		`{"table":"null","select":"*","aggregates":{"fn":"count","column":"null"}}`:           `[[6]]`,
+		`{"aggregates":{"fn":"count","column":"unused","other_column":"null"}}`:               `[[1]]`,
+		`{"group_by":{"column":"unused","by":"null"},"aggregates":"count"}`:                   `[["x",1],[null,5]]`,
+	} {
+		var q query.Query
+		if err := q.UnmarshalJSON([]byte(args)); err != nil {
+			t.Fatal(args, err)
+		}
+		result, err := query.Run(t.Context(), dataset, q)
+		if err != nil {
+			t.Fatal(args, err)
+		}
+		if got, _ := json.Marshal(result.Rows); string(got) != want {
+			t.Errorf("%s\n got %s, want %s", args, got, want)
+		}
+	}
+}
