@@ -2,6 +2,7 @@ package infer
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -122,7 +123,7 @@ func isCode(text string) bool {
 		return digits > len("100-200")-1 && scalar.TypeOf(text) == scalar.Text
 	}
 	suffix := strings.TrimLeft(text, "0123456789.")
-	isMeasure := len(suffix) == letters && suffix == strings.ToLower(suffix) && (letters > 1 || strings.Contains("gklmx", suffix))
+	isMeasure := len(suffix) == letters && !strings.ContainsFunc(suffix, unicode.IsUpper) && (letters > 1 || strings.Contains("gklmx", suffix))
 	return digits > 0 && !isMeasure
 }
 

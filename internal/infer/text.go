@@ -52,7 +52,7 @@ func (t *textReading) value(row int, c grid.Cell) {
 }
 
 func joinFaults(a, b []columnar.Fault) []columnar.Fault {
-	all := append(a, b...)
+	all := slices.Concat(a, b)
 	slices.SortFunc(all, func(a, b columnar.Fault) int { return cmp.Compare(a.Row, b.Row) })
 	return all
 }
