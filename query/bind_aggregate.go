@@ -87,6 +87,9 @@ func (a *aggregation) measure(f *field, path string) (*eval.Column, error) {
 		if err := f.needOrder(path); err != nil {
 			return nil, err
 		}
+		if err := awaitOrder(a.ctx, f.column); err != nil {
+			return nil, err
+		}
 		return a.groups.Extreme(a.ctx, a.rows, f.column, a.Fn == FnMax), nil
 	}
 	types := []scalar.Type{scalar.Number, scalar.Duration, scalar.Time, scalar.Date, scalar.DateTime}

@@ -214,6 +214,9 @@ func (cl *clause) bindOrder(t *test) (bound, error) {
 	if err := t.needOrder(t.field, ".column"); err != nil {
 		return bound{}, err
 	}
+	if err := awaitOrder(cl.ctx, t.field.column); err != nil {
+		return bound{}, err
+	}
 	cl.used(use{field: t.field, skipsStrays: true})
 	o, err := cl.read(t, 0)
 	if err != nil {

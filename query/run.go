@@ -80,6 +80,11 @@ func run(ctx context.Context, dataset *tabular.Dataset, q Query) (*Result, error
 	}
 	var shown []int32
 	if q.Offset < end {
+		for _, by := range out.order {
+			if out.rows.Len > 1 && awaitOrder(ctx, by.Column) != nil {
+				return nil, ctx.Err()
+			}
+		}
 		shown = out.rows.First(ctx, end, out.order)
 		shown = shown[min(q.Offset, len(shown)):]
 	}
@@ -107,6 +112,14 @@ func run(ctx context.Context, dataset *tabular.Dataset, q Query) (*Result, error
 		return nil, err
 	}
 	return result, nil
+}
+
+// awaitOrder lets a caller leave while a column's texts are being ranked.
+func awaitOrder(ctx context.Context, column *eval.Column) error {
+	if column.Type != scalar.Text {
+		return nil
+	}
+	return column.Index().AwaitOrder(ctx)
 }
 
 // maxListed bounds the lists of a query, each item of which can cost a column.

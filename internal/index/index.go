@@ -9,6 +9,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/parallel"
@@ -25,6 +26,7 @@ type Index struct {
 
 	filled   lazy[columnar.Bitmap]
 	order    lazy[*Order]
+	ordered  atomic.Bool // set once AwaitOrder has seen order built
 	texts    lazy[*Texts]
 	classes  lazy[*Classes]
 	decimals lazy[Decimals]

@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"context"
 	"math"
 	"strconv"
 
@@ -73,6 +74,27 @@ func (x *Index) Order() *Order {
 		}
 		return o.Summarize()
 	})
+}
+
+// AwaitOrder waits until [Index.Order] is quick to call, or ctx ends. Ranking a
+// long text column is the one build that can take seconds, so it goes on apart
+// from its caller, for whoever asks next.
+func (x *Index) AwaitOrder(ctx context.Context) error {
+	if x.Cells.Type != scalar.Text || x.Cells.Len < 64*Block || x.ordered.Load() {
+		return nil
+	}
+	built := make(chan struct{})
+	go func() {
+		x.Order()
+		x.ordered.Store(true)
+		close(built)
+	}()
+	select {
+	case <-built:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // Summarize works out the ranges and the mass of o's keys, and returns o.
