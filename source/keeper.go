@@ -129,14 +129,15 @@ func (k *keeper) checkKin(stored *version, from *origin.Origin) error {
 	return nil
 }
 
-// follow is a refresh of the origin [Stored].
+// follow is a refresh of the origin [Stored]. With an error, it may give the
+// version that it refused.
 func (k *keeper) follow(ctx context.Context, from *origin.Origin, last *version) (*outcome, error) {
 	stored, err := k.restore(ctx)
-	if err == nil {
-		err = k.checkKin(stored, from)
-	}
 	if err != nil {
 		return nil, describe(from, err)
+	}
+	if err := k.checkKin(stored, from); err != nil {
+		return &outcome{version: *stored}, describe(from, err)
 	}
 	if last != nil && last.Dataset != stored.Dataset && last.Loaded.Equal(stored.Loaded) && snapshot.Equal(last.Dataset, stored.Dataset) {
 		stored.Dataset = last.Dataset

@@ -54,7 +54,8 @@ func Bytes(name string, data []byte) *Origin {
 }
 
 // Reader is a file that r gives, named as for [Bytes]. It can be read once.
-// The caller closes r.
+// The caller closes r. A Read that blocks holds up cancellation and
+// [Source.Close] until it returns, so give a network stream a deadline.
 func Reader(name string, r io.Reader) *Origin {
 	var used atomic.Bool
 	return upload(name, -1, func() (io.Reader, error) {

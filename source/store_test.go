@@ -171,6 +171,17 @@ func TestUploadSurvivesARestart(t *testing.T) {
 	}
 }
 
+func TestVersionsGoOnFromAnUploadReadWithOtherOptions(t *testing.T) {
+	opts, upload := source.Options{Store: &memoryStore{}, Key: "stock"}, source.Bytes("Stock.csv", []byte(stock(1)))
+	openSource(t, upload, &opts)
+	opts.Locale = "de"
+	s, err := source.Start(t.Context(), source.Stored(), &opts)
+	succeed(t, err)
+	defer func() { _ = s.Close() }()
+	succeed(t, s.Replace(t.Context(), upload))
+	serves(t, s, 2, false, 1)
+}
+
 func TestReplicaSaysWhenItsWriterFallsBehind(t *testing.T) {
 	opts := source.Options{Store: &memoryStore{}, Key: "stock"}
 	inBubble(t, opts, func(t *testing.T, _ *slowFS, writer *source.Source) {

@@ -54,6 +54,9 @@ func (s *Source) update(r *refresh) error {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if from.Stored && next != nil {
+		s.floor = max(s.floor, next.Dataset.Info().Version)
+	}
 	if r == s.first && from.Stored {
 		close(s.consulted)
 	}
