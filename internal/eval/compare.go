@@ -135,7 +135,7 @@ func (c *Column) KeysOf(n Number) index.Range {
 	if cells.Floats != nil {
 		nearest, _ := number.Float64()
 		nearest = max(-math.MaxFloat64, min(nearest, math.MaxFloat64))
-		key, side := index.FloatKey(nearest), int64(decimalRat(index.FloatDecimal(nearest)).Cmp(number))
+		key, side := index.FloatKey(nearest), int64(decimalRat(scalar.FloatDecimal(nearest)).Cmp(number))
 		return index.Range{Low: key - min(side, 0), High: key - max(side, 0)}
 	}
 	scale := cells.Scale

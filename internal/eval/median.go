@@ -78,7 +78,7 @@ func (g *Groups) Median(ctx context.Context, rows *Rows, c *Column) *Column {
 
 func decimalOfKey(cells *columnar.Cells, key int64) scalar.Decimal {
 	if cells.Floats != nil {
-		return index.FloatDecimal(index.KeyFloat(key))
+		return scalar.FloatDecimal(index.KeyFloat(key))
 	}
 	return scalar.Decimal{Coef: key, Scale: cells.Scale}
 }

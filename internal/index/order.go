@@ -1,10 +1,8 @@
 package index
 
 import (
-	"bytes"
 	"context"
 	"math"
-	"strconv"
 
 	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -152,7 +150,7 @@ func (x *Index) Decimals() Decimals {
 		d := Decimals{Rows: make([]scalar.Decimal, x.Cells.Len)}
 		eachBlock(len(d.Rows), func(from, to int) {
 			for row := from; row < to; row++ {
-				d.Rows[row] = FloatDecimal(x.Cells.Floats[row])
+				d.Rows[row] = scalar.FloatDecimal(x.Cells.Floats[row])
 			}
 		})
 		for _, number := range d.Rows {
@@ -160,22 +158,4 @@ func (x *Index) Decimals() Decimals {
 		}
 		return d
 	})
-}
-
-// FloatDecimal returns the number that a float cell stands for, which is the
-// one that it is spelled as: 0.1, not the binary fraction nearest to that.
-func FloatDecimal(f float64) scalar.Decimal {
-	var buf [32]byte
-	digits, exponent, _ := bytes.Cut(strconv.AppendFloat(buf[:0], math.Abs(f), 'e', -1, 64), []byte("e"))
-	power, _ := strconv.Atoi(string(exponent)) // as AppendFloat wrote it
-	d := scalar.Decimal{Scale: -power - 1}
-	for _, digit := range digits {
-		if digit != '.' {
-			d = scalar.Decimal{Coef: d.Coef*10 + int64(digit-'0'), Scale: d.Scale + 1}
-		}
-	}
-	if f < 0 {
-		d.Coef = -d.Coef
-	}
-	return d
 }

@@ -18,11 +18,12 @@ type column struct {
 	first  scalar.Type       // the type to try first
 	tried  scalar.Convention // the convention to try first
 
-	spec   columnar.Spec
-	cells  *columnar.Cells
-	proven scalar.Convention // what its own cells show
-	open   *reading          // set while its convention is in doubt
-	doubt  *doubt            // why it stayed text
+	spec    columnar.Spec
+	cells   *columnar.Cells
+	proven  scalar.Convention // what its own cells show
+	open    *reading          // set while its convention is in doubt
+	doubt   *doubt            // why it stayed text
+	rounded []int             // the rows that lost digits
 }
 
 func newColumn(ctx context.Context, t *layout.Table, c layout.Column, hints Hints) *column {
@@ -125,6 +126,7 @@ func (c *column) adopt(r *reading) (err error) {
 		r.builder.Widen(*c.hints.Type)
 	}
 	c.cells = r.builder.Finish()
+	c.rounded = r.numbers.roundedRows(c.cells)
 	c.cells.Strays, c.cells.Faults, c.cells.Merges = r.strays, r.faults, c.merges
 	c.spec.Type, c.spec.Unit, c.spec.CaseSensitive = c.cells.Type, r.columnUnit(), false
 	if r.proofs+r.ambiguous > 0 {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
@@ -18,6 +19,26 @@ type numberTally struct {
 	otherUnit int
 	// tenths is set by a number like 1.1, and paddedTenths by one like 1.10.
 	tenths, paddedTenths bool
+	long                 []longNumber
+}
+
+// longNumber is a number with more digits than every float keeps.
+type longNumber struct {
+	row     int
+	rounded bool
+	scalar.Decimal
+}
+
+const floatSafeDigits = 1e15
+
+// roundedRows lists the rows whose value in cells is not the one typed.
+func (t *numberTally) roundedRows(cells *columnar.Cells) (rows []int) {
+	for _, n := range t.long {
+		if n.rounded || cells.Floats != nil && !n.Equal(scalar.FloatDecimal(cells.Floats[n.row])) {
+			rows = append(rows, n.row)
+		}
+	}
+	return rows
 }
 
 func (r *reading) numberTexts(row int, texts []string) {
@@ -33,6 +54,9 @@ func (r *reading) numberTexts(row int, texts []string) {
 			}
 			if d, evidence, shape = n.Decimal, n.Evidence, n.Shape; n.Unit != "" {
 				t.addUnit(row+i, n.Unit)
+			}
+			if max(d.Coef, -d.Coef) >= floatSafeDigits {
+				t.long = append(t.long, longNumber{row + i, n.Rounded, d})
 			}
 		} else if d.Scale == 0 {
 			shape = scalar.Digits

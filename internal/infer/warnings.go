@@ -12,7 +12,7 @@ func (c *column) warnings() []tabular.Warning {
 	add := func(code tabular.WarningCode, p warn.Places, message string) {
 		warnings = append(warnings, p.Warning(code, c.table.Name, c.spec.Name, suggest.Name(c.spec.Name)+message))
 	}
-	var doubtful, strays, errors, unsaved warn.Places
+	var doubtful, strays, errors, unsaved, rounded warn.Places
 	if d := c.doubt; d != nil && d.code != "" {
 		for _, row := range d.rows {
 			c.note(&doubtful, row)
@@ -29,6 +29,12 @@ func (c *column) warnings() []tabular.Warning {
 		} else {
 			c.note(&errors, int(fault.Row))
 		}
+	}
+	for _, row := range c.rounded {
+		c.note(&rounded, row)
+	}
+	if rounded.Count > 0 {
+		add(tabular.WarnRoundedNumbers, rounded, " has more digits than it can hold exactly in "+rounded.InCells()+", which are right to 15 digits or more.")
 	}
 	if strays.Count > 0 {
 		add(tabular.WarnStrays, strays, " has something other than a "+c.spec.Type.String()+" in "+strays.InCells()+", which sums and comparisons leave out.")

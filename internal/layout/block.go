@@ -20,7 +20,7 @@ type block struct {
 	breaks           []int        // rows that follow a gap or a repeat of the header
 	lastTotal        int          // the last totals row, or 0
 
-	titles, totals, stale, doubtful, footnotes, long warn.Places
+	titles, totals, stale, doubtful, footnotes, spares, long warn.Places
 }
 
 func (b *block) find(opts TableOptions) {
@@ -31,7 +31,8 @@ func (b *block) find(opts TableOptions) {
 	}
 	b.findEnd()
 	notes := b.findFootnotes()
-	b.dropTotals(notes)
+	b.dropTotals(b.dropSpareRows(notes))
+	b.dropSpareRows(notes) // those above a total
 	b.dropFootnotes(notes)
 }
 

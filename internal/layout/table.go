@@ -136,6 +136,7 @@ func (b *block) warnings() []tabular.Warning {
 	add(tabular.WarnTotalsRow, &b.totals, "Left out as a total, not data: ", "."+stale)
 	add(tabular.WarnPossibleTotal, &b.doubtful, "Kept as data, though it may be a total of other rows, which a sum would then count twice: ", ".")
 	add(tabular.WarnFootnote, &b.footnotes, "Left out as a note under the table: ", ".")
+	add(tabular.WarnSpareRows, &b.spares, "Left out as unused, with only FALSE, zero or an error where checkboxes or formulas were filled down: ", ".")
 	add(tabular.WarnLongRow, &b.long, "More cells than the header has, so some may be in the wrong column: ", ". The extra cells are kept in added columns.")
 	return warnings
 }

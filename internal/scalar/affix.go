@@ -15,14 +15,8 @@ type affixes struct {
 	touching    bool // the unit is letters, with no space before the digits
 }
 
-// maxNumberLen bounds the text that is searched for a number.
-const maxNumberLen = 80
-
 // strip takes signs, brackets and a unit off s, and returns what is left.
 func (a *affixes) strip(s string) (string, bool) {
-	if len(s) > maxNumberLen {
-		return "", false
-	}
 	first := 0
 	for first < len(s) && !isDigit(s[first]) {
 		first++

@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"bytes"
 	"math"
 	"strconv"
 )
@@ -82,6 +83,32 @@ func Round15(f float64) Decimal {
 func (d Decimal) Trimmed() Decimal {
 	for d.Scale > 0 && d.Coef%10 == 0 {
 		d = Decimal{d.Coef / 10, d.Scale - 1}
+	}
+	return d
+}
+
+// Equal reports whether d and other are one number.
+func (d Decimal) Equal(other Decimal) bool {
+	scale := max(d.Scale, other.Scale)
+	a, aFits := d.At(scale)
+	b, bFits := other.At(scale)
+	return aFits && bFits && a == b
+}
+
+// FloatDecimal returns the number that a float cell stands for, which is the
+// one that it is spelled as: 0.1, not the binary fraction nearest to that.
+func FloatDecimal(f float64) Decimal {
+	var buf [32]byte
+	digits, exponent, _ := bytes.Cut(strconv.AppendFloat(buf[:0], math.Abs(f), 'e', -1, 64), []byte("e"))
+	power, _ := strconv.Atoi(string(exponent)) // as AppendFloat wrote it
+	d := Decimal{Scale: -power - 1}
+	for _, digit := range digits {
+		if digit != '.' {
+			d = Decimal{Coef: d.Coef*10 + int64(digit-'0'), Scale: d.Scale + 1}
+		}
+	}
+	if f < 0 {
+		d.Coef = -d.Coef
 	}
 	return d
 }

@@ -38,13 +38,14 @@ const (
 	minCodeDigits = 16
 	minPhoneLen   = 8
 	maxExponent   = 400
+	maxNumberLen  = 120 // in bytes
 )
 
 // ParseNumber reads trimmed text such as 1,234.50, (45.00), 1.5E+03, $12 or
 // 12.5% with the given decimal mark. The other mark, spaces or apostrophes
 // may group the thousands.
 func ParseNumber(s string, mark Mark) (n Numeral, ok bool) {
-	if s == "" {
+	if s == "" || len(s) > maxNumberLen {
 		return n, false
 	}
 	if isDigit(s[0]) && isDigit(s[len(s)-1]) {

@@ -3,7 +3,6 @@ package subset
 
 import (
 	"github.com/rowcall/rowcall/internal/columnar"
-	"github.com/rowcall/rowcall/internal/index"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
@@ -29,7 +28,7 @@ func narrow(cells *columnar.Cells) *columnar.Cells {
 	b := columnar.NewBuilder(scalar.Number, cells.Len)
 	for row, f := range cells.Floats {
 		if cells.IsValid(row) {
-			b.SetNumber(row, index.FloatDecimal(f))
+			b.SetNumber(row, scalar.FloatDecimal(f))
 		}
 	}
 	rebuilt := b.Finish()
