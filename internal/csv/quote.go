@@ -10,6 +10,10 @@ import (
 // quotedCell reads the cell that a quote opens, and returns where it ends. It
 // reports false if that quote is a stray, and the cell is bare after all.
 func (s *scanner) quotedCell(open, field int) (content string, end int, ok bool) {
+	if open+1 == s.afterStray {
+		s.repairs++
+		return "", 0, false
+	}
 	d := s.dialect
 	backslash := d.Escape == '\\'
 	closing, escaped := s.closingQuote(open, backslash)
@@ -27,7 +31,7 @@ func (s *scanner) quotedCell(open, field int) (content string, end int, ok bool)
 	content = s.text[open+1 : closing]
 	multiline := strings.IndexByte(content, d.newline) >= 0
 	if multiline && !escaped && s.swallowsRows(open, end, field) {
-		s.repairs++
+		s.repairs, s.afterStray = s.repairs+1, closing+1
 		return "", 0, false
 	}
 	s.quoted++

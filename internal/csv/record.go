@@ -26,6 +26,7 @@ type scanner struct {
 
 	recordStart int // in refs
 	repairs     int // stray quotes in the last record
+	afterStray  int // the position after a quote ahead that is known to be a stray
 	quoted      int // cells in quotes, so far
 	backslashed int // of those, the ones that only a backslash escape explains
 	err         error
