@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/rowcall/rowcall/internal/bulk"
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/origin"
 	"github.com/rowcall/rowcall/internal/xls"
@@ -80,6 +81,9 @@ func (in *input) Read(p []byte) (int, error) {
 	}
 	if in.err != nil {
 		return 0, in.err
+	}
+	if in.read <= sniffBytes && in.size > 0 {
+		bulk.WillFill(p)
 	}
 	n, err := in.body.Read(p[:min(len(p), longestRead)])
 	in.read += int64(n)

@@ -5,13 +5,14 @@ import "github.com/rowcall/rowcall/internal/scalar"
 // Builder builds a column of any type but text. Rows come in order, and those
 // passed over are empty.
 type Builder struct {
-	cells  Cells
-	filled int
+	cells Cells
+	// The rows from runStart up to next are filled, and not yet marked as Valid.
+	runStart, next int
 }
 
 // NewBuilder returns a builder of n rows.
 func NewBuilder(t scalar.Type, n int) *Builder {
-	b := &Builder{cells: Cells{Type: t, Len: n, Valid: NewBitmap(n)}}
+	b := &Builder{cells: Cells{Type: t, Len: n}}
 	switch t {
 	case scalar.Boolean:
 		b.cells.Bools = NewBitmap(n)
@@ -24,15 +25,30 @@ func NewBuilder(t scalar.Type, n int) *Builder {
 }
 
 func (b *Builder) fill(row int) {
-	b.cells.Valid.Set(row)
-	b.filled++
+	if row != b.next {
+		b.endRun(row)
+	}
+	b.next = row + 1
+}
+
+// endRun marks the filled rows so far, before a gap that ends at row.
+func (b *Builder) endRun(row int) {
+	if b.cells.Valid == nil {
+		b.cells.Valid = NewBitmap(b.cells.Len)
+	}
+	for i := b.runStart; i < b.next; i++ {
+		b.cells.Valid.Set(i)
+	}
+	b.runStart = row
 }
 
 // SetBool sets a row of a boolean column.
 func (b *Builder) SetBool(row int, v bool) {
+	var bit uint64 // set with no branch, which would often be mispredicted
 	if b.fill(row); v {
-		b.cells.Bools.Set(row)
+		bit = 1
 	}
+	b.cells.Bools[row>>6] |= bit << (row & 63)
 }
 
 // SetMicros sets a row of a temporal column. A date column becomes one of
@@ -138,10 +154,10 @@ func (b *Builder) setFloat(row int, f float64) {
 
 // Finish returns the cells.
 func (b *Builder) Finish() *Cells {
-	c := b.cells
-	if b.filled == c.Len {
-		c.Valid = nil
+	if b.runStart > 0 || b.next < b.cells.Len {
+		b.endRun(b.next)
 	}
+	c := b.cells
 	return &c
 }
 

@@ -24,26 +24,49 @@ type internSlot struct {
 
 const inlineBytes = 16
 
-func newInternTable() *internTable {
-	return &internTable{slots: make([]internSlot, 64), salt: [2]uint64{rand.Uint64(), rand.Uint64()}, seed: maphash.MakeSeed()}
+// newInternTable returns a table for about so many texts.
+func newInternTable(expected int) *internTable {
+	return &internTable{slots: make([]internSlot, 1<<bits.Len(uint(2*expected+63))), salt: [2]uint64{rand.Uint64(), rand.Uint64()}, seed: maphash.MakeSeed()}
+}
+
+// keyOf returns the head and tail of a text that is not empty.
+func (t *internTable) keyOf(text string) (head, tail uint64) {
+	b, n := unsafe.Slice(unsafe.StringData(text), len(text)), len(text)
+	switch {
+	case n > inlineBytes:
+		return maphash.String(t.seed, text), 0
+	case n < 4:
+		return uint64(b[0]) | uint64(b[n/2])<<8 | uint64(b[n-1])<<16, 0
+	}
+	// Four loads that may overlap cover any length from 4 to 16, with no branch on it.
+	at := func(i int) uint64 { return uint64(binary.LittleEndian.Uint32(b[i:])) }
+	inner := n >> 3 << 2
+	return at(0)<<32 | at(inner), at(n-4)<<32 | at(n-4-inner)
+}
+
+// findShort sets the code of each short text that is in the first slot it
+// tries, which most are, and 0 for the rest. It has no branch on what a slot
+// holds, so the waits for many slots overlap.
+func (t *internTable) findShort(texts []string, codes []uint32) {
+	slots, codes := t.slots, codes[:len(texts)]
+	for i, text := range texts {
+		code := uint32(0)
+		if uint(len(text)-1) < inlineBytes {
+			head, tail := t.keyOf(text)
+			slot := &slots[t.hash(head, tail)&uint64(len(slots)-1)]
+			if found := slot.code; slot.head^head|(slot.tail^tail)|uint64(slot.length^uint32(len(text))) == 0 {
+				code = found
+			}
+		}
+		codes[i] = code
+	}
 }
 
 // intern returns the code of a text that is not empty. If the code is new, the
 // caller adds the text to known, which holds each text at its code.
 func (t *internTable) intern(text string, known *Strings) (code uint32, added bool) {
-	b, n := unsafe.Slice(unsafe.StringData(text), len(text)), len(text)
-	var head, tail uint64
-	switch {
-	case n > inlineBytes:
-		head = maphash.String(t.seed, text)
-	case n >= 8:
-		head, tail = binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(b[n-8:])
-	case n >= 4:
-		head, tail = uint64(binary.LittleEndian.Uint32(b)), uint64(binary.LittleEndian.Uint32(b[n-4:]))
-	default:
-		head = uint64(b[0]) | uint64(b[n/2])<<8 | uint64(b[n-1])<<16
-	}
-	for i := t.hash(head, tail); ; i++ {
+	head, tail := t.keyOf(text)
+	for i, n := t.hash(head, tail), len(text); ; i++ {
 		slot := &t.slots[i&uint64(len(t.slots)-1)]
 		if slot.head == head && slot.tail == tail && slot.length == uint32(n) && (n <= inlineBytes || known.At(int(slot.code)) == text) {
 			return slot.code, false

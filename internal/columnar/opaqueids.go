@@ -5,7 +5,7 @@ import "github.com/rowcall/rowcall/internal/scalar"
 // HoldsOpaqueIDs reports whether most filled cells are identifiers in which
 // letter case matters, such as 0015g00000XyZaB.
 func (c *Cells) HoldsOpaqueIDs() bool {
-	if c.Type != scalar.Text {
+	if c.Type != scalar.Text || !c.MayHold(isOpaqueID) {
 		return false
 	}
 	opaque, other := 0, 0
@@ -18,6 +18,17 @@ func (c *Cells) HoldsOpaqueIDs() bool {
 		return max(opaque, other) <= c.Len/2
 	})
 	return opaque > other
+}
+
+// MayHold reports false if a text column's dictionary shows, at little cost,
+// that no cell passes a test.
+func (c *Cells) MayHold(test func(text string) bool) bool {
+	for i := 1; c.IsDictionary() && i < c.Strings.Len(); i++ {
+		if test(c.Strings.At(i)) {
+			return true
+		}
+	}
+	return !c.IsDictionary()
 }
 
 // EachText calls visit with the filled cells of a text column until it returns

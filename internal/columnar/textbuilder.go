@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/rowcall/rowcall/internal/bulk"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
@@ -25,22 +26,24 @@ type TextBuilder struct {
 // a few rows, to choose a layout and a size; that never changes the values.
 func NewTextBuilder(n int, sample func(row int) string) *TextBuilder {
 	b := &TextBuilder{cells: Cells{Type: scalar.Text, Len: n}}
-	if repeats, size := survey(n, sample); !repeats {
-		b.cells.Strings = Strings{make([]int32, 1, n+1), make([]byte, 0, size)}
+	const worthwhileRepeats = 6
+	distinct, size := survey(n, sample)
+	if distinct*worthwhileRepeats > n {
+		b.cells.Strings = Strings{bulk.Make[int32](n + 1)[:1], bulk.Make[byte](size)[:0]}
 		return b
 	}
-	b.table = newInternTable()
+	b.table = newInternTable(distinct)
 	b.cells.Strings = Strings{Offsets: []int32{0, 0}}
 	b.cells.Codes.U8 = make([]uint8, n)
 	return b
 }
 
-// survey estimates, from 4√n random rows, whether n texts repeat enough for a
-// dictionary, and their size in bytes.
-func survey(n int, sample func(row int) string) (repeats bool, size int) {
-	const smallColumn, worthwhileRepeats = 256, 6
+// survey estimates, from 4√n random rows, how many of n texts are distinct and
+// their size in bytes. Both are 0 where there are plainly few.
+func survey(n int, sample func(row int) string) (distinct, size int) {
+	const smallColumn = 256
 	if n <= smallColumn {
-		return true, 0
+		return 0, 0
 	}
 	picks := 4 * int(math.Sqrt(float64(n)))
 	random := rand.New(rand.NewPCG(1, 1))
@@ -53,13 +56,12 @@ func survey(n int, sample func(row int) string) (repeats bool, size int) {
 			seen[text]++
 		}
 		if i == smallColumn && len(seen) < i/4 {
-			return true, 0
+			return 0, 0
 		}
 	}
 	// Chao's estimator of the number of kinds, from those met once and twice.
 	once, twice := times[0]-times[1], times[1]-times[2]
-	distinct := len(seen) + once*(once-1)/(2*(twice+1))
-	return distinct*worthwhileRepeats <= n, int(min(float64(size)/float64(picks)*float64(n)*1.03, math.MaxInt32))
+	return len(seen) + once*(once-1)/(2*(twice+1)), int(min(float64(size)/float64(picks)*float64(n)*1.03, math.MaxInt32))
 }
 
 // Set gives a row its text, which is trimmed and not empty. Rows come in
@@ -82,6 +84,25 @@ func (b *TextBuilder) Set(row int, text string) {
 		b.cells.Codes.widen(int(code))
 	}
 	b.cells.Codes.set(row, code)
+}
+
+// SetRun is Set for consecutive rows, of which those with no text are empty.
+func (b *TextBuilder) SetRun(row int, texts []string) {
+	var codes [128]uint32
+	for ; len(texts) > 0; row, texts = row+len(codes), texts[min(len(codes), len(texts)):] {
+		run := texts[:min(len(codes), len(texts))]
+		if b.table != nil {
+			b.table.findShort(run, codes[:])
+		}
+		for i, text := range run {
+			if codes[i] != 0 && b.table != nil {
+				b.filled++
+				b.cells.Codes.set(row+i, codes[i])
+			} else if text != "" {
+				b.Set(row+i, text)
+			}
+		}
+	}
 }
 
 func (b *TextBuilder) push(text string) {

@@ -18,7 +18,9 @@ type Dialect struct {
 	newline      byte // the last byte of a line end
 	escapedQuote string
 	endsCell     [256]bool
-	plain        [256]bool // a cell that starts and ends so is taken as it stands
+	separators   uint64 // in each byte
+	// A cell that starts and ends with such bytes is taken as it stands.
+	plainFirst, plainLast [256]bool
 }
 
 // noSeparator is the separator of a file with one column: UTF-8 never holds it.
@@ -27,10 +29,13 @@ const noSeparator = 0xff
 func newDialect(separator, quote, escape, newline byte) *Dialect {
 	d := &Dialect{Separator: separator, Quote: quote, Escape: cmp.Or(escape, quote), newline: newline, escapedQuote: string([]byte{'\\', quote})}
 	d.endsCell[separator], d.endsCell['\r'], d.endsCell['\n'] = true, true, true
-	for b := range d.plain {
-		d.plain[b] = scalar.IsGraphicASCII(byte(b))
+	d.separators = uint64(separator&0x7f) * eachByte
+	for b := range d.plainLast {
+		d.plainLast[b] = scalar.IsGraphicASCII(byte(b))
+		// White space outside ASCII starts with one of five bytes.
+		d.plainFirst[b] = d.plainLast[b] || b > 0xc2 && b != 0xe1 && b != 0xe2 && b != 0xe3 && b != 0xef
 	}
-	d.plain[separator], d.plain[quote], d.plain['='] = false, false, false
+	d.plainFirst[quote], d.plainFirst['='] = false, false
 	return d
 }
 

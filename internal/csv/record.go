@@ -1,8 +1,7 @@
 package csv
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -18,6 +17,7 @@ type scanner struct {
 	dialect *Dialect
 	shape   shape
 	limits  grid.Limits
+	ahead   stops
 
 	// The cells read since the last reset, row after row. Spans count from base.
 	base int
@@ -33,55 +33,70 @@ type scanner struct {
 }
 
 // reset starts a new run of cells at the present position.
-func (s *scanner) reset() { s.base, s.refs, s.long = s.pos, s.refs[:0], nil }
-
-const (
-	eachByte = 0x0101010101010101
-	highBits = 0x8080808080808080
-)
+func (s *scanner) reset() { s.base, s.refs, s.long, s.ahead = s.pos, s.refs[:0], nil, stops{} }
 
 // record appends the next record's cells to refs, and moves past its line end.
 func (s *scanner) record() {
-	text, pos, refs := s.text, s.pos, s.refs
-	data := unsafe.Slice(unsafe.StringData(text), len(text))
-	separator := s.dialect.Separator
-	separators := uint64(separator) * eachByte
-	plain := &s.dialect.plain
-	s.recordStart, s.repairs = len(refs), 0
-	// The fast path takes a cell that is short, bare and needs no trimming.
-	fastEnd := min(len(data)-8, s.base+grid.MaxSpanStart)
-	maxLength := min(grid.MaxSpanLength, s.limits.CellBytes)
+	s.recordStart, s.repairs = len(s.refs), 0
 	for {
-		end := pos
-		if pos < fastEnd && plain[data[pos]] {
-			for end < fastEnd {
-				word := binary.LittleEndian.Uint64(data[end:])
-				other := word ^ separators
-				// The lowest bit set marks the first separator or control character.
-				if found := ((other-eachByte)&^other | (word-('\r'+1)*eachByte)&^word) & highBits; found != 0 {
-					end += bits.TrailingZeros64(found) / 8
-					break
-				}
-				end += 8
-			}
-		}
-		switch {
-		case end > pos && end < fastEnd && end-pos <= maxLength && plain[data[end-1]] && s.dialect.endsCell[data[end]]:
-			refs = append(refs, grid.SpanRef(pos-s.base, end-pos))
-		case pos < len(data) && s.dialect.endsCell[data[pos]]:
-			refs = append(refs, 0)
-		default:
+		end, ended := s.plainCells()
+		if !ended {
 			var ref grid.Ref
-			ref, end = s.cell(pos, len(refs)-s.recordStart)
-			refs = append(refs, ref)
+			ref, end = s.cell(end, len(s.refs)-s.recordStart)
+			s.refs = append(s.refs, ref)
 		}
-		if end >= len(data) || data[end] != separator || len(refs)-s.recordStart > s.limits.Columns {
-			s.pos, s.refs = afterLineEnd(text, end), refs
+		if end >= len(s.text) || s.text[end] != s.dialect.Separator || len(s.refs)-s.recordStart > s.limits.Columns {
+			s.pos = afterLineEnd(s.text, end)
 			return
 		}
-		pos = end + 1
+		s.pos = end + 1
 	}
 }
+
+// plainCells takes the cells that are short, bare and need no trimming. It
+// returns where the last one ends or, if it reports false, where another kind
+// of cell starts.
+func (s *scanner) plainCells() (int, bool) {
+	const mostCells = 256
+	d, pos := s.dialect, s.pos
+	if pos >= len(s.text) || s.text[pos] == d.Quote {
+		return pos, false
+	}
+	data := unsafe.Slice(unsafe.StringData(s.text), min(len(s.text), s.base+grid.MaxSpanStart))
+	maxLength := uint(min(grid.MaxSpanLength, s.limits.CellBytes))
+	s.refs = slices.Grow(s.refs, mostCells)
+	refs := (*[mostCells]grid.Ref)(s.refs[len(s.refs):][:mostCells])
+	ahead, n, ended := s.ahead.from(pos), 0, false
+cells:
+	for n < mostCells {
+		for ahead.mask == 0 {
+			if ahead.end+stopBlock > len(data) || ahead.end-pos > int(maxLength) {
+				break cells
+			}
+			ahead = stops{ahead.end + stopBlock, stopsIn((*[stopBlock]byte)(data[ahead.end:]), d.separators)}
+		}
+		end := ahead.first()
+		var ref grid.Ref
+		if end > pos {
+			if uint(end-pos) > maxLength || !d.plainFirst[data[pos]] || !d.plainLast[data[end-1]] && !isTrimmed(s.text[pos:end]) {
+				break
+			}
+			ref = grid.SpanRef(pos-s.base, end-pos)
+		}
+		ahead.mask &= ahead.mask - 1
+		if data[end] != d.Separator {
+			if ended = d.endsCell[data[end]]; ended {
+				refs[n], n, pos = ref, n+1, end
+			}
+			break
+		}
+		refs[n], n, pos = ref, n+1, end+1
+	}
+	s.refs, s.ahead = s.refs[:len(s.refs)+n], ahead
+	return pos, ended
+}
+
+func isTrimmed(s string) bool { return len(scalar.Trim(s)) == len(s) }
 
 // cell reads any cell, the field-th of its record, and returns where it ends.
 func (s *scanner) cell(pos, field int) (ref grid.Ref, end int) {
@@ -95,7 +110,8 @@ func (s *scanner) cell(pos, field int) (ref grid.Ref, end int) {
 		content, end, isQuoted = s.quotedCell(open, field)
 	}
 	if !isQuoted {
-		for end = pos; end < len(s.text) && !s.dialect.endsCell[s.text[end]] && end-pos <= s.limits.CellBytes; {
+		rest, endsCell := s.text[:pos+min(len(s.text)-pos, min(s.limits.CellBytes, len(s.text))+1)], &s.dialect.endsCell
+		for end = pos; end < len(rest) && !endsCell[rest[end]]; {
 			end++
 		}
 		content = s.text[pos:end]

@@ -2,7 +2,6 @@ package grid
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 )
 
@@ -115,7 +114,7 @@ func (s *Sheet) Cell(b *Batch, c *Column, i int) Cell {
 	}
 	switch kind.Base() {
 	case Number, Boolean:
-		return Cell{Kind: kind, Number: c.Numbers[i], Format: int(c.Refs[i])}
+		return c.Number(i)
 	case Text, Error:
 		text := s.TextOf(b, c.Refs[i])
 		if text == "" && kind.Base() == Text {
@@ -126,24 +125,25 @@ func (s *Sheet) Cell(b *Batch, c *Column, i int) Cell {
 	return Cell{Kind: kind}
 }
 
-// Format returns the format of a Number.
-func (s *Sheet) Format(c Cell) Format {
-	if c.Format < len(s.Formats) {
-		return s.Formats[c.Format]
-	}
-	return Format{}
+// Number unpacks a cell that is a Number or a Boolean.
+func (c *Column) Number(i int) Cell {
+	return Cell{Kind: c.Kinds[i], Number: c.Numbers[i], Format: int(c.Refs[i])}
 }
+
+// Format returns the format of a Number.
+func (s *Sheet) Format(c Cell) *Format {
+	if c.Format < len(s.Formats) {
+		return &s.Formats[c.Format]
+	}
+	return &general
+}
+
+var general Format
 
 // TextsOf fills the start of texts with what refs locate.
 func (s *Sheet) TextsOf(b *Batch, refs []Ref, texts []string) {
-	var firsts byte
+	texts = texts[:len(refs)]
 	for i, ref := range refs {
 		texts[i] = s.TextOf(b, ref)
-		if texts[i] != "" {
-			firsts |= texts[i][0]
-		}
 	}
-	// Reading each first byte in this short loop fetches many cells from memory
-	// at once, where a parser would wait for them one by one.
-	runtime.KeepAlive(firsts)
 }

@@ -14,9 +14,12 @@ type column struct {
 	raw
 	hints  Hints
 	merges []columnar.Merge
-	cost   int
 	first  scalar.Type       // the type to try first
 	tried  scalar.Convention // the convention to try first
+
+	// The first pass fills one of these.
+	asType *reading
+	asText *textReading
 
 	spec    columnar.Spec
 	cells   *columnar.Cells
@@ -27,11 +30,25 @@ type column struct {
 }
 
 func newColumn(ctx context.Context, t *layout.Table, c layout.Column, hints Hints) *column {
-	col := &column{raw: raw{ctx, t, c.Index}, hints: hints, merges: c.Merges, spec: columnar.Spec{Name: c.Name, SheetColumn: c.Index}}
+	return &column{raw: raw{ctx, t, c.Index}, hints: hints, merges: c.Merges, spec: columnar.Spec{Name: c.Name, SheetColumn: c.Index}}
+}
+
+// firstSink starts the reading that the first pass fills.
+func (c *column) firstSink() sink {
 	var guessed scalar.Convention
-	col.first, guessed, col.cost = col.guess()
-	col.tried = firstOf(guessed, hints.Locale, hints.Earlier, scalar.Convention{Mark: scalar.Point, Order: scalar.MonthFirst})
-	return col
+	switch c.first, guessed = c.guess(); {
+	case c.hints.Verbatim:
+		c.first = scalar.Text
+	case c.hints.Type != nil:
+		c.first = c.hints.Type.Family()
+	}
+	c.tried = firstOf(guessed, c.hints.Locale, c.hints.Earlier, scalar.Convention{Mark: scalar.Point, Order: scalar.MonthFirst})
+	if c.first == scalar.Text {
+		c.asText = c.newTextReading()
+		return c.asText
+	}
+	c.asType = c.newReading(c.first, c.tried, false)
+	return c.asType
 }
 
 // firstOf takes each answer from the first convention that has it.
@@ -44,37 +61,32 @@ func firstOf(conventions ...scalar.Convention) (first scalar.Convention) {
 
 // decide types the column as far as its own cells can.
 func (c *column) decide() error {
-	if c.hints.Verbatim || c.hints.Type != nil && *c.hints.Type == scalar.Text {
-		return c.keepText(nil)
-	}
-	if c.hints.Type != nil {
-		_, err := c.try(c.hints.Type.Family())
-		return err
-	}
-	if c.first != scalar.Text {
-		if decided, err := c.try(c.first); decided || err != nil {
+	if c.asType != nil {
+		if decided, err := c.try(c.asType); decided || err != nil {
 			return err
 		}
 	}
-	if err := c.keepText(nil); err != nil {
+	if err := c.keepText(nil); err != nil || c.hints.Verbatim || c.hints.Type != nil {
 		return err
 	}
-	if t := majorityType(c.cells); t != scalar.Text && t != c.first {
-		_, err := c.try(t)
-		return err
+	t := majorityType(c.cells)
+	if t == scalar.Text || t == c.first {
+		return nil
 	}
-	return nil
+	r, err := c.read(t, c.tried, false)
+	if err == nil {
+		_, err = c.try(r)
+	}
+	return err
 }
 
-// try reads the column as a family of types. It reports false, and changes
-// nothing, if no more than half of the cells are of it.
-func (c *column) try(t scalar.Type) (decided bool, err error) {
-	r, err := c.read(t, c.tried, false)
-	if err == nil && r.counterProofs > r.proofs {
-		r, err = c.read(t, r.opposite(), false)
-	}
-	if err != nil {
-		return false, err
+// try weighs a reading. It reports false, and changes nothing, if no more than
+// half of the cells are of its type.
+func (c *column) try(r *reading) (decided bool, err error) {
+	if r.counterProofs > r.proofs {
+		if r, err = c.read(r.family, r.opposite(), false); err != nil {
+			return false, err
+		}
 	}
 	if c.hints.Type == nil && (r.typed+r.otherwiseTyped)*2 <= r.filled() {
 		return false, nil
@@ -143,7 +155,7 @@ func (c *column) keepText(d *doubt) (err error) {
 		c.spec.Unordered = d.reason
 	}
 	if c.cells == nil {
-		if c.cells, err = c.readText(c.hints.Verbatim); err != nil {
+		if c.cells, err = c.readText(); err != nil {
 			return err
 		}
 		c.cells.Merges = c.merges

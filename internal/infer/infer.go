@@ -3,7 +3,6 @@
 package infer
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -35,25 +34,28 @@ type Job struct {
 // Run returns the typed columns of each table.
 func (job Job) Run(ctx context.Context) ([][]*columnar.Column, []tabular.Warning, error) {
 	var columns []*column
+	var groups [][]*column
 	for _, t := range job.Tables {
+		first := len(columns)
 		for _, c := range t.Columns {
 			columns = append(columns, newColumn(ctx, t, c, job.Hints(t.Name, c.Name)))
 		}
+		// Small enough groups for the cores to finish together.
+		const largestGroup, groupsPerCore = 8, 2
+		size := len(t.Columns) / (groupsPerCore * parallel.Workers(len(t.Columns)))
+		groups = slices.AppendSeq(groups, slices.Chunk(columns[first:], min(max(size, 1), largestGroup)))
 	}
-	// The costliest go first, so that the cores finish together.
-	queue := slices.Clone(columns)
-	slices.SortStableFunc(queue, func(a, b *column) int { return cmp.Compare(b.cost, a.cost) })
 	var done atomic.Int64
-	err := parallel.Do(ctx, len(queue), func(i int) error {
-		err := queue[i].decide()
-		job.Progress(done.Add(1), int64(len(queue)))
+	err := parallel.Do(ctx, len(groups), func(i int) error {
+		err := decideTogether(groups[i])
+		job.Progress(done.Add(1), int64(len(groups)))
 		return err
 	})
 	if err != nil {
 		return nil, nil, err
 	}
 	shown := conventionShown(columns)
-	if err := parallel.Do(ctx, len(queue), func(i int) error { return queue[i].settle(shown) }); err != nil {
+	if err := parallel.Do(ctx, len(columns), func(i int) error { return columns[i].settle(shown) }); err != nil {
 		return nil, nil, err
 	}
 	typed := make([][]*columnar.Column, len(job.Tables))

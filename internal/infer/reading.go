@@ -34,13 +34,18 @@ type reading struct {
 	notCountries bool
 }
 
-func (c *column) read(family scalar.Type, convention scalar.Convention, inUTC bool) (*reading, error) {
+func (c *column) newReading(family scalar.Type, convention scalar.Convention, inUTC bool) *reading {
 	r := &reading{sheet: c.table.Sheet, family: family, convention: convention, inUTC: inUTC, builder: columnar.NewBuilder(family, c.table.Len)}
 	r.moments.lowest, r.moments.highest = math.MaxInt32, math.MinInt32
-	faults, err := c.feed(r)
-	r.faults = joinFaults(faults, r.faults)
-	return r, err
+	return r
 }
+
+func (c *column) read(family scalar.Type, convention scalar.Convention, inUTC bool) (*reading, error) {
+	r := c.newReading(family, convention, inUTC)
+	return r, feed([]*column{c}, r)
+}
+
+func (r *reading) fault(f columnar.Fault) { r.faults = append(r.faults, f) }
 
 func (r *reading) texts(row int, texts []string) {
 	switch r.family {
@@ -54,6 +59,10 @@ func (r *reading) texts(row int, texts []string) {
 }
 
 func (r *reading) value(row int, c grid.Cell) {
+	if c.Kind.Base() == grid.Number && r.family == scalar.Number && r.sheet.Format(c).Class == grid.Plain {
+		r.numberValue(row, c)
+		return
+	}
 	m, isMoment := r.sheet.Moment(c)
 	switch isBool := c.Kind.Base() == grid.Boolean; {
 	case isBool && r.family == scalar.Boolean:
@@ -91,7 +100,7 @@ func (r *reading) other(row int, text string) {
 	switch {
 	case text == "" || scalar.IsMissing(text):
 	case scalar.IsErrorValue(text):
-		r.faults = append(r.faults, columnar.Fault{Row: int32(row)})
+		r.fault(columnar.Fault{Row: int32(row)})
 	default:
 		r.strays = append(r.strays, columnar.Stray{Row: int32(row), Text: strings.Clone(text)})
 	}

@@ -1,9 +1,6 @@
 package infer
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -14,35 +11,41 @@ type textReading struct {
 	sheet    *grid.Sheet
 	builder  *columnar.TextBuilder
 	verbatim bool
-	errors   []columnar.Fault
+	faults   []columnar.Fault
 }
 
-func (r raw) readText(verbatim bool) (*columnar.Cells, error) {
-	sheet := r.table.Sheet
-	t := textReading{sheet: sheet, verbatim: verbatim}
-	t.builder = columnar.NewTextBuilder(r.table.Len, func(row int) string { return sheet.Spell(r.cell(row)) })
-	faults, err := r.feed(&t)
+func (c *column) newTextReading() *textReading {
+	sheet := c.table.Sheet
+	builder := columnar.NewTextBuilder(c.table.Len, func(row int) string { return sheet.Spell(c.cell(row)) })
+	return &textReading{sheet: sheet, builder: builder, verbatim: c.hints.Verbatim}
+}
+
+// readText returns the column as text, which the first pass may have read.
+func (c *column) readText() (*columnar.Cells, error) {
+	if c.asText == nil {
+		c.asText = c.newTextReading()
+		if err := feed([]*column{c}, c.asText); err != nil {
+			return nil, err
+		}
+	}
+	cells, err := c.asText.builder.Finish()
 	if err != nil {
 		return nil, err
 	}
-	cells, err := t.builder.Finish()
-	if err != nil {
-		return nil, err
-	}
-	cells.Faults = joinFaults(faults, t.errors)
+	cells.Faults = c.asText.faults
 	return cells, nil
 }
 
+func (t *textReading) fault(f columnar.Fault) { t.faults = append(t.faults, f) }
+
 func (t *textReading) texts(row int, texts []string) {
 	for i, text := range texts {
-		switch {
-		case text == "":
-		case text[0] == '#' && !t.verbatim && scalar.IsErrorValue(text):
-			t.errors = append(t.errors, columnar.Fault{Row: int32(row + i)})
-		default:
-			t.builder.Set(row+i, text)
+		if text != "" && text[0] == '#' && !t.verbatim && scalar.IsErrorValue(text) {
+			t.fault(columnar.Fault{Row: int32(row + i)})
+			texts[i] = ""
 		}
 	}
+	t.builder.SetRun(row, texts)
 }
 
 func (t *textReading) value(row int, c grid.Cell) {
@@ -51,15 +54,12 @@ func (t *textReading) value(row int, c grid.Cell) {
 	}
 }
 
-func joinFaults(a, b []columnar.Fault) []columnar.Fault {
-	all := slices.Concat(a, b)
-	slices.SortFunc(all, func(a, b columnar.Fault) int { return cmp.Compare(a.Row, b.Row) })
-	return all
-}
-
 // majorityType returns the family of types that more than half of a text
 // column's filled cells have, or text.
 func majorityType(cells *columnar.Cells) scalar.Type {
+	if !cells.MayHold(func(text string) bool { return scalar.TypeOf(text) != scalar.Text }) {
+		return scalar.Text
+	}
 	var votes [scalar.Duration + 1]int
 	filled := 0
 	cells.EachText(func(text string, count int) bool {

@@ -51,6 +51,10 @@ func (b *block) findEnd() {
 	previous := int32(b.number(max(b.data-1, 0)))
 	for n, batch := range b.Batches[first:] {
 		keys := batch.Column(key.column)
+		if last := batch.Rows[len(batch.Rows)-1]; int(last-previous) == len(batch.Rows) && from == 0 && !b.mayHold(batch, keys, keyText) {
+			previous = last
+			continue
+		}
 		for i := from; i < len(batch.Rows); i++ {
 			gap := batch.Rows[i] > previous+1
 			previous = batch.Rows[i]
@@ -62,6 +66,19 @@ func (b *block) findEnd() {
 		}
 		from = 0
 	}
+}
+
+// mayHold rules out most of a text file's batches by the lengths of their cells.
+func (s *sheet) mayHold(batch *grid.Batch, column *grid.Column, text string) bool {
+	if column == nil || column.Kinds != nil {
+		return column != nil
+	}
+	for _, ref := range column.Refs {
+		if len(s.TextOf(batch, ref)) == len(text) {
+			return true
+		}
+	}
+	return false
 }
 
 // holds reports whether row i of a column is the given cell, in any letter case.

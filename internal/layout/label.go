@@ -114,6 +114,7 @@ const labelCells = 3
 // batch's first row has the index start.
 func suspectsIn(s *grid.Sheet, b *grid.Batch, start int) []int {
 	var suspects []int
+	var ordinary [32]string // recent texts that only start or end like a label
 	seen, open := make([]uint8, len(b.Rows)), len(b.Rows)
 	for j := range b.Columns {
 		c := &b.Columns[j]
@@ -132,9 +133,15 @@ func suspectsIn(s *grid.Sheet, b *grid.Batch, start int) []int {
 			if c.Kinds != nil && c.Kinds[i].Base() != grid.Text {
 				continue
 			}
-			if text := s.TextOf(b, c.Refs[i]); mayBeLabel(text) {
+			text := s.TextOf(b, c.Refs[i])
+			if !mayBeLabel(text) {
+				continue
+			}
+			if known := &ordinary[headKey(text)%uint32(len(ordinary))]; *known != text {
 				if kind, _ := readLabel(text); kind != noLabel {
 					suspects = append(suspects, start+i)
+				} else {
+					*known = text
 				}
 			}
 		}

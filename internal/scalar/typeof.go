@@ -9,6 +9,9 @@ func TypeOf(s string) Type {
 	if _, ok := ParseBool(s); ok {
 		return Boolean
 	}
+	if isLetter(s[0]) && isLetter(s[len(s)-1]) && !hasDigit(s) {
+		return Text
+	}
 	for _, mark := range [...]Mark{Point, Comma} {
 		if _, ok := ParseNumber(s, mark); ok {
 			return Number
@@ -20,6 +23,15 @@ func TypeOf(s string) Type {
 		}
 	}
 	return Text
+}
+
+func hasDigit(s string) bool {
+	for i := range len(s) {
+		if isDigit(s[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // Family returns [Date] for a datetime, [Time] for a duration, and otherwise
@@ -50,7 +62,7 @@ func startsAsText(s string) bool {
 
 // wordKey hashes the start of a word, in either letter case.
 func wordKey(a, b, c byte) uint16 {
-	return uint16((uint32(a|0x20) | uint32(b|0x20)<<8 | uint32(c|0x20)<<16) * 0x9e3779b1 >> 19)
+	return uint16((uint32(a|0x20) | uint32(b|0x20)<<8 | uint32(c|0x20)<<16) * 0x9e3779b1 >> 17)
 }
 
 var (
@@ -58,7 +70,7 @@ var (
 	startsSymbol = [256]bool{'$': true, 0xc2: true, 0xd6: true, 0xd8: true, 0xdf: true, 0xe0: true, 0xe1: true, 0xe2: true, 0xea: true, 0xef: true, 0xf0: true}
 
 	// valueWords marks the key of each word that can start a value.
-	valueWords = func() (keys [1 << 13]bool) {
+	valueWords = func() (keys [1 << 15]bool) {
 		add := func(word string) {
 			word += "\x00"
 			keys[wordKey(word[0], word[1], word[2])] = true

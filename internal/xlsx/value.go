@@ -61,8 +61,8 @@ func parseRange(text []byte) (grid.Range, bool) {
 	return r, fromOK && toOK && r.Rows.First > 0 && r.Columns.First >= 0
 }
 
-// decimalAt reads a number such as -12.5 at i, and returns its end. The end is
-// -1 where there is none, or one division would not give it exactly.
+// decimalAt reads a number such as -12.5 at i, to 15 digits or more, and returns
+// its end. The end is -1 where there is none, or one division would not give it.
 func decimalAt(buf []byte, i int) (float64, int) {
 	negative := i < len(buf) && buf[i] == '-'
 	if negative {
@@ -79,13 +79,20 @@ func decimalAt(buf []byte, i int) (float64, int) {
 			break
 		}
 	}
-	if i == start || i-start > 18 || coef > 1<<53 {
+	scale := 0
+	if point >= 0 {
+		scale = i - point - 1
+	}
+	// Excel writes 17 digits and means 15. A half could round either way.
+	if coef >= 1e16 && coef < 1e17 && scale >= 2 && coef%100 != 50 {
+		coef, scale = (coef+50)/100, scale-2
+	} else if coef >= 1e15 && coef < 1e16 && scale >= 1 && coef%10 != 5 {
+		coef, scale = (coef+5)/10, scale-1
+	}
+	if i == start || i-start > 19 || coef > 1<<53 {
 		return 0, -1
 	}
-	number := float64(int64(coef))
-	if point >= 0 {
-		number /= float64(scalar.Pow10[i-point-1])
-	}
+	number := float64(int64(coef)) / float64(scalar.Pow10[scale])
 	if negative {
 		number = -number
 	}
