@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	_ "github.com/duckdb/duckdb-go/v2"
 )
 
 // duck is DuckDB in this process, with at most one table: orders.

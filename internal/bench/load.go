@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
@@ -116,8 +117,23 @@ func median[N ~int64](values []N) N { return slices.Sorted(slices.Values(values)
 // jobVariable carries a loadJob to a child process.
 const jobVariable = "ROWCALL_BENCH_JOB"
 
+// childProgram returns this program. For rowcall it is built without cgo, as a
+// user's would be, so that DuckDB's library does not count as rowcall's memory.
+func (b *bench) childProgram(ctx context.Context, l library) (string, error) {
+	if !l.isOurs() {
+		return os.Executable()
+	}
+	program := filepath.Join(b.scratch, "pure.exe")
+	if _, err := os.Stat(program); err == nil {
+		return program, nil
+	}
+	build := exec.CommandContext(ctx, "go", "build", "-o", program, ".")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	return program, build.Run()
+}
+
 func (b *bench) loadInChild(ctx context.Context, job loadJob) (result loadResult, err error) {
-	self, err := os.Executable()
+	self, err := b.childProgram(ctx, job.Library)
 	if err != nil {
 		return result, err
 	}

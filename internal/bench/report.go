@@ -87,7 +87,7 @@ func (p *page) queries(rows []comparison) {
 
 func (p *page) memory(rows []memoryUse) {
 	p.begin(len(rows), "Memory", "Kept is the tables' size by each library's own count; rowcall's is the live heap. "+
-		"Before and peak are resident memory of the whole process, and rowcall's has DuckDB linked in.", "case", "library", "kept", "before", "peak", "target", "met")
+		"Before and peak are resident memory of the whole process.", "case", "library", "kept", "before", "peak", "target", "met")
 	for _, m := range rows {
 		goal, verdict := "", ""
 		if m.hasTarget && m.Peak > 0 {

@@ -143,9 +143,8 @@ func (s *sheet) areDetails(top, index int, gap bool) bool {
 	if gap && !first.allWords() && !s.isClearHeader(top) {
 		return true
 	}
-	below := s.profileFrom(index + 1)
 	capitalised := r.allWords() && !slices.ContainsFunc(r.cells, func(c cell) bool { return startsLower(c.Text) })
-	if !capitalised || len(headingsOver(r, below)) == 0 || hasDigit(r.cells[0].Text) {
+	if !capitalised || len(headingsOver(r, s.profileFrom(index+1))) == 0 || hasDigit(r.cells[0].Text) {
 		return false
 	}
 	if gap {

@@ -23,6 +23,10 @@ type columnProfile struct {
 
 // profileFrom takes the rows from start on, up to any that may start another table.
 func (s *sheet) profileFrom(start int) profile {
+	known := &s.profiles[start%len(s.profiles)]
+	if len(known.rows) > 0 && known.rows[0].index == start {
+		return *known
+	}
 	var rows []*row
 	typed := false
 	for i := start; i < min(start+profileRows, s.len); i++ {
@@ -33,18 +37,21 @@ func (s *sheet) profileFrom(start int) profile {
 		}
 		rows, typed = append(rows, r), typed || values > 0
 	}
-	return profileOf(rows)
+	*known = profileOf(rows)
+	return *known
 }
 
 func profileOf(rows []*row) profile {
 	p := profile{rows: rows, columns: map[int]*columnProfile{}}
 	for _, r := range rows {
 		for _, c := range r.cells {
-			if p.columns[c.column] == nil {
-				p.columns[c.column] = &columnProfile{}
+			column := p.columns[c.column]
+			if column == nil {
+				column = &columnProfile{}
+				p.columns[c.column] = column
 			}
-			if p.columns[c.column].filled++; !c.missing {
-				p.columns[c.column].byType[c.typ]++
+			if column.filled++; !c.missing {
+				column.byType[c.typ]++
 			}
 		}
 	}

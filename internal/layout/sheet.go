@@ -19,7 +19,9 @@ type sheet struct {
 	// suspects lists the rows that have a total's label or formula.
 	suspects []int
 	merges   []grid.Range // by first row
+	// The rules look at the same few rows again and again.
 	recent   [64]*row
+	profiles [16]profile
 }
 
 func newSheet(ctx context.Context, g *grid.Sheet) (*sheet, error) {
