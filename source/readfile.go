@@ -4,11 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 
-	"github.com/rowcall/rowcall/internal/bulk"
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/origin"
 	"github.com/rowcall/rowcall/internal/xls"
@@ -61,43 +58,4 @@ func readFile(ctx context.Context, content *origin.Content, opts *Options, meter
 		return nil, err
 	}
 	return readBook(ctx, data, meter)
-}
-
-// input is a file's bytes within the limit and the context. It keeps the first
-// failure, so that none can pass for the end of the file.
-type input struct {
-	ctx    context.Context
-	body   io.Reader
-	size   int64 // -1 if unknown
-	limits grid.Limits
-	read   int64
-	err    error
-}
-
-func (in *input) Read(p []byte) (int, error) {
-	const longestRead = 1 << 22
-	if in.err == nil {
-		in.err = in.ctx.Err()
-	}
-	if in.err != nil {
-		return 0, in.err
-	}
-	if in.read <= sniffBytes && in.size > 0 {
-		bulk.WillFill(p)
-	}
-	n, err := in.body.Read(p[:min(len(p), longestRead)])
-	in.read += int64(n)
-	if in.err = in.limits.CheckInput(in.read); in.err == nil && !errors.Is(err, io.EOF) {
-		in.err = err
-	}
-	return n, err
-}
-
-// finish reports whether exactly the whole file was read.
-func (in *input) finish() error {
-	_, _ = in.Read(make([]byte, 1))
-	if in.err == nil && in.read != in.size {
-		return fmt.Errorf("%w: it did not have the %d bytes that it said; save or download it again", ErrDamaged, in.size)
-	}
-	return in.err
 }

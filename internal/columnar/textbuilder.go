@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/bulk"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
@@ -29,7 +28,7 @@ func NewTextBuilder(n int, sample func(row int) string) *TextBuilder {
 	const worthwhileRepeats = 6
 	distinct, size := survey(n, sample)
 	if distinct*worthwhileRepeats > n {
-		b.cells.Strings = Strings{bulk.Make[int32](n + 1)[:1], bulk.Make[byte](size)[:0]}
+		b.cells.Strings = Strings{make([]int32, 1, n+1), make([]byte, 0, size)}
 		return b
 	}
 	b.table = newInternTable(distinct)

@@ -3,16 +3,13 @@ package csv
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 
-	"github.com/rowcall/rowcall/internal/bulk"
 	"github.com/rowcall/rowcall/internal/grid"
 )
 
 // chunk is the records that start from start up to stop. They end at end.
 type chunk struct {
 	start, stop, end int
-	room             *refRoom
 
 	batches  []*grid.Batch // their rows count from the chunk's first
 	records  int
@@ -75,7 +72,7 @@ func (c *chunk) read(s scanner) {
 func (c *chunk) flush(s *scanner, p *pending) {
 	if n := len(p.rows); n > 0 {
 		batch := &grid.Batch{Rows: slices.Clone(p.rows), Columns: make([]grid.Column, p.width), Text: s.text[s.base:s.pos], Long: s.long}
-		refs := c.room.take(n * p.width)
+		refs := make([]grid.Ref, n*p.width)
 		start := int32(0)
 		for row, end := range p.ends {
 			for column, ref := range s.refs[start:end] {
@@ -90,20 +87,4 @@ func (c *chunk) flush(s *scanner, p *pending) {
 	}
 	p.rows, p.ends, p.width = p.rows[:0], p.ends[:0], 0
 	s.reset()
-}
-
-// refRoom hands out the refs of a file's batches from one large buffer, which
-// is cheaper to fill than many small ones.
-type refRoom struct {
-	refs  []grid.Ref
-	taken atomic.Int64
-}
-
-func newRefRoom(expected int64) *refRoom { return &refRoom{refs: bulk.Make[grid.Ref](int(expected))} }
-
-func (r *refRoom) take(n int) []grid.Ref {
-	if end := r.taken.Add(int64(n)); end <= int64(len(r.refs)) {
-		return r.refs[end-int64(n) : end]
-	}
-	return make([]grid.Ref, n)
 }

@@ -35,10 +35,9 @@ func Read(ctx context.Context, text string, given Dialect, meter *grid.Meter) (*
 
 	// Each chunk guesses where its first record starts, and the one before confirms it.
 	chunks := make([]chunk, (len(text)-start)/chunkBytes+1)
-	room := newRefRoom(min(found.cellsIn(len(text)-start), meter.Cells))
 	var done, cells atomic.Int64
 	err := parallel.Do(ctx, len(chunks), func(i int) error {
-		c := chunk{start: start, stop: min(start+(i+1)*chunkBytes, len(text)), room: room}
+		c := chunk{start: start, stop: min(start+(i+1)*chunkBytes, len(text))}
 		if i > 0 {
 			c.start = found.dialect.guessRecordStart(text, start+i*chunkBytes)
 		}
@@ -64,7 +63,7 @@ func Read(ctx context.Context, text string, given Dialect, meter *grid.Meter) (*
 			return nil, err
 		}
 		if c.start != start {
-			c = chunk{start: start, stop: c.stop, room: room}
+			c = chunk{start: start, stop: c.stop}
 			c.read(blank)
 		}
 		if c.err == nil {

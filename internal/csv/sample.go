@@ -34,7 +34,6 @@ type sample struct {
 	consistency float64 // the share of the table's records that have it
 
 	quoted, backslashed, repairs int
-	bytes, cells                 int
 }
 
 func takeSample(text string, start int, d *Dialect) *sample {
@@ -55,19 +54,11 @@ func takeSample(text string, start int, d *Dialect) *sample {
 		for i, ref := range scan.refs {
 			record[i] = sheet.TextOf(&batch, ref)
 		}
-		if slices.ContainsFunc(record, func(cell string) bool { return cell != "" }) {
-			s.cells += len(record)
-		}
 		s.records, s.lines = append(s.records, record), append(s.lines, line)
 	}
-	s.quoted, s.backslashed, s.bytes = scan.quoted, scan.backslashed, scan.pos-start
+	s.quoted, s.backslashed = scan.quoted, scan.backslashed
 	s.measure()
 	return s
-}
-
-// cellsIn estimates the cells in so many bytes of the file.
-func (s *sample) cellsIn(bytes int) int64 {
-	return int64(s.cells) * int64(bytes) / int64(max(s.bytes, 1))
 }
 
 func (s *sample) measure() {

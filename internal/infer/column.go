@@ -138,7 +138,7 @@ func (c *column) adopt(r *reading) (err error) {
 		r.builder.Widen(*c.hints.Type)
 	}
 	c.cells = r.builder.Finish()
-	c.rounded = r.numbers.roundedRows(c.cells)
+	c.rounded = r.numerals.roundedRows(c.cells)
 	c.cells.Strays, c.cells.Faults, c.cells.Merges = r.strays, r.faults, c.merges
 	c.spec.Type, c.spec.Unit, c.spec.CaseSensitive = c.cells.Type, r.columnUnit(), false
 	if r.proofs+r.ambiguous > 0 {

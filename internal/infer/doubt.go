@@ -32,10 +32,10 @@ func (c *column) objection(r *reading) *doubt {
 			return &doubt{}
 		}
 		return &doubt{reason: "Its cells are codes of different lengths, which as text would put 10 before 4. If they are quantities, set the column's Type option."}
-	case r.numbers.otherUnit > 0 && !chosen:
+	case r.numerals.otherUnit > 0 && !chosen:
 		return &doubt{
 			reason: "Its amounts are in several currencies or units. Give each a column of its own, or put the currency in a second column.",
-			code:   tabular.WarnMixedCurrencies, rows: []int{r.numbers.otherUnit - 1}, count: r.typed,
+			code:   tabular.WarnMixedCurrencies, rows: []int{r.numerals.otherUnit - 1}, count: r.typed,
 		}
 	case r.moments.dottedMonthFirst && r.moments.dotted > 0:
 		return r.conflict(r.moments.dotted - 1)

@@ -42,7 +42,7 @@ func (t *numberTally) roundedRows(cells *columnar.Cells) (rows []int) {
 }
 
 func (r *reading) numberTexts(row int, texts []string) {
-	t := &r.numbers
+	t := &r.numerals
 	for i, text := range texts {
 		d, evidence, short := scalar.ParseShortNumber(text, r.convention.Mark)
 		shape := scalar.Quantity
@@ -77,21 +77,22 @@ func (r *reading) notNumber(row int, text string) {
 	r.other(row, text)
 }
 
-func (r *reading) numberValue(row int, c grid.Cell) {
-	d, format := scalar.Round15(c.Number), r.sheet.Format(c)
-	r.builder.SetNumber(row, d)
-	r.typed++
-	switch {
-	case format.Class == grid.Code:
-		r.numbers.shapes[scalar.Code]++
-	case d.Scale == 0 && d.Coef >= 0 && format.Unit == "":
-		r.numbers.shapes[scalar.Digits]++
-	default:
-		r.numbers.shapes[scalar.Quantity]++
+func (r *reading) numberValues(row int, format *grid.Format, numbers []float64) {
+	t := &r.numerals
+	for i, number := range numbers {
+		d, shape := scalar.Round15(number), scalar.Quantity
+		if format.Class == grid.Code {
+			shape = scalar.Code
+		} else if d.Scale == 0 && d.Coef >= 0 && format.Unit == "" {
+			shape = scalar.Digits
+		}
+		r.builder.SetNumber(row+i, d)
+		t.shapes[shape]++
+		if format.Unit != "" {
+			t.addUnit(row+i, format.Unit)
+		}
 	}
-	if format.Unit != "" {
-		r.numbers.addUnit(row, format.Unit)
-	}
+	r.typed += len(numbers)
 }
 
 func (t *numberTally) addUnit(row int, unit string) {
@@ -106,7 +107,7 @@ func (t *numberTally) addUnit(row int, unit string) {
 // columnUnit is the one currency of a column's numbers, or the percent sign
 // that most have.
 func (r *reading) columnUnit() string {
-	if t := r.numbers; t.otherUnit == 0 && (t.unit != "%" || t.withUnit*2 >= r.typed) {
+	if t := r.numerals; t.otherUnit == 0 && (t.unit != "%" || t.withUnit*2 >= r.typed) {
 		return t.unit
 	}
 	return ""
@@ -114,12 +115,12 @@ func (r *reading) columnUnit() string {
 
 // holdsCodes reports whether a column of what could be numbers holds identifiers.
 func (c *column) holdsCodes(r *reading) bool {
-	shapes := r.numbers.shapes
+	shapes := r.numerals.shapes
 	if shapes[scalar.Code] > 0 || shapes[scalar.BareExponent]*2 > r.typed {
 		return true
 	}
 	if shapes[scalar.Quantity] > 0 {
-		return r.numbers.tenths && r.numbers.paddedTenths && r.numbers.unit == "" && r.convention.Mark == scalar.Point && c.holdsSectionNumbers()
+		return r.numerals.tenths && r.numerals.paddedTenths && r.numerals.unit == "" && r.convention.Mark == scalar.Point && c.holdsSectionNumbers()
 	}
 	for _, stray := range r.strays {
 		if isCode(stray.Text) {

@@ -10,8 +10,10 @@ import (
 type sink interface {
 	// texts takes consecutive rows that are text, or "" where empty. It may change the slice.
 	texts(row int, texts []string)
-	// value takes a workbook's number or boolean.
-	value(row int, c grid.Cell)
+	// boolean takes a workbook's TRUE or FALSE.
+	boolean(row int, c grid.Cell)
+	// numbers takes consecutive rows that are a workbook's numbers of one format.
+	numbers(row int, format int, numbers []float64)
 	// fault takes an error value, or a formula with no saved value.
 	fault(columnar.Fault)
 }
@@ -51,8 +53,14 @@ func feedSegment(s sink, sheet *grid.Sheet, seg layout.Segment, c *grid.Column, 
 			continue
 		}
 		switch kind := c.Kinds[i].Base(); kind {
-		case grid.Number, grid.Boolean:
-			s.value(offset+i, c.Number(i))
+		case grid.Number:
+			start := i
+			for i+1 < seg.To && c.Kinds[i+1].Base() == grid.Number && c.Refs[i+1] == c.Refs[start] {
+				i++
+			}
+			s.numbers(offset+start, int(c.Refs[start]), c.Numbers[start:i+1])
+		case grid.Boolean:
+			s.boolean(offset+i, c.Number(i))
 		case grid.Error, grid.Unsaved:
 			s.fault(columnar.Fault{Row: int32(offset + i), Unsaved: kind == grid.Unsaved})
 		}

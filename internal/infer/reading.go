@@ -28,8 +28,8 @@ type reading struct {
 	proofs, counterProofs, ambiguous int
 	firstAmbiguous                   int // its row
 
-	numbers numberTally
-	moments momentTally
+	numerals numberTally
+	moments  momentTally
 	// notCountries is set by a boolean that is not NO, which is also Norway.
 	notCountries bool
 }
@@ -58,24 +58,31 @@ func (r *reading) texts(row int, texts []string) {
 	}
 }
 
-func (r *reading) value(row int, c grid.Cell) {
-	if c.Kind.Base() == grid.Number && r.family == scalar.Number && r.sheet.Format(c).Class == grid.Plain {
-		r.numberValue(row, c)
+func (r *reading) boolean(row int, c grid.Cell) {
+	if r.family == scalar.Boolean {
+		r.setBool(row, c.Number != 0, true)
+	} else {
+		r.other(row, r.sheet.Spell(c))
+	}
+}
+
+func (r *reading) numbers(row, format int, numbers []float64) {
+	c := grid.Cell{Kind: grid.Number, Format: format}
+	if f := r.sheet.Format(c); r.family == scalar.Number && (f.Class == grid.Plain || f.Class == grid.Code) {
+		r.numberValues(row, f, numbers)
 		return
 	}
-	m, isMoment := r.sheet.Moment(c)
-	switch isBool := c.Kind.Base() == grid.Boolean; {
-	case isBool && r.family == scalar.Boolean:
-		r.setBool(row, c.Number != 0, true)
-	case isBool:
-		r.other(row, r.sheet.Spell(c))
-	case isMoment && r.sheet.IsMissing(c):
-	case isMoment && m.Type.Family() == r.family:
-		r.setMoment(row, &m)
-	case !isMoment && r.family == scalar.Number:
-		r.numberValue(row, c)
-	default:
-		r.other(row, r.sheet.Spell(c))
+	for i, number := range numbers {
+		c.Number = number
+		switch m, isMoment := r.sheet.Moment(c); {
+		case number == 0 && r.sheet.IsMissing(c):
+		case isMoment && m.Type.Family() == r.family:
+			r.setMoment(row+i, &m)
+		case !isMoment && r.family == scalar.Number:
+			r.numberValues(row+i, r.sheet.Format(c), numbers[i:i+1])
+		default:
+			r.other(row+i, r.sheet.Spell(c))
+		}
 	}
 }
 

@@ -48,7 +48,15 @@ func (t *textReading) texts(row int, texts []string) {
 	t.builder.SetRun(row, texts)
 }
 
-func (t *textReading) value(row int, c grid.Cell) {
+func (t *textReading) boolean(row int, c grid.Cell) { t.spell(row, c) }
+
+func (t *textReading) numbers(row, format int, numbers []float64) {
+	for i, number := range numbers {
+		t.spell(row+i, grid.Cell{Kind: grid.Number, Number: number, Format: format})
+	}
+}
+
+func (t *textReading) spell(row int, c grid.Cell) {
 	if text := t.sheet.Spell(c); text != "" {
 		t.builder.Set(row, text)
 	}

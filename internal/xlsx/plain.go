@@ -40,7 +40,7 @@ func (r *sheetReader) readPlainCell(buf []byte, i int) bool {
 	row, column, typ, style := r.row, r.column+2, numberCell, 0 // the column counts from 1 here
 	if has(buf, i, ` r="`) {
 		column, i = lettersAt(buf, i+len(` r="`))
-		if row, i = digitsAt(buf, i); row == 0 || column == 0 || !has(buf, i, `"`) {
+		if row, i = r.rowDigits.at(buf, i); row == 0 || column == 0 || !has(buf, i, `"`) {
 			return false
 		}
 		i++

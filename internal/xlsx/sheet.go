@@ -22,6 +22,8 @@ type sheetReader struct {
 	row, column int                 // of the last cell
 	sums        map[int]formula.Sum // of shared formulas, by their index
 	tables      formula.Tables
+
+	rowDigits repeatedDigits
 }
 
 // cellType is a cell's t attribute.

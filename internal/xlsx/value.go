@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"strconv"
 	"strings"
@@ -131,4 +132,26 @@ func parseMoment(text string, epoch grid.Epoch) (serial float64, class grid.Clas
 		serial--
 	}
 	return serial, class, ok && serial >= 0
+}
+
+// repeatedDigits reads numbers that mostly repeat, as each cell of a row does its number.
+type repeatedDigits struct {
+	text, mask uint64 // the last one's digits and the byte after them
+	n, length  int
+}
+
+// at is digitsAt.
+func (r *repeatedDigits) at(buf []byte, i int) (n, end int) {
+	if i+8 > len(buf) {
+		return digitsAt(buf, i)
+	}
+	word := binary.LittleEndian.Uint64(buf[i:])
+	if word&r.mask == r.text && r.mask != 0 {
+		return r.n, i + r.length
+	}
+	if n, end = digitsAt(buf, i); end-i < 8 {
+		mask := uint64(1)<<(8*(end-i+1)) - 1
+		*r = repeatedDigits{word & mask, mask, n, end - i}
+	}
+	return n, end
 }
