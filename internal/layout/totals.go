@@ -179,7 +179,8 @@ func (j *judge) weigh(s suspect, e evidence) (total, doubtful bool) {
 		// One small number adds up by chance too often to tell Total Energies from a total.
 		likeName := strings.HasPrefix(strings.ToLower(s.cells[0].Text), "total ")
 		beyondChance := e.telling || e.whole && (s.numbers > 1 || e.closes || !likeName)
-		return e.agrees() && (e.named || e.rows > 1 && (e.gaps || beyondChance) && !j.names[s.rest]), e.named
+		total = e.agrees() && (e.named || e.rows > 1 && (e.gaps || beyondChance) && !j.names[s.rest])
+		return total, e.named || bare && e.gaps && e.closes
 	case sureLabel:
 		if j.subtotalIsValue && s.isSubtotal() && !e.gaps {
 			return false, e.agrees()
