@@ -148,7 +148,7 @@ func isCode(text string) bool {
 		return digits > len("100-200")-1 && scalar.TypeOf(text) == scalar.Text
 	}
 	suffix := strings.TrimLeft(text, "0123456789.")
-	isMeasure := len(suffix) == letters && !strings.ContainsFunc(suffix, unicode.IsUpper) && (letters > 1 || strings.Contains("gklmx", suffix))
+	isMeasure := len(suffix) == letters && !strings.ContainsFunc(suffix, unicode.IsUpper) && (letters > 1 || strings.ContainsAny(suffix, "gklmx"))
 	return digits > 0 && !isMeasure
 }
 
