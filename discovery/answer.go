@@ -33,6 +33,7 @@ func (t *finder) find(ctx context.Context, args []byte) ([]byte, error) {
 		return t.answerChoices(found)
 	}
 	text := found.opening("No table has to do with this question. If other words for its subject may help, try those once. " +
+		"If the user asks what data there is, " + t.Name + describeSuffix + " with no arguments lists it. " +
 		"Otherwise tell the user that the data does not cover it, and do not guess.")
 	return append(text, '}'), nil
 }

@@ -104,11 +104,16 @@ func (t *finder) tools() tool.Set {
 			"Finds the table for a question. Call it first. It gives a match with its columns, or choices to put to the user, or none.")),
 	}, {
 		Name: t.Name + querySuffix, Call: t.relay(toolspec.Query), Args: queryArgs,
-		Describe: fixed("Filters, sorts, groups and aggregates one table, exactly. Use it on a match from " + find + ", or on the choice that the user picked."),
+		Describe: fixed("Filters, sorts, groups and aggregates one table, exactly. Use it on a match from " + find + ", or on the table that the user picked."),
 	}, {
-		Name: t.Name + describeSuffix, Call: t.relay(toolspec.Describe),
-		Args:     toolspec.Object(source, table, toolspec.Optional("offset", toolspec.Integer("Columns to skip."))),
-		Describe: fixed("Describes one table from " + find + ": columns, types, units, ranges, recurring values and warnings. A match comes described already."),
+		Name: t.Name + describeSuffix, Call: t.describe,
+		Args: toolspec.Object(
+			toolspec.Optional("source", toolspec.String("Exactly as it was given. Leave it out to list every table.")),
+			toolspec.Optional("table", toolspec.String("One table of that source; all by default.")),
+			toolspec.Optional("offset", toolspec.Integer("Tables to skip or, with table, columns to skip.")),
+		),
+		Describe: fixed("With no arguments, lists the spreadsheets and tables that there are. With a source and table, gives its " +
+			"columns, types, units, ranges, recurring values and warnings. A match from " + find + " comes described already."),
 	}}
 	var set tool.Set
 	for _, spec := range specs {

@@ -68,7 +68,7 @@ func Source(ctx context.Context, dataset *tabular.Dataset, offset, maxBytes int)
 	room := maxBytes - size(out) - noteRoom
 	out.Tables = fill(ctx, tables, room, func(t *tabular.Table) tableJSON { return d.table(ctx, t, 0, room) })
 	if len(out.Tables) == len(tables) && !slices.ContainsFunc(out.Tables, func(t tableJSON) bool { return len(t.Columns) < t.ColumnCount }) {
-		return d.finish(ctx, out)
+		return finish(ctx, out, maxBytes)
 	}
 	out.Truncated, out.Notes = true, append(out.Notes, "Name a table to get its columns in full.")
 	out.Tables = fill(ctx, tables, room, func(t *tabular.Table) tableJSON {
@@ -84,7 +84,7 @@ func Source(ctx context.Context, dataset *tabular.Dataset, offset, maxBytes int)
 	if len(out.Tables) < len(tables) {
 		out.Notes = append(out.Notes, pageNote("tables", offset, len(out.Tables), offset+len(tables)))
 	}
-	return d.finish(ctx, out)
+	return finish(ctx, out, maxBytes)
 }
 
 // Table describes one of a dataset's tables, with its columns from offset on,
@@ -103,7 +103,7 @@ func Table(ctx context.Context, dataset *tabular.Dataset, table *tabular.Table, 
 	if shown := len(described.Columns); offset+shown < len(t.Columns) {
 		out.Truncated, out.Notes = true, append(out.Notes, pageNote("columns", offset, shown, len(t.Columns)))
 	}
-	return d.finish(ctx, out)
+	return finish(ctx, out, maxBytes)
 }
 
 func checkOffset(offset, count int, of string) error {
@@ -143,15 +143,15 @@ type describer struct {
 	maxBytes int
 }
 
-func (d describer) finish(ctx context.Context, out sourceJSON) ([]byte, error) {
+func finish[JSON any](ctx context.Context, out JSON, maxBytes int) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if text := marshal(out); len(text) <= d.maxBytes {
+	if text := marshal(out); len(text) <= maxBytes {
 		return text, nil
 	}
 	return nil, &tool.Error{Code: tool.LimitExceeded, Message: fmt.Sprintf(
-		"The description does not fit in %d bytes. A query with a limit of 1 shows the columns.", d.maxBytes)}
+		"The description does not fit in %d bytes. A query with a limit of 1 shows the columns.", maxBytes)}
 }
 
 // clip bounds a text, so that no one text can crowd out the rest.
