@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,7 +45,8 @@ type Rule struct {
 // reveal more, whether by a count, a suggestion or an error. For the same
 // reason its datasets have no version, and its scoped tables no row numbers or
 // warnings. Where it scopes a table or hides a column, it also leaves out the
-// cells to the right of the last header.
+// cells to the right of the last header. Of a scoped table it shows only the
+// unbroken run of headers that has the scope column in it.
 //
 // A view fails closed: where a column that it scopes by or hides is gone, it
 // denies every call. It is safe for concurrent use.
@@ -75,30 +77,43 @@ func NewView(from Provider, rules ...Rule) (*View, error) {
 
 // Dataset returns what the caller may see of the source's current version.
 func (v *View) Dataset(ctx context.Context) (*Dataset, error) {
+	dataset, _, err := v.show(ctx)
+	return dataset, err
+}
+
+// show also returns the plan that the dataset was made by.
+func (v *View) show(ctx context.Context) (dataset *Dataset, plan *viewPlan, err error) {
 	if v == nil || v.from == nil {
-		return nil, fmt.Errorf("%w: the view was not made by NewView", ErrDenied)
+		return nil, nil, fmt.Errorf("%w: the view was not made by NewView", ErrDenied)
 	}
-	whole, err := v.from.Dataset(ctx)
-	if err != nil {
-		return nil, err
+	var whole *Dataset
+	var inner *viewPlan
+	if from, ok := v.from.(*View); ok {
+		whole, inner, err = from.show(ctx)
+	} else {
+		whole, err = v.from.Dataset(ctx)
 	}
-	if whole == nil {
-		return nil, ErrNotReady
+	if err != nil || whole == nil {
+		return nil, nil, cmp.Or(err, ErrNotReady)
 	}
-	plan := v.plan.Load()
-	if plan == nil || plan.whole != whole {
-		if plan, err = newViewPlan(whole, v.rules, plan); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrDenied, err)
+	if plan = v.plan.Load(); plan == nil || plan.whole != whole {
+		if plan, err = newViewPlan(whole, v.rules, plan, inner); err != nil {
+			return nil, nil, fmt.Errorf("%w: %w", ErrDenied, err)
 		}
 		if !plan.personal {
 			v.plan.Store(plan)
 		}
 	}
-	if !plan.scoped || peek.Is(ctx) {
-		return plan.anonymous, nil
+	dataset, err = plan.forCaller(ctx)
+	return dataset, plan, err
+}
+
+func (p *viewPlan) forCaller(ctx context.Context) (*Dataset, error) {
+	if !p.scoped || peek.Is(ctx) {
+		return p.anonymous, nil
 	}
-	tables := plan.anonymous.Tables()
-	for i, t := range plan.tables {
+	tables := p.anonymous.Tables()
+	for i, t := range p.tables {
 		if t.scope == nil {
 			continue
 		}
@@ -108,7 +123,7 @@ func (v *View) Dataset(ctx context.Context) (*Dataset, error) {
 		}
 		tables[i] = t.scope.rowsOf(identity)
 	}
-	return &Dataset{plan.anonymous.info, tables}, nil
+	return &Dataset{p.anonymous.info, tables}, nil
 }
 
 func (r *Rule) identify(ctx context.Context) ([]string, error) {

@@ -8,9 +8,12 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
+
 	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/tooltest"
 	"github.com/rowcall/rowcall/query"
+	"github.com/rowcall/rowcall/source"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -102,6 +105,12 @@ func TestViewFailsClosed(t *testing.T) {
 		"its repeat hidden by name":       {tabs{orders("Customer,Customer,Cost")}, rules{scoped("Orders", "Customer", "Customer (2)")}, "Orders|Customer|Cost[C-1 2];"},
 		"a hidden column renamed":         {tabs{orders("Customer,Qty,Our cost")}, rules{rule}, "denied"},
 		"a long row":                      {tabs{{Name: "Orders", CSV: plain.CSV + "C-1,1,000,7\n"}}, rules{rule}, "Orders|Customer|Qty[C-1 1][C-1 1];"},
+		"a table on each side":            {tabs{{Name: "Orders", CSV: "Top,,Customer,Cost,Qty,,Best,Spend\nC-2,,C-1,1,2,,C-2,7\nC-1,,C-2,3,4,,C-1,3\n"}}, rules{rule}, "Orders|Customer|Qty[C-1 2];"},
+		"a stray cell in the gap":         {tabs{{Name: "Orders", CSV: "Customer,Qty,Cost,,Best\nC-1,1,2,,C-2\nC-2,3,4,x,C-1\n"}}, rules{rule}, "Orders|Customer|Qty[C-1 1];"},
+		"the header again":                {tabs{{Name: "Orders", CSV: plain.CSV + plain.CSV}}, rules{rule}, "Orders|Customer|Qty[C-1 1][C-1 1];"},
+		"the header again, reordered":     {tabs{{Name: "Orders", CSV: plain.CSV + "Customer,Cost,Qty\nC-1,9,1\n"}}, rules{rule}, "denied"},
+		"the same in an open table":       {tabs{{Name: "Orders", CSV: plain.CSV + "Customer,Cost,Qty\nC-1,9,1\n"}}, rules{open("Orders", "Cost")}, "denied"},
+		"headers that a caller typed":     {tabs{{Name: "Orders", CSV: plain.CSV + "C-2,Cost,Qty\n"}}, rules{rule}, "Orders|Customer|Qty[C-1 1];"},
 		"a hidden column repeated":        {tabs{orders("Customer,Cost,Cost")}, rules{rule}, "Orders|Customer[C-1];"},
 		"a hidden column in another case": {tabs{orders("Customer,COST,cost")}, rules{rule}, "Orders|Customer[C-1];"},
 	} {
@@ -112,6 +121,24 @@ func TestViewFailsClosed(t *testing.T) {
 	}
 	if got := seen(t.Context(), new(tabular.View)); got != "denied" {
 		t.Errorf("the zero view gave %s", got)
+	}
+}
+
+func TestViewSeesNoGapInHiddenColumns(t *testing.T) {
+	book := excelize.NewFile()
+	err := errors.Join(
+		book.SetSheetRow("Sheet1", "A1", &[]string{"Customer", "Margin", "Cost", "Qty", "", "Best"}),
+		book.SetSheetRow("Sheet1", "A2", &[]string{"C-1", "1", "2", "3", "", "C-2"}),
+		book.SetColVisible("Sheet1", "B", false),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	orders := tooltest.Must(source.Load(t.Context(), source.Reader("orders.xlsx", tooltest.Must(book.WriteToBuffer())), nil))
+	inner := tooltest.Must(tabular.NewView(orders, open("", "Cost")))
+	view := tooltest.Must(tabular.NewView(inner, scoped("", "Customer")))
+	if got, want := seen(tooltest.As(t.Context(), "C-1"), view), "Sheet1|Customer|Qty[C-1 3];"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/subset"
 	"github.com/rowcall/rowcall/internal/suggest"
 )
@@ -24,14 +23,16 @@ type viewPlan struct {
 type ruledTable struct {
 	rule      *Rule
 	whole     *columnar.Table
+	headers   headers
 	visible   *columnar.Table // less the hidden columns
 	scope     *scope          // nil if it is open to all
 	anonymous *Table
 }
 
 // newViewPlan applies rules to whole. A table that the earlier plan has seen
-// stays the same *Table, which is how a knowledge base knows it.
-func newViewPlan(whole *Dataset, rules []Rule, earlier *viewPlan) (*viewPlan, error) {
+// stays the same *Table, which is how a knowledge base knows it. inner is the
+// plan that made whole, if a view did.
+func newViewPlan(whole *Dataset, rules []Rule, earlier, inner *viewPlan) (*viewPlan, error) {
 	ruleOf, err := assignRules(whole.tables, rules)
 	if err != nil {
 		return nil, err
@@ -46,7 +47,7 @@ func newViewPlan(whole *Dataset, rules []Rule, earlier *viewPlan) (*viewPlan, er
 		}
 		ruled, known := earlier.find(t, ruleOf[i])
 		if !known {
-			if ruled, err = ruleOf[i].apply(t); err != nil {
+			if ruled, err = ruleOf[i].apply(t, headersOf(whole, t, inner)); err != nil {
 				return nil, err
 			}
 		}
@@ -97,33 +98,36 @@ func (p *viewPlan) find(t *columnar.Table, rule *Rule) (ruledTable, bool) {
 	return ruledTable{}, false
 }
 
-func (r *Rule) apply(t *columnar.Table) (ruled ruledTable, err error) {
+func (r *Rule) apply(t *columnar.Table, headers headers) (ruled ruledTable, err error) {
+	var keys []*columnar.Column // the hidden columns, or else the scope column
 	for _, name := range r.Hide {
-		if !slices.ContainsFunc(t.Columns, func(c *columnar.Column) bool { return sameName(c.Name, name) }) {
+		at := slices.IndexFunc(t.Columns, func(c *columnar.Column) bool { return sameName(c.Name, name) })
+		if at < 0 {
 			return ruled, fmt.Errorf("table %q has no column %q to hide", t.Name, name)
 		}
+		keys = append(keys, t.Columns[at])
 	}
 	visible := *t
 	if !r.Open || len(r.Hide) > 0 {
 		visible.Columns = slices.DeleteFunc(slices.Clone(headedColumns(t)), r.hides)
 	}
-	ruled = ruledTable{rule: r, whole: t, visible: &visible, anonymous: opaque.Seal[Table](&visible)}
+	ruled = ruledTable{rule: r, whole: t, headers: headers, visible: &visible, anonymous: opaque.Seal[Table](&visible)}
 	if !r.Open {
-		ruled.anonymous, ruled.scope = opaque.Seal[Table](subset.Of(&visible, nil)), &scope{table: &visible}
-		ruled.scope.column, err = r.scopeIn(t)
+		column, err := r.scopeIn(t)
+		if err != nil {
+			return ruled, err
+		}
+		if keys = []*columnar.Column{column}; !t.Scoped {
+			visible.Columns = slices.DeleteFunc(visible.Columns, headers.beside(column))
+		}
+		ruled.anonymous, ruled.scope = opaque.Seal[Table](subset.Of(&visible, nil)), &scope{table: &visible, column: column}
 	}
-	return ruled, err
-}
-
-// headedColumns returns t's columns up to the last that has a header. One long
-// row, anyone's, adds those after it, and may push a hidden cell into them.
-func headedColumns(t *columnar.Table) []*columnar.Column {
-	for n := len(t.Columns); n > 0; n-- {
-		if c := t.Columns[n-1]; c.Name != "Column "+scalar.ColumnLetters(c.SheetColumn) {
-			return t.Columns[:n]
+	for _, key := range keys {
+		if !t.Scoped && err == nil {
+			err = checkOrder(t, key)
 		}
 	}
-	return t.Columns
+	return ruled, err
 }
 
 // scopeIn finds the scope column. Under a repeated header, either column could
