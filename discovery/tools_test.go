@@ -107,3 +107,13 @@ func TestExplicitTools(t *testing.T) {
 		}
 	}
 }
+
+func TestNamesThatAreNotUTF8(t *testing.T) {
+	const name = "Gr\xf6\xdfen.csv"
+	tools := must(base(csvFile(name, "Size,Stock\nM,4\n"), csvFile("other.csv", "A,B\n1,2\n")).Tools(nil))
+	var found choice
+	if err := json.Unmarshal([]byte(call(t.Context(), tools, "tables_find", `{"question":"stock by size"}`)), &found); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, call(t.Context(), tools, "tables_query", fmt.Sprintf(`{"source":%q,"table":%q}`, found.Source, found.Table)), `[["M",4]]`)
+}

@@ -32,7 +32,13 @@ type Finder struct {
 
 // Find is as the function [Find]. Every call must have the same names.
 func (f *Finder) Find(name string, names []string) int {
-	key := func(s string) string { return strings.Join(strings.Fields(scalar.Fold(s)), " ") }
+	key := func(s string) string {
+		// A file's name may not be UTF-8, and comes back from JSON with U+FFFD for each bad byte.
+		if !utf8.ValidString(s) {
+			s = string([]rune(s))
+		}
+		return strings.Join(strings.Fields(scalar.Fold(s)), " ")
+	}
 	if i := slices.Index(names, name); i >= 0 {
 		return i
 	}
