@@ -31,8 +31,11 @@ it answers each line of standard input.
 			list := csv.NewReader(strings.NewReader(s))
 			list.TrimLeadingSpace, list.LazyQuotes = true, true
 			names, err := list.Read()
+			if err != nil {
+				return errors.New("want one or more column names")
+			}
 			config.Filterable = append(config.Filterable, names...)
-			return err
+			return nil
 		})
 		return func(ctx context.Context, operands []string) error {
 			if config.Filterable == nil {

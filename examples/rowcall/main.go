@@ -12,6 +12,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -98,7 +99,7 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 		args = []string{"help"}
 	}
 	if slices.Contains([]string{"help", "-h", "-help", "--help"}, args[0]) {
-		if len(args) == 1 {
+		if len(args) == 1 || args[1] == "help" {
 			a.printOverview()
 			return nil
 		}
@@ -125,7 +126,7 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 		return nil
 	}
 	if err == nil {
-		err = c.checkOperands(flags)
+		err = cmp.Or(c.checkOperands(flags), checkReadFlags(ctx, a.options))
 	}
 	if err != nil {
 		return usageError{fmt.Errorf(`%w; see "rowcall help %s"`, err, c.name)}
@@ -142,6 +143,9 @@ func (c command) checkOperands(flags *flag.FlagSet) error {
 	}
 	if flags.NArg() < c.least || flags.NArg() > c.most {
 		return fmt.Errorf("%s takes %s, and got %q", c.name, c.operands, flags.Args())
+	}
+	if flags.Arg(0) == "" {
+		return errors.New("the path is empty")
 	}
 	return nil
 }

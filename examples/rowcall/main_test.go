@@ -79,19 +79,24 @@ func TestCommands(t *testing.T) {
 		args []string
 		want outcome
 	}{
-		"overview":        {nil, outcome{stdout: "mcp      PATH..."}},
-		"help":            {[]string{"help", "lookup"}, outcome{stdout: "--filterable A,B"}},
-		"help flag":       {[]string{"inspect", "-h"}, outcome{stdout: "--header-row N"}},
-		"version":         {[]string{"--version"}, outcome{stdout: "rowcall "}},
-		"unknown command": {[]string{"drop"}, outcome{exitUsage, "", `no command "drop"`}},
-		"unknown flag":    {[]string{"inspect", "--all", "orders.csv"}, outcome{exitUsage, "", "rowcall help inspect"}},
-		"late flag":       {[]string{"query", "orders.csv", "--json"}, outcome{exitUsage, "", "put --json before"}},
-		"no file":         {[]string{"inspect"}, outcome{exitUsage, "", "takes FILE"}},
-		"bad header row":  {[]string{"inspect", "--header-row", "0", "orders.csv"}, outcome{exitUsage, "", "from 1"}},
-		"bad separator":   {[]string{"inspect", "--separator", ";;", "orders.csv"}, outcome{exitUsage, "", "one character"}},
-		"missing file":    {[]string{"inspect", "gone.csv"}, outcome{exitFailed, "", "gone.csv"}},
-		"empty file":      {[]string{"query", "empty.csv", countRows}, outcome{exitFailed, "", "empty"}},
-		"foreign link":    {[]string{"inspect", "https://files.example/a.csv"}, outcome{exitFailed, "", "download the file"}},
+		"overview":         {nil, outcome{stdout: "mcp      PATH..."}},
+		"help":             {[]string{"help", "lookup"}, outcome{stdout: "--filterable A,B"}},
+		"help flag":        {[]string{"inspect", "-h"}, outcome{stdout: "--header-row N"}},
+		"version":          {[]string{"--version"}, outcome{stdout: "rowcall "}},
+		"unknown command":  {[]string{"drop"}, outcome{exitUsage, "", `no command "drop"`}},
+		"unknown flag":     {[]string{"inspect", "--all", "orders.csv"}, outcome{exitUsage, "", "rowcall help inspect"}},
+		"late flag":        {[]string{"query", "orders.csv", "--json"}, outcome{exitUsage, "", "put --json before"}},
+		"no file":          {[]string{"inspect"}, outcome{exitUsage, "", "takes FILE"}},
+		"bad header row":   {[]string{"inspect", "--header-row", "0", "orders.csv"}, outcome{exitUsage, "", "from 1"}},
+		"bad separator":    {[]string{"inspect", "--separator", ";;", "orders.csv"}, outcome{exitUsage, "", "one character"}},
+		"bad locale":       {[]string{"mcp", "--locale", "en_GB!", "sheets"}, outcome{exitUsage, "", "language tag"}},
+		"bad encoding":     {[]string{"find", "--encoding", "nope", "sheets", "staff"}, outcome{exitUsage, "", "nope"}},
+		"empty path":       {[]string{"mcp", ""}, outcome{exitUsage, "", "the path is empty"}},
+		"help on help":     {[]string{"help", "help"}, outcome{stdout: "Usage: rowcall COMMAND"}},
+		"empty filterable": {[]string{"lookup", "--filterable", "", "orders.csv"}, outcome{exitUsage, "", "column names"}},
+		"missing file":     {[]string{"inspect", "gone.csv"}, outcome{exitFailed, "", "gone.csv"}},
+		"empty file":       {[]string{"query", "empty.csv", countRows}, outcome{exitFailed, "", "empty"}},
+		"foreign link":     {[]string{"inspect", "https://files.example/a.csv"}, outcome{exitFailed, "", "download the file"}},
 
 		"inspect": {[]string{"inspect", "wide.csv"}, outcome{stdout: `wide.csv: csv, utf-8, separator ";", 1 table
 

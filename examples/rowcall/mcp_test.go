@@ -65,6 +65,7 @@ func TestMCPServesWhatCanBeRead(t *testing.T) {
 	if list, err := d.session.ListTools(t.Context(), nil); err != nil || len(list.Tools) != 3 {
 		t.Errorf("listed %v, %v", list, err)
 	}
+	d.expect("tables_describe", `{}`, `{"source":"orders.csv","table":"orders","row_count":3}`)
 	d.expect("tables_find", `{"question": "order amounts by region"}`, `"match"`)
 	d.expect("tables_query", sumOf("Amout"), `Did you mean \"Amount\"`)
 	d.expect("tables_query", sumOf("Amount"), "[[15.3]]")

@@ -48,6 +48,16 @@ func defineReadFlags(flags *flag.FlagSet, opts *source.Options) {
 	})
 }
 
+// checkReadFlags refuses values that no file could be read with, so that a
+// server does not start with nothing to serve.
+func checkReadFlags(ctx context.Context, opts source.Options) error {
+	s, err := source.Start(ctx, source.Bytes("empty.csv", nil), &opts)
+	if err != nil {
+		return err
+	}
+	return s.Close()
+}
+
 // services says how to reach Google and Microsoft. The zero value is the real ones.
 type services struct {
 	google *gsheets.Options
