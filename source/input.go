@@ -2,7 +2,6 @@ package source
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -60,7 +59,8 @@ func (in *input) readPart(p []byte) (int, error) {
 	}
 	n, err := in.body.Read(p)
 	in.read += int64(n)
-	if in.err = in.limits.CheckInput(in.read); in.err == nil && !errors.Is(err, io.EOF) {
+	// Only io.EOF itself is the end: one that is wrapped tells of a lost connection.
+	if in.err = in.limits.CheckInput(in.read); in.err == nil && err != io.EOF {
 		in.err = err
 	}
 	return n, err

@@ -24,6 +24,7 @@ func textFile(text string) *source.Origin { return source.Bytes("t.csv", []byte(
 
 func TestRefusals(t *testing.T) {
 	cutStream := io.MultiReader(strings.NewReader("a,b\n1,2\n"), iotest.ErrReader(io.ErrUnexpectedEOF))
+	lostStream := io.MultiReader(strings.NewReader("a,b\n1,2\n"), iotest.ErrReader(&fs.PathError{Op: "read", Path: "share", Err: io.EOF}))
 	for name, c := range map[string]struct {
 		from   *source.Origin
 		limits source.Limits
@@ -35,6 +36,7 @@ func TestRefusals(t *testing.T) {
 		"cut in a quote":   {from: textFile("a,b,c\n1,2,3\n4,\"five and"), is: source.ErrDamaged, says: "cut off"},
 		"cut in a letter":  {from: textFile("a,b\né,caf\xc3"), is: source.ErrDamaged, says: "inside a character"},
 		"cut stream":       {from: source.Reader("t.csv", cutStream), is: io.ErrUnexpectedEOF},
+		"lost stream":      {from: source.Reader("t.csv", lostStream), is: io.EOF},
 		"JSON":             {from: textFile(`{"error": "expired", "code": 401}`), is: source.ErrUnsupported, says: "JSON"},
 		"XML":              {from: textFile(`<?xml version="1.0"?><Workbook/>`), is: source.ErrUnsupported, says: "XML"},
 		"an HTML table":    {from: textFile("\n<table><tr><td>1</td></tr></table>"), is: source.ErrUnsupported, says: "HTML"},
