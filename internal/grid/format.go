@@ -57,6 +57,9 @@ func (e Epoch) DateTime(serial float64) (int64, bool) {
 	switch {
 	case e == Epoch1904:
 		unixDay = 24107
+	case e == Epoch1900 && serial < -366:
+		// LibreOffice and Google Sheets write dates before 1900 so. Just below
+		// zero is more likely a blank less some days, which Excel cannot show.
 	case e == Epoch1900 && serial < 60:
 		unixDay = 25568 // before the 29 February 1900 that Excel counts
 		ok = ok && serial >= 0
