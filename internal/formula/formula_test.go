@@ -12,11 +12,12 @@ var totals = map[bool][]string{
 	true: {
 		"SUM(C2:C9)", "=sum( $C$2 : C9 )", "=+SUM(C9:C2)", "SUBTOTAL(9,C2:C9)", "SUBTOTAL(109;C2:C9)", "SUM(C2:C4,C6:C8)", "SUM(C5,C9)",
 		"SUM(C5+C9)", "SUM(C2:C4)+SUM(C6:C8)", "SUM(C2:C4)+C8", "SUM(B2:D9)", "ROUND(SUM(C2:C9),2)", "SUBTOTAL(9,C9:C9)", "(SUM(C2:C9))",
+		"_xlfn.AGGREGATE(9,5,C2:C9)", "AGGREGATE(9;6;C2:C4;C6:C9)",
 	},
 	false: {
 		"", "C5+C9", "SUM(A10:B10)", "SUM(B2:B9)", "SUM(B$2:B10)", "SUM(C9,B10)", "SUM(C9:D9)", "SUM(C2,B3:B9)", "SUM(C9+1)", "SUM(C9,1)",
 		"SUM(C2:C9)*2", "SUM(C2:C9)/8", "SUM(Other!C2:C9)", "SUM('C2'!C2:C9)", "SUM(Q1!C2:C9)", "SUM(C11:C20)", "SUM(C:C)", "SUM(C2:C)",
-		"SUMIF(C2:C9,1)", "SUM(C2:C9", "SUM()", "SUM(Costs)", "SUM(Orders[Qty])", "AVERAGE(C2:C9)",
+		"SUMIF(C2:C9,1)", "SUM(C2:C9", "SUM()", "SUM(Costs)", "SUM(Orders[Qty])", "AVERAGE(C2:C9)", "AGGREGATE(14,6,C2:C9,2)",
 	},
 }
 

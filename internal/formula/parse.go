@@ -14,9 +14,9 @@ const maxText = 8192
 type Tables func(table, column string) (grid.Range, bool)
 
 // Parse reads the formula text of the cell at row and column. The result is
-// empty unless the formula is SUM or SUBTOTAL of cells on its own sheet, or
-// such terms added to one another and to cells, perhaps within ROUND. Tables
-// may be nil.
+// empty unless the formula is SUM, SUBTOTAL or AGGREGATE of cells on its own
+// sheet, or such terms added to one another and to cells, perhaps within ROUND.
+// Tables may be nil.
 func Parse(text string, row, column int, tables Tables) Sum {
 	if len(text) > maxText {
 		return nil
@@ -32,7 +32,7 @@ func Parse(text string, row, column int, tables Tables) Sum {
 // MaySum is a quick test that every formula with a [Sum] passes, and few others.
 func MaySum(text []byte) bool {
 	for i := 0; i+3 < len(text); i++ {
-		if text[i]|0x20 == 's' && text[i+1]|0x20 == 'u' {
+		if a, b := text[i]|0x20, text[i+1]|0x20; a == 's' && b == 'u' || a == 'g' && b == 'g' {
 			return true
 		}
 	}
@@ -80,6 +80,9 @@ func (p *parser) term() bool {
 	case p.take("SUBTOTAL("):
 		p.summed = true
 		return p.constant() && p.comma() && p.arguments()
+	case p.take("AGGREGATE("), p.take("_xlfn.AGGREGATE("):
+		p.summed = true
+		return p.constant() && p.comma() && p.constant() && p.comma() && p.arguments()
 	case p.take("ROUND("):
 		return p.terms() && p.comma() && p.constant() && p.take(")")
 	case p.take("("):

@@ -31,7 +31,9 @@ func (b *block) find(opts TableOptions) {
 	}
 	b.findEnd()
 	notes := b.findFootnotes()
-	b.dropTotals(b.dropSpareRows(notes))
+	end := b.dropSpareRows(notes)
+	b.dropTotals(end)
+	b.weighClosingRow(end - 1)
 	b.dropSpareRows(notes) // those above a total
 	b.dropFootnotes(notes)
 }
@@ -209,7 +211,7 @@ func (b *block) startsTable(r *row, gap bool) bool {
 	switch inPlace := outside+shared == 0 && !years; {
 	case inPlace && b.body.allText() && b.row(r.index+1).count(cell.isValue) == 0:
 		return false // more text, in the same columns
-	case inPlace && !b.body.allText() && len(unlike)+b.body.gapsIn(r) == 0:
+	case inPlace && !b.body.allText() && len(unlike)+b.body.gapsIn(r) == 0 && !b.headsOtherValues(r):
 		return false // like any row
 	case inPlace && b.startsWithCode(r):
 		return false
@@ -230,6 +232,14 @@ func (b *block) startsTable(r *row, gap bool) bool {
 		unlike = r.cells
 	}
 	return shared > 0 || !b.body.repeatsWordOf(r) && b.looksLikeHeadings(unlike)
+}
+
+// headsOtherValues reports whether a row is words over values, none of which
+// are in the table's columns of such values.
+func (b *block) headsOtherValues(r *row) bool {
+	next := b.row(r.index + 1)
+	like, _ := b.body.fit(next)
+	return r.allWords() && len(like) == 0 && next.count(cell.isValue) > 0
 }
 
 // startsWithCode reports whether a row starts with a code such as A17, in a

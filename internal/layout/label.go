@@ -36,6 +36,7 @@ var labels = func() map[string]label {
 const (
 	longestLabel = 80
 	labelPadding = " :：*=-_."
+	resultSuffix = " result" // of a subtotal that LibreOffice inserts
 )
 
 // readLabel returns what kind of label a text is and, for a partial one, the
@@ -72,6 +73,9 @@ func readLabel(text string) (label, string) {
 	if group, found := strings.CutSuffix(text, "計"); found && utf8.RuneCountInString(group) > 1 {
 		return groupLabel, group
 	}
+	if group, found := strings.CutSuffix(text, resultSuffix); found {
+		return groupLabel, group
+	}
 	return noLabel, ""
 }
 
@@ -86,6 +90,7 @@ var labelEdges = func() (edges [1 << 14]bool) {
 	for b := range byte(0x40) { // the last byte of any character before it
 		edges[tailKey(string([]byte{0x80 | b})+"計")] = true
 	}
+	edges[tailKey(resultSuffix)] = true
 	return edges
 }()
 
