@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // foreignFormats lists the first bytes of formats that are taken for spreadsheets.
@@ -57,11 +59,13 @@ func refuseForeignText(head string) error {
 	return nil
 }
 
-// countControls counts the control characters that no text file has a use for.
+// countControls counts the bytes of the control and private characters that no text file has a use for.
 func countControls(s string) (n int) {
-	for _, b := range []byte(s) {
-		if b != 1 && b < '\t' || b > '\r' && b < 0x1a {
+	for _, r := range s {
+		if r != 1 && r < '\t' || r > '\r' && r < 0x1a {
 			n++
+		} else if unicode.Is(unicode.Co, r) { // what random bytes are as UTF-16
+			n += utf8.RuneLen(r)
 		}
 	}
 	return n

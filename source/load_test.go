@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,6 +42,7 @@ func TestRefusals(t *testing.T) {
 		"XML":              {from: textFile(`<?xml version="1.0"?><Workbook/>`), is: source.ErrUnsupported, says: "XML"},
 		"an HTML table":    {from: textFile("\n<table><tr><td>1</td></tr></table>"), is: source.ErrUnsupported, says: "HTML"},
 		"binary":           {from: textFile(strings.Repeat("\x02a\x05\x10", 99)), is: source.ErrUnsupported, says: "binary"},
+		"random bytes":     {from: textFile(randomBytes(3000)), is: source.ErrUnsupported, says: "binary"},
 		"UTF-16, unmarked": {from: textFile("a\x00,\x00b\x00\n\x00"), is: source.ErrUnsupported, says: "Options.Encoding"},
 		"input":            {from: textFile("a,b\n1,2\n"), limits: source.Limits{InputBytes: 7}, is: source.ErrLimit, says: "InputBytes"},
 		"endless input":    {from: source.Reader("t.csv", endless{}), limits: source.Limits{InputBytes: 1 << 16}, is: source.ErrLimit, says: "InputBytes"},
@@ -54,6 +56,12 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%s: error %v, want %v naming the file and %q", name, err, c.is, c.says)
 		}
 	}
+}
+
+func randomBytes(n int) string {
+	data := make([]byte, n)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
+	return string(data)
 }
 
 type endless struct{}

@@ -30,6 +30,7 @@ const (
 	WarnHiddenColumn     WarningCode = "hidden_column"
 	WarnSkippedSheet     WarningCode = "skipped_sheet"
 	WarnSecondTable      WarningCode = "second_table"
+	WarnSideBySide       WarningCode = "side_by_side"
 	WarnTitleRows        WarningCode = "title_rows"
 	WarnTotalsRow        WarningCode = "totals_row"
 	WarnPossibleTotal    WarningCode = "possible_total"

@@ -116,7 +116,7 @@ func (r *reading) columnUnit() string {
 // holdsCodes reports whether a column of what could be numbers holds identifiers.
 func (c *column) holdsCodes(r *reading) bool {
 	shapes := r.numerals.shapes
-	if shapes[scalar.Code] > 0 || shapes[scalar.BareExponent]*2 > r.typed {
+	if shapes[scalar.Code] > 0 || shapes[scalar.BareExponent]*2 > r.typed || shapes[scalar.BareExponent] > 0 && shapes[scalar.Quantity] == 0 {
 		return true
 	}
 	if shapes[scalar.Quantity] > 0 {

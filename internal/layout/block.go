@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/warn"
 )
@@ -15,12 +14,13 @@ type block struct {
 	name             string
 	start, data, end int
 	header           []*row
+	names            headerNames
 	body             profile
 	dropped          map[int]bool // rows from data on that are not data
 	breaks           []int        // rows that follow a gap or a repeat of the header
 	lastTotal        int          // the last totals row, or 0
 
-	titles, totals, stale, doubtful, footnotes, spares, long warn.Places
+	titles, totals, stale, doubtful, footnotes, spares, beside, long warn.Places
 }
 
 func (b *block) find(opts TableOptions) {
@@ -44,23 +44,19 @@ func (b *block) findEnd() {
 	if b.data == b.len {
 		return
 	}
-	var key cell
-	if len(b.header) > 0 {
-		key = b.header[0].cells[0]
-	}
-	keyText := b.Spell(key.Cell)
+	b.names = b.newHeaderNames()
 	first, from := b.locate(b.data)
 	previous := int32(b.number(max(b.data-1, 0)))
 	for n, batch := range b.Batches[first:] {
-		keys := batch.Column(key.column)
-		if last := batch.Rows[len(batch.Rows)-1]; int(last-previous) == len(batch.Rows) && from == 0 && !b.mayHold(batch, keys, keyText) {
+		keys := batch.Column(b.names.first.column)
+		if last := batch.Rows[len(batch.Rows)-1]; int(last-previous) == len(batch.Rows) && from == 0 && !b.names.mayBeIn(batch, keys) {
 			previous = last
 			continue
 		}
 		for i := from; i < len(batch.Rows); i++ {
 			gap := batch.Rows[i] > previous+1
 			previous = batch.Rows[i]
-			suspect := keys != nil && keyText != "" && b.holds(batch, keys, i, key, keyText)
+			suspect := keys != nil && b.names.isAt(batch, keys, i)
 			if index := b.starts[first+n] + i; (gap || suspect) && !b.dropped[index] && b.endsAt(index, gap) {
 				b.end = index
 				return
@@ -70,29 +66,7 @@ func (b *block) findEnd() {
 	}
 }
 
-// mayHold rules out most of a text file's batches by the lengths of their cells.
-func (s *sheet) mayHold(batch *grid.Batch, column *grid.Column, text string) bool {
-	if column == nil || column.Kinds != nil {
-		return column != nil
-	}
-	for _, ref := range column.Refs {
-		if len(s.TextOf(batch, ref)) == len(text) {
-			return true
-		}
-	}
-	return false
-}
-
-// holds reports whether row i of a column is the given cell, in any letter case.
-func (s *sheet) holds(batch *grid.Batch, column *grid.Column, i int, c cell, text string) bool {
-	if column.Kinds != nil && column.Kinds[i].Base() != grid.Text {
-		return column.Kinds[i].Base() == grid.Number && c.Kind.Base() == grid.Number && column.Numbers[i] == c.Number
-	}
-	other := s.TextOf(batch, column.Refs[i])
-	return len(other) == len(text) && other[0]|0x20 == text[0]|0x20 && strings.EqualFold(other, text)
-}
-
-// endsAt looks at a row that follows a gap or starts like the header, and
+// endsAt looks at a row that follows a gap or starts with one of the header's names, and
 // reports whether another table starts there.
 func (b *block) endsAt(index int, gap bool) bool {
 	if gap {
@@ -200,6 +174,9 @@ func (b *block) startsTable(r *row, gap bool) bool {
 		last := b.header[len(b.header)-1]
 		if shared = b.sharedNames(r, last); shared > 1 && shared*2 > max(len(r.cells), len(last.cells)) {
 			return b.isHeader(r.index) // the same export again, with a column more or less
+		}
+		if r.allWords() && b.names.areMostOf(r) {
+			return true // or in another order
 		}
 	}
 	if !gap || r.index+1 == b.len {

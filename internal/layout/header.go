@@ -104,9 +104,11 @@ func (b *block) adornsHeader(r *row) bool {
 		return true
 	}
 	below := b.profileFrom(r.index + 1)
-	return r.count(func(c cell) bool {
+	units := r.count(func(c cell) bool {
 		return !isPlaceholder(c) && unitName.MatchString(c.Text) && (below.typeOf(c.column) == scalar.Number || strings.EqualFold(c.Text, "unit"))
-	}) == len(r.cells) && (below.width() > 1 || r.cells[0].Text[0] == '(')
+	})
+	dashes := r.count(func(c cell) bool { return c.missing && strings.ContainsAny(c.Text, "-–—") }) // for no unit
+	return units > 0 && units+dashes == len(r.cells) && (below.width() > 1 || r.cells[0].Text[0] == '(')
 }
 
 // loneDataAbove returns where a table with no header starts: lone cells

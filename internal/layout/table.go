@@ -38,6 +38,7 @@ func (b *block) table() *Table {
 	}
 	if len(b.header) > 0 {
 		t.HeaderRow = b.header[len(b.header)-1].number
+		b.findNeighbour(t)
 		b.findLongRows(t, slices.Max(slices.Collect(maps.Keys(headings))))
 	}
 	return t
@@ -65,6 +66,29 @@ func (s Segment) firstFilled(c *grid.Column) int {
 		i++
 	}
 	return i
+}
+
+// findNeighbour notes a second table that stands beside the first: a blank column
+// parts them, and one of them has ended by the last row.
+func (b *block) findNeighbour(t *Table) {
+	if t.Len < 2 {
+		return
+	}
+	header, first, last := b.header[len(b.header)-1], b.row(b.data), b.row(b.indexOf(t.RowNumbers.At(t.Len-1)))
+	for i := 1; i < len(t.Columns); i++ {
+		edge := t.Columns[i].Index
+		if edge == t.Columns[i-1].Index+1 {
+			continue
+		}
+		onBothSides := func(r *row, least int) bool {
+			left := r.count(func(c cell) bool { return c.column < edge })
+			return min(left, len(r.cells)-left) >= least
+		}
+		if onBothSides(header, 2) && onBothSides(first, 2) && !onBothSides(last, 1) {
+			b.beside.Add(header.number, func() string { return scalar.CellRef(edge, header.number) })
+			return
+		}
+	}
 }
 
 // findLongRows notes the rows that go on past the header, whose last named
@@ -136,6 +160,7 @@ func (b *block) warnings() []tabular.Warning {
 	add(tabular.WarnTotalsRow, &b.totals, "Left out as a total, not data: ", "."+stale)
 	add(tabular.WarnPossibleTotal, &b.doubtful, "Kept as data, though it may be a total of other rows, which a sum would then count twice: ", ".")
 	add(tabular.WarnFootnote, &b.footnotes, "Left out as a note under the table: ", ".")
+	add(tabular.WarnSideBySide, &b.beside, "Tables of different lengths seem to stand side by side under ", ", and are read as one. Count the filled cells of a column, not the rows.")
 	add(tabular.WarnSpareRows, &b.spares, "Left out as unused, with only FALSE, zero or an error where checkboxes or formulas were filled down: ", ".")
 	add(tabular.WarnLongRow, &b.long, "More cells than the header has, so some may be in the wrong column: ", ". The extra cells are kept in added columns.")
 	return warnings
