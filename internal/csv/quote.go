@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/grid"
+	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // quotedCell reads the cell that a quote opens, and returns where it ends. It
@@ -173,7 +174,7 @@ func (s *scanner) swallowsRows(open, end, field int) bool {
 		}
 		for cell := range strings.SplitSeq(line, separator) {
 			if column < len(s.shape.numeric) && s.shape.numeric[column] {
-				if hasDigit(cell) {
+				if scalar.HasDigit(cell) {
 					numbers++
 				} else if strings.Trim(cell, " \r\"") != "" {
 					return false
@@ -188,5 +189,3 @@ func (s *scanner) swallowsRows(open, end, field int) bool {
 	}
 	return numbers > 0 || !s.fits(field, end) || (breaks > 2 && width > 2)
 }
-
-func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }

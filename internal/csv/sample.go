@@ -141,7 +141,7 @@ func (s *sample) shape() shape {
 			continue
 		}
 		for i, cell := range record {
-			if hasDigit(cell) && scalar.TypeOf(cell) != scalar.Text {
+			if scalar.HasDigit(cell) && scalar.TypeOf(cell) != scalar.Text {
 				votes[i]++
 			}
 		}

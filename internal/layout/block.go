@@ -223,9 +223,9 @@ func (b *block) headsOtherValues(r *row) bool {
 // column whose cells all have digits.
 func (b *block) startsWithCode(r *row) bool {
 	c := r.cells[0]
-	series := r.count(func(c cell) bool { return hasDigit(c.Text) }) == len(r.cells) // Q1, Q2
-	return c.isWord() && hasDigit(c.Text) && !strings.Contains(c.Text, " ") && !series &&
-		!b.body.any(c.column, r, func(other cell) bool { return other.isWord() && !hasDigit(other.Text) })
+	series := r.count(func(c cell) bool { return scalar.HasDigit(c.Text) }) == len(r.cells) // Q1, Q2
+	return c.isWord() && scalar.HasDigit(c.Text) && !strings.Contains(c.Text, " ") && !series &&
+		!b.body.any(c.column, r, func(other cell) bool { return other.isWord() && !scalar.HasDigit(other.Text) })
 }
 
 // spans reports whether a column is one of the table's.

@@ -88,7 +88,7 @@ func (b *block) startsNotes(r *row) bool {
 	if slices.ContainsFunc(above.rows, (*row).isLone) {
 		return gap && !above.allText() && isStamp(c.Text) && !anyAbove(isStamp)
 	}
-	if label, _ := readLabel(c.Text); label != noLabel && !hasDigit(c.Text) {
+	if label, _ := readLabel(c.Text); label != noLabel && !scalar.HasDigit(c.Text) {
 		return false
 	}
 	words, lower := len(strings.Fields(c.Text)), strings.ToLower(c.Text)

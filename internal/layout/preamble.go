@@ -86,7 +86,7 @@ func (s *sheet) readsAsTitle(index int) bool {
 func isComment(r *row) bool {
 	text := r.cells[0].Text
 	if rest, marked := strings.CutPrefix(text, "#"); marked {
-		words := strings.Contains(rest, " ") && !hasDigit(rest[:1]) // but not "#2 pencil"
+		words := strings.Contains(rest, " ") && !scalar.HasDigit(rest[:1]) // but not "#2 pencil"
 		return words && !strings.HasPrefix(strings.ToLower(rest), " of ") || strings.HasPrefix(rest, "#")
 	}
 	return strings.HasPrefix(text, "// ")
@@ -144,7 +144,7 @@ func (s *sheet) areDetails(top, index int, gap bool) bool {
 		return true
 	}
 	capitalised := r.allWords() && !slices.ContainsFunc(r.cells, func(c cell) bool { return startsLower(c.Text) })
-	if !capitalised || len(headingsOver(r, s.profileFrom(index+1))) == 0 || hasDigit(r.cells[0].Text) {
+	if !capitalised || len(headingsOver(r, s.profileFrom(index+1))) == 0 || scalar.HasDigit(r.cells[0].Text) {
 		return false
 	}
 	if gap {
@@ -194,7 +194,7 @@ func (s *sheet) isSmallTable(top, end int, gap bool) bool {
 	}
 	// Details come in pairs, and have a number or a date somewhere.
 	digits := slices.ContainsFunc(rows, func(r *row) bool {
-		return slices.ContainsFunc(r.cells, func(c cell) bool { return hasDigit(s.Spell(c.Cell)) })
+		return slices.ContainsFunc(r.cells, func(c cell) bool { return scalar.HasDigit(s.Spell(c.Cell)) })
 	})
 	if gap && full == len(rows) && !mixed && (width > 2 || !digits) {
 		return true

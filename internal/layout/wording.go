@@ -39,8 +39,6 @@ func isBlankMark(c cell) bool { return c.missing && c.Text != "NA" && c.Text != 
 
 func startsLower(s string) bool { return s != "" && s[0] >= 'a' && s[0] <= 'z' }
 
-func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
-
 func mayBeYear(s string) bool { return len(s) == 4 && s >= "1900" && s <= "2100" }
 
 // isSentence tells "Prices leave out tax" from a name, whose words start with capitals.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/words"
 )
 
@@ -215,7 +216,7 @@ func (s *search) tryCell(h hash, first, last int, sureness float32) {
 		return
 	}
 	// A plain word may be in a cell by chance. A name, a code or several words are not.
-	if u := s.units[first]; first == last && !u.proper && u.Kind == words.Letters && !hasDigit(u.Text) {
+	if u := s.units[first]; first == last && !u.proper && u.Kind == words.Letters && !scalar.HasDigit(u.Text) {
 		sureness *= commonWord
 	}
 	rarity := s.rarityOf(len(hits))

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/words"
 )
 
@@ -234,7 +235,7 @@ func (s *search) isRelated(hit Hit) bool {
 	needed, foreign := float32(relatedCover), false
 	for i, u := range s.units {
 		switch {
-		case u.role == words.Content && (u.proper || hasDigit(u.Text)) && s.evidenceOf(hit.ID, i) >= telling:
+		case u.role == words.Content && (u.proper || scalar.HasDigit(u.Text)) && s.evidenceOf(hit.ID, i) >= telling:
 			return true
 		case s.isStrange(i):
 			needed, foreign = strangeCover, foreign || (s.isStrangeNoun(i) && !u.sought)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/columnar"
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/words"
 )
 
@@ -75,7 +76,7 @@ func withoutExtension(name string) string {
 func (t *Table) addSubject(name string) {
 	t.add(name, inTableName)
 	p := terms(slices.DeleteFunc(words.Split(name), func(w words.Word) bool {
-		return w.Kind != words.Glyph && (hasDigit(w.Text) || words.IsPadding(w.Text))
+		return w.Kind != words.Glyph && (scalar.HasDigit(w.Text) || words.IsPadding(w.Text))
 	}))
 	if len(p) == 0 {
 		return
@@ -101,8 +102,6 @@ func (t *Table) add(text string, weight float32) phrase {
 	}
 	return p
 }
-
-func hasDigit(word string) bool { return strings.ContainsAny(word, "0123456789") }
 
 // sameWord returns the term that only a word itself and its plural have.
 func sameWord(word string) string { return "=" + words.Singular(word) }

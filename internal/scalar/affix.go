@@ -55,7 +55,7 @@ func (a *affixes) strip(s string) (string, bool) {
 // accounting format shows zero.
 func (a *affixes) stripWithoutDigits(s string) (string, bool) {
 	if strings.Contains(s, "\xef\xbc") { // the full-width forms
-		if narrow := width.Narrow.String(s); strings.ContainsAny(narrow, "0123456789") {
+		if narrow := width.Narrow.String(s); HasDigit(narrow) {
 			return a.strip(narrow)
 		}
 	}

@@ -9,7 +9,7 @@ func TypeOf(s string) Type {
 	if _, ok := ParseBool(s); ok {
 		return Boolean
 	}
-	if isLetter(s[0]) && isLetter(s[len(s)-1]) && !hasDigit(s) {
+	if isLetter(s[0]) && isLetter(s[len(s)-1]) && !HasDigit(s) {
 		return Text
 	}
 	for _, mark := range [...]Mark{Point, Comma} {
@@ -25,7 +25,8 @@ func TypeOf(s string) Type {
 	return Text
 }
 
-func hasDigit(s string) bool {
+// HasDigit reports whether s has an ASCII digit.
+func HasDigit(s string) bool {
 	for i := range len(s) {
 		if isDigit(s[i]) {
 			return true
