@@ -18,8 +18,8 @@ const (
 	module       = "github.com/rowcall/rowcall"
 	googleClient = "google.golang.org cloud.google.com"
 	mcpSDK       = "github.com/modelcontextprotocol"
-	readers      = "internal/csv internal/xls internal/xlsx"
-	reading      = readers + " internal/grid internal/layout internal/infer github.com/xuri/excelize"
+	readers      = "internal/read/csv internal/read/xls internal/read/xlsx"
+	reading      = readers + " internal/read/grid internal/shape/layout internal/shape/infer github.com/xuri/excelize"
 	tools        = "query lookup discovery"
 )
 
@@ -70,10 +70,10 @@ func TestWhatAPackageNeverLinks(t *testing.T) {
 		{"source tabular tabular/tool tabular/tool/mcptool", tools},
 		{"source tabular", "tabular/tool"},
 		{"query", "lookup discovery"},
-		{"internal/grid", reading + " tabular"},
-		{readers, "internal/layout internal/infer tabular"},
-		{"internal/layout", readers + " internal/infer"},
-		{"internal/infer", readers},
+		{"internal/read/grid", reading + " tabular"},
+		{readers, "internal/shape/layout internal/shape/infer tabular"},
+		{"internal/shape/layout", readers + " internal/shape/infer"},
+		{"internal/shape/infer", readers},
 		{"internal/scalar", "internal tabular"},
 	} {
 		for _, from := range strings.Fields(rule.packages) {
@@ -94,8 +94,8 @@ func TestWhoMayImport(t *testing.T) {
 	for imported, importers := range map[string]string{
 		googleClient: "source/gsheets",
 		mcpSDK:       "tabular/tool/mcptool examples",
-		"source":     "source examples internal/tooltest",
-		tools:        tools + " examples internal/tooltest",
+		"source":     "source examples internal/testkit/tooltest",
+		tools:        tools + " examples internal/testkit/tooltest",
 		"internal":   "internal source tabular " + tools, // so examples show the public API
 	} {
 		for from, paths := range imports {

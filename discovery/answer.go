@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/describe"
-	"github.com/rowcall/rowcall/internal/lenient"
-	"github.com/rowcall/rowcall/internal/toolkit"
-	"github.com/rowcall/rowcall/internal/toolspec"
+	"github.com/rowcall/rowcall/internal/tools/describe"
+	"github.com/rowcall/rowcall/internal/tools/lenient"
+	"github.com/rowcall/rowcall/internal/tools/toolkit"
+	"github.com/rowcall/rowcall/internal/tools/toolspec"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/describe"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/rank"
-	"github.com/rowcall/rowcall/internal/toolkit"
+	"github.com/rowcall/rowcall/internal/search/rank"
+	"github.com/rowcall/rowcall/internal/tools/describe"
+	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )

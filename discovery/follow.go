@@ -12,8 +12,8 @@ import (
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/peek"
-	"github.com/rowcall/rowcall/internal/rank"
-	"github.com/rowcall/rowcall/internal/toolkit"
+	"github.com/rowcall/rowcall/internal/search/rank"
+	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/rowcall/rowcall/internal/rank"
+	"github.com/rowcall/rowcall/internal/search/rank"
 	"github.com/rowcall/rowcall/tabular"
 )
 

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/describe"
-	"github.com/rowcall/rowcall/internal/lenient"
-	"github.com/rowcall/rowcall/internal/toolspec"
+	"github.com/rowcall/rowcall/internal/tools/describe"
+	"github.com/rowcall/rowcall/internal/tools/lenient"
+	"github.com/rowcall/rowcall/internal/tools/toolspec"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )

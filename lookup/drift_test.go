@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/rowcall/rowcall/internal/tooltest"
+	"github.com/rowcall/rowcall/internal/testkit/tooltest"
 	"github.com/rowcall/rowcall/lookup"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/source"

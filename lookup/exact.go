@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/index"
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/subset"
+	"github.com/rowcall/rowcall/internal/table/index"
+	"github.com/rowcall/rowcall/internal/table/subset"
 	"github.com/rowcall/rowcall/query"
 )
 

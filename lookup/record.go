@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/columnar"
-	"github.com/rowcall/rowcall/internal/describe"
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/suggest"
-	"github.com/rowcall/rowcall/internal/toolkit"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/tools/describe"
+	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/tabular"
 )
 

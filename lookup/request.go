@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"strconv"
 
-	"github.com/rowcall/rowcall/internal/lenient"
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/toolkit"
-	spec "github.com/rowcall/rowcall/internal/toolspec"
+	"github.com/rowcall/rowcall/internal/tools/lenient"
+	"github.com/rowcall/rowcall/internal/tools/toolkit"
+	spec "github.com/rowcall/rowcall/internal/tools/toolspec"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular"
 )

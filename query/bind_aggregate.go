@@ -3,9 +3,9 @@ package query
 import (
 	"cmp"
 
-	"github.com/rowcall/rowcall/internal/columnar"
-	"github.com/rowcall/rowcall/internal/eval"
+	"github.com/rowcall/rowcall/internal/engine/eval"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 

@@ -5,13 +5,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/columnar"
-	"github.com/rowcall/rowcall/internal/eval"
-	"github.com/rowcall/rowcall/internal/index"
-	"github.com/rowcall/rowcall/internal/lenient"
-	"github.com/rowcall/rowcall/internal/operand"
+	"github.com/rowcall/rowcall/internal/engine/eval"
+	"github.com/rowcall/rowcall/internal/engine/operand"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/index"
+	"github.com/rowcall/rowcall/internal/tools/lenient"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 

@@ -3,7 +3,7 @@ package query
 import (
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/eval"
+	"github.com/rowcall/rowcall/internal/engine/eval"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 

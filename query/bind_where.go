@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/eval"
+	"github.com/rowcall/rowcall/internal/engine/eval"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 

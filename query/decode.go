@@ -1,7 +1,7 @@
 package query
 
 import (
-	"github.com/rowcall/rowcall/internal/lenient"
+	"github.com/rowcall/rowcall/internal/tools/lenient"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 

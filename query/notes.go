@@ -8,11 +8,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rowcall/rowcall/internal/eval"
-	"github.com/rowcall/rowcall/internal/operand"
+	"github.com/rowcall/rowcall/internal/engine/eval"
+	"github.com/rowcall/rowcall/internal/engine/operand"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/shape/warn"
 	"github.com/rowcall/rowcall/internal/suggest"
-	"github.com/rowcall/rowcall/internal/warn"
 	"github.com/rowcall/rowcall/tabular"
 )
 

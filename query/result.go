@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/toolspec"
+	"github.com/rowcall/rowcall/internal/tools/toolspec"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )

@@ -7,7 +7,7 @@ import (
 	"io"
 	"testing"
 
-	"github.com/rowcall/rowcall/internal/synth"
+	"github.com/rowcall/rowcall/internal/testkit/synth"
 	"github.com/rowcall/rowcall/source"
 )
 

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/origin"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
 )
 
 // The causes of a failure to reach an origin, for use with [errors.Is]. The

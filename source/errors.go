@@ -1,6 +1,6 @@
 package source
 
-import "github.com/rowcall/rowcall/internal/grid"
+import "github.com/rowcall/rowcall/internal/read/grid"
 
 // The causes of a failed load, for [errors.Is]. The error's text names the
 // file, the cause and the way out.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/rowcall/rowcall/internal/xls/xlstest"
+	"github.com/rowcall/rowcall/internal/testkit/xlstest"
 	"github.com/rowcall/rowcall/source"
 )
 

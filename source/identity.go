@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/origin"
 	"github.com/rowcall/rowcall/tabular"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
 // input is a file's bytes within the limit and the context. It keeps the first

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rowcall/rowcall/internal/origin"
-	"github.com/rowcall/rowcall/internal/snapshot"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/table/snapshot"
 	"github.com/rowcall/rowcall/tabular"
 )
 

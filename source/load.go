@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/rowcall/rowcall/internal/columnar"
-	"github.com/rowcall/rowcall/internal/grid"
-	"github.com/rowcall/rowcall/internal/infer"
-	"github.com/rowcall/rowcall/internal/layout"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/origin"
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/shape/infer"
+	"github.com/rowcall/rowcall/internal/shape/layout"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/tabular"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/rowcall/rowcall/internal/grid"
+	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/tabular"
 )
 

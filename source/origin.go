@@ -12,9 +12,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/rowcall/rowcall/internal/grid"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/origin"
+	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
 // Origin is where a spreadsheet comes from. Making one reads nothing.

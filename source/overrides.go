@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"github.com/rowcall/rowcall/internal/csv"
-	"github.com/rowcall/rowcall/internal/infer"
-	"github.com/rowcall/rowcall/internal/layout"
 	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/read/csv"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/shape/infer"
+	"github.com/rowcall/rowcall/internal/shape/layout"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/tabular"
 )

@@ -3,7 +3,7 @@ package source
 import (
 	"sync"
 
-	"github.com/rowcall/rowcall/internal/grid"
+	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
 // readingShare is the part of a load that reading the cells counts for.

@@ -6,10 +6,10 @@ import (
 	"context"
 	"io"
 
-	"github.com/rowcall/rowcall/internal/grid"
-	"github.com/rowcall/rowcall/internal/origin"
-	"github.com/rowcall/rowcall/internal/xls"
-	"github.com/rowcall/rowcall/internal/xlsx"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/read/xls"
+	"github.com/rowcall/rowcall/internal/read/xlsx"
 	"github.com/rowcall/rowcall/tabular"
 )
 

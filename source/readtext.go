@@ -15,9 +15,9 @@ import (
 	"github.com/kpym/utf8reader"
 	"golang.org/x/net/html/charset"
 
-	"github.com/rowcall/rowcall/internal/csv"
-	"github.com/rowcall/rowcall/internal/grid"
-	"github.com/rowcall/rowcall/internal/warn"
+	"github.com/rowcall/rowcall/internal/read/csv"
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/shape/warn"
 	"github.com/rowcall/rowcall/tabular"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/origin"
 )
 
 // replacement is one call of Replace.

@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/origin"
 	"github.com/rowcall/rowcall/internal/peek"
-	"github.com/rowcall/rowcall/internal/snapshot"
+	"github.com/rowcall/rowcall/internal/table/snapshot"
 	"github.com/rowcall/rowcall/tabular"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rowcall/rowcall/internal/origin"
-	"github.com/rowcall/rowcall/internal/snapshot"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/table/snapshot"
 	"github.com/rowcall/rowcall/tabular"
 )
 

@@ -3,8 +3,8 @@ package tabular
 import (
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // Table is a named set of typed columns of one length. It never changes, and

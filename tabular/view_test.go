@@ -11,7 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/rowcall/rowcall/internal/peek"
-	"github.com/rowcall/rowcall/internal/tooltest"
+	"github.com/rowcall/rowcall/internal/testkit/tooltest"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/source"
 	"github.com/rowcall/rowcall/tabular"

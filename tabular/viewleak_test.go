@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/rowcall/rowcall/discovery"
-	"github.com/rowcall/rowcall/internal/tooltest"
+	"github.com/rowcall/rowcall/internal/testkit/tooltest"
 	"github.com/rowcall/rowcall/lookup"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/source"

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/columnar"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/subset"
 	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/subset"
 )
 
 // viewPlan is a view's rules, applied to one version as far as they can be

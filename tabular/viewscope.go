@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/rowcall/rowcall/internal/columnar"
-	"github.com/rowcall/rowcall/internal/index"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/subset"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/index"
+	"github.com/rowcall/rowcall/internal/table/subset"
 )
 
 // keptRows is the size from which a caller's table costs more to copy and index

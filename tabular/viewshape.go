@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/columnar"
-	"github.com/rowcall/rowcall/internal/index"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/index"
 )
 
 func isHeaded(c *columnar.Column) bool {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rowcall/rowcall/internal/synth"
+	"github.com/rowcall/rowcall/internal/testkit/synth"
 )
 
 func TestMain(m *testing.M) {

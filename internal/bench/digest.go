@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/rowcall/rowcall/internal/synth"
+	"github.com/rowcall/rowcall/internal/testkit/synth"
 )
 
 // tableDigest sums up a table as a library read it.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/synth"
+	"github.com/rowcall/rowcall/internal/testkit/synth"
 )
 
 // queryCase is one question, as each library is best asked it.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/synth"
+	"github.com/rowcall/rowcall/internal/testkit/synth"
 )
 
 const manyCallers = 32

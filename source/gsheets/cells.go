@@ -11,11 +11,11 @@ import (
 	"github.com/zeebo/xxh3"
 	"google.golang.org/api/sheets/v4"
 
-	"github.com/rowcall/rowcall/internal/formula"
-	"github.com/rowcall/rowcall/internal/grid"
-	"github.com/rowcall/rowcall/internal/numfmt"
-	"github.com/rowcall/rowcall/internal/origin"
-	"github.com/rowcall/rowcall/internal/remote"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/fetch/remote"
+	"github.com/rowcall/rowcall/internal/read/formula"
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/read/numfmt"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 

@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/grid"
-	"github.com/rowcall/rowcall/internal/origin"
-	"github.com/rowcall/rowcall/internal/remote"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/fetch/remote"
+	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
 // The failures that change what is asked next.

@@ -15,9 +15,9 @@ import (
 	"google.golang.org/api/option"
 	"google.golang.org/api/sheets/v4"
 
-	"github.com/rowcall/rowcall/internal/grid"
-	"github.com/rowcall/rowcall/internal/origin"
-	"github.com/rowcall/rowcall/internal/remote"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/fetch/remote"
+	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 
 	"golang.org/x/oauth2"
 
+	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/origin"
 	"github.com/rowcall/rowcall/source"
 )
 

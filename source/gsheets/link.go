@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/origin"
-	"github.com/rowcall/rowcall/internal/remote"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/fetch/remote"
 )
 
 // link is what a pasted URL says.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/rowcall/rowcall/internal/origin"
-	"github.com/rowcall/rowcall/internal/remote"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/fetch/remote"
 )
 
 // explain turns a refusal into an error that names the cure. It leaves out

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rowcall/rowcall/internal/grid"
-	"github.com/rowcall/rowcall/internal/origin"
-	"github.com/rowcall/rowcall/internal/remote"
+	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/fetch/remote"
+	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
 // file is one drive item.

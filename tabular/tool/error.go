@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/rowcall/rowcall/internal/toolspec"
+	"github.com/rowcall/rowcall/internal/tools/toolspec"
 	"github.com/rowcall/rowcall/tabular"
 )
 

@@ -3,7 +3,7 @@ package tool
 import (
 	"encoding/json"
 
-	"github.com/rowcall/rowcall/internal/toolspec"
+	"github.com/rowcall/rowcall/internal/tools/toolspec"
 )
 
 // Form is a way to write a tool's schema. A tool takes calls in every form.

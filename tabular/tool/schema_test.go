@@ -12,7 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/rowcall/rowcall/discovery"
-	"github.com/rowcall/rowcall/internal/tooltest"
+	"github.com/rowcall/rowcall/internal/testkit/tooltest"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular/tool"
 )

@@ -18,7 +18,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/peek"
-	"github.com/rowcall/rowcall/internal/toolspec"
+	"github.com/rowcall/rowcall/internal/tools/toolspec"
 	"github.com/rowcall/rowcall/tabular"
 )
 

@@ -8,7 +8,7 @@ import (
 	"io/fs"
 	"testing"
 
-	"github.com/rowcall/rowcall/internal/tooltest"
+	"github.com/rowcall/rowcall/internal/testkit/tooltest"
 	"github.com/rowcall/rowcall/lookup"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular"

@@ -1,0 +1,160 @@
+package eval
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/index"
+)
+
+// rowsPerCandidate is how many rows a scan tests in the time that it takes to
+// fetch and test one from an index.
+const rowsPerCandidate = 128
+
+// Filter is a test of rows. The zero Filter passes all.
+type Filter struct {
+	// test returns those of the live rows that pass, among the 64 from word*64 on.
+	test func(word int, live uint64) uint64
+	// seek, if not nil, lists in order some rows that include all that pass,
+	// unless that takes more than limit.
+	seek func(limit int) ([]int32, bool)
+	// slow is set for a test that reads text, which is best left till last.
+	slow bool
+}
+
+func (f Filter) candidates(limit int) ([]int32, bool) {
+	if f.seek == nil {
+		return nil, false
+	}
+	return f.seek(limit)
+}
+
+// keep returns those of rows, which are in order, that pass.
+func (f Filter) keep(ctx context.Context, rows []int32) []int32 {
+	kept := make([]int32, 0, len(rows))
+	for i, tests := 0, 1; i < len(rows) && (tests%index.Block != 0 || ctx.Err() == nil); tests++ {
+		word, live := rows[i]>>6, uint64(0)
+		for ; i < len(rows) && rows[i]>>6 == word; i++ {
+			live |= 1 << (rows[i] & 63)
+		}
+		for w := f.test(int(word), live); w != 0; w &= w - 1 {
+			kept = append(kept, word<<6+int32(bits.TrailingZeros64(w)))
+		}
+	}
+	return kept
+}
+
+// And passes the rows that pass all of filters.
+func And(filters ...Filter) Filter {
+	var quick, slow []Filter
+	for _, f := range filters {
+		if f.slow {
+			slow = append(slow, f)
+		} else if f.test != nil {
+			quick = append(quick, f)
+		}
+	}
+	switch filters = slices.Concat(quick, slow); len(filters) {
+	case 0:
+		return Filter{}
+	case 1:
+		return filters[0]
+	}
+	return Filter{
+		slow: len(slow) > 0,
+		test: func(word int, live uint64) uint64 {
+			for i := 0; i < len(filters) && live != 0; i++ {
+				live = filters[i].test(word, live)
+			}
+			return live
+		},
+		seek: func(limit int) (fewest []int32, found bool) {
+			for _, f := range filters {
+				if rows, ok := f.candidates(limit); ok {
+					fewest, found, limit = rows, true, len(rows)
+				}
+			}
+			return fewest, found
+		},
+	}
+}
+
+// Or passes the rows that pass any of filters.
+func Or(filters ...Filter) Filter {
+	if len(filters) == 1 {
+		return filters[0]
+	}
+	complements := make([]Filter, len(filters))
+	for i, f := range filters {
+		complements[i] = Not(f)
+	}
+	or := Not(And(complements...))
+	or.seek = func(limit int) ([]int32, bool) {
+		var all []int32
+		for _, f := range filters {
+			rows, ok := f.candidates(limit - len(all))
+			if !ok {
+				return nil, false
+			}
+			all = append(all, rows...)
+		}
+		slices.Sort(all)
+		return slices.Compact(all), true
+	}
+	return or
+}
+
+// Not passes the rows that f does not.
+func Not(f Filter) Filter {
+	if f.test == nil {
+		return none()
+	}
+	return Filter{slow: f.slow, test: func(word int, live uint64) uint64 { return live &^ f.test(word, live) }}
+}
+
+func none() Filter {
+	return Filter{
+		test: func(int, uint64) uint64 { return 0 },
+		seek: func(int) ([]int32, bool) { return nil, true },
+	}
+}
+
+// marked passes the rows that a bitmap has, where nil has all.
+func marked(b columnar.Bitmap) Filter {
+	if b == nil {
+		return Filter{}
+	}
+	return Filter{test: func(word int, live uint64) uint64 { return live & b[word] }}
+}
+
+// rowByRow makes a filter of a test of one row.
+func rowByRow(passes func(row int) bool) Filter {
+	return Filter{slow: true, test: func(word int, live uint64) uint64 {
+		for w := live; w != 0; w &= w - 1 {
+			if bit := bits.TrailingZeros64(w); !passes(word*64 + bit) {
+				live &^= 1 << bit
+			}
+		}
+		return live
+	}}
+}
+
+// Filled passes the rows that hold a value or a stray.
+func (c *Column) Filled() Filter { return c.through(marked(c.Index().Filled())) }
+
+// Valid passes the rows that hold a value of the column's type.
+func (c *Column) Valid() Filter { return c.through(marked(c.Index().Cells.Valid)) }
+
+// through turns a filter of c's cells that passes no empty one into a filter
+// of its rows.
+func (c *Column) through(f Filter) Filter {
+	if c.via == nil {
+		return f
+	}
+	return rowByRow(func(i int) bool {
+		row := c.via[i]
+		return row >= 0 && (f.test == nil || f.test(int(row>>6), 1<<(row&63)) != 0)
+	})
+}

@@ -1,0 +1,223 @@
+package eval
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/index"
+)
+
+// fewRows is the most live rows of a word that are quicker tested one by one.
+const fewRows = 8
+
+// Within passes the values whose key is in r.
+func (c *Column) Within(r index.Range) Filter { return c.through(within(c.Index().Order(), r)) }
+
+// OneOf passes the values whose key is in any of ranges, and the texts or strays
+// that equal any of texts.
+func (c *Column) OneOf(ranges []index.Range, texts []string) Filter {
+	x := c.Index()
+	// Classes take a while to build, and pay off for a long list or a large table.
+	byClass := len(ranges) > 4 || (c.Lasting && c.len >= rowsPerPart)
+	var classes []int
+	var spans []index.Range
+	for _, r := range ranges {
+		if r.Low == r.High && byClass {
+			classes = append(classes, x.Classes().OfKey(r.Low))
+		} else if r.Low <= r.High {
+			spans = append(spans, r)
+		}
+	}
+	for _, text := range texts {
+		classes = append(classes, x.Classes().OfText(x.Fold(text)))
+	}
+	var filters []Filter
+	if classes = slices.DeleteFunc(classes, func(class int) bool { return class == 0 }); len(classes) > 0 {
+		filters = append(filters, inClasses(x.Classes(), classes))
+	}
+	if len(spans) > 0 {
+		filters = append(filters, withinAny(x.Order(), spans))
+	}
+	return c.through(Or(filters...))
+}
+
+func within(o *index.Order, r index.Range) Filter {
+	if r.Low > r.High {
+		return none()
+	}
+	return Filter{test: func(word int, live uint64) uint64 { return keysWithin(o, r, word, live) }}
+}
+
+// keysWithin returns the live rows of a word whose key is in r, which is not empty.
+func keysWithin(o *index.Order, r index.Range, word int, live uint64) uint64 {
+	live &= wordOf(o.Valid, word)
+	switch block := o.Ranges[word/wordsPerBlock]; {
+	case block.Low > r.High || block.High < r.Low:
+		return 0
+	case block.Low >= r.Low && block.High <= r.High:
+		return live
+	case o.Wide != nil:
+		return inRange(o.Wide[word*64:], r, live)
+	}
+	return inRange(o.Narrow[word*64:], r, live)
+}
+
+// inRange returns those of the first 64 keys that are live and in r.
+func inRange[T integer](keys []T, r index.Range, live uint64) uint64 {
+	low, span := r.Low, uint64(r.High-r.Low)
+	var outside uint64
+	if len(keys) < 64 || bits.OnesCount64(live) <= fewRows {
+		for w := live; w != 0; w &= w - 1 {
+			bit := bits.TrailingZeros64(w)
+			_, borrow := bits.Sub64(span, uint64(int64(keys[bit])-low), 0)
+			outside |= borrow << bit
+		}
+		return live &^ outside
+	}
+	// Each key takes a subtraction and two additions, with no branch.
+	push := func(word uint64, key T) uint64 {
+		_, carry := bits.Add64(uint64(int64(key)-low), ^span, 0)
+		word, _ = bits.Add64(word, word, carry)
+		return word
+	}
+	all := (*[64]T)(keys)
+	for i := 0; i <= 56; i += 8 { // forwards, so that memory is fetched ahead
+		k := (*[8]T)(all[i : i+8])
+		outside = push(push(push(push(outside, k[0]), k[1]), k[2]), k[3])
+		outside = push(push(push(push(outside, k[4]), k[5]), k[6]), k[7])
+	}
+	return live &^ bits.Reverse64(outside)
+}
+
+func withinAny(o *index.Order, ranges []index.Range) Filter {
+	slices.SortFunc(ranges, func(a, b index.Range) int { return cmp.Compare(a.Low, b.Low) })
+	apart := ranges[:1]
+	for _, r := range ranges[1:] {
+		if last := &apart[len(apart)-1]; r.Low <= last.High+1 {
+			last.High = max(last.High, r.High)
+		} else {
+			apart = append(apart, r)
+		}
+	}
+	if len(apart) <= 16 {
+		filters := make([]Filter, len(apart))
+		for i, r := range apart {
+			filters[i] = within(o, r)
+		}
+		return Or(filters...)
+	}
+	return And(marked(o.Valid), rowByRow(func(row int) bool {
+		key := o.Key(row)
+		at, _ := slices.BinarySearchFunc(apart, key, func(r index.Range, key int64) int { return cmp.Compare(r.High, key) })
+		return at < len(apart) && apart[at].Low <= key
+	}))
+}
+
+// inClasses passes the rows of some classes.
+func inClasses(all *index.Classes, classes []int) Filter {
+	slices.Sort(classes)
+	classes = slices.Compact(classes)
+	f := inCodes(&all.Codes, all.Len(), classes)
+	f.seek = func(limit int) ([]int32, bool) {
+		count := 0
+		for _, class := range classes {
+			count += int(all.Counts[class])
+		}
+		if count > limit {
+			return nil, false
+		}
+		rows := make([]int32, 0, count)
+		for _, class := range classes {
+			rows = append(rows, all.Rows(class)...)
+		}
+		slices.Sort(rows)
+		return rows, true
+	}
+	return f
+}
+
+// inCodes passes the rows whose code is one of wanted, which are in order and below n.
+func inCodes(codes *columnar.Codes, n int, wanted []int) Filter {
+	switch {
+	case len(wanted) == 0:
+		return none()
+	case codes.U8 != nil && len(wanted) == 1:
+		return Filter{test: func(word int, live uint64) uint64 { return isByte(codes.U8[word*64:], uint8(wanted[0]), live) }}
+	case codes.U8 != nil:
+		return inCodesOf(codes.U8, n, wanted)
+	case codes.U16 != nil:
+		return inCodesOf(codes.U16, n, wanted)
+	}
+	return inCodesOf(codes.U32, n, wanted)
+}
+
+func inCodesOf[T integer](codes []T, n int, wanted []int) Filter {
+	if r := (index.Range{Low: int64(wanted[0]), High: int64(wanted[len(wanted)-1])}); int(r.High-r.Low) < len(wanted) {
+		return Filter{test: func(word int, live uint64) uint64 { return inRange(codes[word*64:], r, live) }}
+	}
+	if n > 1<<16 {
+		set := columnar.NewBitmap(n)
+		for _, code := range wanted {
+			set.Set(code)
+		}
+		return Filter{test: func(word int, live uint64) uint64 {
+			var in uint64
+			for w := live; w != 0; w &= w - 1 {
+				bit := bits.TrailingZeros64(w)
+				code := uint32(codes[word*64+bit])
+				in |= set[code>>6] >> (code & 63) & 1 << bit
+			}
+			return in
+		}}
+	}
+	table := make([]uint8, n)
+	for _, code := range wanted {
+		table[code] = 1
+	}
+	return Filter{test: func(word int, live uint64) uint64 { return inTable(codes[word*64:], table, live) }}
+}
+
+// inTable returns those of the first 64 codes that are live and have a 1 in table.
+func inTable[T integer](codes []T, table []uint8, live uint64) uint64 {
+	var in uint64
+	if len(codes) < 64 || bits.OnesCount64(live) <= fewRows {
+		for w := live; w != 0; w &= w - 1 {
+			bit := bits.TrailingZeros64(w)
+			in |= uint64(table[codes[bit]]) << bit
+		}
+		return in
+	}
+	all := (*[64]T)(codes)
+	for i := 0; i <= 56; i += 8 {
+		c := (*[8]T)(all[i : i+8])
+		low := table[c[0]] + 2*table[c[1]] + 4*(table[c[2]]+2*table[c[3]])
+		high := table[c[4]] + 2*table[c[5]] + 4*(table[c[6]]+2*table[c[7]])
+		in = in>>8 | uint64(low|high<<4)<<56
+	}
+	return in & live
+}
+
+// isByte returns those of the first 64 codes that are live and equal to code,
+// comparing eight at a time.
+func isByte(codes []uint8, code uint8, live uint64) uint64 {
+	if len(codes) < 64 {
+		return inRange(codes, index.Range{Low: int64(code), High: int64(code)}, live)
+	}
+	all, each := (*[64]uint8)(codes), eachByte*uint64(code)
+	eight := func(at int) uint64 {
+		const collect = 0x0002040810204081 // moves the top bit of each byte into the last
+		return zeroBytes(binary.LittleEndian.Uint64(all[at:])^each) * collect >> 56 << at
+	}
+	return live & (eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56))
+}
+
+const eachByte uint64 = 0x0101010101010101
+
+// zeroBytes returns the top bit of each byte of x that is zero.
+func zeroBytes(x uint64) uint64 {
+	const lows = 0x7f * eachByte
+	return ^(x&lows + lows | x | lows)
+}

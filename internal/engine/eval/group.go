@@ -1,0 +1,223 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/index"
+)
+
+// Groups is a set of rows, split by the values of some columns. Each group has
+// a number, and the columns that Groups computes have a row for each number.
+// Some numbers may go unused.
+type Groups struct {
+	// Used is the numbers that stand for a group.
+	Used *Rows
+
+	len int
+	// A row's group is the number whose digits are the row's codes. With no
+	// digits, all rows are group 0.
+	digits []digit
+	first  []int32 // each group's first row, or -1
+
+	// Aggregates over the same rows share their work.
+	counted map[*Rows][]int32
+	totaled map[totalKey]*totals
+}
+
+type digit struct {
+	codes *columnar.Codes
+	base  int
+}
+
+// Group splits rows by the values of a table's columns. With no columns there
+// is one group, even of no rows.
+func Group(ctx context.Context, rows *Rows, by []*Column) *Groups {
+	g := &Groups{Used: AllRows(1), len: 1, counted: map[*Rows][]int32{}, totaled: map[totalKey]*totals{}}
+	if len(by) == 0 {
+		return g
+	}
+	classes := make([]*index.Classes, len(by))
+	for i, c := range by {
+		classes[i] = c.x.Classes()
+	}
+	slices.SortStableFunc(classes, func(a, b *index.Classes) int { return cmp.Compare(a.Len(), b.Len()) })
+	if i := slices.IndexFunc(classes, func(c *index.Classes) bool { return c.Unique }); i >= 0 {
+		classes = classes[i : i+1] // no other column can split these further
+	}
+	for _, c := range classes {
+		if int64(g.len)*int64(c.Len()) <= min(2*int64(rows.Len)+index.Block, math.MaxInt32) {
+			g.len, g.digits = g.len*c.Len(), append(g.digits, digit{&c.Codes, c.Len()})
+		} else {
+			g.split(ctx, rows, c)
+		}
+	}
+	if only := classes[0]; len(classes) == 1 && rows.Len == rows.table && g.digits[0].codes == &only.Codes {
+		g.counted[rows], g.first = only.Counts, only.First
+	} else {
+		g.counted[rows], g.first = g.tally(ctx, rows)
+	}
+	used := &Rows{table: g.len, bits: nonZero(g.counted[rows])}
+	used.Len = countBits(used.bits)
+	g.Used = used
+	return g
+}
+
+// of returns the group of each row in a batch.
+func (g *Groups) of(b *batch) []uint32 {
+	if len(g.digits) == 0 {
+		clear(b.groupRoom[:b.len])
+		return b.groupRoom[:b.len]
+	}
+	groups := b.codes(g.digits[0].codes, &b.groupRoom)
+	for _, d := range g.digits[1:] {
+		codes, base, combined := b.codes(d.codes, &b.classRoom)[:len(groups)], uint32(d.base), b.groupRoom[:len(groups)]
+		for i, group := range groups {
+			combined[i] = group*base + codes[i]
+		}
+		groups = combined
+	}
+	return groups
+}
+
+func (g *Groups) ofRow(row int) int {
+	group := 0
+	for _, d := range g.digits {
+		group = group*d.base + d.codes.At(row)
+	}
+	return group
+}
+
+// split divides the groups by one more column where another digit would leave
+// most numbers unused, and numbers the new groups in order of appearance.
+func (g *Groups) split(ctx context.Context, rows *Rows, by *index.Classes) {
+	numbers, count := make([]uint32, rows.table), 0
+	if rows.Len < rowsPerPart {
+		pairs := index.NewNumbering(index.Range{High: int64(g.len) * int64(by.Len())}, rows.Len)
+		for row := range rows.All() {
+			numbers[row] = pairs.Add(int64(g.ofRow(row))*int64(by.Len())+int64(by.Codes.At(row))) - 1
+		}
+		count = pairs.Len()
+	} else {
+		g.markLeaders(ctx, rows, by, numbers)
+		for row := range rows.All() {
+			if leader := numbers[row]; leader == uint32(row) {
+				numbers[row] = uint32(count)
+				count++
+			} else {
+				numbers[row] = numbers[leader]
+			}
+		}
+	}
+	g.len = max(1, count)
+	g.digits = []digit{{&columnar.Codes{U32: numbers}, g.len}}
+}
+
+// markLeaders notes, for each row, the first row of its group and class. It
+// hashes nothing, so it stays quick when there are as many of those as rows.
+func (g *Groups) markLeaders(ctx context.Context, rows *Rows, by *index.Classes, leaders []uint32) {
+	classAndRow := func(b *batch) []int64 {
+		pairs := b.keyRoom[0][:b.len]
+		for i, class := range b.codes(&by.Codes, &b.classRoom) {
+			pairs[i] = int64(class)<<32 | int64(b.row(i))
+		}
+		return pairs
+	}
+	g.eachGroup(ctx, rows, classAndRow, func() func(int, []int64) {
+		type sighting struct{ group, row uint32 }
+		seen := make([]sighting, by.Len())
+		return func(group int, pairs []int64) {
+			for _, pair := range pairs {
+				first := &seen[pair>>32]
+				if first.group != uint32(group+1) {
+					*first = sighting{uint32(group + 1), uint32(pair)}
+				}
+				leaders[uint32(pair)] = first.row
+			}
+		}
+	})
+}
+
+// tally returns each group's number of rows, and its first.
+func (g *Groups) tally(ctx context.Context, rows *Rows) (counts, first []int32) {
+	parts := partsFor(rows.Len, g.len)
+	countsBy, firstBy := perPart[int32](parts, g.len), perPart[int32](parts, g.len)
+	direct := g.direct()
+	var masked func(part, from int, mask *blockMask)
+	if direct != nil && g.len <= index.Block { // with many groups, its branch is hard to predict
+		masked = func(part, from int, mask *blockMask) { direct.tallyMasked(countsBy[part], firstBy[part], from, mask) }
+	}
+	rows.scanOrMask(ctx, parts, func(part int, b *batch) {
+		if direct != nil {
+			direct.tally(countsBy[part], firstBy[part], b.span)
+		} else {
+			tallyLoaded(countsBy[part], firstBy[part], g.of(b), b.span)
+		}
+	}, masked)
+	counts, first = countsBy[0], firstBy[0]
+	for part := 1; part < parts; part++ {
+		for group, count := range countsBy[part] {
+			if counts[group] == 0 {
+				first[group] = firstBy[part][group]
+			}
+			counts[group] += count
+		}
+	}
+	for group, count := range counts {
+		if count == 0 {
+			first[group] = -1
+		}
+	}
+	return counts, first
+}
+
+// perPart returns n entries for each part, far enough apart that no two parts
+// share a cache line.
+func perPart[T any](parts, n int) [][]T {
+	const gap = 128
+	entries := make([][]T, parts)
+	for part := range entries {
+		entries[part] = make([]T, n, n+min(parts-1, 1)*gap)
+	}
+	return entries
+}
+
+// Key returns the column that shows c, a table's, as each group's first row has it.
+func (g *Groups) Key(c *Column) *Column { return c.at(g.first) }
+
+// Appearance returns a column that sorts the groups in order of appearance.
+func (g *Groups) Appearance() *Column {
+	// Any type would do: dates are the one held in 32 bits.
+	return g.computed(scalar.Date, func() *columnar.Cells { return &columnar.Cells{Narrow: g.first} })
+}
+
+// AppearanceOf returns a column that sorts the groups by where their value of c,
+// one of the columns that they were split by, first appears.
+func (g *Groups) AppearanceOf(c *Column) *Column {
+	return g.computed(scalar.Date, func() *columnar.Cells {
+		classes := c.x.Classes()
+		earliest := slices.Repeat([]int32{math.MaxInt32}, classes.Len())
+		for group := range g.Used.All() {
+			class := classes.Codes.At(int(g.first[group]))
+			earliest[class] = min(earliest[class], g.first[group])
+		}
+		rows := make([]int32, g.len)
+		for group := range g.Used.All() {
+			rows[group] = earliest[classes.Codes.At(int(g.first[group]))]
+		}
+		return &columnar.Cells{Narrow: rows}
+	})
+}
+
+// computed returns a column with a row for each group.
+func (g *Groups) computed(t scalar.Type, build func() *columnar.Cells) *Column {
+	return &Column{Type: t, len: g.len, build: func() *columnar.Cells {
+		cells := build()
+		cells.Type, cells.Len = t, g.len
+		return cells
+	}}
+}

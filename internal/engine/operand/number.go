@@ -1,0 +1,89 @@
+package operand
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/engine/eval"
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// plainNumber is a number as JSON writes it, short enough to work with exactly.
+var plainNumber = regexp.MustCompile(`^-?[0-9]{1,1000}(\.[0-9]{1,1000})?([eE][+-]?[0-9]{1,3})?$`)
+
+// readNumber reads text, which is known to have a decimal point if it was typed
+// as a number.
+func readNumber(text string, typed bool, spec *columnar.Spec, column *eval.Column) (Operand, string) {
+	const advice = "Write it like 1234.5, with a decimal point and no separators."
+	n, ok := scalar.ParseNumber(text, scalar.Point)
+	if (!ok || n.Rounded) && plainNumber.MatchString(text) {
+		long, _ := new(big.Rat).SetString(text) // it reads all that plainNumber matches
+		return Operand{Keys: column.KeysOf(eval.Number{Long: long}), Words: strings.Trim(suggest.Quote(text), `"`)}, ""
+	}
+	// A model writes with a point, as results do, or else as the sheet does.
+	other, otherOK := scalar.Numeral{}, false
+	if !typed && (!ok || n.Evidence == scalar.Ambiguous) {
+		other, otherOK = scalar.ParseNumber(text, scalar.Comma)
+	}
+	switch sheetHasCommas := spec.Convention.Mark == scalar.Comma; {
+	case ok && otherOK && sheetHasCommas:
+		return Operand{}, fmt.Sprintf("%s could be %s or %s, since the sheet writes %s with a decimal comma. Send the one that you mean, spelled so.",
+			suggest.Quote(text), unmistakable(n), unmistakable(other), suggest.Name(spec.Name))
+	case !ok && otherOK && sheetHasCommas:
+		n = other
+	case !ok && otherOK:
+		return Operand{}, fmt.Sprintf("%s could be read in more than one way. %s", suggest.Quote(text), advice)
+	case !ok:
+		return Operand{}, notOne(text, spec, scalar.Number, advice)
+	}
+	if n.Rounded {
+		return Operand{}, fmt.Sprintf("%s has too many digits to be read with separators or a unit. %s", suggest.Quote(text), advice)
+	}
+	if n.Unit != "" && spec.Unit != "" && !mayBeSameUnit(n.Unit, spec.Unit) {
+		return Operand{}, fmt.Sprintf("%s is in %s, but %s is in %s, and nothing here converts between them.",
+			suggest.Name(spec.Name), suggest.Quote(spec.Unit), suggest.Quote(text), suggest.Quote(n.Unit))
+	}
+	o := Operand{Keys: column.KeysOf(eval.Number{Decimal: n.Decimal}), Words: string(n.Append(nil))}
+	switch {
+	case spec.Unit == "%" && n.Unit == "" && math.Abs(n.Float()) > 1:
+		o.Caveat = fmt.Sprintf(`it holds 50%% as 0.5, so %s was read as %s%%. Send "%[1]s%%" if that was meant.`,
+			o.Words, scalar.Decimal{Coef: n.Coef, Scale: n.Scale - 2}.Append(nil))
+	case spec.Unit == "" && n.Unit == "%":
+		o.Caveat = fmt.Sprintf("it holds plain numbers, and %s was read as %s.", suggest.Quote(text), o.Words)
+	}
+	return o, ""
+}
+
+// unmistakable spells a number so that its point cannot separate thousands.
+func unmistakable(n scalar.Numeral) string {
+	text := string(n.Append(nil))
+	if again, _ := scalar.ParseNumber(text, scalar.Point); again.Evidence == scalar.Ambiguous {
+		return text + "0"
+	}
+	return text
+}
+
+// MayCompare reports whether numbers in two units, either of which may be
+// missing, can be compared.
+func MayCompare(a, b string) bool { return a == "" || b == "" || mayBeSameUnit(a, b) }
+
+// sharedSigns lists the currencies that each sign or word may stand for.
+var sharedSigns = map[string][]string{
+	"$": {"USD", "CAD", "AUD", "NZD", "HKD", "SGD", "TWD", "MXN", "ARS", "CLP", "COP", "C$", "CA$", "A$", "AU$", "HK$", "NZ$", "S$"},
+	"¥": {"JPY", "CNY", "RMB", "円", "元"}, "元": {"CNY", "RMB", "TWD", "HKD"}, "円": {"JPY"},
+	"kr": {"SEK", "NOK", "DKK", "ISK"}, "Rs": {"INR", "PKR", "LKR"}, "R$": {"BRL"}, "zł": {"PLN"}, "Kč": {"CZK"},
+	"₩": {"KRW", "원"}, "₽": {"RUB", "руб"}, "₺": {"TRY", "TL"}, "₪": {"ILS"}, "฿": {"THB"},
+}
+
+func mayBeSameUnit(a, b string) bool {
+	standsFor := func(sign, currency string) bool {
+		return slices.ContainsFunc(sharedSigns[strings.TrimSuffix(sign, ".")], func(c string) bool { return scalar.SameUnit(c, currency) })
+	}
+	return scalar.SameUnit(a, b) || standsFor(a, b) || standsFor(b, a)
+}

@@ -1,0 +1,90 @@
+package csv
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+)
+
+// chunk is the records that start from start up to stop. They end at end.
+type chunk struct {
+	start, stop, end int
+
+	batches  []*grid.Batch // their rows count from the chunk's first
+	records  int
+	cells    int
+	repaired []int
+	err      error
+}
+
+// pending is the rows of the batch being read. Their cells are in the scanner.
+type pending struct {
+	refs  []grid.Ref
+	rows  []int32
+	ends  []int32 // of each row in refs
+	width int
+}
+
+var pendings = sync.Pool{New: func() any { return new(pending) }}
+
+const (
+	batchRows  = 1000 // not 1,024, at which the columns would fight over the cache
+	batchCells = 1 << 15
+)
+
+func (c *chunk) read(s scanner) {
+	p := pendings.Get().(*pending)
+	s.pos, s.refs = c.start, p.refs
+	s.reset()
+	for s.pos < c.stop && c.err == nil {
+		start := s.pos
+		s.record()
+		c.err = s.err
+		if fields := len(s.refs) - s.recordStart; fields > s.limits.Columns {
+			c.err = s.limits.CheckColumns(fields)
+		}
+		for len(s.refs) > s.recordStart && s.refs[len(s.refs)-1] == 0 {
+			s.refs = s.refs[:len(s.refs)-1]
+		}
+		width := len(s.refs) - s.recordStart
+		if width > 0 && c.err == nil && max(width, p.width)*(len(p.rows)+1) > 4*len(s.refs)+batchRows {
+			s.pos = start // mostly padding, so this row starts the next batch
+			c.flush(&s, p)
+			continue
+		}
+		if c.records++; s.repairs > 0 {
+			c.repaired = append(c.repaired, c.records)
+		}
+		if width > 0 && c.err == nil {
+			p.rows, p.ends, p.width = append(p.rows, int32(c.records)), append(p.ends, int32(len(s.refs))), max(p.width, width)
+		}
+		if len(p.rows) == batchRows || len(s.refs) >= batchCells {
+			c.flush(&s, p)
+		}
+	}
+	c.flush(&s, p)
+	c.end, p.refs = s.pos, s.refs
+	pendings.Put(p)
+}
+
+// flush turns the pending rows into a batch of columns.
+func (c *chunk) flush(s *scanner, p *pending) {
+	if n := len(p.rows); n > 0 {
+		batch := &grid.Batch{Rows: slices.Clone(p.rows), Columns: make([]grid.Column, p.width), Text: s.text[s.base:s.pos], Long: s.long}
+		refs := make([]grid.Ref, n*p.width)
+		start := int32(0)
+		for row, end := range p.ends {
+			for column, ref := range s.refs[start:end] {
+				refs[column*n+row] = ref
+			}
+			start = end
+		}
+		for i := range batch.Columns {
+			batch.Columns[i] = grid.Column{Index: i, Refs: refs[i*n : (i+1)*n]}
+		}
+		c.batches, c.cells = append(c.batches, batch), c.cells+int(start)
+	}
+	p.rows, p.ends, p.width = p.rows[:0], p.ends[:0], 0
+	s.reset()
+}

@@ -1,0 +1,124 @@
+// Package csv reads delimited text into a grid. It finds the dialect from the
+// data, and a stray quote costs at most its own cell.
+package csv
+
+import (
+	"context"
+	"strings"
+	"sync/atomic"
+
+	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/read/grid"
+)
+
+// File is a text file's cells and how they were written.
+type File struct {
+	Sheet *grid.Sheet
+	// Separator is empty for a file of one column.
+	Separator string
+	// Repaired lists the rows whose quotes did not pair up.
+	Repaired []int
+}
+
+// chunkBytes is about how much text one task reads.
+const chunkBytes = 1 << 19
+
+// Read splits UTF-8 text into cells, which keep referring to it.
+func Read(ctx context.Context, text string, given Dialect, meter *grid.Meter) (*File, error) {
+	text = strings.TrimRight(text, "\x00\x1a") // padding, and the end-of-file mark of DOS
+	declared, start := cutSeparatorLine(text)
+	if given.Separator == 0 {
+		given.Separator = declared
+	}
+	found := detect(text, start, given)
+	blank := scanner{text: text, dialect: found.dialect, shape: found.shape(), limits: meter.Limits}
+
+	// Each chunk guesses where its first record starts, and the one before confirms it.
+	chunks := make([]chunk, (len(text)-start)/chunkBytes+1)
+	var done, cells atomic.Int64
+	err := parallel.Do(ctx, len(chunks), func(i int) error {
+		c := chunk{start: start, stop: min(start+(i+1)*chunkBytes, len(text))}
+		if i > 0 {
+			c.start = found.dialect.guessRecordStart(text, start+i*chunkBytes)
+		}
+		c.read(blank)
+		chunks[i] = c
+		meter.Report(done.Add(1), int64(len(chunks)))
+		if i == 0 && c.err != nil {
+			return c.err
+		}
+		return meter.CheckCells(cells.Add(int64(c.cells)))
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	file := &File{Sheet: &grid.Sheet{Separator: found.separator(), Fields: found.fields}}
+	if found.dialect.Separator != noSeparator {
+		file.Separator = string(found.dialect.Separator)
+	}
+	records := 0
+	for _, c := range chunks {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if c.start != start {
+			c = chunk{start: start, stop: c.stop}
+			c.read(blank)
+		}
+		if c.err == nil {
+			c.err = meter.AddCells(c.cells)
+		}
+		if c.err != nil {
+			return nil, c.err
+		}
+		file.add(&c, records)
+		start, records = c.end, records+c.records
+	}
+	return file, nil
+}
+
+// add appends a chunk that comes after the given number of records.
+func (f *File) add(c *chunk, before int) {
+	for _, batch := range c.batches {
+		for i := range batch.Rows {
+			batch.Rows[i] += int32(before)
+		}
+	}
+	f.Sheet.Batches = append(f.Sheet.Batches, c.batches...)
+	for _, row := range c.repaired {
+		f.Repaired = append(f.Repaired, before+row)
+	}
+}
+
+// guessRecordStart returns the first line start from i on that does not seem
+// to lie inside a quoted cell.
+func (d *Dialect) guessRecordStart(text string, i int) int {
+	const lookahead = 1 << 15
+	text = text[:min(len(text), i+chunkBytes)]
+	start := afterLineEnd(text, lineEnd(text, i-1))
+	for at := start; ; {
+		next := strings.IndexByte(text[at:min(at+lookahead, len(text))], d.Quote)
+		if next < 0 {
+			return start
+		}
+		first := at + next
+		for at = first; at < len(text) && text[at] == d.Quote; {
+			at++
+		}
+		if (at-first)%2 == 0 {
+			continue
+		}
+		opens, closes := d.endsCell[text[first-1]], at == len(text) || d.endsCell[text[at]]
+		if opens && !closes {
+			return start
+		}
+		if closes && !opens {
+			if at-i > lookahead { // a column of inch marks
+				return afterLineEnd(text, lineEnd(text, i-1))
+			}
+			start = afterLineEnd(text, lineEnd(text, at))
+			at = start
+		}
+	}
+}

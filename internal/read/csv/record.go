@@ -1,0 +1,162 @@
+package csv
+
+import (
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// scanner splits text into records. It only reads the text, so any number of
+// scanners can work on parts of one file.
+type scanner struct {
+	text    string
+	pos     int
+	dialect *Dialect
+	shape   shape
+	limits  grid.Limits
+	ahead   stops
+
+	// The cells read since the last reset, row after row. Spans count from base.
+	base int
+	refs []grid.Ref
+	long []string
+
+	recordStart int // in refs
+	repairs     int // stray quotes in the last record
+	afterStray  int // the position after a quote ahead that is known to be a stray
+	quoted      int // cells in quotes, so far
+	backslashed int // of those, the ones that only a backslash escape explains
+	err         error
+}
+
+// reset starts a new run of cells at the present position.
+func (s *scanner) reset() { s.base, s.refs, s.long, s.ahead = s.pos, s.refs[:0], nil, stops{} }
+
+// record appends the next record's cells to refs, and moves past its line end.
+func (s *scanner) record() {
+	s.recordStart, s.repairs = len(s.refs), 0
+	for {
+		end, ended := s.plainCells()
+		if !ended {
+			var ref grid.Ref
+			ref, end = s.cell(end, len(s.refs)-s.recordStart)
+			s.refs = append(s.refs, ref)
+		}
+		if end >= len(s.text) || s.text[end] != s.dialect.Separator || len(s.refs)-s.recordStart > s.limits.Columns {
+			s.pos = afterLineEnd(s.text, end)
+			return
+		}
+		s.pos = end + 1
+	}
+}
+
+// plainCells takes the cells that are short, bare and need no trimming. It
+// returns where the last one ends or, if it reports false, where another kind
+// of cell starts.
+func (s *scanner) plainCells() (int, bool) {
+	const mostCells = 256
+	d, pos := s.dialect, s.pos
+	if pos >= len(s.text) || s.text[pos] == d.Quote {
+		return pos, false
+	}
+	data := unsafe.Slice(unsafe.StringData(s.text), min(len(s.text), s.base+grid.MaxSpanStart))
+	maxLength := uint(min(grid.MaxSpanLength, s.limits.CellBytes))
+	s.refs = slices.Grow(s.refs, mostCells)
+	refs := (*[mostCells]grid.Ref)(s.refs[len(s.refs):][:mostCells])
+	ahead, n, ended := s.ahead.from(pos), 0, false
+cells:
+	for n < mostCells {
+		for ahead.mask == 0 {
+			if ahead.end+stopBlock > len(data) || ahead.end-pos > int(maxLength) {
+				break cells
+			}
+			ahead = stops{ahead.end + stopBlock, stopsIn((*[stopBlock]byte)(data[ahead.end:]), d.separators)}
+		}
+		end := ahead.first()
+		var ref grid.Ref
+		if end > pos {
+			if uint(end-pos) > maxLength || !d.plainFirst[data[pos]] || !d.plainLast[data[end-1]] && !isTrimmed(s.text[pos:end]) {
+				break
+			}
+			ref = grid.SpanRef(pos-s.base, end-pos)
+		}
+		ahead.mask &= ahead.mask - 1
+		if data[end] != d.Separator {
+			if ended = d.endsCell[data[end]]; ended {
+				refs[n], n, pos = ref, n+1, end
+			}
+			break
+		}
+		refs[n], n, pos = ref, n+1, end+1
+	}
+	s.refs, s.ahead = s.refs[:len(s.refs)+n], ahead
+	return pos, ended
+}
+
+func isTrimmed(s string) bool { return len(scalar.Trim(s)) == len(s) }
+
+// cell reads any cell, the field-th of its record, and returns where it ends.
+func (s *scanner) cell(pos, field int) (ref grid.Ref, end int) {
+	var content string
+	open := pos
+	for open < len(s.text) && s.text[open] == ' ' && s.dialect.Separator != ' ' {
+		open++
+	}
+	isQuoted := open < len(s.text) && s.text[open] == s.dialect.Quote
+	if isQuoted {
+		content, end, isQuoted = s.quotedCell(open, field)
+	}
+	if !isQuoted {
+		rest, endsCell := s.text[:pos+min(len(s.text)-pos, min(s.limits.CellBytes, len(s.text))+1)], &s.dialect.endsCell
+		for end = pos; end < len(rest) && !endsCell[rest[end]]; {
+			end++
+		}
+		content = s.text[pos:end]
+	}
+	if len(content) > s.limits.CellBytes {
+		s.err = s.limits.CheckCell(len(content))
+		return 0, len(s.text)
+	}
+	return s.refTo(unwrapText(scalar.Trim(content))), end
+}
+
+// unwrapText reads ="00123", which is how exports keep Excel from taking a
+// code for a number.
+func unwrapText(s string) string {
+	if len(s) > len(`=""`) && s[0] == '=' && s[1] == '"' && strings.IndexByte(s[2:], '"') == len(s)-3 {
+		return scalar.Trim(s[2 : len(s)-1])
+	}
+	return s
+}
+
+// refTo returns a span if content lies in the text, and otherwise keeps it aside.
+func (s *scanner) refTo(content string) grid.Ref {
+	if content == "" {
+		return 0
+	}
+	start := uintptr(unsafe.Pointer(unsafe.StringData(content))) - uintptr(unsafe.Pointer(unsafe.StringData(s.text))) - uintptr(s.base)
+	if start <= grid.MaxSpanStart && start < uintptr(len(s.text)-s.base) && len(content) <= grid.MaxSpanLength {
+		return grid.SpanRef(int(start), len(content))
+	}
+	s.long = append(s.long, content)
+	return grid.LongRef(len(s.long) - 1)
+}
+
+// afterLineEnd returns the position after the CR, LF or CRLF at i.
+func afterLineEnd(text string, i int) int {
+	if i+1 < len(text) && text[i] == '\r' && text[i+1] == '\n' {
+		return i + 2
+	}
+	return min(i+1, len(text))
+}
+
+// lineEnd returns the position of the first CR or LF from i on, or the text's length.
+func lineEnd(text string, i int) int {
+	for i < len(text) && text[i] != '\n' && text[i] != '\r' {
+		i++
+	}
+	return i
+}

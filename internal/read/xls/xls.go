@@ -1,0 +1,186 @@
+// Package xls reads Excel 5 to 2003 workbooks (BIFF5 and BIFF8) into a grid.
+// Names of records and tokens are those of Microsoft's [MS-XLS].
+package xls
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/read/numfmt"
+)
+
+// Read returns the worksheets of the file in data, with the cells of the
+// visible ones. The result does not refer to data. An error is ctx's, or wraps
+// one of grid's.
+func Read(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workbook, error) {
+	return read(ctx, data, meter, false)
+}
+
+// ReadAll is [Read] with the cells of hidden sheets too.
+func ReadAll(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workbook, error) {
+	return read(ctx, data, meter, true)
+}
+
+// book is what a workbook's global records say.
+type book struct {
+	meter   *grid.Meter
+	text    textReader
+	epoch   grid.Epoch
+	formats *numfmt.Table
+	shared  []string
+	tabs    []*tab
+
+	done  atomic.Int64
+	total int64
+}
+
+// tab is a sheet and its records.
+type tab struct {
+	sheet   *grid.Sheet // nil for one that is no worksheet
+	offset  int64
+	records []byte
+}
+
+func read(ctx context.Context, data []byte, meter *grid.Meter, hiddenToo bool) (*grid.Workbook, error) {
+	if len(data) == 0 {
+		return nil, grid.ErrEmpty
+	}
+	if err := cmp.Or(ctx.Err(), meter.CheckInput(int64(len(data)))); err != nil {
+		return nil, err
+	}
+	stream, err := workbookStream(data)
+	if err != nil {
+		return nil, err
+	}
+	b := &book{meter: meter, formats: numfmt.NewTable()}
+	if err := b.readGlobals(ctx, stream); err != nil {
+		return nil, err
+	}
+	b.divide(stream)
+
+	workbook := &grid.Workbook{}
+	var wanted []*tab
+	for _, t := range b.tabs {
+		if t.sheet == nil {
+			continue
+		}
+		workbook.Sheets = append(workbook.Sheets, t.sheet)
+		if hiddenToo || !t.sheet.Hidden {
+			wanted = append(wanted, t)
+			b.total += int64(len(t.records))
+		}
+	}
+	if err := parallel.Do(ctx, len(wanted), func(i int) error { return readSheet(ctx, b, wanted[i]) }); err != nil {
+		return nil, err
+	}
+	return workbook, nil
+}
+
+func (b *book) readGlobals(ctx context.Context, stream []byte) error {
+	r := &records{rest: stream}
+	if !r.next() || !isBIFF(stream) {
+		return damaged("its workbook does not start as one")
+	}
+	version, kind := u16(r.body, 0), u16(r.body, 2)
+	if r.id != recBOF || kind != 0x05 && kind != 0x10 {
+		return fmt.Errorf("%w: the file is from Excel 4 or earlier, or is no workbook; open it and save it as XLSX or CSV", grid.ErrUnsupported)
+	}
+	b.text.biff8 = version >= 0x0600
+	if kind == 0x10 { // a lone worksheet, as simple exporters write
+		b.tabs = []*tab{{sheet: &grid.Sheet{Name: "Sheet1"}}}
+	}
+	var styles []int
+	for r.next() {
+		var err error
+		switch {
+		case r.id == recEOF:
+			b.formats.SetStyles(styles)
+			return nil
+		case r.id == recFilePass:
+			return errPassword
+		case r.id == recCodePage && len(r.body) >= 2:
+			b.text.codePage, b.text.decoder = u16(r.body, 0), nil
+		case r.id == recDate1904 && len(r.body) >= 2 && u16(r.body, 0) != 0:
+			b.epoch = grid.Epoch1904
+		case r.id == recXF && len(r.body) >= 4:
+			styles = append(styles, u16(r.body, 2))
+		case r.id == recFormat:
+			err = b.readFormat(r)
+		case r.id == recBoundSheet:
+			err = b.readTab(r)
+		case r.id == recSST:
+			err = b.readShared(ctx, r)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return damaged("its workbook ends early")
+}
+
+func (b *book) readFormat(r *records) error {
+	id, _ := r.integer(2)
+	lengthSize := 1
+	if b.text.biff8 {
+		lengthSize = 2
+	}
+	code, err := b.text.read(r, lengthSize)
+	b.formats.Define(id, string(code))
+	return err
+}
+
+func (b *book) readTab(r *records) error {
+	if len(r.body) < 6 {
+		return damaged("its list of sheets is broken")
+	}
+	t := &tab{offset: int64(u32(r.body, 0))}
+	hidden, worksheet := r.body[4]&3 != 0, r.body[5] == 0
+	r.skip(6)
+	name, err := b.text.read(r, 1)
+	if worksheet {
+		t.sheet = &grid.Sheet{Name: string(name), Hidden: hidden}
+	}
+	b.tabs = append(b.tabs, t)
+	return err
+}
+
+// readShared reads the shared strings to their end, since their count may be wrong.
+func (b *book) readShared(ctx context.Context, r *records) error {
+	r.skip(4)
+	count, _ := r.integer(4)
+	const smallest = 4 // a string of one character
+	shared := grid.NewSharedTexts(max(0, min(count, (len(r.body)+len(r.rest))/smallest, 1<<20)), b.meter.Limits)
+	if b.shared != nil {
+		return damaged("it has two tables of texts")
+	}
+	for n := 1; r.more(); n++ {
+		text, err := b.text.read(r, 2)
+		if err != nil {
+			break // only a cell that needs the text makes this a fault
+		}
+		if err = shared.Add(text); err == nil && n%checkEvery == 0 {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	b.shared = shared.Texts()
+	return ctx.Err()
+}
+
+// divide gives each tab the stream from its offset up to the next tab's, so
+// that no record is read twice.
+func (b *book) divide(stream []byte) {
+	end := int64(len(stream))
+	for _, t := range slices.SortedFunc(slices.Values(b.tabs), func(x, y *tab) int { return cmp.Compare(y.offset, x.offset) }) {
+		if t.offset < end {
+			t.records, end = stream[t.offset:end], t.offset
+		}
+	}
+}

@@ -1,0 +1,276 @@
+package xlsx
+
+import (
+	"bytes"
+	"context"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/read/formula"
+	"github.com/rowcall/rowcall/internal/read/grid"
+)
+
+// excelColumns is how many columns a sheet has in Excel.
+const excelColumns = 16_384
+
+// sheetReader reads one worksheet.
+type sheetReader struct {
+	*scanner
+	book    *book
+	sheet   *grid.Sheet
+	builder *grid.Builder
+
+	row, column int                 // of the last cell
+	sums        map[int]formula.Sum // of shared formulas, by their index
+	tables      formula.Tables
+
+	rowDigits repeatedDigits
+}
+
+// cellType is a cell's t attribute.
+type cellType uint8
+
+const (
+	numberCell cellType = iota
+	sharedCell
+	textCell
+	booleanCell
+	errorCell
+	dateCell
+)
+
+func readSheet(ctx context.Context, a *archive, b *book, t tab) error {
+	r := &sheetReader{book: b, sheet: t.sheet, builder: grid.NewBuilder(t.sheet, a.meter), column: -1, sums: map[int]formula.Sum{}}
+	var columns map[tableColumn]grid.Range
+	var tablesErr error
+	r.tables = func(table, column string) (grid.Range, bool) {
+		if columns == nil {
+			columns, tablesErr = readTables(ctx, a, t.part)
+		}
+		cells, ok := columns[tableColumn{strings.ToLower(table), strings.ToLower(column)}]
+		return cells, ok
+	}
+	if err := a.scan(ctx, t.part, r.read); err != nil {
+		return err
+	}
+	return tablesErr
+}
+
+func (r *sheetReader) read(s *scanner) error {
+	if r.scanner = s; !s.is("worksheet") {
+		return damaged(s.stream.part, "is no worksheet")
+	}
+	for depth := s.inside(); s.within(depth); {
+		switch string(s.name) {
+		case "sheetData":
+			r.readRows()
+		case "col":
+			r.readColumn()
+		case "mergeCell":
+			r.readMerge()
+		case "cols", "mergeCells":
+		default:
+			s.skip()
+		}
+	}
+	return r.builder.Finish()
+}
+
+func (r *sheetReader) readColumn() {
+	width, stated := parseNumber(r.raw("width"))
+	first := r.integer("min", 0)
+	if last := r.integer("max", first); first > 0 && last >= first && (r.flag("hidden") || stated && width == 0 && r.flag("customWidth")) {
+		r.sheet.HiddenColumns = append(r.sheet.HiddenColumns, grid.Span{First: first - 1, Last: last - 1})
+	}
+	if len(r.sheet.HiddenColumns) > maxListed {
+		r.malformed("lists too many columns")
+	}
+}
+
+func (r *sheetReader) readMerge() {
+	if merge, ok := parseRange(r.raw("ref")); ok {
+		r.sheet.Merges = append(r.sheet.Merges, merge)
+	}
+	if err := r.limits.CheckCells(int64(len(r.sheet.Merges))); err != nil {
+		r.fail(err)
+	}
+}
+
+func (r *sheetReader) readRows() {
+	for depth := r.inside(); r.depth >= depth; {
+		r.readPlainRows(depth)
+		if err := r.builder.Err(); err != nil {
+			r.fail(err)
+		}
+		if !r.within(depth) {
+			return
+		}
+		switch string(r.name) {
+		case "row":
+			r.row, r.column = r.integer("r", r.row+1), -1
+		case "c":
+			r.readCell()
+		default:
+			r.skip()
+		}
+	}
+}
+
+// readCell reads the <c> element just started.
+func (r *sheetReader) readCell() {
+	r.column++
+	typ, style := numberCell, 0
+	for rest := r.attributes; ; {
+		name, value, ok := nextAttribute(&rest)
+		if !ok {
+			break
+		}
+		switch string(name) {
+		case "r":
+			row, column, ok := parseRef(value)
+			if !ok {
+				r.malformed("has a cell with a broken reference")
+				return
+			}
+			if row > 0 {
+				r.row = row
+			}
+			if column >= 0 {
+				r.column = column
+			}
+		case "s":
+			style, _ = parseIndex(value)
+		case "t":
+			typ = typeNamed(value)
+		}
+	}
+	// Styled blank cells may pass a low limit, but not the edge of the sheet too.
+	if r.column >= max(excelColumns, r.limits.Columns) {
+		r.fail(r.limits.CheckColumns(r.column + 1))
+	}
+	r.readContent(r.inside(), typ, style, 0)
+}
+
+func typeNamed(name []byte) cellType {
+	switch string(name) {
+	case "s":
+		return sharedCell
+	case "str", "inlineStr":
+		return textCell
+	case "b":
+		return booleanCell
+	case "e":
+		return errorCell
+	case "d":
+		return dateCell
+	}
+	return numberCell
+}
+
+// readContent reads the rest of the cell that is open at depth.
+func (r *sheetReader) readContent(depth int, typ cellType, style int, flags grid.Kind) {
+	var saved, inline bool
+	for r.text = r.text[:0]; r.within(depth); {
+		switch {
+		case r.is("f"):
+			flags = r.readFormula()
+		case r.is("is"):
+			r.richText()
+			typ, saved, inline = textCell, true, true
+		case r.is("v") && !inline:
+			r.text = r.text[:0]
+			r.appendString()
+			r.text, saved = validUTF8(r.text), true
+		default:
+			r.skip()
+		}
+	}
+	if saved {
+		r.store(typ, style, r.text, flags)
+	} else if flags != 0 {
+		r.builder.Unsaved(r.row, r.column, flags)
+	}
+}
+
+// readFormula reads the <f> element just started, and returns its cell's flags.
+func (r *sheetReader) readFormula() grid.Kind {
+	index := r.integer("si", -1)
+	start := len(r.text) // a value may come first
+	r.appendText()
+	text := r.text[start:]
+	r.text = r.text[:start]
+	return r.flagsOf(text, index)
+}
+
+// flagsOf returns the flags of the current cell, from its formula's text and
+// the index under which cells share that, or -1.
+func (r *sheetReader) flagsOf(text []byte, index int) grid.Kind {
+	var sum formula.Sum
+	if formula.MaySum(text) {
+		sum = formula.Parse(string(text), r.row, r.column, r.tables)
+	}
+	switch {
+	case index < 0:
+	case len(text) == 0:
+		sum = r.sums[index]
+	case sum == nil:
+		delete(r.sums, index)
+	default:
+		r.sums[index] = sum
+	}
+	return sum.Flags(r.row, r.column)
+}
+
+// store adds the current cell. A value that does not fit its type is kept as text.
+func (r *sheetReader) store(typ cellType, style int, value []byte, flags grid.Kind) {
+	if typ == textCell {
+		r.builder.TextBytes(r.row, r.column, value, flags)
+		return
+	}
+	if value = bytes.TrimSpace(value); len(value) == 0 {
+		if flags != 0 {
+			r.builder.Unsaved(r.row, r.column, flags)
+		}
+		return
+	}
+	switch typ {
+	case sharedCell:
+		index, ok := parseIndex(value)
+		if !ok {
+			index = -1
+		}
+		r.builder.Shared(r.row, r.column, index, flags)
+		return
+	case booleanCell:
+		r.builder.Boolean(r.row, r.column, string(value) != "0" && !bytes.EqualFold(value, []byte("false")), flags)
+		return
+	case errorCell:
+		r.builder.Error(r.row, r.column, string(value), flags)
+		return
+	case dateCell:
+		if r.storeMoment(style, string(value), flags) {
+			return
+		}
+	}
+	if number, ok := parseNumber(value); ok {
+		r.storeNumber(style, number, flags)
+	} else {
+		r.builder.TextBytes(r.row, r.column, value, flags)
+	}
+}
+
+func (r *sheetReader) storeNumber(style int, number float64, flags grid.Kind) {
+	r.builder.Number(r.row, r.column, number, r.book.formats.Index(style, number), flags)
+}
+
+func (r *sheetReader) storeMoment(style int, text string, flags grid.Kind) bool {
+	serial, class, ok := parseMoment(text, r.sheet.Epoch)
+	if !ok {
+		return false
+	}
+	format := r.book.formats.Index(style, serial)
+	if styled := r.sheet.Formats[format].Class; styled == grid.Plain || styled == grid.Code {
+		format = int(class)
+	}
+	r.builder.Number(r.row, r.column, serial, format, flags)
+	return true
+}

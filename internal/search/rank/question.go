@@ -1,0 +1,109 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/search/words"
+)
+
+// Only the start of a very long question is read.
+const (
+	longestQuestion = 4096 // bytes
+	mostWords       = 128
+)
+
+// A unit is one word of a question, or one glyph.
+type unit struct {
+	words.Word
+	role words.Role
+	// proper marks a word with a capital that grammar does not call for,
+	// which is likely to be a name or a code.
+	proper bool
+	// bound marks a number that the question compares with.
+	bound bool
+	// noun marks a word that is likely to name a thing, and not an action.
+	noun bool
+	// sought marks a noun that may be one of a table's items, by another name
+	// or missing: "the price of a laptop", "how many laptops are in stock".
+	sought bool
+}
+
+func parse(question string) []unit {
+	list := words.Split(question[:min(len(question), longestQuestion)])
+	list = list[:min(len(list), mostWords)]
+	shouted := strings.ToUpper(question) == question
+	units := make([]unit, len(list))
+	for i, w := range list {
+		role := words.RoleOf(w.Text)
+		units[i] = unit{Word: w, role: role, proper: w.Capital && (i > 0 || role == words.Content) && (!shouted || len(list) == 1)}
+	}
+	for i := range units {
+		u := &units[i]
+		u.sought = isAmong(list, i-1, "a", "an", "many", "of")
+		u.noun = u.sought || isAmong(list, i-1, "the", "all", "each", "every", "most", "best", "which")
+		switch {
+		case pairs(list, i) && words.RoleOf(u.Text+list[i+1].Text) == words.Operator:
+			u.role, units[i+1].role = words.Operator, words.Operator
+		case u.Kind == words.Digits:
+			u.bound = followsComparison(units[:i]) || precedesComparison(list[i+1:])
+			if u.bound || len(u.Text) < 3 || u.IsYear() {
+				u.role = words.Operator
+			}
+		case (u.Text == "return" || u.Text == "returns") && i > 0 && !u.Capital && !isAmong(list, i-1, "and", "please", "then", "also", "only"):
+			u.role = words.Content // goods that came back, and no instruction
+		case i == 0 && u.role == words.Operator && isAmong(list, 1, "the", "all", "our", "my", "me", "each", "every"),
+			u.Text == "order" && isSortOrder(list, i):
+			u.role = words.Filler // an instruction, which a table named "price list" or "orders" has no claim on
+		}
+	}
+	return units
+}
+
+// followsComparison reports whether a number that follows these words is compared with:
+// "above 1,000", "between 10 and 20", "before the year 2020".
+func followsComparison(before []unit) bool {
+	for i, u := range slices.Backward(before) {
+		if words.Compares(u.Text) || u.bound || i > 0 && u.Kind == words.Glyph && words.Compares(before[i-1].Text+u.Text) {
+			return true
+		}
+		if u.Text != "and" && u.Text != "the" && u.Text != "year" && (u.Text != "of" || i == 0 || before[i-1].Text != "year") {
+			break
+		}
+	}
+	return false
+}
+
+// precedesComparison does the same for Chinese and Japanese, which may put the
+// comparison after the number and its unit: 2026年以前.
+func precedesComparison(after []words.Word) bool {
+	return pairs(after, 0) && words.Compares(after[0].Text+after[1].Text) || pairs(after, 1) && words.Compares(after[1].Text+after[2].Text)
+}
+
+// isSortOrder tells "in descending order" and "order by" from an order that a customer placed.
+func isSortOrder(list []words.Word, i int) bool {
+	return isAmong(list, i-1, "ascending", "descending", "increasing", "decreasing", "alphabetical", "alphabetic", "lexicographic", "lexicographical", "chronological", "reverse") ||
+		isAmong(list, i+1, "by", "them") || isAmong(list, i+1, "of") && (isAmong(list, i-1, "in") || isAmong(list, i-2, "in", "by"))
+}
+
+func isAmong(list []words.Word, at int, texts ...string) bool {
+	return at >= 0 && at < len(list) && slices.Contains(texts, list[at].Text)
+}
+
+// weight is how much a unit says of a question's subject. Two glyphs make about a word.
+func (u unit) weight() float32 {
+	weight := float32(1)
+	if u.Kind == words.Glyph {
+		weight = 0.5
+	}
+	if u.role != words.Content && !u.IsYear() {
+		weight *= operatorWeight
+	}
+	return weight
+}
+
+// isAside reports whether a word is unlikely to be a question's subject: a verb
+// or an adverb by its ending, or a name or a number that may be in no row.
+func (u unit) isAside() bool {
+	return u.proper || u.Kind == words.Digits || strings.HasSuffix(u.Text, "ed") || strings.HasSuffix(u.Text, "ing") || strings.HasSuffix(u.Text, "ly")
+}

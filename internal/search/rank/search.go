@@ -1,0 +1,272 @@
+package rank
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/search/words"
+)
+
+const (
+	// Best is the most tables that a search returns.
+	Best = 5
+	// shortlist is how many tables have their names compared as whole phrases.
+	shortlist = 100
+)
+
+// Scope is what one search may see. No other table has any effect on it.
+type Scope struct {
+	// Order has an entry for each ID: 0 for a table out of scope, and otherwise
+	// a number that breaks ties, lowest first.
+	Order []int32
+	// Own holds the caller's rows of tables that were indexed without any.
+	Own []Own
+	// Closeness is nil, or says for each ID how near in meaning the table is
+	// to the question, from 0 to 1.
+	Closeness []float32
+}
+
+// Own is the values that the caller may see of one table.
+type Own struct {
+	ID     ID
+	Values *Values
+}
+
+// Hit is a table that a search found.
+type Hit struct {
+	ID    ID
+	Score float32
+
+	// cover is the share of the question that the table accounts for.
+	cover float32
+	// named is set where the question says what a row of the table is.
+	named bool
+}
+
+// Result is the best tables, best first, or none for an unrelated question.
+type Result struct {
+	Hits []Hit
+	// Clear is set where the first table stands out, and answers for enough of the question.
+	Clear bool
+	// Close is how many tables, the first included, are plausible enough to
+	// offer to a user. It may be more than there are hits.
+	Close int
+}
+
+// Search ranks the tables in scope.
+func (x *Index) Search(question string, scope Scope) Result {
+	s := search{Index: x, Scope: scope, units: parse(question), said: map[string]float32{}}
+	for _, order := range scope.Order {
+		if order > 0 {
+			s.visible++
+		}
+	}
+	if s.visible == 0 || len(s.units) == 0 {
+		return Result{}
+	}
+	n := len(s.units)
+	s.rarity, s.evidence = slices.Repeat([]float32{1}, n), make([][]float32, n)
+	s.known, s.spelled, s.standIn = make([]bool, n), make([]bool, n), make([]float32, n)
+	s.gather()
+	hits := s.shortlist()
+	for i := range hits {
+		s.judge(&hits[i])
+	}
+	slices.SortFunc(hits, s.compare)
+	if !slices.ContainsFunc(hits[:min(len(hits), Best)], s.isRelated) {
+		return Result{}
+	}
+	best := hits[0]
+	result := Result{Hits: hits[:min(len(hits), Best)], Clear: s.answers(best), Close: 1}
+	for i, rival := range hits[1:] {
+		contests := s.contests(best, rival)
+		if contests || 3*rival.Score >= 2*best.Score {
+			result.Clear, result.Close = result.Clear && !contests, i+2
+		}
+	}
+	return result
+}
+
+func (s *search) compare(a, b Hit) int {
+	if a.Score != b.Score {
+		return cmp.Compare(b.Score, a.Score)
+	}
+	return cmp.Compare(s.Order[a.ID], s.Order[b.ID])
+}
+
+func (s *search) closeness(id ID) float32 {
+	if s.Closeness == nil {
+		return 0
+	}
+	return s.Closeness[id]
+}
+
+// shortlist sums each table's evidence, and returns the best in order.
+func (s *search) shortlist() []Hit {
+	sums := make([]float32, s.Len())
+	for id, closeness := range s.Closeness {
+		sums[id] = meaningWeight * closeness
+	}
+	for i, u := range s.units {
+		weight := u.weight()
+		for id, evidence := range s.evidence[i] {
+			sums[id] += weight * evidence
+		}
+	}
+	best := make([]Hit, 0, shortlist+1)
+	for id, sum := range sums {
+		if sum == 0 || s.Order[id] == 0 {
+			continue
+		}
+		hit := Hit{ID: ID(id), Score: sum}
+		if len(best) < shortlist || s.compare(hit, best[shortlist-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(best, hit, s.compare)
+			best = slices.Insert(best, at, hit)
+			best = best[:min(len(best), shortlist)]
+		}
+	}
+	return best
+}
+
+// judge adds what whole names say of a table, and finds its cover.
+func (s *search) judge(hit *Hit) {
+	t := s.tables[hit.ID]
+	var name, head float32
+	for _, subject := range t.subjects {
+		name, head = max(name, s.share(subject.terms)), max(head, s.said[subject.head])
+	}
+	hit.Score += subjectBonus*name + headBonus*head
+	whole := map[string]float32{}
+	for _, p := range t.columns {
+		if share := s.share(p); share > 0 {
+			for _, term := range p {
+				whole[term] = max(whole[term], share*share*s.said[term])
+			}
+		}
+	}
+	for _, term := range slices.Sorted(maps.Keys(whole)) {
+		hit.Score += columnBonus * whole[term]
+	}
+
+	hit.named = head == 1
+	hit.cover = s.cover(hit.ID) + namedCover*head + s.closeness(hit.ID)
+}
+
+// cover is the share of the question's subject matter that a table accounts
+// for, each word counting by its rarity. A word that no table has counts most.
+func (s *search) cover(id ID) float32 {
+	counted := words.Operator // for a question with nothing else, such as "total by month"
+	if slices.ContainsFunc(s.units, func(u unit) bool { return u.role == words.Content }) {
+		counted = words.Content
+	}
+	var asked, answered float32
+	for i, u := range s.units {
+		if u.role != counted {
+			continue
+		}
+		weight, evidence := u.weight(), s.evidenceOf(id, i)
+		if evidence == 0 && u.isAside() {
+			weight *= asideWeight
+		}
+		if s.known[i] && !s.spelled[i] {
+			evidence /= commonWord // no name has the word, so no table can do better than a cell or a related word
+		}
+		asked += weight * s.rarity[i]
+		answered += weight * min(evidence/inWholeCell, s.rarity[i])
+	}
+	if asked == 0 {
+		return 0
+	}
+	return answered / asked
+}
+
+// share is how much of a name the question says.
+func (s *search) share(p phrase) float32 {
+	var sum float32
+	for _, term := range p {
+		sum += s.said[term]
+	}
+	return sum / float32(len(p))
+}
+
+// isStrange reports whether no table has a word that may be the question's subject.
+func (s *search) isStrange(i int) bool {
+	return s.units[i].role == words.Content && !s.known[i] && !s.units[i].isAside()
+}
+
+// isStrangeNoun reports whether a word names a thing that no table has. Among
+// glyphs, two strange ones in a row are taken for a noun.
+func (s *search) isStrangeNoun(i int) bool {
+	if s.units[i].Kind != words.Glyph {
+		return s.units[i].noun && s.isStrange(i)
+	}
+	return i > 0 && s.units[i].Joined && s.units[i-1].Kind == words.Glyph && s.isStrange(i-1) && s.isStrange(i)
+}
+
+// wordsMet is how many of the question's words of content a table has.
+func (s *search) wordsMet(id ID) (n float32) {
+	for i, u := range s.units {
+		if u.role == words.Content && s.evidenceOf(id, i) > 0 {
+			n += u.weight()
+		}
+	}
+	return n
+}
+
+// answers reports whether a table accounts for enough of the question to be a
+// match. Half is too little where the rest is a thing that no table has: a list
+// of customers does not know the capital of France, though some live there.
+func (s *search) answers(hit Hit) bool {
+	for i := range s.units {
+		if !hit.named && s.isStrangeNoun(i) {
+			return hit.cover >= strangeMatchCover
+		}
+	}
+	return hit.cover >= matchCover
+}
+
+// isRelated reports whether a table is worth offering at all. It is if the
+// question names it, or a name or an ID that it holds. Otherwise it must cover
+// enough, and more where a word that no table has may be the real subject. One
+// shared word is then chance: "the age of the universe" is not about employees.
+func (s *search) isRelated(hit Hit) bool {
+	needed, foreign := float32(relatedCover), false
+	for i, u := range s.units {
+		switch {
+		case u.role == words.Content && (u.proper || scalar.HasDigit(u.Text)) && s.evidenceOf(hit.ID, i) >= telling:
+			return true
+		case s.isStrange(i):
+			needed, foreign = strangeCover, foreign || (s.isStrangeNoun(i) && !u.sought)
+		}
+	}
+	byChance := foreign && s.wordsMet(hit.ID) <= 1 && s.closeness(hit.ID) < needed
+	return hit.named || (hit.cover >= needed && !byChance)
+}
+
+// contests reports whether a rival keeps the best table from being a match.
+func (s *search) contests(best, rival Hit) bool {
+	lead := s.lead(best.ID, rival.ID)
+	if !s.tables[best.ID].resembles(s.tables[rival.ID]) {
+		return best.Score-rival.Score < matchMargin || best.named && rival.named && lead < namedMargin
+	}
+	// A question may point both ways, with one workbook's year and a customer of the other.
+	for i := range s.units {
+		if s.evidenceOf(rival.ID, i)-s.evidenceOf(best.ID, i) >= telling {
+			return true
+		}
+	}
+	return lead < telling
+}
+
+// lead is how much more the question speaks for one table than for another,
+// leaving out the shape of their names. Of two tables that are alike, having
+// the shorter name is no reason to pick one.
+func (s *search) lead(best, rival ID) float32 {
+	lead := meaningWeight * (s.closeness(best) - s.closeness(rival))
+	for i, u := range s.units {
+		lead += u.weight() * (s.evidenceOf(best, i) - s.evidenceOf(rival, i))
+	}
+	return lead
+}

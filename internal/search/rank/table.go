@@ -1,0 +1,139 @@
+package rank
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/search/words"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// A phrase is the terms of one name, without its fillers.
+type phrase []string
+
+// A subject is a name that says what a row is.
+type subject struct {
+	terms phrase
+	head  string // the last term: "order items" are items
+}
+
+// Table is what the index knows of one table.
+type Table struct {
+	terms    map[string]float32 // each term's weight, by where it stands
+	subjects []subject
+	columns  []phrase
+	headers  []hash  // of the columns' names, in order of hash
+	dated    bool    // whether its name or its source's holds a year
+	values   *Values // these and terms are dropped once the table is added
+	size     int     // how many postings and cells it added
+}
+
+// Source is what a table's source says of itself.
+type Source struct {
+	Name, Description string
+	Tables            int
+}
+
+// NewTable reads a table's names and descriptions.
+func NewTable(source Source, t *columnar.Table, values *Values) *Table {
+	doc := &Table{terms: map[string]float32{}, values: values}
+	for _, name := range append([]string{t.Name}, t.Aliases...) {
+		doc.addSubject(name)
+	}
+	file := withoutExtension(source.Name)
+	if file != t.Name && (source.Tables == 1 || len(doc.subjects) == 0) {
+		doc.addSubject(file)
+	}
+	doc.add(file, inSourceName)
+	doc.dated = slices.ContainsFunc(words.Split(file+" "+t.Name), words.Word.IsYear)
+	doc.add(source.Description, inDescription)
+	doc.add(t.Description, inDescription)
+	for _, c := range t.Columns {
+		for _, name := range append([]string{c.Name}, c.Aliases...) {
+			if p := doc.add(name, inColumnName); len(p) > 0 {
+				doc.columns = append(doc.columns, p)
+			}
+		}
+		doc.add(c.Description, inDescription)
+		doc.headers = append(doc.headers, extend(emptyHash, strings.Join(terms(words.Split(c.Name)), "")))
+	}
+	slices.Sort(doc.headers)
+	return doc
+}
+
+func withoutExtension(name string) string {
+	switch ext := path.Ext(name); strings.ToLower(ext) {
+	case ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls":
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
+}
+
+// addSubject adds a name of the table itself. Its numbers, and words such as
+// "data" and "sheet", say nothing of what a row is.
+func (t *Table) addSubject(name string) {
+	t.add(name, inTableName)
+	p := terms(slices.DeleteFunc(words.Split(name), func(w words.Word) bool {
+		return w.Kind != words.Glyph && (scalar.HasDigit(w.Text) || words.IsPadding(w.Text))
+	}))
+	if len(p) == 0 {
+		return
+	}
+	head := p[len(p)-1]
+	slices.Sort(p)
+	t.subjects = append(t.subjects, subject{slices.Compact(p), head})
+}
+
+func (t *Table) add(text string, weight float32) phrase {
+	list := words.Split(text)
+	p := terms(list)
+	for _, term := range p {
+		t.terms[term] = max(t.terms[term], weight)
+	}
+	for _, w := range list {
+		switch w.Kind {
+		case words.Glyph:
+			t.terms[w.Text] = max(t.terms[w.Text], weight*loneGlyph)
+		case words.Letters:
+			t.terms[sameWord(w.Text)] = max(t.terms[sameWord(w.Text)], weight*unstemmed)
+		}
+	}
+	return p
+}
+
+// sameWord returns the term that only a word itself and its plural have.
+func sameWord(word string) string { return "=" + words.Singular(word) }
+
+// terms returns the stems of words, and the overlapping pairs of a run of glyphs.
+func terms(list []words.Word) phrase {
+	var p phrase
+	for i, w := range list {
+		switch {
+		case pairs(list, i):
+			p = append(p, w.Text+list[i+1].Text)
+		case pairs(list, i-1), words.RoleOf(w.Text) == words.Filler:
+		default:
+			p = append(p, words.Stem(w.Text))
+		}
+	}
+	return p
+}
+
+// pairs reports whether word i and the next are glyphs of one run.
+func pairs(list []words.Word, i int) bool {
+	return i >= 0 && i+1 < len(list) && list[i].Kind == words.Glyph && list[i+1].Kind == words.Glyph && list[i+1].Joined
+}
+
+// resembles reports whether two tables have nearly the same columns, as this
+// year's and last year's do.
+func (t *Table) resembles(other *Table) bool {
+	shared := 0
+	for _, header := range t.headers {
+		if _, found := slices.BinarySearch(other.headers, header); found {
+			shared++
+		}
+	}
+	return 4*shared >= 3*max(len(t.headers), len(other.headers))
+}

@@ -1,0 +1,156 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+)
+
+// label is how surely a text names a total.
+type label uint8
+
+const (
+	noLabel      label = iota
+	groupLabel         // 東京計, but also many a common word
+	partialLabel       // North total, but also Total Energies
+	plainLabel         // Total, which may also be a category
+	sureLabel          // Subtotal
+)
+
+var labels = func() map[string]label {
+	byWords := map[string]label{}
+	for words := range strings.SplitSeq("total,totals,totales,totais,totaal,totale,totali,totalt,totaux,sum,summe,summa,somme,suma,soma,gesamt,insgesamt,gesamtbetrag,"+
+		"ergebnis,razem,ogółem,celkem,spolu,ukupno,i alt,toplam,yhteensä,összesen,итого,всего,итог,合計,合计,集計,汇总,計,합계", ",") {
+		byWords[words] = plainLabel
+	}
+	for words := range strings.SplitSeq("grand total,grand totals,subtotal,subtotals,sub-total,sub total,overall total,sum total,gesamtsumme,"+
+		"gesamtergebnis,zwischensumme,endsumme,sous-total,total général,total general,total geral,totale complessivo,subtotale,subtotaal,eindtotaal,"+
+		"общий итог,總計,总计,総計,總和,総合計,小計,小计,총계,총합계,소계", ",") {
+		byWords[words] = sureLabel
+	}
+	return byWords
+}()
+
+const (
+	longestLabel = 80
+	labelPadding = " :：*=-_."
+	resultSuffix = " result" // of a subtotal that LibreOffice inserts
+)
+
+// readLabel returns what kind of label a text is and, for a partial one, the
+// rest of its words in lower case.
+func readLabel(text string) (label, string) {
+	if !mayBeLabel(text) {
+		return noLabel, ""
+	}
+	text = strings.ToLower(text)
+	if before, _, found := strings.Cut(text, "("); found && strings.HasSuffix(text, ")") {
+		text = before // Total (USD)
+	}
+	if text = strings.Trim(text, labelPadding); text >= "\u2e80" {
+		if kind := labels[strings.Join(strings.Fields(text), "")]; kind != noLabel {
+			return kind, "" // 合　計, spaced to fill its cell
+		}
+	}
+	if kind := labels[text]; kind != noLabel {
+		return kind, ""
+	}
+	// The label is a first or last word, or two or three characters where words have no spaces.
+	for i, r := range text {
+		if r != ' ' && r != ':' && (r < '\u2e80' || i == 0) {
+			continue
+		}
+		head, tail := text[:i], strings.TrimLeft(text[i:], labelPadding)
+		if utf8.RuneCountInString(head) > 1 && labels[head] != noLabel {
+			return partialLabel, strings.TrimPrefix(strings.TrimPrefix(tail, "for "), "of ")
+		}
+		if utf8.RuneCountInString(tail) > 1 && labels[tail] != noLabel {
+			return partialLabel, strings.Trim(head, labelPadding)
+		}
+	}
+	if group, found := strings.CutSuffix(text, "計"); found && utf8.RuneCountInString(group) > 1 {
+		return groupLabel, group
+	}
+	if group, found := strings.CutSuffix(text, resultSuffix); found {
+		return groupLabel, group
+	}
+	return noLabel, ""
+}
+
+// labelEdges marks the first three and the last four bytes of each label.
+var labelEdges = func() (edges [1 << 14]bool) {
+	for words := range labels {
+		_, size := utf8.DecodeRuneInString(words)
+		for _, spelling := range []string{words, strings.ToUpper(words), strings.ToUpper(words[:size]) + words[size:]} {
+			edges[headKey(spelling)], edges[tailKey(" "+spelling)] = true, true
+		}
+	}
+	for b := range byte(0x40) { // the last byte of any character before it
+		edges[tailKey(string([]byte{0x80 | b})+"計")] = true
+	}
+	edges[tailKey(resultSuffix)] = true
+	return edges
+}()
+
+func headKey(s string) uint32 { return edgeKey(uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16) }
+
+func tailKey(s string) uint32 {
+	s = s[len(s)-4:]
+	return edgeKey(uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24)
+}
+
+func edgeKey(bytes uint32) uint32 { return (bytes | 0x20202020) * 0x9e3779b1 >> 18 }
+
+// mayBeLabel rules out nearly every other text at a glance.
+func mayBeLabel(s string) bool {
+	if len(s) < 3 || len(s) > longestLabel {
+		return false
+	}
+	last := s[len(s)-1]
+	return labelEdges[headKey(s)] || last > '9' && len(s) > 3 && labelEdges[tailKey(s)] || last == ':' || last == '*' || last == 0x9a
+}
+
+// labelCells is how many of a row's first filled cells may hold its label.
+const labelCells = 3
+
+// suspectsIn lists a batch's rows that have a total's label or formula. The
+// batch's first row has the index start.
+func suspectsIn(s *grid.Sheet, b *grid.Batch, start int) []int {
+	var suspects []int
+	var ordinary [32]string // recent texts that only start or end like a label
+	seen, open := make([]uint8, len(b.Rows)), len(b.Rows)
+	for j := range b.Columns {
+		c := &b.Columns[j]
+		for i, kind := range c.Kinds {
+			if kind&grid.Sum != 0 {
+				suspects = append(suspects, start+i)
+			}
+		}
+		for i := 0; i < len(seen) && open > 0; i++ {
+			if seen[i] == labelCells || !c.IsFilled(i) {
+				continue
+			}
+			if seen[i]++; seen[i] == labelCells {
+				open--
+			}
+			if c.Kinds != nil && c.Kinds[i].Base() != grid.Text {
+				continue
+			}
+			text := s.TextOf(b, c.Refs[i])
+			if !mayBeLabel(text) {
+				continue
+			}
+			if known := &ordinary[headKey(text)%uint32(len(ordinary))]; *known != text {
+				if kind, _ := readLabel(text); kind != noLabel {
+					suspects = append(suspects, start+i)
+				} else {
+					*known = text
+				}
+			}
+		}
+	}
+	slices.Sort(suspects)
+	return slices.Compact(suspects)
+}

@@ -1,0 +1,141 @@
+// Package toolkit holds what the tools of query, lookup and discovery share:
+// the check of approval, the caps on a result, the rules for names and
+// descriptions, and the schema of a query.
+package toolkit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/rowcall/rowcall/internal/peek"
+	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/tabular"
+	"github.com/rowcall/rowcall/tabular/tool"
+)
+
+// ErrWithheld is the error for a source that an audience may not see. To a
+// model it is a source that is not ready.
+var ErrWithheld = fmt.Errorf("%w: %w", tabular.ErrNotReady, tool.ErrNotApproved)
+
+// Dataset returns the version of a source that a tool may read. Every tool gets
+// its data here, so that approval is checked in one place.
+func Dataset(ctx context.Context, from tabular.Provider, audience tool.Audience) (*tabular.Dataset, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	dataset, err := from.Dataset(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case dataset == nil:
+		return nil, tabular.ErrNotReady
+	case audience != tool.Internal && !dataset.Info().Approved:
+		return nil, ErrWithheld
+	}
+	return dataset, nil
+}
+
+// Reach returns the dataset that a tool can read, if any, for its Spec.
+func Reach(dataset *tabular.Dataset, err error) ([]*tabular.Dataset, error) {
+	switch {
+	case errors.Is(err, ErrWithheld):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return []*tabular.Dataset{dataset}, nil
+}
+
+// CheckSource refuses to build a tool on no source, or on one that is known to
+// be withheld from its audience.
+func CheckSource(ctx context.Context, from tabular.Provider, audience tool.Audience) error {
+	if from == nil {
+		return errors.New("the provider is nil")
+	}
+	if audience != tool.Internal {
+		if _, err := Dataset(peek.Context(ctx), from, audience); errors.Is(err, ErrWithheld) {
+			return tool.ErrNotApproved
+		}
+	}
+	return nil
+}
+
+// What every provider takes of a tool.
+const (
+	MaxName        = 64
+	MaxDescription = 1024
+	// maxPurpose leaves room in a description for the tool's own words.
+	maxPurpose = 800
+)
+
+var snakeCase = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+
+// CheckName refuses a name that is not snake_case, or is longer than limit.
+func CheckName(name string, limit int) error {
+	if len(name) > limit || !snakeCase.MatchString(name) {
+		return fmt.Errorf("the name %q must be snake_case, such as price_list, and at most %d characters", name, limit)
+	}
+	return nil
+}
+
+// CheckPurpose refuses a host's text on when to use a tool if it is empty or
+// too long. The field is what the host knows it as.
+func CheckPurpose(field, text string) error {
+	switch n := length(strings.TrimSpace(text)); {
+	case n == 0:
+		return fmt.Errorf("%s is empty: a model picks its tool by this text", field)
+	case n > maxPurpose:
+		return fmt.Errorf("%s has %d characters, and may have %d", field, n, maxPurpose)
+	}
+	return nil
+}
+
+// Description returns purpose, and under it the first of details that fits in a
+// tool's description.
+func Description(purpose string, details ...string) string {
+	purpose = strings.TrimSpace(purpose)
+	room := MaxDescription - length(purpose) - 1
+	for _, detail := range details {
+		if length(detail) <= room {
+			return purpose + "\n" + detail
+		}
+	}
+	return purpose
+}
+
+// length counts characters as the strictest provider would, in UTF-16.
+func length(s string) (n int) {
+	for _, r := range s {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}
+
+// Join lists items for a description. It stops once the list is too long for one.
+func Join[T any](items []T, separator string, word func(T) string) string {
+	var list strings.Builder
+	for i := 0; i < len(items) && list.Len() <= 4*MaxDescription; i++ {
+		if i > 0 {
+			list.WriteString(separator)
+		}
+		list.WriteString(word(items[i]))
+	}
+	return list.String()
+}
+
+// Typed words a column for a description, as in `"Amount" number in $`.
+func Typed(c *columnar.Column) string {
+	words := suggest.Quote(c.Name) + " " + c.Type.String()
+	switch c.Unit {
+	case "":
+		return words
+	case "%":
+		return words + " (0.5 is 50%)"
+	}
+	return words + " in " + suggest.Name(c.Unit)
+}
