@@ -11,7 +11,6 @@ import (
 
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/parallel"
-	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/search/rank"
 	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/tabular"
@@ -48,7 +47,7 @@ func (kb *KnowledgeBase) look(ctx context.Context, audience tool.Audience) (seen
 
 	seen = make([]sighting, len(members))
 	errs := make([]error, len(members))
-	askAll(peek.Context(ctx), len(members), func(ctx context.Context, i int) {
+	askAll(tabular.WithPreview(ctx), len(members), func(ctx context.Context, i int) {
 		dataset, err := toolkit.Dataset(ctx, members[i].provider, audience)
 		if errs[i] = err; err == nil {
 			seen[i] = sighting{members[i], dataset, cmp.Or(dataset.Info().Name, "untitled")}

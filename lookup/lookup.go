@@ -20,7 +20,6 @@ import (
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/tools/toolkit"
@@ -77,7 +76,7 @@ func (l *Lookup) setUp(ctx context.Context) (err error) {
 		if err := c.readColumns(ctx, l.from); err != nil {
 			return fmt.Errorf("reading the columns: %w", err)
 		}
-	} else if dataset, err := toolkit.Dataset(peek.Context(ctx), l.from, c.Audience); err == nil && !c.recordedFor(dataset.Info()) {
+	} else if dataset, err := toolkit.Dataset(tabular.WithPreview(ctx), l.from, c.Audience); err == nil && !c.recordedFor(dataset.Info()) {
 		return fmt.Errorf("%w: %s", tool.ColumnsChanged, otherOrigin)
 	}
 	l.recorded = c.Recorded.names()

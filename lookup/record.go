@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/tools/describe"
@@ -40,7 +39,7 @@ func (c *Config) readColumns(ctx context.Context, from tabular.Provider) error {
 	}
 	dataset, err := toolkit.Dataset(ctx, from, c.Audience)
 	if errors.Is(err, tabular.ErrDenied) { // a host that sets a lookup up is no caller
-		dataset, err = toolkit.Dataset(peek.Context(ctx), from, c.Audience)
+		dataset, err = toolkit.Dataset(tabular.WithPreview(ctx), from, c.Audience)
 	}
 	if err != nil {
 		return err

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/source"
 	"github.com/rowcall/rowcall/source/sourcetest"
@@ -48,7 +47,7 @@ func loadAndOpenAgree(t *testing.T, p place) {
 	if status := s.Status(); status.State != source.Ready || status.Version != 1 || status.Loaded.IsZero() || status.Err != nil {
 		t.Errorf("status is %+v", status)
 	}
-	for _, ctx := range []context.Context{t.Context(), peek.Context(t.Context())} {
+	for _, ctx := range []context.Context{t.Context(), tabular.WithPreview(t.Context())} {
 		if n := testing.AllocsPerRun(100, func() { _, _ = s.Dataset(ctx) }); n != 0 {
 			t.Errorf("a fresh call allocates %v times", n)
 		}

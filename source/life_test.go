@@ -15,8 +15,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/source"
+	"github.com/rowcall/rowcall/tabular"
 )
 
 // slowFS holds Stock.csv, counts its reads, and takes a while over each.
@@ -90,9 +90,9 @@ func TestCallsWaitOnlyBriefly(t *testing.T) {
 		disk.save(stock(2), 30*time.Second)
 		time.Sleep(time.Minute)
 		start := time.Now()
-		_, err := s.Dataset(peek.Context(t.Context()))
+		_, err := s.Dataset(tabular.WithPreview(t.Context()))
 		if err != nil || time.Since(start) != 0 || s.Status().State != source.Processing {
-			t.Errorf("a peek gave %v after %v, with %+v", err, time.Since(start), s.Status())
+			t.Errorf("a preview gave %v after %v, with %+v", err, time.Since(start), s.Status())
 		}
 		hasty, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()

@@ -11,7 +11,6 @@ import (
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/table/snapshot"
 	"github.com/rowcall/rowcall/tabular"
 )
@@ -175,7 +174,7 @@ func (s *Source) Dataset(ctx context.Context) (*tabular.Dataset, error) {
 		return v.now, nil
 	}
 	r := s.refreshIfDue()
-	settled := r == nil || peek.Is(ctx) || r.await(ctx)
+	settled := r == nil || tabular.IsPreview(ctx) || r.await(ctx)
 	if err := ctx.Err(); err != nil && !settled {
 		return nil, err
 	}

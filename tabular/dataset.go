@@ -14,7 +14,8 @@ var ErrNotReady = errors.New("the source is not ready")
 // Provider hands out the current version of one source. Every tool takes one.
 // A source.Source is a provider, and so are a [Dataset] and a view of either.
 type Provider interface {
-	// Dataset returns the version that one call should use throughout. It is
+	// Dataset returns the version that one call should use throughout. If
+	// [IsPreview] is true of ctx, the request is made for no caller. It is
 	// safe for concurrent use.
 	Dataset(ctx context.Context) (*Dataset, error)
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
@@ -109,7 +108,7 @@ func (v *View) show(ctx context.Context) (dataset *Dataset, plan *viewPlan, err 
 }
 
 func (p *viewPlan) forCaller(ctx context.Context) (*Dataset, error) {
-	if !p.scoped || peek.Is(ctx) {
+	if !p.scoped || IsPreview(ctx) {
 		return p.anonymous, nil
 	}
 	tables := p.anonymous.Tables()

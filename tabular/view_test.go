@@ -10,7 +10,6 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/testkit/tooltest"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/source"
@@ -221,10 +220,10 @@ func TestViewForNoCaller(t *testing.T) {
 	live := tooltest.NewLive(book)
 	view := tooltest.Must(tabular.NewView(live, scoped("Orders", "Customer"), open("Items", "Cost")))
 	caller := tooltest.As(t.Context(), "C-1")
-	if got, want := seen(peek.Context(caller), view), "Orders|Order|Customer|Cost;Items|Item[Nut];"; got != want {
+	if got, want := seen(tabular.WithPreview(caller), view), "Orders|Order|Customer|Cost;Items|Item[Nut];"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	first := tooltest.Must(view.Dataset(peek.Context(t.Context())))
+	first := tooltest.Must(view.Dataset(tabular.WithPreview(t.Context())))
 	live.Store(tabular.NewDataset(tabular.Info{Stale: true}, book.Tables()...))
 	if later := tooltest.Must(view.Dataset(caller)); later.Table("Items") != first.Table("Items") || !later.Info().Stale {
 		t.Error("an unchanged open table is another *Table, or the view has missed the new version")

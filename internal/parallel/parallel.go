@@ -1,4 +1,5 @@
-// Package parallel spreads numbered tasks over the machine's cores.
+// Package parallel spreads numbered tasks over the machine's cores, and keeps a
+// panic or a blocked callback on any goroutine from harming the host.
 package parallel
 
 import (
@@ -14,7 +15,8 @@ func Workers(n int) int { return max(1, min(n, runtime.GOMAXPROCS(0))) }
 // Do calls task for each i in [0, n) and waits for all calls to return. Tasks
 // start in order, and none starts after one has failed or ctx has ended. The
 // error is that of the lowest task that failed, so it does not depend on the
-// number of cores. The caller's goroutine is one of the workers.
+// number of cores. A task that panics fails with a [PanicError]. The caller's
+// goroutine is one of the workers.
 func Do(ctx context.Context, n int, task func(i int) error) error {
 	var (
 		next     atomic.Int64
@@ -27,7 +29,7 @@ func Do(ctx context.Context, n int, task func(i int) error) error {
 		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
 			err := ctx.Err()
 			if err == nil {
-				err = task(i)
+				err = Try(func() error { return task(i) })
 			}
 			if err != nil {
 				next.Store(int64(n))
@@ -45,4 +47,16 @@ func Do(ctx context.Context, n int, task func(i int) error) error {
 	work()
 	wg.Wait()
 	return first
+}
+
+// Each is [Do] for tasks that cannot fail and are never cancelled. If one
+// panics, Each panics on the caller's goroutine, where [Recover] can catch it.
+func Each(n int, task func(i int)) {
+	err := Do(context.Background(), n, func(i int) error {
+		task(i)
+		return nil
+	})
+	if err != nil {
+		panic(err)
+	}
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/tools/toolspec"
+	"github.com/rowcall/rowcall/tabular"
 )
 
 // Set is the tools of one agent. Join sets with [slices.Concat], and then
@@ -118,7 +118,7 @@ func (s Set) Exposes(ctx context.Context) ([]Exposure, error) {
 	var list []Exposure
 	for _, t := range s {
 		spec := opaque.Open(t)
-		datasets, err := spec.Reach(peek.Context(ctx))
+		datasets, err := spec.Reach(tabular.WithPreview(ctx))
 		if err != nil {
 			return nil, fmt.Errorf("tool %s: %w", spec.Name, err)
 		}

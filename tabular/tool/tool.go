@@ -17,7 +17,7 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/peek"
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/tools/toolspec"
 	"github.com/rowcall/rowcall/tabular"
 )
@@ -34,7 +34,7 @@ func (t *Tool) Name() string { return opaque.Open(t).Name }
 // each conversation. It does not wait for a source, and needs no caller's
 // identity.
 func (t *Tool) Description(ctx context.Context) string {
-	return opaque.Open(t).Describe(peek.Context(ctx))
+	return opaque.Open(t).Describe(tabular.WithPreview(ctx))
 }
 
 // Schema returns the JSON Schema of the tool's arguments. It never changes,
@@ -47,7 +47,11 @@ func (t *Tool) Schema(form Form) Schema { return form.dialect().Append(nil, opaq
 // Some runtimes show a Go error to the model, so its text leaves the cause
 // out. [errors.Unwrap], [errors.Is] and [errors.As] reach it.
 func (t *Tool) Call(ctx context.Context, args []byte) (Result, error) {
-	answer, err := opaque.Open(t).Call(ctx, args)
+	var answer []byte
+	err := parallel.Try(func() (err error) {
+		answer, err = opaque.Open(t).Call(ctx, args)
+		return err
+	})
 	if err == nil {
 		return Result{Text: string(answer)}, nil
 	}

@@ -28,7 +28,10 @@ func partsFor(rows, entries int) int {
 // eachPart splits the numbers below n into runs, and works on them at once.
 // The runs stop short when ctx ends.
 func eachPart(ctx context.Context, parts, n int, work func(part int, run iter.Seq[int])) {
-	_ = parallel.Do(ctx, parts, func(part int) error { // fails only as ctx does
+	parallel.Each(parts, func(part int) {
+		if ctx.Err() != nil {
+			return
+		}
 		work(part, func(yield func(int) bool) {
 			for i := n * part / parts; i < n*(part+1)/parts; i++ {
 				if (i%16 == 15 && ctx.Err() != nil) || !yield(i) {
@@ -36,7 +39,6 @@ func eachPart(ctx context.Context, parts, n int, work func(part int, run iter.Se
 				}
 			}
 		})
-		return nil
 	})
 }
 

@@ -6,7 +6,6 @@
 package index
 
 import (
-	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -92,10 +91,9 @@ func Blocks(n int) int { return (n + Block - 1) / Block }
 // caller's context stops it.
 func eachBlock(n int, build func(from, to int)) {
 	const rowsPerTask = 16 * Block
-	_ = parallel.Do(context.Background(), (n+rowsPerTask-1)/rowsPerTask, func(task int) error { // no task fails
+	parallel.Each((n+rowsPerTask-1)/rowsPerTask, func(task int) {
 		for from := task * rowsPerTask; from < min(n, (task+1)*rowsPerTask); from += Block {
 			build(from, min(n, from+Block))
 		}
-		return nil
 	})
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/rowcall/rowcall/internal/peek"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/tabular"
@@ -58,7 +57,7 @@ func CheckSource(ctx context.Context, from tabular.Provider, audience tool.Audie
 		return errors.New("the provider is nil")
 	}
 	if audience != tool.Internal {
-		if _, err := Dataset(peek.Context(ctx), from, audience); errors.Is(err, ErrWithheld) {
+		if _, err := Dataset(tabular.WithPreview(ctx), from, audience); errors.Is(err, ErrWithheld) {
 			return tool.ErrNotApproved
 		}
 	}

@@ -29,7 +29,7 @@ type Spec struct {
 	Outside   bool // built for an outside audience
 	Args      *Node
 
-	// Describe and Reach are given a context that package peek has marked.
+	// Describe and Reach are given the context of a preview.
 	Describe func(ctx context.Context) string
 	// Reach returns all the tables and columns that a call could read.
 	Reach func(ctx context.Context) ([]*tabular.Dataset, error)
