@@ -68,6 +68,21 @@ func (c *chunk) read(s scanner) {
 	pendings.Put(p)
 }
 
+// setIndents gives the cells of the pending rows their indents.
+func (p *pending) setIndents(batch *grid.Batch, indents []indent) {
+	start := int32(0)
+	for row, end := range p.ends {
+		for ; len(indents) > 0 && indents[0].at < end; indents = indents[1:] {
+			column := &batch.Columns[indents[0].at-start]
+			if column.Styles == nil {
+				column.Styles = make([]grid.Style, len(p.ends))
+			}
+			column.Styles[row] = indents[0].style
+		}
+		start = end
+	}
+}
+
 // flush turns the pending rows into a batch of columns.
 func (c *chunk) flush(s *scanner, p *pending) {
 	if n := len(p.rows); n > 0 {
@@ -83,6 +98,7 @@ func (c *chunk) flush(s *scanner, p *pending) {
 		for i := range batch.Columns {
 			batch.Columns[i] = grid.Column{Index: i, Refs: refs[i*n : (i+1)*n]}
 		}
+		p.setIndents(batch, s.indents)
 		c.batches, c.cells = append(c.batches, batch), c.cells+int(start)
 	}
 	p.rows, p.ends, p.width = p.rows[:0], p.ends[:0], 0

@@ -20,9 +20,10 @@ type scanner struct {
 	ahead   stops
 
 	// The cells read since the last reset, row after row. Spans count from base.
-	base int
-	refs []grid.Ref
-	long []string
+	base    int
+	refs    []grid.Ref
+	long    []string
+	indents []indent
 
 	recordStart int // in refs
 	repairs     int // stray quotes in the last record
@@ -32,8 +33,16 @@ type scanner struct {
 	err         error
 }
 
+// indent is the leading spaces of the cell at an index of scanner.refs.
+type indent struct {
+	at    int32
+	style grid.Style
+}
+
 // reset starts a new run of cells at the present position.
-func (s *scanner) reset() { s.base, s.refs, s.long, s.ahead = s.pos, s.refs[:0], nil, stops{} }
+func (s *scanner) reset() {
+	s.base, s.refs, s.long, s.indents, s.ahead = s.pos, s.refs[:0], nil, s.indents[:0], stops{}
+}
 
 // record appends the next record's cells to refs, and moves past its line end.
 func (s *scanner) record() {
@@ -120,7 +129,11 @@ func (s *scanner) cell(pos, field int) (ref grid.Ref, end int) {
 		s.err = s.limits.CheckCell(len(content))
 		return 0, len(s.text)
 	}
-	return s.refTo(unwrapText(scalar.Trim(content))), end
+	ref = s.refTo(unwrapText(scalar.Trim(content)))
+	if spaces := grid.LeadingSpaces(content); spaces > 0 && ref != 0 {
+		s.indents = append(s.indents, indent{int32(len(s.refs)), grid.Style(0).Indented(spaces)})
+	}
+	return ref, end
 }
 
 // unwrapText reads ="00123", which is how exports keep Excel from taking a

@@ -65,6 +65,7 @@ type Column struct {
 	Refs    []Ref
 	Kinds   []Kind    // nil where every cell is Text or Empty, with no flags
 	Numbers []float64 // nil where no cell is a Number or Boolean
+	Styles  []Style   // nil where no cell is bold or indented
 }
 
 // Column returns the batch's part of a sheet's column, or nil if it has none.

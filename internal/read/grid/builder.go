@@ -27,8 +27,9 @@ type Builder struct {
 	sheet    *Sheet
 	meter    *Meter
 	err      error
-	row      int  // of the last cell
-	unsorted bool // some row came after a later one, or lies in two batches
+	row      int   // of the last cell
+	style    Style // of the cells to come
+	unsorted bool  // some row came after a later one, or lies in two batches
 
 	// The batch in the making.
 	rows     []int32
@@ -47,12 +48,14 @@ type pending struct {
 	ref    Ref
 	row    uint16 // an index in Builder.rows
 	kind   Kind
+	style  Style
 }
 
 // slot is what the batch in the making holds of one column.
 type slot struct {
-	kinds uint16 // a bit for each base kind, and flagged
-	index int32  // its place in Batch.Columns, once that is known
+	kinds  uint16 // a bit for each base kind, and flagged
+	styles Style  // not zero if any cell has a style
+	index  int32  // its place in Batch.Columns, once that is known
 }
 
 const flagged = 1 << 15
@@ -62,7 +65,11 @@ func NewBuilder(sheet *Sheet, meter *Meter) *Builder {
 	return &Builder{sheet: sheet, meter: meter}
 }
 
-// Text adds a copy of text, trimmed, unless it is blank.
+// SetStyle sets the style of the cells that are added from now on.
+func (b *Builder) SetStyle(style Style) { b.style = style }
+
+// Text adds a copy of text, trimmed, unless it is blank. Its leading spaces
+// add to the cell's indent.
 func (b *Builder) Text(row, column int, text string, flags Kind) {
 	b.addText(row, column, Text|flags, text)
 }
@@ -79,7 +86,11 @@ func (b *Builder) Shared(row, column, index int, flags Kind) {
 		return
 	}
 	if b.sheet.Shared[index] != "" && b.enter(row, column) {
-		b.add(column, Text|flags, sharedRef|Ref(index), 0)
+		style := b.style
+		if index < len(b.sheet.SharedIndents) {
+			style = style.Indented(b.sheet.SharedIndents[index].Indent())
+		}
+		b.add(column, Text|flags, style, sharedRef|Ref(index), 0)
 	}
 }
 
@@ -89,7 +100,7 @@ func (b *Builder) Number(row, column int, number float64, format int, flags Kind
 	if !(math.Abs(number) <= math.MaxFloat64) {
 		b.Error(row, column, "#NUM!", flags)
 	} else if b.enter(row, column) {
-		b.add(column, Number|flags, Ref(format), number)
+		b.add(column, Number|flags, b.style, Ref(format), number)
 	}
 }
 
@@ -100,7 +111,7 @@ func (b *Builder) Boolean(row, column int, value bool, flags Kind) {
 		number = 1
 	}
 	if b.enter(row, column) {
-		b.add(column, Boolean|flags, 0, number)
+		b.add(column, Boolean|flags, b.style, 0, number)
 	}
 }
 
@@ -112,7 +123,7 @@ func (b *Builder) Error(row, column int, text string, flags Kind) {
 // Unsaved adds a formula that has no saved value.
 func (b *Builder) Unsaved(row, column int, flags Kind) {
 	if b.enter(row, column) {
-		b.add(column, Unsaved|flags, 0, 0)
+		b.add(column, Unsaved|flags, b.style, 0, 0)
 	}
 }
 
@@ -139,15 +150,19 @@ func (b *Builder) addText(row, column int, kind Kind, text string) {
 		b.fail(b.meter.CheckCell(len(text)))
 		return
 	}
-	if text = scalar.Trim(text); text == "" || !b.enter(row, column) {
+	style := b.style
+	if trimmed := scalar.Trim(text); len(trimmed) < len(text) {
+		style, text = style.Indented(LeadingSpaces(text)), trimmed
+	}
+	if text == "" || !b.enter(row, column) {
 		return
 	}
 	if len(text) > MaxSpanLength || len(b.text) > MaxSpanStart {
-		b.add(column, kind, LongRef(len(b.long)), 0)
+		b.add(column, kind, style, LongRef(len(b.long)), 0)
 		b.long = append(b.long, strings.Clone(text))
 		return
 	}
-	b.add(column, kind, SpanRef(len(b.text), len(text)), 0)
+	b.add(column, kind, style, SpanRef(len(b.text), len(text)), 0)
 	b.text = append(b.text, text...)
 }
 
@@ -180,18 +195,20 @@ func (b *Builder) move(row, column int) bool {
 	return true
 }
 
-func (b *Builder) add(column int, kind Kind, ref Ref, number float64) {
+func (b *Builder) add(column int, kind Kind, style Style, ref Ref, number float64) {
 	b.cells = append(b.cells, pending{})
 	cell := &b.cells[len(b.cells)-1] // filled in place: copying it from the stack stalls the processor
 	cell.number, cell.column, cell.ref, cell.row, cell.kind = number, int32(column), ref, uint16(len(b.rows)-1), kind
-	b.note(&b.slots[column], kind)
+	cell.style = style
+	b.note(&b.slots[column], kind, style)
 }
 
-func (b *Builder) note(s *slot, kind Kind) {
+func (b *Builder) note(s *slot, kind Kind, style Style) {
 	if s.kinds == 0 {
 		b.columns++
 	}
 	s.kinds |= 1 << kind.Base()
+	s.styles |= style
 	if kind >= Formula {
 		s.kinds |= flagged
 	}
@@ -229,7 +246,7 @@ func (b *Builder) recount(cells []pending) {
 	}
 	b.columns = 0
 	for _, c := range cells {
-		b.note(&b.slots[c.column], c.kind)
+		b.note(&b.slots[c.column], c.kind, c.style)
 	}
 }
 
@@ -245,6 +262,9 @@ func (b *Builder) emit(first, end int, cells []pending, text string) {
 		}
 		if column.Numbers != nil {
 			column.Numbers[row] = cell.number
+		}
+		if column.Styles != nil {
+			column.Styles[row] = cell.style
 		}
 	}
 	for _, column := range columns {
@@ -283,6 +303,9 @@ func (b *Builder) allocate(rows int, cells []pending) []Column {
 		if s.kinds&numeric != 0 {
 			column.Numbers, numbers = numbers[:rows:rows], numbers[rows:]
 		}
+		if s.styles != 0 {
+			column.Styles = make([]Style, rows)
+		}
 	}
 	return columns
 }
@@ -313,10 +336,11 @@ func (b *Builder) sort() error {
 		batch := batches[p.batch]
 		column := &batch.Columns[p.at]
 		cell, ref := sheet.Cell(batch, column, int(p.i)), column.Refs[p.i]
+		sorted.SetStyle(column.Style(int(p.i)))
 		if cell.Text != "" && ref&(longRef|sharedRef) != sharedRef {
 			sorted.addText(int(p.row), column.Index, cell.Kind, cell.Text)
 		} else if sorted.enter(int(p.row), column.Index) {
-			sorted.add(column.Index, cell.Kind, ref, cell.Number)
+			sorted.add(column.Index, cell.Kind, sorted.style, ref, cell.Number)
 		}
 	}
 	return sorted.Finish()

@@ -55,7 +55,7 @@ func (b *Batch) Without(dropped func(column int) bool) *Batch {
 	if len(kept) < len(b.Rows) {
 		rest.Rows = pick(b.Rows, kept)
 		for i, c := range rest.Columns {
-			rest.Columns[i] = Column{c.Index, pick(c.Refs, kept), pick(c.Kinds, kept), pick(c.Numbers, kept)}
+			rest.Columns[i] = Column{c.Index, pick(c.Refs, kept), pick(c.Kinds, kept), pick(c.Numbers, kept), pick(c.Styles, kept)}
 		}
 	}
 	return &rest

@@ -9,9 +9,10 @@ import (
 
 // SharedTexts collects the texts of [Sheet.Shared], many to an allocation.
 type SharedTexts struct {
-	limits Limits
-	texts  []string
-	block  strings.Builder
+	limits  Limits
+	texts   []string
+	indents []Style
+	block   strings.Builder
 }
 
 // NewSharedTexts returns an empty collection that expects about n texts.
@@ -28,6 +29,12 @@ func (s *SharedTexts) Add(text []byte) error {
 		return s.limits.CheckCells(int64(len(s.texts)) + 1)
 	}
 	trimmed := scalar.Trim(borrow(text))
+	if len(trimmed) < len(text) && trimmed != "" {
+		if spaces := LeadingSpaces(borrow(text)); spaces > 0 {
+			s.indents = append(s.indents, make([]Style, len(s.texts)-len(s.indents))...)
+			s.indents = append(s.indents, Style(0).Indented(spaces))
+		}
+	}
 	if len(trimmed) > s.block.Cap()-s.block.Len() {
 		size := max(len(trimmed), min(2*s.block.Cap()+1<<10, 1<<18))
 		s.block.Reset()
@@ -41,6 +48,9 @@ func (s *SharedTexts) Add(text []byte) error {
 
 // Texts returns the texts in the order of their adding.
 func (s *SharedTexts) Texts() []string { return s.texts }
+
+// Indents returns the value for [Sheet.SharedIndents].
+func (s *SharedTexts) Indents() []Style { return s.indents }
 
 // borrow views a buffer as a string, which must not outlive the buffer's next change.
 func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -24,8 +24,23 @@ type Sheet struct {
 	Merges        []Range
 	HiddenColumns []Span
 
+	// Declared lists the ranges that the file says are tables, in no order.
+	// They may overlap.
+	Declared []Declared
+	// FrozenRows and FrozenColumns count the rows at the top and the columns
+	// at the left that stay in view while the sheet scrolls.
+	FrozenRows, FrozenColumns int
+	// Outline lists the grouped rows, in order. See [Sheet.OutlineLevel].
+	Outline []OutlineRun
+	// SummaryAbove says that the row which sums up a group stands above the
+	// group. By default it stands below.
+	SummaryAbove bool
+
 	// Shared holds the texts that cells refer to by index, already trimmed.
 	Shared []string
+	// SharedIndents holds the leading spaces that were trimmed from each of
+	// Shared. It ends with the last text that had any.
+	SharedIndents []Style
 	// Formats holds the number formats that cells refer to by index.
 	Formats []Format
 	Epoch   Epoch
