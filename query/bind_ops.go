@@ -163,7 +163,7 @@ func (cl *clause) bindEqual(t *test) (bound, error) {
 			empty, words = true, append(words, "(empty)")
 			continue
 		}
-		if x := column.Index(); column.Type == scalar.Text || (len(x.Cells.Strays) > 0 && x.Classes().OfText(x.Fold(text)) != 0) {
+		if x := column.Index(); column.Type == scalar.Text || (len(x.Cells.Invalid) > 0 && x.Classes().OfText(x.Fold(text)) != 0) {
 			texts, words = append(texts, text), append(words, "")
 			if len(words) <= listedValues {
 				words[i] = suggest.Quote(text)
@@ -285,7 +285,7 @@ func (cl *clause) bindColumns(t *test) (bound, error) {
 // withStrays adds to the error about a value the strays that it could be a slip for.
 func withStrays(err error, x *index.Index, text string) error {
 	var coded *tool.Error
-	if len(x.Cells.Strays) > 0 && errors.As(err, &coded) {
+	if len(x.Cells.Invalid) > 0 && errors.As(err, &coded) {
 		if nearest := x.Nearest(text, nearestValues); len(nearest) > 0 {
 			coded.Message += " Some cells hold " + suggest.List(nearest) + "."
 		}

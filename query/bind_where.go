@@ -57,7 +57,7 @@ func (e *execution) filter(s *scope, rows *eval.Rows, c *Condition, path string)
 		}
 		chances := []eval.Filter{all[i].Filter}
 		for _, u := range cl.uses[earlier:] {
-			if len(u.cells.Faults) > 0 || (u.skipsStrays && len(u.cells.Strays) > 0) {
+			if len(u.cells.Errors) > 0 || (u.skipsStrays && len(u.cells.Invalid) > 0) {
 				chances = append(chances, eval.Not(u.column.Valid()))
 			}
 		}

@@ -71,10 +71,10 @@ func (e *execution) noteTested(uses []use, rows *eval.Rows, hopeful eval.Filter,
 		if len(e.notes) > maxNotes || slices.Contains(uses[max(0, i-maxNotes):i], u) {
 			continue
 		}
-		if u.skipsStrays && len(u.cells.Strays) > 0 {
+		if u.skipsStrays && len(u.cells.Invalid) > 0 {
 			e.noteStrays(u.field, rows.Among(u.strayRows()).Where(e.ctx, hopeful), "not compared")
 		}
-		if len(u.cells.Faults) > 0 {
+		if len(u.cells.Errors) > 0 {
 			e.noteFaults(u.field, rows.Among(u.faultRows(true, true)).Where(e.ctx, hopeful))
 		}
 		if u.equates {
@@ -87,7 +87,7 @@ func (e *execution) noteTested(uses []use, rows *eval.Rows, hopeful eval.Filter,
 func (e *execution) noteShown(fields []*field, shown []int32) {
 	var rows *eval.Rows
 	for _, f := range fields {
-		if len(f.cells.Faults) > 0 && rows == nil {
+		if len(f.cells.Errors) > 0 && rows == nil {
 			rows = eval.AllRows(e.table.Len).Among(slices.Sorted(slices.Values(shown)))
 		}
 		e.noteFaults(f, rows)
@@ -95,8 +95,8 @@ func (e *execution) noteShown(fields []*field, shown []int32) {
 }
 
 func (f *field) strayRows() []int32 {
-	rows := make([]int32, len(f.cells.Strays))
-	for i, stray := range f.cells.Strays {
+	rows := make([]int32, len(f.cells.Invalid))
+	for i, stray := range f.cells.Invalid {
 		rows[i] = stray.Row
 	}
 	return rows
@@ -104,7 +104,7 @@ func (f *field) strayRows() []int32 {
 
 func (f *field) faultRows(errors, unsaved bool) []int32 {
 	var rows []int32
-	for _, fault := range f.cells.Faults {
+	for _, fault := range f.cells.Errors {
 		if (fault.Unsaved && unsaved) || (!fault.Unsaved && errors) {
 			rows = append(rows, fault.Row)
 		}
@@ -114,14 +114,14 @@ func (f *field) faultRows(errors, unsaved bool) []int32 {
 
 // noteStrays says what was done with a column's strays among rows.
 func (e *execution) noteStrays(f *field, rows *eval.Rows, fate string) {
-	if len(f.cells.Strays) > 0 {
+	if len(f.cells.Invalid) > 0 {
 		e.noteCells(f, rows.Among(f.strayRows()), "cell that is not "+operand.Singular(f.Type), "cells that are not "+operand.Plural(f.Type), fate)
 	}
 }
 
 // noteFaults notes a column's cells among rows whose values could not be had.
 func (e *execution) noteFaults(f *field, rows *eval.Rows) {
-	if len(f.cells.Faults) > 0 {
+	if len(f.cells.Errors) > 0 {
 		const fate = "taken as empty"
 		e.noteCells(f, rows.Among(f.faultRows(true, false)), "cell with an error value", "cells with error values", fate)
 		e.noteCells(f, rows.Among(f.faultRows(false, true)), "formula with no saved value", "formulas with no saved value", fate)

@@ -140,7 +140,7 @@ func (r random) dataset(columns []*column) *tabular.Dataset {
 		filled := 0
 		for row, v := range c.cells {
 			if v != nil && v.stray {
-				cells.Strays = append(cells.Strays, columnar.Stray{Row: int32(row), Text: v.text})
+				cells.Invalid = append(cells.Invalid, columnar.InvalidCell{Row: int32(row), Text: v.text})
 			} else if v != nil {
 				cells.Valid.Set(row)
 				filled++

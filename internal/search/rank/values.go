@@ -63,7 +63,7 @@ func ReadValues(ctx context.Context, t *columnar.Table) (*Values, error) {
 }
 
 func (v *Values) addCells(c *columnar.Cells) {
-	for _, stray := range c.Strays {
+	for _, stray := range c.Invalid {
 		v.addText(stray.Text)
 	}
 	switch c.Type {

@@ -139,7 +139,7 @@ func (c *column) adopt(r *reading) (err error) {
 	}
 	c.cells = r.builder.Finish()
 	c.rounded = r.numerals.roundedRows(c.cells)
-	c.cells.Strays, c.cells.Faults, c.cells.Merges = r.strays, r.faults, c.merges
+	c.cells.Invalid, c.cells.Errors, c.cells.Merges = r.strays, r.faults, c.merges
 	c.spec.Type, c.spec.Unit, c.spec.CaseSensitive = c.cells.Type, r.columnUnit(), false
 	if r.proofs+r.ambiguous > 0 {
 		c.spec.Convention = r.question(r.convention)

@@ -15,7 +15,7 @@ type sink interface {
 	// numbers takes consecutive rows that are a workbook's numbers of one format.
 	numbers(row int, format int, numbers []float64)
 	// fault takes an error value, or a formula with no saved value.
-	fault(columnar.Fault)
+	fault(columnar.ErrorCell)
 }
 
 // runLength is how many texts a sink takes at once.
@@ -62,7 +62,7 @@ func feedSegment(s sink, sheet *grid.Sheet, seg layout.Segment, c *grid.Column, 
 		case grid.Boolean:
 			s.boolean(offset+i, c.Number(i))
 		case grid.Error, grid.Unsaved:
-			s.fault(columnar.Fault{Row: int32(offset + i), Unsaved: kind == grid.Unsaved})
+			s.fault(columnar.ErrorCell{Row: int32(offset + i), Unsaved: kind == grid.Unsaved})
 		}
 		i++
 	}

@@ -18,8 +18,8 @@ type reading struct {
 	inUTC      bool
 
 	builder *columnar.Builder
-	strays  []columnar.Stray
-	faults  []columnar.Fault
+	strays  []columnar.InvalidCell
+	faults  []columnar.ErrorCell
 
 	typed          int
 	otherwiseTyped int // strays that are of the type under the other convention
@@ -45,7 +45,7 @@ func (c *column) read(family scalar.Type, convention scalar.Convention, inUTC bo
 	return r, feed([]*column{c}, r)
 }
 
-func (r *reading) fault(f columnar.Fault) { r.faults = append(r.faults, f) }
+func (r *reading) fault(f columnar.ErrorCell) { r.faults = append(r.faults, f) }
 
 func (r *reading) texts(row int, texts []string) {
 	switch r.family {
@@ -107,9 +107,9 @@ func (r *reading) other(row int, text string) {
 	switch {
 	case text == "" || scalar.IsMissing(text):
 	case scalar.IsErrorValue(text):
-		r.fault(columnar.Fault{Row: int32(row)})
+		r.fault(columnar.ErrorCell{Row: int32(row)})
 	default:
-		r.strays = append(r.strays, columnar.Stray{Row: int32(row), Text: strings.Clone(text)})
+		r.strays = append(r.strays, columnar.InvalidCell{Row: int32(row), Text: strings.Clone(text)})
 	}
 }
 

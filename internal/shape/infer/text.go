@@ -11,7 +11,7 @@ type textReading struct {
 	sheet    *grid.Sheet
 	builder  *columnar.TextBuilder
 	verbatim bool
-	faults   []columnar.Fault
+	faults   []columnar.ErrorCell
 }
 
 func (c *column) newTextReading() *textReading {
@@ -32,16 +32,16 @@ func (c *column) readText() (*columnar.Cells, error) {
 	if err != nil {
 		return nil, err
 	}
-	cells.Faults = c.asText.faults
+	cells.Errors = c.asText.faults
 	return cells, nil
 }
 
-func (t *textReading) fault(f columnar.Fault) { t.faults = append(t.faults, f) }
+func (t *textReading) fault(f columnar.ErrorCell) { t.faults = append(t.faults, f) }
 
 func (t *textReading) texts(row int, texts []string) {
 	for i, text := range texts {
 		if text != "" && text[0] == '#' && !t.verbatim && scalar.IsErrorValue(text) {
-			t.fault(columnar.Fault{Row: int32(row + i)})
+			t.fault(columnar.ErrorCell{Row: int32(row + i)})
 			texts[i] = ""
 		}
 	}

@@ -20,10 +20,10 @@ func (c *column) warnings() []tabular.Warning {
 		doubtful.Count = d.count
 		add(d.code, doubtful, " is kept as text (see "+suggest.Quote(c.cells.Text(d.rows[0]))+" in "+doubtful.Refs[0]+"). "+d.reason)
 	}
-	for _, stray := range c.cells.Strays {
+	for _, stray := range c.cells.Invalid {
 		c.note(&strays, int(stray.Row))
 	}
-	for _, fault := range c.cells.Faults {
+	for _, fault := range c.cells.Errors {
 		if fault.Unsaved {
 			c.note(&unsaved, int(fault.Row))
 		} else {

@@ -36,23 +36,23 @@ type Cells struct {
 	Strings Strings
 	Codes   Codes
 
-	// These list rows in order. Strays and faults are not Valid.
-	Strays []Stray
-	Faults []Fault
-	Merges []Merge
+	// These list rows in order. Invalid cells and error cells are not Valid.
+	Invalid []InvalidCell
+	Errors  []ErrorCell
+	Merges  []Merge
 
 	// Indexes belongs to package index, which fills it on first use.
 	Indexes atomic.Value
 }
 
-// Stray is a filled cell that is not of its column's type.
-type Stray struct {
+// InvalidCell is a filled cell that is not of its column's type.
+type InvalidCell struct {
 	Row  int32
 	Text string
 }
 
-// Fault is a cell that is empty because its value could not be had.
-type Fault struct {
+// ErrorCell is a cell that is empty because its value could not be had.
+type ErrorCell struct {
 	Row int32
 	// Unsaved is true for a formula with no saved value, and false for an
 	// error value such as #N/A.
@@ -125,14 +125,14 @@ func (c *Cells) Text(row int) string {
 	return c.Strings.At(row)
 }
 
-// Value returns a row's value. A stray is its text.
+// Value returns a row's value. An invalid cell is its text.
 func (c *Cells) Value(row int) scalar.Value {
 	if !c.IsValid(row) {
-		at, found := slices.BinarySearchFunc(c.Strays, int32(row), func(s Stray, row int32) int { return cmp.Compare(s.Row, row) })
+		at, found := slices.BinarySearchFunc(c.Invalid, int32(row), func(s InvalidCell, row int32) int { return cmp.Compare(s.Row, row) })
 		if !found {
 			return scalar.Value{}
 		}
-		return scalar.NewValue(scalar.Text, c.Strays[at].Text)
+		return scalar.NewValue(scalar.Text, c.Invalid[at].Text)
 	}
 	if c.Type == scalar.Text {
 		return scalar.NewValue(scalar.Text, c.Text(row))

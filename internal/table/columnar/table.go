@@ -30,14 +30,18 @@ type Table struct {
 type Spec struct {
 	Name          string
 	Type          scalar.Type
-	Unit          string // "%" or a currency
+	Unit          string // "%", a currency or a unit of measure such as "kg"
 	Description   string
 	Aliases       []string
 	SheetColumn   int // counted from 0
 	CaseSensitive bool
 	// Unordered, if not empty, says why a text column must not be ordered or
-	// summed, such as that its dates are ambiguous. It quotes no cell.
+	// summed, such as that its dates are ambiguous. It is written for a model,
+	// so it names no Go option, and it quotes no cell.
 	Unordered string
+	// Calendar, if not zero, marks a text column whose cells name periods of
+	// this kind, such as months. They are ordered by [scalar.ParsePeriod].
+	Calendar scalar.Calendar
 	// Convention is how the column's typed dates or numbers were read.
 	Convention scalar.Convention
 }

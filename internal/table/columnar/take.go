@@ -8,7 +8,7 @@ import (
 )
 
 // Take returns the given rows, which are in order, as a column of their own.
-// It keeps no text, stray or fault of any other row.
+// It keeps no text, invalid cell or error cell of any other row.
 func (c *Cells) Take(rows []int32) *Cells {
 	taken := &Cells{Type: c.Type, Len: len(rows), Scale: c.Scale}
 	if c.Type == scalar.Text {
@@ -19,8 +19,8 @@ func (c *Cells) Take(rows []int32) *Cells {
 	if valid, all := c.Valid.take(rows); !all {
 		taken.Valid = valid
 	}
-	taken.Strays = takeMarks(c.Strays, rows, func(s *Stray) *int32 { return &s.Row })
-	taken.Faults = takeMarks(c.Faults, rows, func(f *Fault) *int32 { return &f.Row })
+	taken.Invalid = takeMarks(c.Invalid, rows, func(s *InvalidCell) *int32 { return &s.Row })
+	taken.Errors = takeMarks(c.Errors, rows, func(f *ErrorCell) *int32 { return &f.Row })
 	for _, m := range c.Merges {
 		first, _ := slices.BinarySearch(rows, m.First)
 		if end, _ := slices.BinarySearch(rows, m.Last+1); end-first > 1 {
@@ -85,7 +85,7 @@ func (b Bitmap) take(rows []int32) (taken Bitmap, all bool) {
 }
 
 // takeMarks keeps the marks on the given rows, and renumbers them.
-func takeMarks[M Stray | Fault](marks []M, rows []int32, rowOf func(*M) *int32) []M {
+func takeMarks[M InvalidCell | ErrorCell](marks []M, rows []int32, rowOf func(*M) *int32) []M {
 	var taken []M
 	for i := 0; i < len(rows) && len(marks) > 0; i++ {
 		if *rowOf(&marks[0]) < rows[i] {

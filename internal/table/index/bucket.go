@@ -32,7 +32,7 @@ func (x *Index) Bucketed(b Bucket) *Index {
 		return x
 	}
 	return x.buckets[b].get(func() *Index {
-		c := &columnar.Cells{Type: scalar.Date, Len: x.Cells.Len, Valid: x.Cells.Valid, Strays: x.Cells.Strays}
+		c := &columnar.Cells{Type: scalar.Date, Len: x.Cells.Len, Valid: x.Cells.Valid, Invalid: x.Cells.Invalid}
 		if b == Year || b == Weekday || b == Hour {
 			c.Type = scalar.Number
 		}

@@ -119,7 +119,7 @@ func (x *Index) classifyTexts(c *Classes) {
 }
 
 func (x *Index) classifyKeys(c *Classes) {
-	order, strays := x.Order(), x.Cells.Strays
+	order, strays := x.Order(), x.Cells.Invalid
 	c.keys = NewNumbering(order.Range, x.Cells.Len)
 	classOf := make([]uint32, x.Cells.Len)
 	for row := range classOf {

@@ -61,12 +61,12 @@ func (x *Index) Fold(text string) string {
 
 // Filled marks the rows that hold a value or a stray. It is nil where all do.
 func (x *Index) Filled() columnar.Bitmap {
-	if len(x.Cells.Strays) == 0 {
+	if len(x.Cells.Invalid) == 0 {
 		return x.Cells.Valid
 	}
 	return x.filled.get(func() columnar.Bitmap {
 		filled := slices.Clone(x.Cells.Valid)
-		for _, stray := range x.Cells.Strays {
+		for _, stray := range x.Cells.Invalid {
 			filled.Set(int(stray.Row))
 		}
 		return filled

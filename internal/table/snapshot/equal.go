@@ -29,7 +29,7 @@ func equalCells(x, y *columnar.Column) bool {
 	a, b := x.Cells(), y.Cells()
 	return a.Scale == b.Scale && equalValid(a, b) &&
 		slices.Equal(a.Ints, b.Ints) && slices.Equal(a.Floats, b.Floats) && slices.Equal(a.Narrow, b.Narrow) && slices.Equal(a.Bools, b.Bools) &&
-		slices.Equal(a.Strays, b.Strays) && slices.Equal(a.Faults, b.Faults) && slices.Equal(a.Merges, b.Merges) &&
+		slices.Equal(a.Invalid, b.Invalid) && slices.Equal(a.Errors, b.Errors) && slices.Equal(a.Merges, b.Merges) &&
 		(a.Strings.Len()+b.Strings.Len() == 0 || equalTexts(a, b))
 }
 

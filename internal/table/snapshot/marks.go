@@ -13,7 +13,7 @@ import (
 // A mark is something that a table knows of a row and that its arrays cannot hold.
 const (
 	markRowNumber uint8 = iota // value is the row's number, and later rows count on
-	markStray                  // text is the cell as typed
+	markInvalid                // text is the cell as typed
 	markError
 	markUnsaved
 	markMerge // value is the last row
@@ -43,10 +43,10 @@ func marksRecord(t *columnar.Table) arrow.RecordBatch {
 	}
 	for i, column := range t.Columns {
 		cells := column.Cells()
-		for _, stray := range cells.Strays {
-			add(markStray, i, stray.Row, 0, stray.Text)
+		for _, stray := range cells.Invalid {
+			add(markInvalid, i, stray.Row, 0, stray.Text)
 		}
-		for _, fault := range cells.Faults {
+		for _, fault := range cells.Errors {
 			kind := markError
 			if fault.Unsaved {
 				kind = markUnsaved
@@ -76,12 +76,12 @@ func restoreMarks(t *columnar.Table, record arrow.RecordBatch) error {
 			return errors.New("a mark lies outside its table")
 		}
 		switch cells := t.Columns[column].Cells(); kind {
-		case markStray:
-			cells.Strays = append(cells.Strays, columnar.Stray{Row: row, Text: texts.Value(i)})
+		case markInvalid:
+			cells.Invalid = append(cells.Invalid, columnar.InvalidCell{Row: row, Text: texts.Value(i)})
 		case markMerge:
 			cells.Merges = append(cells.Merges, columnar.Merge{First: row, Last: value})
 		default:
-			cells.Faults = append(cells.Faults, columnar.Fault{Row: row, Unsaved: kind == markUnsaved})
+			cells.Errors = append(cells.Errors, columnar.ErrorCell{Row: row, Unsaved: kind == markUnsaved})
 		}
 	}
 	return nil

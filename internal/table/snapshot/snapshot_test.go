@@ -81,7 +81,7 @@ func spell(d *tabular.Dataset) string {
 		for _, c := range t.Columns {
 			cells := c.Cells()
 			fmt.Fprintf(&b, "%q %s %q %q %q %d %t %q %v %v %v %v\n", c.Name, c.Type, c.Unit, c.Description, c.Aliases,
-				c.SheetColumn, c.CaseSensitive, c.Unordered, c.Convention, cells.Strays, cells.Faults, cells.Merges)
+				c.SheetColumn, c.CaseSensitive, c.Unordered, c.Convention, cells.Invalid, cells.Errors, cells.Merges)
 		}
 		for i := range t.Len {
 			fmt.Fprintf(&b, "%d %q\n", table.RowNumber(i), table.Row(i))
@@ -109,7 +109,7 @@ func TestRoundTrip(t *testing.T) {
 func TestNoFieldIsForgotten(t *testing.T) {
 	for held, fields := range map[reflect.Type]int{
 		reflect.TypeFor[columnar.Table](): 10, reflect.TypeFor[columnar.Spec](): 9, reflect.TypeFor[columnar.Cells](): 14,
-		reflect.TypeFor[scalar.Convention](): 2, reflect.TypeFor[columnar.Stray](): 2, reflect.TypeFor[columnar.Fault](): 2,
+		reflect.TypeFor[scalar.Convention](): 2, reflect.TypeFor[columnar.InvalidCell](): 2, reflect.TypeFor[columnar.ErrorCell](): 2,
 	} {
 		if held.NumField() != fields {
 			t.Errorf("%v has changed: have Encode, Read and Equal follow it, and then this test", held)

@@ -102,5 +102,5 @@ func countEmpty(cells *columnar.Cells) (empty int) {
 			empty++
 		}
 	}
-	return empty - len(cells.Strays)
+	return empty - len(cells.Invalid)
 }
