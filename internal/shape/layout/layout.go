@@ -5,50 +5,12 @@ package layout
 import (
 	"context"
 	"fmt"
-	"sort"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/tabular"
 )
-
-// Table is where one table lies in its sheet.
-type Table struct {
-	Name       string
-	Sheet      *grid.Sheet
-	HeaderRow  int // 0 if it has no header
-	Columns    []Column
-	Segments   []Segment
-	Len        int
-	RowNumbers columnar.RowNumbers
-}
-
-// Locate returns the batch that holds one of the table's rows, and its place there.
-func (t *Table) Locate(row int) (*grid.Batch, int) {
-	s := t.Segments[sort.Search(len(t.Segments), func(i int) bool { return t.Segments[i].Row > row })-1]
-	return s.Batch, s.From + row - s.Row
-}
-
-// rowFrom returns the table's first row whose number is at least the given one.
-func (t *Table) rowFrom(number int) int {
-	return sort.Search(t.Len, func(row int) bool { return t.RowNumbers.At(row) >= number })
-}
-
-// Column is one column of a table.
-type Column struct {
-	Index  int // in the sheet
-	Name   string
-	Merges []columnar.Merge
-}
-
-// Segment is the rows of a batch from From up to To, which are the table's
-// rows from Row on.
-type Segment struct {
-	Batch         *grid.Batch
-	From, To, Row int
-}
 
 // Options overrides what would be found from the cells.
 type Options struct {

@@ -1,0 +1,109 @@
+package layout
+
+import (
+	"sort"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// Table is where one table lies in its sheet, and what the sheet says about it.
+// A "row" here counts the table's data rows from 0, and a "row number" is the
+// one that a spreadsheet program shows.
+type Table struct {
+	Name      string
+	ExcelName string // the name of the Excel Table that declares it, if any
+	Sheet     *grid.Sheet
+	HeaderRow int // the number of the header's last row, or 0 if it has no header
+	Columns   []Column
+
+	Segments   []Segment
+	Len        int
+	RowNumbers columnar.RowNumbers
+
+	// Title is the first line of text above the table, Details the other lines
+	// there, and Notes the lines under the table or among its rows.
+	Title          string
+	Details, Notes []string
+	// Scale is the phrase that scales the table's numbers, as the sheet words
+	// it, such as "in thousands of euros".
+	Scale string
+
+	// Totals holds the total rows, which are not among the data, or is nil if
+	// there are none. It has the table's name, sheet and columns, in the same
+	// order, and its own Segments, Len, RowNumbers and Merges.
+	Totals *Table
+	// PossibleTotals lists the data rows that may be totals of other rows, in order.
+	PossibleTotals []int32
+	// Ragged lists the data rows whose cells may stand in the wrong columns, in
+	// order: those of a text file with fewer or more fields than the header.
+	Ragged []int32
+	// Roles explains every row that is not blank, from the title to the last note.
+	Roles []RoleRun
+}
+
+// Locate returns the batch that holds one of the table's rows, and its place there.
+func (t *Table) Locate(row int) (*grid.Batch, int) {
+	s := t.Segments[sort.Search(len(t.Segments), func(i int) bool { return t.Segments[i].Row > row })-1]
+	return s.Batch, s.From + row - s.Row
+}
+
+// rowFrom returns the table's first row whose number is at least the given one.
+func (t *Table) rowFrom(number int) int {
+	return sort.Search(t.Len, func(row int) bool { return t.RowNumbers.At(row) >= number })
+}
+
+// Column is one column of a table.
+type Column struct {
+	// Index is the column of the grid that holds the cells. For a Section column
+	// it lies past the sheet's own columns, where [Find] has written the labels.
+	Index  int
+	Name   string
+	Merges []columnar.Merge
+
+	// SectionFrom is not empty for a Section column. It lists the columns of the
+	// sheet in which the labels were typed.
+	SectionFrom []int
+	// FilledDown lists the runs of rows that are blank in the sheet, and were
+	// given the label above them.
+	FilledDown []grid.Span
+	// LabelsOnce marks a column whose blank cells may stand for the label above
+	// them, but were left blank because the evidence is weak.
+	LabelsOnce bool
+}
+
+// Segment is the rows of a batch from From up to To, which are the table's
+// rows from Row on.
+type Segment struct {
+	Batch         *grid.Batch
+	From, To, Row int
+}
+
+// RoleRun gives one role to the rows of a table whose numbers lie in a span.
+// The span may hold blank rows too.
+type RoleRun struct {
+	Rows grid.Span
+	Role Role
+	// Reason is a phrase for a person, such as "is the sum of the rows above".
+	// It quotes no cell, and is empty for ordinary data.
+	Reason string
+}
+
+// Role is the part that a row plays in its table.
+type Role uint8
+
+// The roles.
+const (
+	Data    Role = iota
+	Title        // a title or a detail above the header
+	Header       // a row of the header, or a repeat of one
+	Section      // a label for the rows under it
+	Total
+	Note
+	Unused // a ruled line, or a row of formulas that waits for data
+)
+
+// String returns the role's name in lower case.
+func (r Role) String() string {
+	return [...]string{"data", "title", "header", "section", "total", "note", "unused"}[r]
+}
