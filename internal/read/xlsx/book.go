@@ -11,6 +11,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/read/numfmt"
+	"github.com/rowcall/rowcall/internal/read/xmlscan"
 )
 
 // book is what the small parts of a workbook say of it.
@@ -33,16 +34,16 @@ func openBook(ctx context.Context, a *archive) (*book, error) {
 	if err != nil {
 		return nil, err
 	}
-	main := cmp.Or(links.first("officeDocument"), a.part("xl/workbook.xml"))
-	if main == nil || strings.HasSuffix(partKey(main.Name), ".bin") {
+	main := cmp.Or(links.first("officeDocument"), a.Part("xl/workbook.xml"))
+	if main == nil || strings.HasSuffix(xmlscan.PartKey(main.Name), ".bin") {
 		return nil, a.foreign(main)
 	}
 	if links, err = a.relationships(ctx, main.Name); err != nil {
 		return nil, err
 	}
-	b := &book{formats: numfmt.NewTable(), sharedPart: cmp.Or(links.first("sharedStrings"), a.part("xl/sharedStrings.xml"))}
-	err = a.parse(ctx, main, func(s *scanner) error {
-		if !s.is("workbook") {
+	b := &book{formats: numfmt.NewTable(), sharedPart: cmp.Or(links.first("sharedStrings"), a.Part("xl/sharedStrings.xml"))}
+	err = a.Parse(ctx, main, func(s *xmlscan.Scanner) error {
+		if !s.Is("workbook") {
 			return a.foreign(main)
 		}
 		return b.readWorkbook(s, links)
@@ -50,34 +51,34 @@ func openBook(ctx context.Context, a *archive) (*book, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b, a.parse(ctx, cmp.Or(links.first("styles"), a.part("xl/styles.xml")), b.readStyles)
+	return b, a.Parse(ctx, cmp.Or(links.first("styles"), a.Part("xl/styles.xml")), b.readStyles)
 }
 
-func (b *book) readWorkbook(s *scanner, links relationships) error {
+func (b *book) readWorkbook(s *xmlscan.Scanner, links relationships) error {
 	byID := make(map[string]relationship, len(links))
 	for _, link := range links {
 		byID[link.id] = link
 	}
-	for depth := s.inside(); s.within(depth); {
-		switch string(s.name) {
+	for depth := s.Inside(); s.Within(depth); {
+		switch string(s.Name) {
 		case "workbookPr":
-			if s.flag("date1904") {
+			if s.Flag("date1904") {
 				b.epoch = grid.Epoch1904
 			}
 		case "calcPr":
-			b.uncalculated = s.flag("fullCalcOnLoad")
+			b.uncalculated = s.Flag("fullCalcOnLoad")
 		case "sheet":
-			state, link := s.attribute("state"), byID[s.attribute("id")]
+			state, link := attribute(s, "state"), byID[attribute(s, "id")]
 			if link.kind != "" && link.kind != "worksheet" { // a chart, dialog or macro sheet
 				continue
 			}
 			if len(b.tabs) == maxSheets {
-				return damaged(s.stream.part, "lists too many sheets")
+				return s.Damaged("lists too many sheets")
 			}
 			hidden := strings.EqualFold(state, "hidden") || strings.EqualFold(state, "veryHidden")
-			b.tabs = append(b.tabs, tab{&grid.Sheet{Name: s.attribute("name"), Hidden: hidden}, link.part})
+			b.tabs = append(b.tabs, tab{&grid.Sheet{Name: attribute(s, "name"), Hidden: hidden}, link.part})
 		case "extLst":
-			s.skip()
+			s.Skip()
 		}
 	}
 	return nil
@@ -90,23 +91,23 @@ const (
 	maxListed = 1 << 20
 )
 
-func (b *book) readStyles(s *scanner) error {
+func (b *book) readStyles(s *xmlscan.Scanner) error {
 	var ids []int
 	defined := 0
-	for depth := s.inside(); s.within(depth); {
-		if !s.is("numFmts") && !s.is("cellXfs") { // <numFmt> and <xf> mean other things elsewhere
-			s.skip()
+	for depth := s.Inside(); s.Within(depth); {
+		if !s.Is("numFmts") && !s.Is("cellXfs") { // <numFmt> and <xf> mean other things elsewhere
+			s.Skip()
 			continue
 		}
-		for list := s.inside(); s.within(list); {
-			if s.is("numFmt") {
-				b.formats.Define(s.integer("numFmtId", -1), string(validUTF8(appendUnescaped(nil, s.raw("formatCode"), true))))
+		for list := s.Inside(); s.Within(list); {
+			if s.Is("numFmt") {
+				b.formats.Define(s.Integer("numFmtId", -1), s.Attribute("formatCode"))
 				defined++
-			} else if s.is("xf") {
-				ids = append(ids, s.integer("numFmtId", 0))
+			} else if s.Is("xf") {
+				ids = append(ids, s.Integer("numFmtId", 0))
 			}
 			if max(defined, len(ids)) > maxListed {
-				return damaged(s.stream.part, "lists too many styles")
+				return s.Damaged("lists too many styles")
 			}
 		}
 	}
@@ -134,20 +135,20 @@ func (r relationships) first(kind string) *zip.File {
 
 // relationships returns the links of the named part, or for "" the package's own.
 func (a *archive) relationships(ctx context.Context, from string) (links relationships, err error) {
-	folder, name := path.Split(partKey(from))
-	err = a.parse(ctx, a.part(folder+"_rels/"+name+".rels"), func(s *scanner) error {
-		for depth := s.inside(); s.within(depth); {
+	folder, name := path.Split(xmlscan.PartKey(from))
+	err = a.Parse(ctx, a.Part(folder+"_rels/"+name+".rels"), func(s *xmlscan.Scanner) error {
+		for depth := s.Inside(); s.Within(depth); {
 			if len(links) == maxListed {
-				return damaged(s.stream.part, "lists too many parts")
+				return s.Damaged("lists too many parts")
 			}
-			target := strings.ReplaceAll(s.attribute("Target"), `\`, "/")
+			target := strings.ReplaceAll(attribute(s, "Target"), `\`, "/")
 			if !path.IsAbs(target) {
 				target = folder + target
 			}
 			target = path.Clean(target)
 			unescaped, _ := url.PathUnescape(target)
-			kind := s.attribute("Type")
-			links = append(links, relationship{s.attribute("Id"), kind[strings.LastIndexByte(kind, '/')+1:], cmp.Or(a.part(target), a.part(unescaped))})
+			kind := attribute(s, "Type")
+			links = append(links, relationship{attribute(s, "Id"), kind[strings.LastIndexByte(kind, '/')+1:], cmp.Or(a.Part(target), a.Part(unescaped))})
 		}
 		return nil
 	})
@@ -165,17 +166,17 @@ func readTables(ctx context.Context, a *archive, sheet *zip.File) (map[tableColu
 		if link.kind != "table" || err != nil {
 			continue
 		}
-		err = a.parse(ctx, link.part, func(s *scanner) error {
-			name := strings.ToLower(cmp.Or(s.attribute("displayName"), s.attribute("name")))
-			cells, ok := parseRange(s.raw("ref"))
-			cells.Rows.First += s.integer("headerRowCount", 1)
-			cells.Rows.Last -= s.integer("totalsRowCount", 0)
-			for depth, next := s.inside(), cells.Columns.First; ok && len(columns) < maxListed && s.within(depth); {
-				if s.is("tableColumn") {
+		err = a.Parse(ctx, link.part, func(s *xmlscan.Scanner) error {
+			name := strings.ToLower(cmp.Or(attribute(s, "displayName"), attribute(s, "name")))
+			cells, ok := parseRange(s.Raw("ref"))
+			cells.Rows.First += s.Integer("headerRowCount", 1)
+			cells.Rows.Last -= s.Integer("totalsRowCount", 0)
+			for depth, next := s.Inside(), cells.Columns.First; ok && len(columns) < maxListed && s.Within(depth); {
+				if s.Is("tableColumn") {
 					cells.Columns = grid.Span{First: next, Last: next}
-					column := strings.ToLower(s.attribute("name"))
+					column := strings.ToLower(attribute(s, "name"))
 					columns[tableColumn{name, column}] = cells
-					if s.raw("totalsRowFunction") != nil { // the totals row may leave out the table's name
+					if s.Raw("totalsRowFunction") != nil { // the totals row may leave out the table's name
 						columns[tableColumn{"", column}] = cells
 					}
 					next++

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/formula"
 	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/read/xmlscan"
 )
 
 // excelColumns is how many columns a sheet has in Excel.
@@ -14,7 +15,7 @@ const excelColumns = 16_384
 
 // sheetReader reads one worksheet.
 type sheetReader struct {
-	*scanner
+	*xmlscan.Scanner
 	book    *book
 	sheet   *grid.Sheet
 	builder *grid.Builder
@@ -39,7 +40,7 @@ const (
 )
 
 func readSheet(ctx context.Context, a *archive, b *book, t tab) error {
-	r := &sheetReader{book: b, sheet: t.sheet, builder: grid.NewBuilder(t.sheet, a.meter), column: -1, sums: map[int]formula.Sum{}}
+	r := &sheetReader{book: b, sheet: t.sheet, builder: grid.NewBuilder(t.sheet, a.Meter), column: -1, sums: map[int]formula.Sum{}}
 	var columns map[tableColumn]grid.Range
 	var tablesErr error
 	r.tables = func(table, column string) (grid.Range, bool) {
@@ -49,18 +50,18 @@ func readSheet(ctx context.Context, a *archive, b *book, t tab) error {
 		cells, ok := columns[tableColumn{strings.ToLower(table), strings.ToLower(column)}]
 		return cells, ok
 	}
-	if err := a.scan(ctx, t.part, r.read); err != nil {
+	if err := a.Scan(ctx, t.part, r.read); err != nil {
 		return err
 	}
 	return tablesErr
 }
 
-func (r *sheetReader) read(s *scanner) error {
-	if r.scanner = s; !s.is("worksheet") {
-		return damaged(s.stream.part, "is no worksheet")
+func (r *sheetReader) read(s *xmlscan.Scanner) error {
+	if r.Scanner = s; !s.Is("worksheet") {
+		return s.Damaged("is no worksheet")
 	}
-	for depth := s.inside(); s.within(depth); {
-		switch string(s.name) {
+	for depth := s.Inside(); s.Within(depth); {
+		switch string(s.Name) {
 		case "sheetData":
 			r.readRows()
 		case "col":
@@ -69,48 +70,48 @@ func (r *sheetReader) read(s *scanner) error {
 			r.readMerge()
 		case "cols", "mergeCells":
 		default:
-			s.skip()
+			s.Skip()
 		}
 	}
 	return r.builder.Finish()
 }
 
 func (r *sheetReader) readColumn() {
-	width, stated := parseNumber(r.raw("width"))
-	first := r.integer("min", 0)
-	if last := r.integer("max", first); first > 0 && last >= first && (r.flag("hidden") || stated && width == 0 && r.flag("customWidth")) {
+	width, stated := xmlscan.ParseNumber(r.Raw("width"))
+	first := r.Integer("min", 0)
+	if last := r.Integer("max", first); first > 0 && last >= first && (r.Flag("hidden") || stated && width == 0 && r.Flag("customWidth")) {
 		r.sheet.HiddenColumns = append(r.sheet.HiddenColumns, grid.Span{First: first - 1, Last: last - 1})
 	}
 	if len(r.sheet.HiddenColumns) > maxListed {
-		r.malformed("lists too many columns")
+		r.Malformed("lists too many columns")
 	}
 }
 
 func (r *sheetReader) readMerge() {
-	if merge, ok := parseRange(r.raw("ref")); ok {
+	if merge, ok := parseRange(r.Raw("ref")); ok {
 		r.sheet.Merges = append(r.sheet.Merges, merge)
 	}
-	if err := r.limits.CheckCells(int64(len(r.sheet.Merges))); err != nil {
-		r.fail(err)
+	if err := r.Limits.CheckCells(int64(len(r.sheet.Merges))); err != nil {
+		r.Fail(err)
 	}
 }
 
 func (r *sheetReader) readRows() {
-	for depth := r.inside(); r.depth >= depth; {
+	for depth := r.Inside(); r.Depth >= depth; {
 		r.readPlainRows(depth)
 		if err := r.builder.Err(); err != nil {
-			r.fail(err)
+			r.Fail(err)
 		}
-		if !r.within(depth) {
+		if !r.Within(depth) {
 			return
 		}
-		switch string(r.name) {
+		switch string(r.Name) {
 		case "row":
-			r.row, r.column = r.integer("r", r.row+1), -1
+			r.row, r.column = r.Integer("r", r.row+1), -1
 		case "c":
 			r.readCell()
 		default:
-			r.skip()
+			r.Skip()
 		}
 	}
 }
@@ -119,8 +120,8 @@ func (r *sheetReader) readRows() {
 func (r *sheetReader) readCell() {
 	r.column++
 	typ, style := numberCell, 0
-	for rest := r.attributes; ; {
-		name, value, ok := nextAttribute(&rest)
+	for rest := r.Attributes; ; {
+		name, value, ok := xmlscan.NextAttribute(&rest)
 		if !ok {
 			break
 		}
@@ -128,7 +129,7 @@ func (r *sheetReader) readCell() {
 		case "r":
 			row, column, ok := parseRef(value)
 			if !ok {
-				r.malformed("has a cell with a broken reference")
+				r.Malformed("has a cell with a broken reference")
 				return
 			}
 			if row > 0 {
@@ -138,16 +139,16 @@ func (r *sheetReader) readCell() {
 				r.column = column
 			}
 		case "s":
-			style, _ = parseIndex(value)
+			style, _ = xmlscan.ParseIndex(value)
 		case "t":
 			typ = typeNamed(value)
 		}
 	}
 	// Styled blank cells may pass a low limit, but not the edge of the sheet too.
-	if r.column >= max(excelColumns, r.limits.Columns) {
-		r.fail(r.limits.CheckColumns(r.column + 1))
+	if r.column >= max(excelColumns, r.Limits.Columns) {
+		r.Fail(r.Limits.CheckColumns(r.column + 1))
 	}
-	r.readContent(r.inside(), typ, style, 0)
+	r.readContent(r.Inside(), typ, style, 0)
 }
 
 func typeNamed(name []byte) cellType {
@@ -169,23 +170,23 @@ func typeNamed(name []byte) cellType {
 // readContent reads the rest of the cell that is open at depth.
 func (r *sheetReader) readContent(depth int, typ cellType, style int, flags grid.Kind) {
 	var saved, inline bool
-	for r.text = r.text[:0]; r.within(depth); {
+	for r.Text = r.Text[:0]; r.Within(depth); {
 		switch {
-		case r.is("f"):
+		case r.Is("f"):
 			flags = r.readFormula()
-		case r.is("is"):
-			r.richText()
+		case r.Is("is"):
+			richText(r.Scanner)
 			typ, saved, inline = textCell, true, true
-		case r.is("v") && !inline:
-			r.text = r.text[:0]
-			r.appendString()
-			r.text, saved = validUTF8(r.text), true
+		case r.Is("v") && !inline:
+			r.Text = r.Text[:0]
+			appendString(r.Scanner)
+			r.Text, saved = xmlscan.ValidUTF8(r.Text), true
 		default:
-			r.skip()
+			r.Skip()
 		}
 	}
 	if saved {
-		r.store(typ, style, r.text, flags)
+		r.store(typ, style, r.Text, flags)
 	} else if flags != 0 {
 		r.builder.Unsaved(r.row, r.column, flags)
 	}
@@ -193,11 +194,11 @@ func (r *sheetReader) readContent(depth int, typ cellType, style int, flags grid
 
 // readFormula reads the <f> element just started, and returns its cell's flags.
 func (r *sheetReader) readFormula() grid.Kind {
-	index := r.integer("si", -1)
-	start := len(r.text) // a value may come first
-	r.appendText()
-	text := r.text[start:]
-	r.text = r.text[:start]
+	index := r.Integer("si", -1)
+	start := len(r.Text) // a value may come first
+	r.AppendText()
+	text := r.Text[start:]
+	r.Text = r.Text[:start]
 	return r.flagsOf(text, index)
 }
 
@@ -234,7 +235,7 @@ func (r *sheetReader) store(typ cellType, style int, value []byte, flags grid.Ki
 	}
 	switch typ {
 	case sharedCell:
-		index, ok := parseIndex(value)
+		index, ok := xmlscan.ParseIndex(value)
 		if !ok {
 			index = -1
 		}
@@ -251,7 +252,7 @@ func (r *sheetReader) store(typ cellType, style int, value []byte, flags grid.Ki
 			return
 		}
 	}
-	if number, ok := parseNumber(value); ok {
+	if number, ok := xmlscan.ParseNumber(value); ok {
 		r.storeNumber(style, number, flags)
 	} else {
 		r.builder.TextBytes(r.row, r.column, value, flags)
@@ -263,7 +264,7 @@ func (r *sheetReader) storeNumber(style int, number float64, flags grid.Kind) {
 }
 
 func (r *sheetReader) storeMoment(style int, text string, flags grid.Kind) bool {
-	serial, class, ok := parseMoment(text, r.sheet.Epoch)
+	serial, class, ok := xmlscan.ParseMoment(text, r.sheet.Epoch)
 	if !ok {
 		return false
 	}

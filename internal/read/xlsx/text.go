@@ -2,118 +2,64 @@ package xlsx
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/rowcall/rowcall/internal/read/xmlscan"
 )
 
-// textClass says what a run of text may need done to it.
-type textClass uint8
-
-const (
-	escaped  textClass = 1 << iota // it has '&', '_' or a carriage return
-	nonASCII                       // it has to be checked for UTF-8
-)
-
-// The low and the high bit of each byte of a word.
-const ones, highs = 0x0101010101010101, 0x8080808080808080
-
-// countValues counts the </v> tags in buf, less any in its last few bytes. It
-// is several times as fast as bytes.Count where they are dense.
-func countValues(buf []byte) (n int64) {
-	word := func(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
-	for ; len(buf) >= 10; buf = buf[8:] {
-		differs := (word(buf) ^ '/'*ones) | (word(buf[1:]) ^ 'v'*ones) | (word(buf[2:]) ^ '>'*ones)
-		n += int64(bits.OnesCount64(highs &^ (differs | ((differs | highs) - ones))))
-	}
-	return n
+// appendString is AppendText for text that may hold escapes such as _x000D_.
+func appendString(s *xmlscan.Scanner) {
+	start := len(s.Text)
+	s.AppendText()
+	s.Text = s.Text[:start+len(decodeString(s.Text[start:]))]
 }
 
-// textEnd finds the '<' that ends the text at i, eight bytes at a time. Close
-// to the end of buf it gives up, and returns len(buf).
-func textEnd(buf []byte, i int) (end int, class textClass) {
-	find := func(word uint64, c uint64) uint64 { // the lowest bit set marks the first c
-		word ^= c * ones
-		return (word - ones) &^ word & highs
+// richText sets s.Text to the text of the <si> or <is> just started.
+func richText(s *xmlscan.Scanner) {
+	s.Text = s.Text[:0]
+	for depth := s.Inside(); s.Within(depth); {
+		if s.Is("t") {
+			appendString(s)
+		} else if !s.Is("r") { // such as a phonetic run, which has a <t> of its own
+			s.Skip()
+		}
 	}
-	var special, all uint64
-	for ; i+8 <= len(buf); i += 8 {
-		word := binary.LittleEndian.Uint64(buf[i:])
-		stop := find(word, '<')
-		if stop != 0 {
-			word &= stop ^ (stop - 1)
-		}
-		special |= find(word, '&') | find(word, '_') | find(word, '\r')
-		all |= word
-		if stop == 0 {
-			continue
-		}
-		if special != 0 {
-			class |= escaped
-		}
-		if all&highs != 0 {
-			class |= nonASCII
-		}
-		return i + bits.TrailingZeros64(stop)/8, class
-	}
-	return len(buf), 0
+	s.Text = xmlscan.ValidUTF8(s.Text)
 }
 
-// appendUnescaped appends XML text with its line ends made "\n" and, if asked,
-// its entities decoded. An ampersand that starts no entity stands for itself.
-func appendUnescaped(dst, text []byte, entities bool) []byte {
-	start := 0
-	for i := 0; i < len(text); i++ {
-		r, size := rune(0), 0
-		switch {
-		case text[i] == '&' && entities:
-			r, size = entity(text[i:])
-		case text[i] == '\r':
-			if r, size = '\n', 1; has(text, i, "\r\n") {
-				size++
-			}
-		}
-		if size > 0 {
-			dst = utf8.AppendRune(append(dst, text[start:i]...), r)
-			start = i + size
-			i = start - 1
-		}
-	}
-	return append(dst, text[start:]...)
+// attribute returns the text of an attribute of the last tag, or "".
+func attribute(s *xmlscan.Scanner, name string) string {
+	return string(xmlscan.ValidUTF8(decodeString(xmlscan.AppendUnescaped(nil, s.Raw(name), true))))
 }
 
-// entity decodes the entity that starts text. Its size is 0 if there is none.
-func entity(text []byte) (r rune, size int) {
-	end := bytes.IndexByte(text[:min(len(text), 16)], ';')
-	if end < 0 {
-		return 0, 0
-	}
-	switch name := text[1:end]; string(name) {
-	case "amp":
-		r = '&'
-	case "lt":
-		r = '<'
-	case "gt":
-		r = '>'
-	case "quot":
-		r = '"'
-	case "apos":
-		r = '\''
+// plainText reads a <t> element at i that holds nothing but text, and returns
+// the text and the end, which is -1 for anything else. The text
+// lasts until the scanner moves.
+func plainText(s *xmlscan.Scanner, i int) ([]byte, int) {
+	buf := s.Buf
+	switch {
+	case xmlscan.Has(buf, i, "<t>"):
+		i += len("<t>")
+	case xmlscan.Has(buf, i, `<t xml:space="preserve">`):
+		i += len(`<t xml:space="preserve">`)
 	default:
-		digits, numeric := bytes.CutPrefix(name, []byte("#"))
-		base := 10
-		if has(digits, 0, "x") {
-			digits, base = digits[1:], 16
-		}
-		code, err := strconv.ParseUint(string(digits), base, 31)
-		if !numeric || err != nil {
-			return 0, 0
-		}
-		r = rune(code)
+		return nil, -1
 	}
-	return r, end + 1
+	end, class := xmlscan.TextEnd(buf, i)
+	if !xmlscan.Has(buf, end, "</t>") {
+		return nil, -1
+	}
+	text := buf[i:end]
+	if class&xmlscan.Escaped != 0 {
+		s.Text = decodeString(xmlscan.AppendUnescaped(s.Text[:0], text, true))
+		text = s.Text
+	}
+	if class&xmlscan.NonASCII != 0 {
+		text = xmlscan.ValidUTF8(text)
+	}
+	return text, end + len("</t>")
 }
 
 // decodeString decodes escapes such as _x000D_ in place.
@@ -140,20 +86,9 @@ func decodeString(text []byte) []byte {
 }
 
 func escapeAt(text []byte, i int) (rune, bool) {
-	if !has(text, i, "_x") || !has(text, i+6, "_") {
+	if !xmlscan.Has(text, i, "_x") || !xmlscan.Has(text, i+6, "_") {
 		return 0, false
 	}
 	code, err := strconv.ParseUint(string(text[i+2:i+6]), 16, 16)
 	return rune(code), err == nil
-}
-
-func validUTF8(text []byte) []byte {
-	if utf8.Valid(text) {
-		return text
-	}
-	return bytes.ToValidUTF8(text, []byte("\ufffd"))
-}
-
-func isTrue(text []byte) bool {
-	return string(text) == "1" || bytes.EqualFold(text, []byte("true"))
 }

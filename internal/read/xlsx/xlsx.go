@@ -12,6 +12,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/read/xmlscan"
 )
 
 // Read returns the worksheets of the zip file in data, with the cells of the
@@ -27,10 +28,12 @@ func ReadAll(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workboo
 }
 
 func read(ctx context.Context, data []byte, meter *grid.Meter, hiddenToo bool) (*grid.Workbook, error) {
-	a, err := openArchive(data, meter)
+	zipped, err := xmlscan.OpenArchive(data, meter)
 	if err != nil {
 		return nil, err
 	}
+	zipped.CountCells = countValues
+	a := &archive{zipped}
 	b, err := openBook(ctx, a)
 	if err != nil {
 		return nil, err
@@ -53,10 +56,10 @@ func read(ctx context.Context, data []byte, meter *grid.Meter, hiddenToo bool) (
 		parts = append(parts, b.sharedPart)
 	}
 	for _, part := range parts {
-		if err := a.admit(part); err != nil {
+		if err := a.Admit(part); err != nil {
 			return nil, err
 		}
-		a.total += int64(part.UncompressedSize64)
+		a.Total += int64(part.UncompressedSize64)
 	}
 
 	shared, err := readShared(ctx, a, b.sharedPart)
@@ -82,31 +85,31 @@ func readShared(ctx context.Context, a *archive, part *zip.File) (texts []string
 	if part == nil {
 		return nil, nil
 	}
-	err = a.scan(ctx, part, func(s *scanner) error {
-		count, _ := strconv.ParseUint(string(s.raw("uniqueCount")), 10, 63)
-		if err := a.meter.CheckCells(int64(count)); err != nil {
+	err = a.Scan(ctx, part, func(s *xmlscan.Scanner) error {
+		count, _ := strconv.ParseUint(string(s.Raw("uniqueCount")), 10, 63)
+		if err := a.Meter.CheckCells(int64(count)); err != nil {
 			return fmt.Errorf("its table of texts claims %d entries: %w", count, err)
 		}
 		// The count may lie, but a distinct string takes a byte or more of the file.
-		shared := grid.NewSharedTexts(int(min(count, part.CompressedSize64, 1<<22)), a.meter.Limits)
-		for depth := s.inside(); ; {
-			for s.depth == depth && has(s.buf, s.pos, "<si>") {
-				text, end := s.plainText(s.pos + len("<si>"))
-				if end < 0 || !has(s.buf, end, "</si>") {
+		shared := grid.NewSharedTexts(int(min(count, part.CompressedSize64, 1<<22)), a.Meter.Limits)
+		for depth := s.Inside(); ; {
+			for s.Depth == depth && xmlscan.Has(s.Buf, s.Pos, "<si>") {
+				text, end := plainText(s, s.Pos+len("<si>"))
+				if end < 0 || !xmlscan.Has(s.Buf, end, "</si>") {
 					break
 				}
 				if err := shared.Add(text); err != nil {
 					return err
 				}
-				s.pos = end + len("</si>")
+				s.Pos = end + len("</si>")
 			}
-			if !s.within(depth) {
+			if !s.Within(depth) {
 				texts = shared.Texts()
 				return nil
 			}
-			if s.is("si") {
-				s.richText()
-				if err := shared.Add(s.text); err != nil {
+			if s.Is("si") {
+				richText(s)
+				if err := shared.Add(s.Text); err != nil {
 					return err
 				}
 			}

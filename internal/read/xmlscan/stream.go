@@ -1,4 +1,4 @@
-package xlsx
+package xmlscan
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
@@ -27,7 +28,7 @@ const (
 // no tag and no run of text lies in two. A large part is inflated ahead, on
 // another goroutine.
 type stream struct {
-	archive *archive
+	archive *Archive
 	part    *zip.File
 	ctx     context.Context
 
@@ -41,11 +42,11 @@ type stream struct {
 	chunk []byte // the one last handed out
 }
 
-func (a *archive) open(ctx context.Context, part *zip.File) (*stream, error) {
+func (a *Archive) open(ctx context.Context, part *zip.File) (*stream, error) {
 	if part.Flags&1 != 0 {
 		return nil, fmt.Errorf("%w; save a copy without the password", grid.ErrPassword)
 	}
-	if err := verify(ctx, part, a.meter.Limits); err != nil {
+	if err := a.verify(ctx, part); err != nil {
 		return nil, err
 	}
 	inflater, err := part.Open()
@@ -62,9 +63,9 @@ func (a *archive) open(ctx context.Context, part *zip.File) (*stream, error) {
 
 // verify inflates a part that is vast, or large and packed far tighter than
 // real cells are, and keeps nothing. One that runs on past its stated size, or
-// has too many values, is thus refused before it has cost memory.
-func verify(ctx context.Context, part *zip.File, limits grid.Limits) error {
-	if size := part.UncompressedSize64; size < 1<<26 || size < 1<<30 && size/32 < part.CompressedSize64 {
+// Has too many values, is thus refused before it has cost memory.
+func (a *Archive) verify(ctx context.Context, part *zip.File) error {
+	if size := part.UncompressedSize64; a.CountCells == nil || size < 1<<26 || size < 1<<30 && size/32 < part.CompressedSize64 {
 		return nil
 	}
 	inflater, err := part.Open()
@@ -76,8 +77,8 @@ func verify(ctx context.Context, part *zip.File, limits grid.Limits) error {
 	for buffer := make([]byte, chunkSize); err == nil && ctx.Err() == nil; {
 		var n int
 		n, err = inflater.Read(buffer)
-		if values += countValues(buffer[:n]); values > limits.Cells {
-			return limits.CheckCells(values)
+		if values += a.CountCells(buffer[:n]); values > a.Meter.Cells {
+			return a.Meter.CheckCells(values)
 		}
 	}
 	if err == nil || errors.Is(err, io.EOF) {
@@ -91,13 +92,14 @@ func inflateError(part *zip.File, err error) error {
 	case errors.Is(err, zip.ErrAlgorithm):
 		return fmt.Errorf("%w: the workbook is zipped by a method that is not read; open it and save it again as XLSX", grid.ErrUnsupported)
 	case errors.Is(err, zip.ErrFormat):
-		return damaged(part, "has a broken header, or inflates to more than its stated size")
+		return damaged(subject(part), "has a broken header, or inflates to more than its stated size")
 	}
-	return damaged(part, "does not inflate ("+err.Error()+")")
+	return damaged(subject(part), "does not inflate ("+err.Error()+")")
 }
 
 func (s *stream) runAhead() {
 	defer close(s.ahead)
+	defer parallel.Recover(&s.err)
 	for s.err == nil {
 		select {
 		case s.ahead <- s.inflate():
@@ -141,7 +143,7 @@ func (s *stream) close() {
 		}
 	}
 	s.release()
-	_ = s.inflater.Close() // reading has reported any fault
+	_ = s.inflater.Close() // reading has reported any error
 }
 
 // inflate makes the next chunk, which is empty after a failure.
@@ -164,7 +166,7 @@ func (s *stream) inflate() []byte {
 			return chunk[:cut]
 		}
 		if len(chunk) > chunkSize {
-			if s.err = s.archive.meter.CheckCell(len(chunk) / maxEscape); s.err != nil {
+			if s.err = s.archive.Meter.CheckCell(len(chunk) / maxEscape); s.err != nil {
 				return nil
 			}
 		}
@@ -193,7 +195,7 @@ func asUTF8(r io.Reader) io.Reader {
 	head := make([]byte, 64)
 	n, _ := io.ReadFull(r, head) // the zip reader repeats its error
 	r = io.MultiReader(bytes.NewReader(head[:n]), r)
-	if has(head, 0, "\xff\xfe") || has(head, 0, "\xfe\xff") {
+	if Has(head, 0, "\xff\xfe") || Has(head, 0, "\xfe\xff") {
 		return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 	}
 	declaration, _, _ := bytes.Cut(head, []byte(">"))
