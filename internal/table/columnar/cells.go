@@ -40,6 +40,10 @@ type Cells struct {
 	Invalid []InvalidCell
 	Errors  []ErrorCell
 	Merges  []Merge
+	// FilledDown marks the rows that are blank in the sheet, and were given the
+	// label above them. It is nil where there are none.
+	FilledDown Bitmap
+	Typed      Typed
 
 	// Indexes belongs to package index, which fills it on first use.
 	Indexes atomic.Value

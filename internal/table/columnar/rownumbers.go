@@ -25,3 +25,20 @@ func (r *RowNumbers) Add(row, number int32) {
 		*r = append(*r, RowRun{row, number})
 	}
 }
+
+// TabRun says that a table's rows from Row on, up to the next run, came from
+// one sheet. Source names the sheet's file, and is empty for the table's own.
+type TabRun struct {
+	Row         int32
+	Source, Tab string
+}
+
+// TabOf returns the file and the sheet that a row came from. The file is empty
+// if it is that of the table's dataset.
+func (t *Table) TabOf(row int) (source, tab string) {
+	i := sort.Search(len(t.RowTabs), func(i int) bool { return int(t.RowTabs[i].Row) > row })
+	if i == 0 {
+		return "", t.Tab
+	}
+	return t.RowTabs[i-1].Source, t.RowTabs[i-1].Tab
+}

@@ -21,6 +21,25 @@ type Table struct {
 	Len         int
 	Columns     []*Column
 	RowNumbers  RowNumbers
+	// RowTabs is set in a table that was made from several, and says which
+	// sheet each row came from. See [Table.TabOf].
+	RowTabs []TabRun
+
+	Caption
+	// Totals holds the sheet's total rows, or is nil if there are none. It has
+	// the same column specs in the same order, and its own row numbers.
+	Totals *Table
+	// PossibleTotals lists, in order, the data rows that may be totals of others.
+	PossibleTotals []int32
+	// Ragged lists, in order, the data rows whose cells may be in the wrong
+	// columns, because the row has more or fewer fields than its header.
+	Ragged []int32
+	// Roles says what each row of the table's part of the sheet was taken for.
+	Roles []RowRole
+	// Caveats holds sentences that every answer from the table must carry, such
+	// as that a view withheld rows which may be the caller's.
+	Caveats []string
+
 	// Scoped marks a table that a view has cut to one caller's rows. Nothing
 	// may tell a model where those rows stand in the sheet.
 	Scoped bool
@@ -44,6 +63,13 @@ type Spec struct {
 	Calendar scalar.Calendar
 	// Convention is how the column's typed dates or numbers were read.
 	Convention scalar.Convention
+	// SectionFrom is set in a column that was made from section labels. It lists
+	// the sheet columns in which they were typed. Its own SheetColumn lies past
+	// the last of the sheet.
+	SectionFrom []int
+	// LabelsOnce marks a column that seems to hold a label only on the first
+	// row of each group, and whose blank cells were not filled down.
+	LabelsOnce bool
 }
 
 // Column is a typed column.

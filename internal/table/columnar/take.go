@@ -16,6 +16,7 @@ func (c *Cells) Take(rows []int32) *Cells {
 	}
 	taken.Ints, taken.Floats, taken.Narrow = gather(c.Ints, rows), gather(c.Floats, rows), gather(c.Narrow, rows)
 	taken.Bools, _ = c.Bools.take(rows)
+	taken.FilledDown, _ = c.FilledDown.take(rows)
 	if valid, all := c.Valid.take(rows); !all {
 		taken.Valid = valid
 	}

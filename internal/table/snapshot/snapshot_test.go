@@ -108,7 +108,7 @@ func TestRoundTrip(t *testing.T) {
 // TestNoFieldIsForgotten fails once a table can hold more than the format does.
 func TestNoFieldIsForgotten(t *testing.T) {
 	for held, fields := range map[reflect.Type]int{
-		reflect.TypeFor[columnar.Table](): 10, reflect.TypeFor[columnar.Spec](): 9, reflect.TypeFor[columnar.Cells](): 14,
+		reflect.TypeFor[columnar.Table](): 17, reflect.TypeFor[columnar.Spec](): 12, reflect.TypeFor[columnar.Cells](): 16,
 		reflect.TypeFor[scalar.Convention](): 2, reflect.TypeFor[columnar.InvalidCell](): 2, reflect.TypeFor[columnar.ErrorCell](): 2,
 	} {
 		if held.NumField() != fields {
