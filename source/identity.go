@@ -18,10 +18,7 @@ func (o *Options) check(from *origin.Origin) error {
 	if from == nil {
 		return errNoOrigin
 	}
-	if err := o.checkReading(); err != nil {
-		return fmt.Errorf("source: %w", err)
-	}
-	return nil
+	return o.Validate()
 }
 
 // hash returns an opaque name for some texts. Stores hold these, so it must not change.

@@ -19,8 +19,12 @@ import (
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// checkReading reports the options of reading that cannot be followed.
-func (o *Options) checkReading() error {
+// Validate returns an error for options that no file could be read with, such as
+// an unknown Locale. Loading or opening a source checks this too.
+func (o *Options) Validate() error {
+	if o == nil {
+		return nil
+	}
 	var errs []error
 	if encoding, _ := charset.Lookup(o.Encoding); o.Encoding != "" && encoding == nil {
 		errs = append(errs, fmt.Errorf("unknown Encoding %q", o.Encoding))
@@ -44,7 +48,10 @@ func (o *Options) checkReading() error {
 		_, err := infer.ParseLocale(locale)
 		errs = append(errs, err)
 	}
-	return errors.Join(errs...)
+	if err := errors.Join(errs...); err != nil {
+		return fmt.Errorf("source: %w", err)
+	}
+	return nil
 }
 
 // named returns the entry with the given name, in any letter case.

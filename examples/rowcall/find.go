@@ -22,20 +22,23 @@ and cells. With no QUESTION, it answers each line of standard input.
 }
 
 func (a *app) find(ctx context.Context, operands []string) error {
-	books := a.newLibrary(operands[:1])
-	defer books.close()
 	bar := newProgress(a.stderr)
-	faults, err := books.sync(ctx, bar.show)
+	kb, files, err := a.follow(operands[:1], bar.show)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = files.Close() }()
+	found, err := files.Sync(ctx)
 	bar.clear()
 	if err != nil {
 		return err
 	}
-	a.report(faults...)
-	if books.isEmpty() {
+	a.report(found.Problems...)
+	if found.Ready == 0 {
 		return fmt.Errorf("%s holds no spreadsheet that can be read", operands[0])
 	}
 	return a.ask(ctx, operands, func(question []byte) error {
-		result, err := books.Find(ctx, string(question), nil)
+		result, err := kb.Find(ctx, string(question), nil)
 		if err != nil {
 			return err
 		}

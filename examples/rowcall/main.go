@@ -126,7 +126,7 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 		return nil
 	}
 	if err == nil {
-		err = cmp.Or(c.checkOperands(flags), checkReadFlags(ctx, a.options))
+		err = cmp.Or(c.checkOperands(flags), a.options.Validate())
 	}
 	if err != nil {
 		return usageError{fmt.Errorf(`%w; see "rowcall help %s"`, err, c.name)}

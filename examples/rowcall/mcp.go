@@ -27,14 +27,17 @@ In a desktop client's configuration:
 }
 
 func (a *app) serve(ctx context.Context, places []string) error {
-	books := a.newLibrary(places)
-	defer books.close()
-	catchUp := func(ctx context.Context) error {
-		faults, err := books.sync(ctx, func(float64) {})
-		a.report(faults...)
+	kb, files, err := a.follow(places, nil)
+	if err != nil {
 		return err
 	}
-	tools, err := books.Tools(nil)
+	defer func() { _ = files.Close() }()
+	catchUp := func(ctx context.Context) error {
+		found, err := files.Sync(ctx)
+		a.report(found.Problems...)
+		return err
+	}
+	tools, err := kb.Tools(nil)
 	if err != nil {
 		return err
 	}

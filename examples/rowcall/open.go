@@ -11,7 +11,9 @@ import (
 
 	"golang.org/x/oauth2"
 
+	"github.com/rowcall/rowcall/discovery"
 	"github.com/rowcall/rowcall/source"
+	"github.com/rowcall/rowcall/source/folder"
 	"github.com/rowcall/rowcall/source/gsheets"
 	"github.com/rowcall/rowcall/source/onedrive"
 	"github.com/rowcall/rowcall/tabular"
@@ -48,16 +50,6 @@ func defineReadFlags(flags *flag.FlagSet, opts *source.Options) {
 	})
 }
 
-// checkReadFlags refuses values that no file could be read with, so that a
-// server does not start with nothing to serve.
-func checkReadFlags(ctx context.Context, opts source.Options) error {
-	s, err := source.Start(ctx, source.Bytes("empty.csv", nil), &opts)
-	if err != nil {
-		return err
-	}
-	return s.Close()
-}
-
 // services says how to reach Google and Microsoft. The zero value is the real ones.
 type services struct {
 	google *gsheets.Options
@@ -76,11 +68,6 @@ func (s services) connections() []source.Connection {
 // resolve returns the origin at a link or a path.
 func (s services) resolve(place string) (*source.Origin, error) {
 	return source.Resolve(place, append(s.connections(), source.LocalFiles())...)
-}
-
-func (s services) isLink(place string) bool {
-	_, err := source.Resolve(place, s.connections()...)
-	return !errors.Is(err, source.ErrNoConnection) || strings.Contains(place, "://")
 }
 
 // envToken is the access token in the environment variable of this name.
@@ -105,4 +92,12 @@ func (a *app) load(ctx context.Context, place string) (*tabular.Dataset, error) 
 	opts := a.options
 	opts.Progress = bar.show
 	return source.Load(ctx, from, &opts)
+}
+
+// follow returns a knowledge base, and the folder whose Sync fills it from
+// places. progress may be nil.
+func (a *app) follow(places []string, progress func(done float64)) (*discovery.KnowledgeBase, *folder.Folder, error) {
+	kb := discovery.New(nil)
+	files, err := folder.New(kb, places, &folder.Options{Source: a.options, Connections: a.services.connections(), Progress: progress})
+	return kb, files, err
 }

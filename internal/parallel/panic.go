@@ -68,3 +68,22 @@ func Call[T any](ctx context.Context, f func() (T, error)) (value T, err error) 
 		return value, ctx.Err()
 	}
 }
+
+// Notify tells the host of something by calling f, and returns f's panic if it
+// has one. Unlike [Call], it calls f even if ctx has ended, but it waits for f
+// only while ctx lasts.
+func Notify(ctx context.Context, f func()) error {
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { done <- err }()
+		defer Recover(&err)
+		f()
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return nil
+	}
+}

@@ -8,7 +8,6 @@ import (
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/tools/toolspec"
-	"github.com/rowcall/rowcall/tabular"
 )
 
 // Set is the tools of one agent. Join sets with [slices.Concat], and then
@@ -27,9 +26,10 @@ func (s Set) Get(name string) *Tool {
 }
 
 // Call passes a call to the tool with this name, as [Tool.Call] does. A name
-// that no tool has is the model's mistake. One that two tools have is the host's.
+// that no tool has is the model's mistake, and gives a result. A name that two
+// tools have, or a set that mixes audiences, is the host's, and gives an error.
 func (s Set) Call(ctx context.Context, name string, args []byte) (Result, error) {
-	if err := s.checkFilled(); err != nil {
+	if err := s.checkAudience(); err != nil {
 		return Result{}, err
 	}
 	var called *Tool
@@ -53,9 +53,11 @@ func (s Set) Call(ctx context.Context, name string, args []byte) (Result, error)
 }
 
 // Validate returns an error if a model could not tell two of the tools apart,
-// because they have the same name or the same "when to use".
+// because they have the same name or the same "when to use". It also refuses a
+// set with tools for both audiences, since its internal tools would show
+// outside users a source that is not approved.
 func (s Set) Validate() error {
-	if err := s.checkFilled(); err != nil {
+	if err := s.checkAudience(); err != nil {
 		return err
 	}
 	named, usedFor := map[string]bool{}, map[string]string{}
@@ -74,6 +76,20 @@ func (s Set) Validate() error {
 	return nil
 }
 
+// checkAudience returns an error unless all the tools were built for one audience.
+func (s Set) checkAudience() error {
+	if err := s.checkFilled(); err != nil {
+		return err
+	}
+	for _, t := range s {
+		if first, spec := opaque.Open(s[0]), opaque.Open(t); spec.Outside != first.Outside {
+			return fmt.Errorf("tool: %s is for an %s audience and %s for an %s one; give all the tools of an agent the same Audience",
+				first.Name, audienceOf(first), spec.Name, audienceOf(spec))
+		}
+	}
+	return nil
+}
+
 func (s Set) checkFilled() error {
 	for i, t := range s {
 		if opaque.Open(t) == nil {
@@ -84,59 +100,6 @@ func (s Set) checkFilled() error {
 }
 
 func sameName(name string) error { return fmt.Errorf("tool: two tools are named %s", name) }
-
-// Exposure is one table that one tool can read.
-type Exposure struct {
-	Tool     string   `json:"tool"`
-	Audience Audience `json:"audience"`
-	Source   string   `json:"source"`
-	// Approved says whether the host has approved the source for outside users.
-	Approved bool     `json:"approved"`
-	Table    string   `json:"table"`
-	Columns  []string `json:"columns"`
-	// Scoped is set where each caller sees only their own rows.
-	Scoped bool `json:"scoped"`
-}
-
-// String returns the exposure as a line for a person to review.
-func (e Exposure) String() string {
-	rows := "all rows"
-	if e.Scoped {
-		rows = "the caller's rows"
-	}
-	return fmt.Sprintf("%s (%s): %s of %q in %q, columns %q", e.Tool, e.Audience, rows, e.Table, e.Source, e.Columns)
-}
-
-// Exposes lists every table and column that the tools can read now, for a host
-// to review before it publishes an agent. It needs no caller's identity. Where
-// it cannot tell, as with a source that is still loading, it fails rather than
-// give a list that is too short.
-func (s Set) Exposes(ctx context.Context) ([]Exposure, error) {
-	if err := s.checkFilled(); err != nil {
-		return nil, err
-	}
-	var list []Exposure
-	for _, t := range s {
-		spec := opaque.Open(t)
-		datasets, err := spec.Reach(tabular.WithPreview(ctx))
-		if err != nil {
-			return nil, fmt.Errorf("tool %s: %w", spec.Name, err)
-		}
-		for _, d := range datasets {
-			for _, table := range d.Tables() {
-				e := Exposure{
-					Tool: spec.Name, Audience: audienceOf(spec), Source: d.Info().Name, Approved: d.Info().Approved,
-					Table: table.Name(), Scoped: opaque.Open(table).Scoped,
-				}
-				for _, c := range table.Columns() {
-					e.Columns = append(e.Columns, c.Name())
-				}
-				list = append(list, e)
-			}
-		}
-	}
-	return list, nil
-}
 
 func audienceOf(spec *toolspec.Spec) Audience {
 	if spec.Outside {

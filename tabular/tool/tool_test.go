@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"testing"
 
+	"github.com/rowcall/rowcall/discovery"
 	"github.com/rowcall/rowcall/internal/testkit/tooltest"
 	"github.com/rowcall/rowcall/lookup"
 	"github.com/rowcall/rowcall/query"
@@ -124,4 +125,29 @@ func TestResultMapKeepsEveryDigit(t *testing.T) {
 	if got := tooltest.Must(json.Marshal(tool.Result{Text: text}.Map())); string(got) != text {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestASetHasOneAudience(t *testing.T) {
+	internalOnly := tooltest.CSV(t, "prices.csv", prices)
+	kb := discovery.New(nil)
+	kb.Add(internalOnly)
+	mixed := append(tooltest.Must(kb.Tools(&discovery.ToolOptions{Audience: tool.Outside})), allTools(t, internalOnly, tool.Internal)[2])
+	tooltest.Expect(t, fmt.Sprint(mixed.Validate()), "tables_find is for an outside audience and price for an internal one")
+	if result, err := mixed.Call(t.Context(), "price", []byte(`{"filter":{"column":"SKU","value":"A-1"}}`)); err == nil {
+		t.Errorf("served %v", result)
+	}
+}
+
+// exploding is a provider that panics.
+type exploding struct{}
+
+func (exploding) Dataset(context.Context) (*tabular.Dataset, error) { panic("token s3cret") }
+
+func TestAProviderThatPanics(t *testing.T) {
+	tools := tooltest.Must(query.Tools(exploding{}, query.ToolConfig{Name: "sales", WhenToUse: "For totals."}))
+	_, err := tools[0].Call(t.Context(), nil)
+	tooltest.Expect(t, fmt.Sprint(err, tools[0].Description(t.Context())), "sales_query", "For totals.", "!s3cret")
+	tooltest.Expect(t, fmt.Sprint(errors.Unwrap(err)), "panic: token s3cret")
+	_, err = tools.Exposes(t.Context())
+	tooltest.Expect(t, fmt.Sprint(err), "panic: token s3cret")
 }

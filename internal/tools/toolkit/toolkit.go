@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/tabular"
@@ -23,7 +24,8 @@ var ErrWithheld = fmt.Errorf("%w: %w", tabular.ErrNotReady, tool.ErrNotApproved)
 
 // Dataset returns the version of a source that a tool may read. Every tool gets
 // its data here, so that approval is checked in one place.
-func Dataset(ctx context.Context, from tabular.Provider, audience tool.Audience) (*tabular.Dataset, error) {
+func Dataset(ctx context.Context, from tabular.Provider, audience tool.Audience) (_ *tabular.Dataset, err error) {
+	defer parallel.Recover(&err) // the provider may be the host's
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
@@ -34,7 +35,8 @@ type Options struct {
 // An answer is one block of JSON text, which keeps every digit in any client.
 // A model's mistake is a result with IsError set, which says what to change.
 // Each listing of the tools has the descriptions that their sources give at
-// that moment.
+// that moment. Descriptions name tables and columns, so the listing is marked
+// private, which keeps it out of shared caches.
 func Add(server *mcp.Server, tools tool.Set, opts *Options) error {
 	if server == nil {
 		return errors.New("mcptool: the server is nil")
@@ -75,7 +77,7 @@ func (r registry) describe(next mcp.MethodHandler) mcp.MethodHandler {
 			if t := r[declared]; t != nil {
 				current := *declared // the server shares its own among sessions
 				current.Description = t.Description(ctx)
-				list.Tools[i] = &current
+				list.Tools[i], list.CacheScope = &current, "private"
 			}
 		}
 		return list, nil
@@ -87,7 +89,8 @@ func (o Options) handler(t *tool.Tool) mcp.ToolHandler {
 		result, cause := o.call(ctx, t, req)
 		if cause != nil {
 			if o.OnError != nil {
-				o.OnError(ctx, t.Name(), cause)
+				// The call has failed already, and a failure of OnError has nowhere to go.
+				_ = parallel.Notify(ctx, func() { o.OnError(ctx, t.Name(), cause) })
 			}
 			result = tool.Result{Text: failed, IsError: true}
 			if errors.Is(cause, tabular.ErrDenied) {
@@ -98,16 +101,17 @@ func (o Options) handler(t *tool.Tool) mcp.ToolHandler {
 	}
 }
 
-// What a model is told of a fault of the host.
+// What a model is told when a call fails through no mistake of its own.
 const (
 	failed = `{"error":{"code":"not_ready","message":"The data could not be read. Tell the user so, and do not guess."}}`
 	denied = `{"error":{"code":"not_ready","message":"Access to the data was denied. Tell the user so, and do not guess."}}`
 )
 
-// call returns the tool's result, or the cause of a fault of the host.
+// call returns the tool's result, or the cause of a failure that is not the model's.
 func (o Options) call(ctx context.Context, t *tool.Tool, req *mcp.CallToolRequest) (result tool.Result, err error) {
 	if o.Context != nil {
-		if ctx, err = o.Context(ctx, req); err != nil {
+		request := ctx
+		if ctx, err = parallel.Call(request, func() (context.Context, error) { return o.Context(request, req) }); err != nil {
 			return result, err
 		}
 	}

@@ -251,3 +251,18 @@ func TestAddRefusesBadArguments(t *testing.T) {
 		t.Errorf("added %v", added)
 	}
 }
+
+func TestListingsStayOutOfSharedCaches(t *testing.T) {
+	c := connect(t.Context(), t, serve(t, queryTools("orders", orders(t)), nil))
+	if scope := must(c.ListTools(t.Context(), nil)).CacheScope; scope != "private" {
+		t.Errorf("the cache scope is %q", scope)
+	}
+}
+
+func TestCallbacksThatPanicFailOnlyTheCall(t *testing.T) {
+	c := connect(t.Context(), t, serve(t, queryTools("orders", orders(t)), &mcptool.Options{
+		Context: func(context.Context, *mcp.CallToolRequest) (context.Context, error) { panic("in Context") },
+		OnError: func(context.Context, string, error) { panic("in OnError") },
+	}))
+	c.expect("orders_query", sumAmount, true, "could not be read")
+}

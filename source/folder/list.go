@@ -1,7 +1,8 @@
-package main
+package folder
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -23,34 +24,49 @@ type entry struct {
 
 // listing is what some files, folders and links hold.
 type listing struct {
-	services services
-	entries  []entry
-	faults   []error
+	connections []source.Connection
+	listed      map[string]bool // the keys of the entries
+	entries     []entry
+	problems    []error
 }
 
 // list returns the spreadsheets at some places, and why it could not look in others.
-func list(ctx context.Context, via services, places []string) ([]entry, []error) {
-	l := listing{services: via}
+func list(ctx context.Context, connections []source.Connection, places []string) ([]entry, []error) {
+	l := listing{connections: connections, listed: map[string]bool{}}
 	for _, place := range places {
 		l.note(l.addPlace(ctx, place))
 	}
-	return l.entries, l.faults
+	return l.entries, l.problems
 }
 
-func (l *listing) note(fault error) {
-	if fault != nil {
-		l.faults = append(l.faults, fault)
+func (l *listing) note(problem error) {
+	if problem != nil {
+		l.problems = append(l.problems, problem)
 	}
 }
 
 func (l *listing) addPlace(ctx context.Context, place string) error {
-	if l.services.isLink(place) {
-		from, err := l.services.resolve(place)
-		if err == nil {
-			l.entries = append(l.entries, entry{key: place, from: from})
+	from, err := source.Resolve(place, l.connections...)
+	if errors.Is(err, source.ErrNoConnection) {
+		if !strings.Contains(place, "://") {
+			return l.addPath(ctx, place)
 		}
-		return err
+		from, err = source.Resolve(place, source.LocalFiles()) // it may be a file: URL
 	}
+	if err == nil {
+		l.add(entry{key: place, from: from})
+	}
+	return err
+}
+
+// add lists an entry, unless another place has led to the same spreadsheet.
+func (l *listing) add(e entry) {
+	if !l.listed[e.key] {
+		l.listed[e.key], l.entries = true, append(l.entries, e)
+	}
+}
+
+func (l *listing) addPath(ctx context.Context, place string) error {
 	info, err := os.Stat(place)
 	if err != nil {
 		return err
@@ -74,14 +90,15 @@ func (l *listing) addPlace(ctx context.Context, place string) error {
 	})
 }
 
-// isSpreadsheet includes formats that cannot be read, so that their owner is
-// told.
+// isSpreadsheet reports whether a file's name ends as a spreadsheet's does. It
+// accepts .xlsb, which cannot be read, so that the file's owner is told.
 func isSpreadsheet(name string) bool {
 	extensions := []string{".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"}
 	return slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
 }
 
-// isLockFile knows the file that Excel keeps beside an open workbook.
+// isLockFile reports whether name is that of the file that Excel keeps beside an
+// open workbook.
 func isLockFile(name string) bool { return strings.HasPrefix(name, "~$") }
 
 // addFound adds what a walk has found, if that is a file or a link to one.
@@ -106,6 +123,11 @@ func (l *listing) addFile(path string, info fs.FileInfo, folder string) error {
 	if folder != "." {
 		e.description = "In " + strings.ReplaceAll(folder, string(filepath.Separator), ", ") + "."
 	}
-	l.entries = append(l.entries, e)
+	l.add(e)
 	return nil
+}
+
+// sameSave reports whether two looks at a path found the same file, unchanged.
+func sameSave(a, b fs.FileInfo) bool {
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
