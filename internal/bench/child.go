@@ -63,8 +63,11 @@ func prepareLoad(ctx context.Context, l library) (loadFunc, error) {
 		return measuringHeap(loadRowcall), nil
 	case snapshot:
 		return measuringHeap(openSnapshot), nil
-	case duckDB:
+	case duckDB, duckDBWholeColumns:
 		duck, _, err := startDuckDB(ctx)
+		if err == nil && l == duckDBWholeColumns {
+			duck.loadOptions = ", sample_size = -1"
+		}
 		return func(ctx context.Context, job loadJob) (loaded, error) { return duck, duck.load(ctx, job.input) }, err
 	case excelizeLib:
 		return iterateExcelize, nil

@@ -12,6 +12,8 @@ import (
 type duck struct {
 	*sql.DB
 	holds input
+	// loadOptions are added to read_csv's arguments. There are none by default.
+	loadOptions string
 }
 
 func startDuckDB(ctx context.Context) (d *duck, version string, err error) {
@@ -28,17 +30,17 @@ func startDuckDB(ctx context.Context) (d *duck, version string, err error) {
 
 func (*duck) library() library { return duckDB }
 
-// load takes the types from whole columns, as rowcall does.
+// load reads a file as DuckDB's users do, which takes the types from a sample.
 func (d *duck) load(ctx context.Context, in input) error {
 	if d.holds == in {
 		return nil
 	}
-	options := "sample_size = -1"
+	options := d.loadOptions
 	if in.European {
 		// DuckDB takes a column with thousands marks for text unless it is told the type.
 		options += ", decimal_separator = ',', thousands = '.', types = {'Amount': 'DOUBLE'}"
 	}
-	if _, err := d.ExecContext(ctx, "CREATE OR REPLACE TABLE orders AS FROM read_csv(?, "+options+")", in.Path); err != nil {
+	if _, err := d.ExecContext(ctx, "CREATE OR REPLACE TABLE orders AS FROM read_csv(?"+options+")", in.Path); err != nil {
 		return err
 	}
 	d.holds = in

@@ -4,15 +4,17 @@ package main
 type library string
 
 const (
-	rowcall     library = "rowcall"
-	snapshot    library = "snapshot"    // rowcall, reopening what it stored
-	rowcallCSV  library = "loading CSV" // rowcall, as the snapshot's rival
-	duckDB      library = "DuckDB"
-	polars      library = "Polars"
-	calamine    library = "calamine"
-	excelizeLib library = "excelize"
-	splitting   library = "encoding/csv"
-	inflating   library = "inflating alone"
+	rowcall    library = "rowcall"
+	snapshot   library = "snapshot"    // rowcall, reopening what it stored
+	rowcallCSV library = "loading CSV" // rowcall, as the snapshot's rival
+	duckDB     library = "DuckDB"
+	// duckDBWholeColumns takes its types from every row, as rowcall does. That is not its default.
+	duckDBWholeColumns library = "DuckDB typing whole columns"
+	polars             library = "Polars"
+	calamine           library = "calamine"
+	excelizeLib        library = "excelize"
+	splitting          library = "encoding/csv"
+	inflating          library = "inflating alone"
 )
 
 func (l library) isOurs() bool { return l == rowcall || l == snapshot || l == rowcallCSV }
@@ -20,7 +22,9 @@ func (l library) isOurs() bool { return l == rowcall || l == snapshot || l == ro
 func (l library) isPython() bool { return l == polars || l == calamine }
 
 // isTyped reports whether a library makes typed columns.
-func (l library) isTyped() bool { return l.isOurs() || l.isPython() || l == duckDB }
+func (l library) isTyped() bool {
+	return l.isOurs() || l.isPython() || l == duckDB || l == duckDBWholeColumns
+}
 
 // target says how many times as fast as a peer rowcall means to be.
 type target struct {
@@ -53,6 +57,7 @@ func loadCases(files *catalog) []loadCase {
 		return loadCase{name: name, file: file, libraries: append([]library{rowcall, calamine}, others...), target: target{times, calamine}}
 	}
 	mainCSV := text("csv", files.main, 3)
+	mainCSV.libraries = append(mainCSV.libraries, duckDBWholeColumns)
 	mainCSV.hasMemoryTarget = files.main.rows() == fullRows
 	return []loadCase{
 		mainCSV,
