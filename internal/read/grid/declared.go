@@ -30,6 +30,15 @@ const (
 	PivotTable                     // without the report filters above it
 )
 
+// Declare adds a range to [Sheet.Declared], unless it contradicts itself or
+// covers no row.
+func (s *Sheet) Declare(d Declared) {
+	rows := d.Rows.Last - d.Rows.First + 1
+	if d.Rows.First >= 1 && rows >= max(1, d.HeaderRows+d.TotalRows) && d.Columns.First >= 0 && d.Columns.Last >= d.Columns.First {
+		s.Declared = append(s.Declared, d)
+	}
+}
+
 // OutlineRun is a run of rows that are grouped at the same outline level.
 type OutlineRun struct {
 	Rows  Span

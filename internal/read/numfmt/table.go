@@ -5,11 +5,12 @@ import "github.com/rowcall/rowcall/internal/read/grid"
 // Table holds a workbook's distinct formats, and finds the one of a cell's
 // style. Once filled, it is safe for concurrent use.
 type Table struct {
-	formats []grid.Format
-	indexes map[grid.Format]int32
-	codes   map[int]string
-	parsed  map[string]int32
-	styles  []style
+	formats    []grid.Format
+	indexes    map[grid.Format]int32
+	codes      map[int]string
+	parsed     map[string]int32
+	styles     []style
+	incomplete bool
 }
 
 // style holds a cell style's format for numbers from 1 up, and for those below.
@@ -51,6 +52,14 @@ func (t *Table) AddCode(code string) int {
 // Define gives a format id its code, in place of any built-in meaning.
 func (t *Table) Define(id int, code string) { t.codes[id] = code }
 
+// MarkIncomplete says that damage to the file may have cost it some format
+// codes or cell styles. Those that are missing are then [grid.LostFormat],
+// where they would otherwise be plain. Call it before [Table.SetStyles].
+func (t *Table) MarkIncomplete() { t.incomplete = true }
+
+// lastBuiltIn is the highest format id that has a meaning without a code.
+const lastBuiltIn = 81
+
 // SetStyles takes the format id of each cell style, once all ids are defined.
 func (t *Table) SetStyles(ids []int) {
 	t.styles = make([]style, len(ids))
@@ -58,6 +67,8 @@ func (t *Table) SetStyles(ids []int) {
 		var index int32
 		if code := t.codes[id]; code != "" {
 			index = int32(t.AddCode(code))
+		} else if t.incomplete && id > lastBuiltIn {
+			index = grid.LostFormat
 		} else if dateOrTime(id) {
 			t.styles[i] = style{int32(grid.Date), int32(grid.Time)}
 			continue
@@ -69,9 +80,12 @@ func (t *Table) SetStyles(ids []int) {
 }
 
 // Index returns the index of the format in which a cell style shows number. A
-// style that does not exist is plain.
+// style that does not exist is plain, unless the table is incomplete.
 func (t *Table) Index(style int, number float64) int {
 	if uint(style) >= uint(len(t.styles)) {
+		if t.incomplete && style != 0 { // style 0 is that of a cell that was never formatted
+			return grid.LostFormat
+		}
 		return 0
 	}
 	if number < 1 {

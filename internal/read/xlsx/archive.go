@@ -2,7 +2,9 @@ package xlsx
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
 	"math/bits"
 	"strings"
 
@@ -61,4 +63,19 @@ func countValues(buf []byte) (n int64) {
 		n += int64(bits.OnesCount64(highs &^ (differs | ((differs | highs) - ones))))
 	}
 	return n
+}
+
+// isDamage reports whether err is the failure of one part, and not a limit or
+// the end of the context, which stop the whole read.
+func isDamage(err error) bool { return errors.Is(err, grid.ErrDamaged) }
+
+// matchesChecksum reports whether a part inflates to the bytes that were written.
+func matchesChecksum(part *zip.File) bool {
+	inflater, err := part.Open()
+	if err != nil {
+		return false
+	}
+	defer func() { _ = inflater.Close() }()
+	_, err = io.Copy(io.Discard, inflater)
+	return err == nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
@@ -20,18 +21,20 @@ type book struct {
 	epoch        grid.Epoch
 	uncalculated bool // it asks to be calculated when it opens
 	formats      *numfmt.Table
+	styles       []grid.Style // by the index that cells refer to
 	sharedPart   *zip.File
 }
 
 // tab is a worksheet and its part, which is nil if it is missing.
 type tab struct {
-	sheet *grid.Sheet
-	part  *zip.File
+	sheet  *grid.Sheet
+	part   *zip.File
+	linkID string
 }
 
 func openBook(ctx context.Context, a *archive) (*book, error) {
 	links, err := a.relationships(ctx, "")
-	if err != nil {
+	if err != nil && !isDamage(err) { // the main part is nearly always in its usual place
 		return nil, err
 	}
 	main := cmp.Or(links.first("officeDocument"), a.Part("xl/workbook.xml"))
@@ -51,7 +54,11 @@ func openBook(ctx context.Context, a *archive) (*book, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b, a.Parse(ctx, cmp.Or(links.first("styles"), a.Part("xl/styles.xml")), b.readStyles)
+	styles := cmp.Or(links.first("styles"), a.Part("xl/styles.xml"))
+	if styles == nil && slices.ContainsFunc(links, func(link relationship) bool { return link.kind == "styles" }) {
+		b.formats.MarkIncomplete()
+	}
+	return b, b.readStyles(ctx, a, styles)
 }
 
 func (b *book) readWorkbook(s *xmlscan.Scanner, links relationships) error {
@@ -68,7 +75,8 @@ func (b *book) readWorkbook(s *xmlscan.Scanner, links relationships) error {
 		case "calcPr":
 			b.uncalculated = s.Flag("fullCalcOnLoad")
 		case "sheet":
-			state, link := attribute(s, "state"), byID[attribute(s, "id")]
+			state, id := attribute(s, "state"), attribute(s, "id")
+			link := byID[id]
 			if link.kind != "" && link.kind != "worksheet" { // a chart, dialog or macro sheet
 				continue
 			}
@@ -76,12 +84,26 @@ func (b *book) readWorkbook(s *xmlscan.Scanner, links relationships) error {
 				return s.Damaged("lists too many sheets")
 			}
 			hidden := strings.EqualFold(state, "hidden") || strings.EqualFold(state, "veryHidden")
-			b.tabs = append(b.tabs, tab{&grid.Sheet{Name: attribute(s, "name"), Hidden: hidden}, link.part})
+			b.tabs = append(b.tabs, tab{&grid.Sheet{Name: attribute(s, "name"), Hidden: hidden}, link.part, id})
 		case "extLst":
 			s.Skip()
 		}
 	}
+	b.dropModules(links)
 	return nil
+}
+
+// dropModules removes the sheets that link to no part, which is how Excel
+// lists the macro modules of an old workbook. If a worksheet part is left that
+// no sheet links to, such a sheet may have lost its link instead, and stays.
+func (b *book) dropModules(links relationships) {
+	linked := make(map[string]bool, len(b.tabs))
+	for _, t := range b.tabs {
+		linked[t.linkID] = true
+	}
+	if !slices.ContainsFunc(links, func(link relationship) bool { return link.kind == "worksheet" && !linked[link.id] }) {
+		b.tabs = slices.DeleteFunc(b.tabs, func(t tab) bool { return t.linkID == "" })
+	}
 }
 
 // A part may list this many sheets, and this many styles, links and the like.
@@ -90,30 +112,6 @@ const (
 	maxSheets = 1 << 16
 	maxListed = 1 << 20
 )
-
-func (b *book) readStyles(s *xmlscan.Scanner) error {
-	var ids []int
-	defined := 0
-	for depth := s.Inside(); s.Within(depth); {
-		if !s.Is("numFmts") && !s.Is("cellXfs") { // <numFmt> and <xf> mean other things elsewhere
-			s.Skip()
-			continue
-		}
-		for list := s.Inside(); s.Within(list); {
-			if s.Is("numFmt") {
-				b.formats.Define(s.Integer("numFmtId", -1), s.Attribute("formatCode"))
-				defined++
-			} else if s.Is("xf") {
-				ids = append(ids, s.Integer("numFmtId", 0))
-			}
-			if max(defined, len(ids)) > maxListed {
-				return s.Damaged("lists too many styles")
-			}
-		}
-	}
-	b.formats.SetStyles(ids)
-	return nil
-}
 
 // relationship is a link from one part to another, which is nil if it is missing.
 type relationship struct {
@@ -153,37 +151,4 @@ func (a *archive) relationships(ctx context.Context, from string) (links relatio
 		return nil
 	})
 	return links, err
-}
-
-// tableColumn names a column of an Excel table, in lower case.
-type tableColumn struct{ table, column string }
-
-// readTables finds the data cells of each column of a sheet's Excel tables.
-func readTables(ctx context.Context, a *archive, sheet *zip.File) (map[tableColumn]grid.Range, error) {
-	links, err := a.relationships(ctx, sheet.Name)
-	columns := map[tableColumn]grid.Range{}
-	for _, link := range links {
-		if link.kind != "table" || err != nil {
-			continue
-		}
-		err = a.Parse(ctx, link.part, func(s *xmlscan.Scanner) error {
-			name := strings.ToLower(cmp.Or(attribute(s, "displayName"), attribute(s, "name")))
-			cells, ok := parseRange(s.Raw("ref"))
-			cells.Rows.First += s.Integer("headerRowCount", 1)
-			cells.Rows.Last -= s.Integer("totalsRowCount", 0)
-			for depth, next := s.Inside(), cells.Columns.First; ok && len(columns) < maxListed && s.Within(depth); {
-				if s.Is("tableColumn") {
-					cells.Columns = grid.Span{First: next, Last: next}
-					column := strings.ToLower(attribute(s, "name"))
-					columns[tableColumn{name, column}] = cells
-					if s.Raw("totalsRowFunction") != nil { // the totals row may leave out the table's name
-						columns[tableColumn{"", column}] = cells
-					}
-					next++
-				}
-			}
-			return nil
-		})
-	}
-	return columns, err
 }

@@ -25,6 +25,9 @@ func (r *sheetReader) readPlainRows(depth int) {
 			if row == 0 || length < 0 || buf[end] != '"' || bytes.IndexByte(buf[end:], '<') != length+1 {
 				return
 			}
+			if bytes.IndexByte(buf[end:end+length], 'L') >= 0 { // only outlineLevel has that letter
+				return
+			}
 			if buf[end+length-1] != '/' {
 				r.Depth++
 			}
@@ -73,6 +76,7 @@ func (r *sheetReader) readPlainCell(buf []byte, i int) bool {
 		return false
 	case xmlscan.Has(buf, i, ">"):
 		r.row, r.column = row, column-1
+		r.setStyle(style)
 		r.readPlainContent(buf, i+1, typ, style)
 	case xmlscan.Has(buf, i, "/>"):
 		r.row, r.column, r.Pos = row, column-1, i+len("/>")

@@ -38,7 +38,7 @@ func TestRefusals(t *testing.T) {
 		"one end too many":  {book(row + "</row>" + row), grid.ErrDamaged, "well-formed"},
 		"one end too few":   {book("<row><c><v>1</v></row>" + row), grid.ErrDamaged, "ends early"},
 		"an unclosed tag":   {book(`<row r="1" <c r="A1"><v>1</v></c></row>`), grid.ErrDamaged, "well-formed"},
-		"own entities":      {book(row).with(sharedPart, `<!DOCTYPE sst [<!ENTITY a "b">]><sst/>`), grid.ErrDamaged, "well-formed"},
+		"own entities":      {book(`<row><c t="s"><v>0</v></c></row>`).with(sharedPart, `<!DOCTYPE sst [<!ENTITY a "b">]><sst/>`), grid.ErrDamaged, "well-formed"},
 		"inflated":          {book(strings.Repeat("<row/>", 200_000)), grid.ErrLimit, "InflatedBytes"},
 		"columns":           {book(`<row><c r="ZZ1"><v>1</v></c></row>`), grid.ErrLimit, "Limits.Columns"},
 		"blank columns":     {book("<row>" + strings.Repeat("<c/>", 20_000) + "</row>"), grid.ErrLimit, "Limits.Columns"},
@@ -59,7 +59,8 @@ func TestRefusals(t *testing.T) {
 func TestCutOffAnywhere(t *testing.T) {
 	rows, _ := manyRows(2)
 	whole := book(rows)
-	for name, xml := range whole {
+	for _, name := range []string{workbookPart, linksPart, sheetPart, sharedPart} {
+		xml := whole[name]
 		for size := range len(xml) {
 			if _, err := whole.with(name, xml[:size]).read(t); !errors.Is(err, grid.ErrDamaged) {
 				t.Fatalf("%s cut to %q: got %v", name, xml[:size], err)

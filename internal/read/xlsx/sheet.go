@@ -3,7 +3,6 @@ package xlsx
 import (
 	"bytes"
 	"context"
-	"strings"
 
 	"github.com/rowcall/rowcall/internal/read/formula"
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -23,6 +22,7 @@ type sheetReader struct {
 	row, column int                 // of the last cell
 	sums        map[int]formula.Sum // of shared formulas, by their index
 	tables      formula.Tables
+	filter      grid.Declared // the sheet's own autofilter, if it has one
 
 	rowDigits repeatedDigits
 }
@@ -40,60 +40,43 @@ const (
 )
 
 func readSheet(ctx context.Context, a *archive, b *book, t tab) error {
-	r := &sheetReader{book: b, sheet: t.sheet, builder: grid.NewBuilder(t.sheet, a.Meter), column: -1, sums: map[int]formula.Sum{}}
-	var columns map[tableColumn]grid.Range
-	var tablesErr error
-	r.tables = func(table, column string) (grid.Range, bool) {
-		if columns == nil {
-			columns, tablesErr = readTables(ctx, a, t.part)
-		}
-		cells, ok := columns[tableColumn{strings.ToLower(table), strings.ToLower(column)}]
-		return cells, ok
+	tables, err := readTables(ctx, a, t.part)
+	if err != nil {
+		return err
+	}
+	r := &sheetReader{
+		book:    b,
+		sheet:   t.sheet,
+		builder: grid.NewBuilder(t.sheet, a.Meter),
+		column:  -1,
+		sums:    map[int]formula.Sum{},
+		tables:  tables.column,
 	}
 	if err := a.Scan(ctx, t.part, r.read); err != nil {
 		return err
 	}
-	return tablesErr
+	for _, declared := range append(tables.declared, r.filter) {
+		t.sheet.Declare(declared)
+	}
+	return nil
 }
 
 func (r *sheetReader) read(s *xmlscan.Scanner) error {
-	if r.Scanner = s; !s.Is("worksheet") {
-		return s.Damaged("is no worksheet")
+	switch r.Scanner = s; string(s.Name) {
+	case "worksheet":
+	case "chartsheet", "dialogsheet", "macrosheet": // linked as a worksheet by mistake, and holds no data
+		return nil
+	default:
+		return s.Damaged("is not a worksheet")
 	}
 	for depth := s.Inside(); s.Within(depth); {
-		switch string(s.Name) {
-		case "sheetData":
+		if s.Is("sheetData") {
 			r.readRows()
-		case "col":
-			r.readColumn()
-		case "mergeCell":
-			r.readMerge()
-		case "cols", "mergeCells":
-		default:
-			s.Skip()
+		} else {
+			r.readLayout()
 		}
 	}
 	return r.builder.Finish()
-}
-
-func (r *sheetReader) readColumn() {
-	width, stated := xmlscan.ParseNumber(r.Raw("width"))
-	first := r.Integer("min", 0)
-	if last := r.Integer("max", first); first > 0 && last >= first && (r.Flag("hidden") || stated && width == 0 && r.Flag("customWidth")) {
-		r.sheet.HiddenColumns = append(r.sheet.HiddenColumns, grid.Span{First: first - 1, Last: last - 1})
-	}
-	if len(r.sheet.HiddenColumns) > maxListed {
-		r.Malformed("lists too many columns")
-	}
-}
-
-func (r *sheetReader) readMerge() {
-	if merge, ok := parseRange(r.Raw("ref")); ok {
-		r.sheet.Merges = append(r.sheet.Merges, merge)
-	}
-	if err := r.Limits.CheckCells(int64(len(r.sheet.Merges))); err != nil {
-		r.Fail(err)
-	}
 }
 
 func (r *sheetReader) readRows() {
@@ -108,6 +91,7 @@ func (r *sheetReader) readRows() {
 		switch string(r.Name) {
 		case "row":
 			r.row, r.column = r.Integer("r", r.row+1), -1
+			r.builder.Outline(grid.Span{First: r.row, Last: r.row}, r.Integer("outlineLevel", 0))
 		case "c":
 			r.readCell()
 		default:
@@ -148,7 +132,17 @@ func (r *sheetReader) readCell() {
 	if r.column >= max(excelColumns, r.Limits.Columns) {
 		r.Fail(r.Limits.CheckColumns(r.column + 1))
 	}
+	r.setStyle(style)
 	r.readContent(r.Inside(), typ, style, 0)
+}
+
+// setStyle gives the current cell the style at that index of the workbook's list.
+func (r *sheetReader) setStyle(index int) {
+	var style grid.Style
+	if uint(index) < uint(len(r.book.styles)) {
+		style = r.book.styles[index]
+	}
+	r.builder.SetStyle(style)
 }
 
 func typeNamed(name []byte) cellType {
@@ -268,7 +262,7 @@ func (r *sheetReader) storeMoment(style int, text string, flags grid.Kind) bool 
 	if !ok {
 		return false
 	}
-	format := r.book.formats.Index(style, serial)
+	format := max(r.book.formats.Index(style, serial), 0) // the text says that it is a date, even if its format is lost
 	if styled := r.sheet.Formats[format].Class; styled == grid.Plain || styled == grid.Code {
 		format = int(class)
 	}

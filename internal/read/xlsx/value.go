@@ -65,3 +65,11 @@ func (r *repeatedDigits) at(buf []byte, i int) (n, end int) {
 	}
 	return n, end
 }
+
+// flagOr returns a boolean attribute of the last tag, or fallback if it has none.
+func flagOr(s *xmlscan.Scanner, name string, fallback bool) bool {
+	if s.Raw(name) == nil {
+		return fallback
+	}
+	return s.Flag(name)
+}

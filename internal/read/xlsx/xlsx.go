@@ -4,6 +4,7 @@
 package xlsx
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -62,16 +63,19 @@ func read(ctx context.Context, data []byte, meter *grid.Meter, hiddenToo bool) (
 		a.Total += int64(part.UncompressedSize64)
 	}
 
-	shared, err := readShared(ctx, a, b.sharedPart)
-	if err != nil {
-		return nil, err
+	shared, sharedErr := readShared(ctx, a, b.sharedPart)
+	if sharedErr != nil && !isDamage(sharedErr) { // damage matters only if a cell needs a shared string
+		return nil, sharedErr
 	}
 	err = parallel.Do(ctx, len(wanted), func(i int) error {
 		sheet := wanted[i].sheet
-		sheet.Shared, sheet.Formats, sheet.Epoch = shared, b.formats.Formats(), b.epoch
+		sheet.Shared, sheet.SharedIndents = shared.Texts(), shared.Indents()
+		sheet.Formats, sheet.Epoch = b.formats.Formats(), b.epoch
 		return readSheet(ctx, a, b, wanted[i])
 	})
-	if err != nil {
+	if isDamage(err) {
+		return nil, cmp.Or(sharedErr, err)
+	} else if err != nil {
 		return nil, err
 	}
 	if b.uncalculated {
@@ -80,18 +84,20 @@ func read(ctx context.Context, data []byte, meter *grid.Meter, hiddenToo bool) (
 	return workbook, nil
 }
 
-// readShared reads the shared strings from their part, which may be nil.
-func readShared(ctx context.Context, a *archive, part *zip.File) (texts []string, err error) {
+// readShared reads the shared strings from their part, which may be nil. After
+// an error, it returns none of them.
+func readShared(ctx context.Context, a *archive, part *zip.File) (*grid.SharedTexts, error) {
 	if part == nil {
-		return nil, nil
+		return &grid.SharedTexts{}, nil
 	}
-	err = a.Scan(ctx, part, func(s *xmlscan.Scanner) error {
+	var shared *grid.SharedTexts
+	err := a.Scan(ctx, part, func(s *xmlscan.Scanner) error {
 		count, _ := strconv.ParseUint(string(s.Raw("uniqueCount")), 10, 63)
 		if err := a.Meter.CheckCells(int64(count)); err != nil {
 			return fmt.Errorf("its table of texts claims %d entries: %w", count, err)
 		}
 		// The count may lie, but a distinct string takes a byte or more of the file.
-		shared := grid.NewSharedTexts(int(min(count, part.CompressedSize64, 1<<22)), a.Meter.Limits)
+		shared = grid.NewSharedTexts(int(min(count, part.CompressedSize64, 1<<22)), a.Meter.Limits)
 		for depth := s.Inside(); ; {
 			for s.Depth == depth && xmlscan.Has(s.Buf, s.Pos, "<si>") {
 				text, end := plainText(s, s.Pos+len("<si>"))
@@ -104,7 +110,6 @@ func readShared(ctx context.Context, a *archive, part *zip.File) (texts []string
 				s.Pos = end + len("</si>")
 			}
 			if !s.Within(depth) {
-				texts = shared.Texts()
 				return nil
 			}
 			if s.Is("si") {
@@ -115,7 +120,10 @@ func readShared(ctx context.Context, a *archive, part *zip.File) (texts []string
 			}
 		}
 	})
-	return texts, err
+	if err != nil {
+		return &grid.SharedTexts{}, err
+	}
+	return shared, nil
 }
 
 // dropPlaceholders empties the formulas of a workbook that asks to be

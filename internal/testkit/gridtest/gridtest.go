@@ -72,6 +72,43 @@ func spellCell(t testing.TB, sheet *grid.Sheet, cell grid.Cell) string {
 	return strings.TrimSuffix(fmt.Sprintf("%s%.15g@%s", flag, cell.Number, shown), "@")
 }
 
+// Evidence lists what a sheet says of its tables besides its values: styled
+// cells in row order, declared ranges, frozen panes and outline levels, as in
+//
+//	A1=bold A2=indent3 table:Orders=A1:B5/1/1 frozen=1,0 rows2-4=level1 summary-above
+//
+// The numbers after a range count its header rows and its total rows.
+func Evidence(sheet *grid.Sheet) string {
+	var facts []string
+	for _, batch := range sheet.Batches {
+		for i, row := range batch.Rows {
+			for _, column := range batch.Columns {
+				ref, style := scalar.CellRef(column.Index, int(row)), column.Style(i)
+				if style.IsBold() {
+					facts = append(facts, ref+"=bold")
+				}
+				if style.Indent() > 0 {
+					facts = append(facts, fmt.Sprintf("%s=indent%d", ref, style.Indent()))
+				}
+			}
+		}
+	}
+	for _, d := range sheet.Declared {
+		facts = append(facts, fmt.Sprintf("%s:%s=%s:%s/%d/%d", []string{"table", "filter", "pivot"}[d.Kind], d.Name,
+			scalar.CellRef(d.Columns.First, d.Rows.First), scalar.CellRef(d.Columns.Last, d.Rows.Last), d.HeaderRows, d.TotalRows))
+	}
+	if sheet.FrozenRows+sheet.FrozenColumns > 0 {
+		facts = append(facts, fmt.Sprintf("frozen=%d,%d", sheet.FrozenRows, sheet.FrozenColumns))
+	}
+	for _, run := range sheet.Outline {
+		facts = append(facts, fmt.Sprintf("rows%d-%d=level%d", run.Rows.First, run.Rows.Last, sheet.OutlineLevel(run.Rows.Last)))
+	}
+	if sheet.SummaryAbove {
+		facts = append(facts, "summary-above")
+	}
+	return strings.Join(facts, " ")
+}
+
 // Outcome checks what a reader made of arbitrary bytes, which must be a sound
 // workbook or one of grid's errors. It returns every sheet spelled out, or "error".
 func Outcome(t testing.TB, workbook *grid.Workbook, err error) string {
