@@ -47,8 +47,9 @@ type Lookup struct {
 // in each call. Columns that were recorded for another URL or Tab are an error
 // that wraps [tool.ColumnsChanged]: only [ReadColumns] lets new ones be seen.
 //
-// For an outside audience and a source that is not approved, the error is
-// [tool.ErrNotApproved].
+// For an outside audience, calls answer [tool.NotReady] while the source is
+// not approved. Columns cannot be read then either, so with none recorded the
+// error wraps [tool.ErrNotApproved].
 func New(ctx context.Context, from tabular.Provider, config Config) (*Lookup, error) {
 	l := &Lookup{from: from, config: config.clone()}
 	if err := l.setUp(ctx); err != nil {
@@ -67,7 +68,7 @@ func (l *Lookup) setUp(ctx context.Context) (err error) {
 	if err := cmp.Or(
 		toolkit.CheckName(c.Name, toolkit.MaxName),
 		toolkit.CheckPurpose("Description", c.Description),
-		toolkit.CheckSource(ctx, l.from, c.Audience),
+		toolkit.CheckSource(l.from),
 		err,
 	); err != nil {
 		return err

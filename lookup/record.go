@@ -34,7 +34,7 @@ func ReadColumns(ctx context.Context, from tabular.Provider, config Config) (Con
 }
 
 func (c *Config) readColumns(ctx context.Context, from tabular.Provider) error {
-	if err := toolkit.CheckSource(ctx, from, c.Audience); err != nil {
+	if err := toolkit.CheckSource(from); err != nil {
 		return err
 	}
 	dataset, err := toolkit.Dataset(ctx, from, c.Audience)

@@ -34,14 +34,14 @@ const querySuffix, describeSuffix = "_query", "_describe"
 // answers a [Query], and the second describes the tables. Both follow the
 // source through its versions, and it need not be ready yet.
 //
-// For an outside audience and a source that is not approved, the error is
-// [tool.ErrNotApproved].
+// For an outside audience, calls answer [tool.NotReady] while the source is
+// not approved.
 func Tools(from tabular.Provider, config ToolConfig) (tool.Set, error) {
 	caps, err := toolkit.CheckCaps(config.Caps)
 	if err := cmp.Or(
 		toolkit.CheckName(config.Name, toolkit.MaxName-len(describeSuffix)),
 		toolkit.CheckPurpose("WhenToUse", config.WhenToUse),
-		toolkit.CheckSource(context.Background(), from, config.Audience),
+		toolkit.CheckSource(from),
 		err,
 	); err != nil {
 		return nil, fmt.Errorf("query: %w", err)

@@ -5,8 +5,8 @@ import (
 	"fmt"
 )
 
-// ErrNotApproved is the error for building a tool for an [Outside] audience on
-// a source that the host has not approved.
+// ErrNotApproved is the error for reading a lookup's columns, for an [Outside]
+// audience, from a source that the host has not approved.
 var ErrNotApproved = errors.New("the source is not approved for an outside audience; set Approved in its options, or call SetApproved")
 
 // Audience is who talks to the agent that has a tool. In JSON it is "internal"

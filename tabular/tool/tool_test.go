@@ -97,11 +97,12 @@ func TestApprovalIsCheckedAtEveryCall(t *testing.T) {
 	if list := tooltest.Must(outside.Exposes(t.Context())); list != nil {
 		t.Errorf("still exposes %v", list)
 	}
-	_, queryErr := query.Tools(live, query.ToolConfig{Name: "a", WhenToUse: "b", Audience: tool.Outside})
+	rebuilt, queryErr := query.Tools(live, query.ToolConfig{Name: "a", WhenToUse: "b", Audience: tool.Outside})
 	_, lookupErr := lookup.New(t.Context(), live, lookup.Config{Name: "a", Description: "b", Audience: tool.Outside})
-	if !errors.Is(queryErr, tool.ErrNotApproved) || !errors.Is(lookupErr, tool.ErrNotApproved) {
-		t.Errorf("new tools gave %v and %v", queryErr, lookupErr)
+	if queryErr != nil || !errors.Is(lookupErr, tool.ErrNotApproved) {
+		t.Fatalf("new tools gave %v and %v", queryErr, lookupErr)
 	}
+	tooltest.Expect(t, tooltest.Call(t, rebuilt[0], `{}`), "not_ready")
 }
 
 // FuzzCall checks that no arguments give a Go error, or anything but JSON within the cap.

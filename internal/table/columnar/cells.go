@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -45,8 +44,7 @@ type Cells struct {
 	FilledDown Bitmap
 	Typed      Typed
 
-	// Indexes belongs to package index, which fills it on first use.
-	Indexes atomic.Value
+	memos memos // see [Memo]
 }
 
 // InvalidCell is a filled cell that is not of its column's type.

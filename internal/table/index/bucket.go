@@ -25,7 +25,7 @@ const (
 )
 
 // Bucketed returns the column that holds the key of each row's bucket, as a
-// number or a date. Strays stay as they are. Hours need a column with a time of
+// number or a date. Invalid cells stay as they are. Hours need a column with a time of
 // day, and the other buckets one with a date.
 func (x *Index) Bucketed(b Bucket) *Index {
 	if b == Day && x.Cells.Type == scalar.Date {

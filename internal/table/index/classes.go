@@ -9,7 +9,7 @@ import (
 )
 
 // Classes sorts a column's rows into numbered classes of equal cells. Class 0
-// is the empty cells. Then come the values, and then the strays.
+// is the empty cells. Then come the values, and then the invalid cells.
 type Classes struct {
 	Codes  columnar.Codes // each row's class
 	Counts []int32        // each class's number of rows
@@ -23,6 +23,7 @@ type Classes struct {
 	keys     *Numbering     // of the values, unless they are text
 	texts    *textNumbering // of the rest, whose classes count on from those
 	postings lazy[postings]
+	ownCodes bool // false where Codes are those of the cells
 }
 
 // postings lists the rows of all classes, class by class.
@@ -34,7 +35,7 @@ func (c *Classes) Len() int { return len(c.Counts) }
 // OfKey returns the class of a value that is not text, or 0 if no row has it.
 func (c *Classes) OfKey(key int64) int { return int(c.keys.Find(key)) }
 
-// OfText returns the class of a folded text or stray, or 0 if no row has it.
+// OfText returns the class of a folded text or invalid cell, or 0 if no row has it.
 func (c *Classes) OfText(folded string) int {
 	if number := int(c.texts.find(folded)); number != 0 {
 		return c.keys.Len() + number
@@ -42,10 +43,10 @@ func (c *Classes) OfText(folded string) int {
 	return 0
 }
 
-// FirstText returns the lowest class of texts or strays.
+// FirstText returns the lowest class of texts or invalid cells.
 func (c *Classes) FirstText() int { return c.keys.Len() + 1 }
 
-// Text returns the folded text of a class of texts or strays, and otherwise "".
+// Text returns the folded text of a class of texts or invalid cells, and otherwise "".
 func (c *Classes) Text(class int) string {
 	if class < c.FirstText() {
 		return ""
@@ -115,11 +116,11 @@ func (x *Index) classifyTexts(c *Classes) {
 			classOf[row] = byEntry[x.Cells.Codes.At(row)]
 		}
 	}
-	c.Codes = narrowest(classOf, len(c.texts.places))
+	c.Codes, c.ownCodes = narrowest(classOf, len(c.texts.places)), true
 }
 
 func (x *Index) classifyKeys(c *Classes) {
-	order, strays := x.Order(), x.Cells.Invalid
+	order, invalid := x.Order(), x.Cells.Invalid
 	c.keys = NewNumbering(order.Range, x.Cells.Len)
 	classOf := make([]uint32, x.Cells.Len)
 	for row := range classOf {
@@ -127,15 +128,15 @@ func (x *Index) classifyKeys(c *Classes) {
 			classOf[row] = c.keys.Add(order.Key(row))
 		}
 	}
-	c.texts = newTextNumbering(func(i int) string { return scalar.Fold(strays[i].Text) }, len(strays))
-	numbers := make([]uint32, len(strays))
+	c.texts = newTextNumbering(func(i int) string { return scalar.Fold(invalid[i].Text) }, len(invalid))
+	numbers := make([]uint32, len(invalid))
 	c.texts.addAll(numbers)
-	for i, stray := range strays {
+	for i, cell := range invalid {
 		if numbers[i] != 0 {
-			classOf[stray.Row] = uint32(c.keys.Len()) + numbers[i]
+			classOf[cell.Row] = uint32(c.keys.Len()) + numbers[i]
 		}
 	}
-	c.Codes = narrowest(classOf, c.keys.Len()+len(c.texts.places))
+	c.Codes, c.ownCodes = narrowest(classOf, c.keys.Len()+len(c.texts.places)), true
 }
 
 func respelled(cells *columnar.Cells, c *Classes) columnar.Bitmap {

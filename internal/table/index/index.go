@@ -25,27 +25,28 @@ type Index struct {
 
 	filled   lazy[columnar.Bitmap]
 	order    lazy[*Order]
-	ordered  atomic.Bool // set once AwaitOrder has seen order built
 	texts    lazy[*Texts]
 	classes  lazy[*Classes]
 	decimals lazy[Decimals]
 	buckets  [bucketCount]lazy[*Index]
 }
 
+// indexes holds the two ways to index one column's cells.
+type indexes struct{ folded, caseSensitive Index }
+
+func indexesOf(cells *columnar.Cells) *indexes {
+	return columnar.Memo(cells, func(cells *columnar.Cells) *indexes {
+		return &indexes{Index{Cells: cells}, Index{Cells: cells, caseSensitive: true}}
+	})
+}
+
 // Of returns the indexes of cells, whose text compares with or without regard
 // to letter case.
 func Of(cells *columnar.Cells, caseSensitive bool) *Index {
-	for {
-		held := cells.Indexes.Load()
-		// A copy of other cells brings their indexes along.
-		if both, ok := held.(*[2]Index); ok && both[0].Cells == cells {
-			if caseSensitive && cells.Type == scalar.Text {
-				return &both[1]
-			}
-			return &both[0]
-		}
-		cells.Indexes.CompareAndSwap(held, &[2]Index{{Cells: cells}, {Cells: cells, caseSensitive: true}})
+	if caseSensitive && cells.Type == scalar.Text {
+		return &indexesOf(cells).caseSensitive
 	}
+	return &indexesOf(cells).folded
 }
 
 // CaseSensitive reports whether letter case tells the column's texts apart.
@@ -59,28 +60,47 @@ func (x *Index) Fold(text string) string {
 	return scalar.Fold(text)
 }
 
-// Filled marks the rows that hold a value or a stray. It is nil where all do.
+// Filled marks the rows that hold a value or an invalid cell. It is nil where all do.
 func (x *Index) Filled() columnar.Bitmap {
 	if len(x.Cells.Invalid) == 0 {
 		return x.Cells.Valid
 	}
 	return x.filled.get(func() columnar.Bitmap {
 		filled := slices.Clone(x.Cells.Valid)
-		for _, stray := range x.Cells.Invalid {
-			filled.Set(int(stray.Row))
+		for _, cell := range x.Cells.Invalid {
+			filled.Set(int(cell.Row))
 		}
 		return filled
 	})
 }
 
+// lazy is a value that is built on first use. If building it panics, the next
+// caller tries again.
 type lazy[T any] struct {
-	once  sync.Once
+	mu    sync.Mutex
+	built atomic.Bool
 	value T
 }
 
 func (l *lazy[T]) get(build func() T) T {
-	l.once.Do(func() { l.value = build() })
+	if l.built.Load() {
+		return l.value
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.built.Load() {
+		l.value = build()
+		l.built.Store(true)
+	}
 	return l.value
+}
+
+// peek returns the value if it has been built, and otherwise the zero value.
+func (l *lazy[T]) peek() (value T) {
+	if l.built.Load() {
+		return l.value
+	}
+	return value
 }
 
 // Blocks returns the number of blocks that n rows take.

@@ -16,8 +16,8 @@ const (
 	maxEdited     = 48  // bytes of a text whose edits are looked up
 )
 
-// Nearest returns up to n of the column's texts or strays that text, which is
-// not among them, could be a slip for. Each has its first spelling.
+// Nearest returns up to n of the column's texts or invalid cells that text,
+// which is not among them, could be a typo for. Each has its first spelling.
 func (x *Index) Nearest(text string, n int) []string {
 	classes, want := x.Classes(), x.Fold(text)
 	if len(want) > maxSought {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
@@ -16,7 +17,7 @@ type Order struct {
 	// The keys are in one of these.
 	Wide   []int64
 	Narrow []int32
-	// Valid marks the rows with a key, and Filled those and the strays. Each is
+	// Valid marks the rows with a key, and Filled those and the invalid cells. Each is
 	// nil where that is all rows.
 	Valid, Filled columnar.Bitmap
 
@@ -75,24 +76,14 @@ func (x *Index) Order() *Order {
 }
 
 // AwaitOrder waits until [Index.Order] is quick to call, or ctx ends. Ranking a
-// long text column is the one build that can take seconds, so it goes on apart
-// from its caller, for whoever asks next.
+// long text column can take seconds, so it runs on a goroutine of its own, which
+// finishes the work for the next caller if this one leaves.
 func (x *Index) AwaitOrder(ctx context.Context) error {
-	if x.Cells.Type != scalar.Text || x.Cells.Len < 64*Block || x.ordered.Load() {
+	if x.Cells.Type != scalar.Text || x.Cells.Len < 64*Block || x.order.peek() != nil {
 		return nil
 	}
-	built := make(chan struct{})
-	go func() {
-		x.Order()
-		x.ordered.Store(true)
-		close(built)
-	}()
-	select {
-	case <-built:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	_, err := parallel.Call(ctx, func() (*Order, error) { return x.Order(), nil })
+	return err
 }
 
 // Summarize works out the ranges and the mass of o's keys, and returns o.

@@ -9,8 +9,8 @@ import (
 )
 
 // RowsSpelled returns, in order, the rows whose cell is spelled exactly as one
-// of values, with no folding: text and strays as they are held, and anything
-// else as JSON spells it. An empty value matches no row. The caller owns the slice.
+// of values, with no folding: text and invalid cells as they are held, and
+// anything else as JSON spells it. An empty value matches no row. The caller owns the slice.
 func RowsSpelled(cells *columnar.Cells, values []string) []int32 {
 	classes := Of(cells, false).Classes()
 	var rows []int32

@@ -15,7 +15,8 @@ import (
 type Texts struct {
 	Len    int
 	blocks []columnar.Strings
-	size   int // in bytes
+	size   int // of the texts, in bytes
+	copied int // bytes of the blocks that are not shared with the cells
 	grams  lazy[[]columnar.Bitmap]
 	counts lazy[*[256]int32]
 }
@@ -53,6 +54,9 @@ func (x *Index) Texts() *Texts {
 		eachBlock(t.Len, func(from, to int) { t.blocks[from/Block] = x.foldBlock(from, to) })
 		for _, block := range t.blocks {
 			t.size += int(block.Offsets[block.Len()] - block.Offsets[0])
+			if unsafe.SliceData(block.Bytes) != unsafe.SliceData(x.Cells.Strings.Bytes) {
+				t.copied += bytesOf(block.Bytes) + bytesOf(block.Offsets)
+			}
 		}
 		return t
 	})

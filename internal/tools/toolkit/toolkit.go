@@ -52,16 +52,11 @@ func Reach(dataset *tabular.Dataset, err error) ([]*tabular.Dataset, error) {
 	return []*tabular.Dataset{dataset}, nil
 }
 
-// CheckSource refuses to build a tool on no source, or on one that is known to
-// be withheld from its audience.
-func CheckSource(ctx context.Context, from tabular.Provider, audience tool.Audience) error {
+// CheckSource refuses to build a tool on no source. Approval is not checked
+// here, because it can change: each call checks it in [Dataset].
+func CheckSource(from tabular.Provider) error {
 	if from == nil {
 		return errors.New("the provider is nil")
-	}
-	if audience != tool.Internal {
-		if _, err := Dataset(tabular.WithPreview(ctx), from, audience); errors.Is(err, ErrWithheld) {
-			return tool.ErrNotApproved
-		}
 	}
 	return nil
 }

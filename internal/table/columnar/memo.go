@@ -1,0 +1,35 @@
+package columnar
+
+import "sync/atomic"
+
+// memo is a list of values that were computed from one Cells, one of each type.
+type memo struct {
+	owner *Cells // tells the list from one that came with a copy of other cells
+	value any
+	next  *memo
+}
+
+// memos is the head of the list.
+type memos = atomic.Pointer[memo]
+
+// Memo returns the value of type T that is kept with c, and calls build to make
+// it the first time. It lets another package keep what it computes from cells,
+// such as an index, for as long as they live. Callers that arrive together may
+// each call build, but all get the same value.
+func Memo[T any](c *Cells, build func(*Cells) *T) *T {
+	for {
+		head := c.memos.Load()
+		rest := head
+		if rest != nil && rest.owner != c {
+			rest = nil
+		}
+		for m := rest; m != nil; m = m.next {
+			if value, ok := m.value.(*T); ok {
+				return value
+			}
+		}
+		if value := build(c); c.memos.CompareAndSwap(head, &memo{c, value, rest}) {
+			return value
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package index
+
+import (
+	"unsafe"
+
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// Size returns about how many bytes the indexes of cells take so far, apart
+// from the cells themselves. It builds none.
+func Size(cells *columnar.Cells) int {
+	both := indexesOf(cells)
+	return both.folded.size() + both.caseSensitive.size()
+}
+
+func (x *Index) size() int {
+	n := bytesOf(x.filled.peek()) + bytesOf(x.decimals.peek().Rows)
+	if o := x.order.peek(); o != nil {
+		n += bytesOf(o.Ranges) + bytesOf(o.sorted)
+		if x.Cells.Narrow == nil && x.Cells.Ints == nil {
+			n += bytesOf(o.Wide) + bytesOf(o.Narrow)
+		}
+	}
+	if t := x.texts.peek(); t != nil {
+		n += t.copied
+		for _, gram := range t.grams.peek() {
+			n += bytesOf(gram)
+		}
+	}
+	if c := x.classes.peek(); c != nil {
+		p := c.postings.peek()
+		n += bytesOf(c.Counts) + bytesOf(c.First) + bytesOf(c.Respelled) + bytesOf(p.starts) + bytesOf(p.rows) +
+			bytesOf(c.keys.keys) + bytesOf(c.keys.slots) + bytesOf(c.texts.places) + bytesOf(c.texts.slots)
+		if c.ownCodes {
+			n += bytesOf(c.Codes.U8) + bytesOf(c.Codes.U16) + bytesOf(c.Codes.U32)
+		}
+	}
+	for i := range x.buckets {
+		if b := x.buckets[i].peek(); b != nil {
+			n += bytesOf(b.Cells.Narrow) + b.size()
+		}
+	}
+	return n
+}
+
+func bytesOf[T any](items []T) int {
+	var item T
+	return cap(items) * int(unsafe.Sizeof(item))
+}
