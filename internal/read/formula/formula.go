@@ -1,5 +1,5 @@
-// Package formula recognises the formulas of a totals row, which earn the flag
-// [grid.Sum]. It never runs one.
+// Package formula recognises the formulas of a total row, which earn the flags
+// [grid.Sum], [grid.Plus] and [grid.SumBelow]. It never evaluates a formula.
 package formula
 
 import "github.com/rowcall/rowcall/internal/read/grid"
@@ -30,30 +30,45 @@ func (r Ref) at(row, column int) (int, int) {
 // Area is a rectangle of cells on the formula's own sheet.
 type Area struct{ From, To Ref }
 
-// Sum is the areas that a formula adds up. It is empty for a formula that does
+// Sum is what a formula adds up. It is the zero Sum for a formula that does
 // anything else. Cells that share a formula share its Sum.
-type Sum []Area
+type Sum struct {
+	Areas []Area
+	// ByFunction says that SUM, SUBTOTAL or AGGREGATE does some of the adding.
+	ByFunction bool
+}
 
 // MaxAreas is the most areas that a [Sum] has: as many as SUM takes arguments.
 const MaxAreas = 255
 
 // Flags returns the flags of the cell at row and column that holds the formula.
 func (s Sum) Flags(row, column int) grid.Kind {
-	own, others := 0, false // how many cells it reads of its column, and whether any of another
-	for _, area := range s {
-		top, left := area.From.at(row, column)
-		bottom, right := area.To.at(row, column)
-		if max(top, bottom) >= row {
+	var (
+		own           int // how many cells it reads of its own column
+		others, below bool
+	)
+	for _, area := range s.Areas {
+		fromRow, fromColumn := area.From.at(row, column)
+		toRow, toColumn := area.To.at(row, column)
+		rows := grid.Span{First: min(fromRow, toRow), Last: max(fromRow, toRow)}
+		if rows.Contains(row) {
 			return grid.Formula
 		}
-		if min(left, right) <= column && column <= max(left, right) {
-			own += max(top, bottom) - min(top, bottom) + 1
+		if min(fromColumn, toColumn) <= column && column <= max(fromColumn, toColumn) {
+			own += rows.Last - rows.First + 1
 		}
-		others = others || left != column || right != column
+		others = others || fromColumn != column || toColumn != column
+		below = below || rows.First > row
 	}
-	// A running balance adds other columns to one earlier balance.
-	if own == 0 || own == 1 && others {
+	switch ownOnly := own > 1 && !others; {
+	case below && ownOnly:
+		return grid.Formula | grid.SumBelow
+	case below, own == 0, own == 1 && others: // the last is a running balance
 		return grid.Formula
+	case s.ByFunction:
+		return grid.Formula | grid.Sum
+	case ownOnly:
+		return grid.Formula | grid.Plus
 	}
-	return grid.Formula | grid.Sum
+	return grid.Formula
 }

@@ -1,6 +1,7 @@
 package formula_test
 
 import (
+	"math/bits"
 	"testing"
 
 	"github.com/rowcall/rowcall/internal/read/formula"
@@ -31,6 +32,20 @@ func TestFlags(t *testing.T) {
 	}
 }
 
+func TestOtherTotals(t *testing.T) {
+	for want, list := range map[grid.Kind][]string{
+		grid.Plus:     {"C5+C9", "=+c2 + $C$3+C4", "ROUND(C2+C3,2)"},
+		grid.SumBelow: {"SUM(C11:C20)", "C11+C15", "SUM(C2:C9)+C12", "SUBTOTAL(9,C11:C12)"},
+		0:             {"C9", "C9+1", "C9+B10", "C8+C9+B9", "C8-C9", "B8+B9", "SUM(C11)", "C11+B10", "SUM(C2:C20)", "SUM(B11:C20)"},
+	} {
+		for _, text := range list {
+			if got := formula.Flags(text, 10, 2); got != grid.Formula|want {
+				t.Errorf("Flags(%s) = %b, want %b", text, got, grid.Formula|want)
+			}
+		}
+	}
+}
+
 func TestSharedFormulaMoves(t *testing.T) {
 	if formula.Parse("SUM(C2:C9)", 10, 2, nil).Flags(10, 5)&grid.Sum == 0 {
 		t.Error("a relative column does not move")
@@ -46,8 +61,9 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		anywhere := func(string, string) (grid.Range, bool) { return grid.Range{}, true }
-		if len(formula.Parse(text, 10, 2, anywhere)) > 0 && !formula.MaySum([]byte(text)) {
-			t.Errorf("MaySum misses %q", text)
+		flags := formula.Parse(text, 10, 2, anywhere).Flags(10, 2)
+		if flags&grid.Formula == 0 || bits.OnesCount8(uint8(flags)) > 2 {
+			t.Errorf("%q has the flags %b", text, flags)
 		}
 	})
 }

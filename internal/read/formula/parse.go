@@ -14,37 +14,57 @@ const maxText = 8192
 type Tables func(table, column string) (grid.Range, bool)
 
 // Parse reads the formula text of the cell at row and column. The result is
-// empty unless the formula is SUM, SUBTOTAL or AGGREGATE of cells on its own
-// sheet, or such terms added to one another and to cells, perhaps within ROUND.
-// Tables may be nil.
+// the zero Sum unless the formula only adds up cells of its own sheet: with +,
+// SUM, SUBTOTAL or AGGREGATE, perhaps within ROUND. Tables may be nil.
 func Parse(text string, row, column int, tables Tables) Sum {
-	if len(text) > maxText {
-		return nil
+	if len(text) > maxText || !MaySum(text) {
+		return Sum{}
 	}
 	p := parser{rest: text, row: row, column: column, tables: tables}
 	p.take("=")
-	if !p.terms() || !p.summed || strings.TrimSpace(p.rest) != "" || len(p.areas) > MaxAreas {
-		return nil
+	if !p.terms() || strings.TrimSpace(p.rest) != "" || len(p.Areas) > MaxAreas {
+		return Sum{}
 	}
-	return p.areas
+	return p.Sum
 }
 
-// MaySum is a quick test that every formula with a [Sum] passes, and few others.
-func MaySum(text []byte) bool {
-	for i := 0; i+3 < len(text); i++ {
+// MaySum is a quick test that every formula of a total passes, and few others:
+// it may name one of the functions, or it adds cells of one column.
+func MaySum[Text string | []byte](text Text) bool {
+	plus := false
+	for i := 0; i+1 < len(text); i++ {
 		if a, b := text[i]|0x20, text[i+1]|0x20; a == 's' && b == 'u' || a == 'g' && b == 'g' {
 			return true
 		}
+		plus = plus || text[i] == '+'
 	}
-	return false
+	return plus && namesOneColumn(text)
+}
+
+// namesOneColumn reports whether all cell references in a formula have the same letters.
+func namesOneColumn[Text string | []byte](text Text) bool {
+	first, letters := 0, 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c|0x20-'a' < 26:
+			letters = letters<<5 | int(c&0x1f)
+			continue
+		case letters == 0, c == '(': // a function's name comes before a bracket
+		case first == 0:
+			first = letters
+		case letters != first:
+			return false
+		}
+		letters = 0
+	}
+	return true
 }
 
 type parser struct {
 	rest        string
 	row, column int
 	tables      Tables
-	areas       Sum
-	summed      bool
+	Sum
 }
 
 // take passes over spaces and then word, in any letter case, if that is next.
@@ -75,13 +95,13 @@ func (p *parser) terms() bool {
 func (p *parser) term() bool {
 	switch {
 	case p.take("SUM("):
-		p.summed = true
+		p.ByFunction = true
 		return p.arguments()
 	case p.take("SUBTOTAL("):
-		p.summed = true
+		p.ByFunction = true
 		return p.constant() && p.comma() && p.arguments()
 	case p.take("AGGREGATE("), p.take("_xlfn.AGGREGATE("):
-		p.summed = true
+		p.ByFunction = true
 		return p.constant() && p.comma() && p.constant() && p.comma() && p.arguments()
 	case p.take("ROUND("):
 		return p.terms() && p.comma() && p.constant() && p.take(")")
@@ -120,7 +140,7 @@ func (p *parser) area() bool {
 		to, ok = p.ref()
 	}
 	if ok {
-		p.areas = append(p.areas, Area{from, to})
+		p.Areas = append(p.Areas, Area{from, to})
 	}
 	return ok
 }
@@ -172,7 +192,7 @@ func (p *parser) tableColumn() bool {
 	cells, ok := p.tables(p.rest[:open], string(name))
 	if ok {
 		p.rest = rest
-		p.areas = append(p.areas, Area{Ref{Row: cells.Rows.First, Column: cells.Columns.First}, Ref{Row: cells.Rows.Last, Column: cells.Columns.Last}})
+		p.Areas = append(p.Areas, Area{Ref{Row: cells.Rows.First, Column: cells.Columns.First}, Ref{Row: cells.Rows.Last, Column: cells.Columns.Last}})
 	}
 	return ok
 }

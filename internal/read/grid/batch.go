@@ -25,6 +25,12 @@ const (
 	// Sum marks a SUM or SUBTOTAL formula that reads only rows above its own,
 	// its own column among them.
 	Sum
+	// Plus marks a formula such as =C2+C3, which adds two or more cells above
+	// it in its own column, and nothing else.
+	Plus
+	// SumBelow marks a formula that adds two or more cells of its own column
+	// and nothing else, where some of them are below it.
+	SumBelow
 )
 
 // Base returns k without its flags.

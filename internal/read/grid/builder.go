@@ -21,7 +21,7 @@ const (
 // in order. Of two filled cells at one place, the later stands.
 //
 // Each method takes a row counted from 1, a column counted from 0, and any of
-// the flags [Formula] and [Sum]. The first failure ends the building, and
+// the flags of a [Kind]. The first failure ends the building, and
 // [Builder.Err] and [Builder.Finish] return it.
 type Builder struct {
 	sheet    *Sheet
@@ -68,6 +68,14 @@ func NewBuilder(sheet *Sheet, meter *Meter) *Builder {
 // SetStyle sets the style of the cells that are added from now on.
 func (b *Builder) SetStyle(style Style) { b.style = style }
 
+// SetListedStyle is [Builder.SetStyle] for an index in a workbook's list of
+// styles. An index outside the list is the zero Style.
+func (b *Builder) SetListedStyle(list []Style, index int) {
+	if b.style = 0; uint(index) < uint(len(list)) {
+		b.style = list[index]
+	}
+}
+
 // Text adds a copy of text, trimmed, unless it is blank. Its leading spaces
 // add to the cell's indent.
 func (b *Builder) Text(row, column int, text string, flags Kind) {
@@ -87,8 +95,8 @@ func (b *Builder) Shared(row, column, index int, flags Kind) {
 	}
 	if b.sheet.Shared[index] != "" && b.enter(row, column) {
 		style := b.style
-		if index < len(b.sheet.SharedIndents) {
-			style = style.Indented(b.sheet.SharedIndents[index].Indent())
+		if index < len(b.sheet.sharedIndents) {
+			style = style.Indented(b.sheet.sharedIndents[index].Indent())
 		}
 		b.add(column, Text|flags, style, sharedRef|Ref(index), 0)
 	}

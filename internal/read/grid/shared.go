@@ -46,11 +46,13 @@ func (s *SharedTexts) Add(text []byte) error {
 	return nil
 }
 
-// Texts returns the texts in the order of their adding.
-func (s *SharedTexts) Texts() []string { return s.texts }
-
-// Indents returns the value for [Sheet.SharedIndents].
-func (s *SharedTexts) Indents() []Style { return s.indents }
+// AttachTo lets a sheet's cells refer to the texts, in the order in which they
+// were added. A nil collection has none.
+func (s *SharedTexts) AttachTo(sheet *Sheet) {
+	if s != nil {
+		sheet.Shared, sheet.sharedIndents = s.texts, s.indents
+	}
+}
 
 // borrow views a buffer as a string, which must not outlive the buffer's next change.
 func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -38,9 +38,9 @@ type Sheet struct {
 
 	// Shared holds the texts that cells refer to by index, already trimmed.
 	Shared []string
-	// SharedIndents holds the leading spaces that were trimmed from each of
+	// sharedIndents holds the leading spaces that were trimmed from each of
 	// Shared. It ends with the last text that had any.
-	SharedIndents []Style
+	sharedIndents []Style
 	// Formats holds the number formats that cells refer to by index.
 	Formats []Format
 	Epoch   Epoch

@@ -65,9 +65,9 @@ func (t *Table) SetStyles(ids []int) {
 	t.styles = make([]style, len(ids))
 	for i, id := range ids {
 		var index int32
-		if code := t.codes[id]; code != "" {
+		if code, defined := t.codes[id]; code != "" {
 			index = int32(t.AddCode(code))
-		} else if t.incomplete && id > lastBuiltIn {
+		} else if t.incomplete && !defined && id > lastBuiltIn {
 			index = grid.LostFormat
 		} else if dateOrTime(id) {
 			t.styles[i] = style{int32(grid.Date), int32(grid.Time)}

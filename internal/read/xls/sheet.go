@@ -17,16 +17,19 @@ const checkEvery = 1 << 13
 // sheetReader reads one worksheet.
 type sheetReader struct {
 	records
-	book    *book
-	sheet   *grid.Sheet
-	builder *grid.Builder
-	text    textReader
-	sums    map[uint32]formula.Sum // of shared formulas, by their first cell
-	areas   formula.Sum            // a buffer
+	book     *book
+	sheet    *grid.Sheet
+	builder  *grid.Builder
+	text     textReader
+	sums     map[uint32]formula.Sum // of shared formulas, by their first cell
+	areas    []formula.Area         // a buffer
+	window   []byte                 // the body of the last Window2 record
+	filtered bool                   // the sheet has an autofilter
 }
 
 func readSheet(ctx context.Context, b *book, t *tab) error {
-	t.sheet.Shared, t.sheet.Formats, t.sheet.Epoch = b.shared, b.formats.Formats(), b.epoch
+	b.shared.AttachTo(t.sheet)
+	t.sheet.Formats, t.sheet.Epoch = b.formats.Formats(), b.epoch
 	r := &sheetReader{
 		records: records{rest: t.records},
 		book:    b,
@@ -51,6 +54,9 @@ func readSheet(ctx context.Context, b *book, t *tab) error {
 		case r.id == recEOF:
 			if depth--; depth == 0 {
 				report(0)
+				if r.filtered {
+					t.sheet.Declare(grid.Declared{Kind: grid.AutoFilter, Range: b.filters[t.index], HeaderRows: 1})
+				}
 				return r.builder.Finish()
 			}
 		case depth == 1:
@@ -93,6 +99,7 @@ func (r *sheetReader) readRecord() error {
 		return damaged(fmt.Sprintf("a cell of the sheet %q is incomplete", r.sheet.Name))
 	}
 	row, column, style := u16(body, 0)+1, u16(body, 2), u16(body, 4)
+	r.builder.SetListedStyle(r.book.styles, style)
 	switch r.id {
 	case recLabelSST:
 		r.builder.Shared(row, column, int(u32(body, 6)), 0)
@@ -100,6 +107,7 @@ func (r *sheetReader) readRecord() error {
 		r.addNumber(row, column, style, float(body[6:]), 0)
 	case recRK, recMulRK:
 		for cells := body[4:]; len(cells) >= 6; cells, column = cells[6:], column+1 {
+			r.builder.SetListedStyle(r.book.styles, u16(cells, 0))
 			r.addNumber(row, column, u16(cells, 0), rkNumber(u32(cells, 2)), 0)
 		}
 	case recLabel, recRString:
@@ -115,22 +123,6 @@ func (r *sheetReader) readRecord() error {
 		return r.readFormula(row, column, style)
 	}
 	return nil
-}
-
-// readLayout takes merges and hidden columns from the records that have them.
-func (r *sheetReader) readLayout() {
-	span := func(b []byte, at, base int) grid.Span {
-		first, last := u16(b, at)+base, u16(b, at+2)+base
-		return grid.Span{First: min(first, last), Last: max(first, last)}
-	}
-	switch body := r.body; {
-	case r.id == recColInfo && len(body) >= 9 && (body[8]&1 != 0 || u16(body, 4) == 0):
-		r.sheet.HiddenColumns = append(r.sheet.HiddenColumns, span(body, 0, 0))
-	case r.id == recMergeCells:
-		for at := 2; at+8 <= len(body); at += 8 {
-			r.sheet.Merges = append(r.sheet.Merges, grid.Range{Rows: span(body, at, 1), Columns: span(body, at+4, 0)})
-		}
-	}
 }
 
 // readFormula adds the saved value of a Formula record.

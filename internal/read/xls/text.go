@@ -29,6 +29,11 @@ func (t *textReader) read(r *records, lengthSize int) ([]byte, error) {
 	if !ok {
 		return nil, errShortText
 	}
+	return t.readChars(r, length)
+}
+
+// readChars is read for a string whose length is stated elsewhere.
+func (t *textReader) readChars(r *records, length int) ([]byte, error) {
 	if t.buf = t.buf[:0]; t.biff8 {
 		return t.readUnicode(r, length)
 	}

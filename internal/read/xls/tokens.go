@@ -55,7 +55,9 @@ func (r *sheetReader) sumOf(tokens []byte, row, column int) formula.Sum {
 	}
 	first := u32(tokens, 1)
 	if r.take(recShrFmla) {
-		r.sums[first] = slices.Clone(r.parseSum(tokensAt(r.body, 8), row, column))
+		sum := r.parseSum(tokensAt(r.body, 8), row, column)
+		sum.Areas = slices.Clone(sum.Areas)
+		r.sums[first] = sum
 	}
 	return r.sums[first]
 }
@@ -71,7 +73,7 @@ func (r *sheetReader) parseSum(tokens []byte, row, column int) formula.Sum {
 		}
 		size := r.operandSize(ptg)
 		if size < 0 || size >= len(tokens) || len(r.areas) > formula.MaxAreas {
-			return nil
+			return formula.Sum{}
 		}
 		operand := tokens[1 : 1+size]
 		tokens = tokens[1+size:]
@@ -82,23 +84,23 @@ func (r *sheetReader) parseSum(tokens []byte, row, column int) formula.Sum {
 			constants++
 		case ptgAttr:
 			if operand[0]&attrControl != 0 {
-				return nil
+				return formula.Sum{}
 			}
 			summed = summed || operand[0]&attrSum != 0
 		case ptgFunc, ptgFuncVar:
 			function := u16(operand, size-2)
 			if function != funcSum && function != funcSubtotal && function != funcRound {
-				return nil
+				return formula.Sum{}
 			}
 			if summed = summed || function != funcRound; function != funcSum {
 				constants--
 			}
 		}
 	}
-	if !summed || constants != 0 {
-		return nil
+	if constants != 0 {
+		return formula.Sum{}
 	}
-	return r.areas
+	return formula.Sum{Areas: r.areas, ByFunction: summed}
 }
 
 // operandSize returns how many bytes follow a token, or -1 if no sum has it.

@@ -28,12 +28,13 @@ func ReadAll(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workboo
 
 // book is what a workbook's global records say.
 type book struct {
-	meter   *grid.Meter
-	text    textReader
-	epoch   grid.Epoch
-	formats *numfmt.Table
-	shared  []string
+	meter *grid.Meter
+	text  textReader
+	epoch grid.Epoch
+	styleList
+	shared  *grid.SharedTexts
 	tabs    []*tab
+	filters map[int]grid.Range // the range of each autofilter, by its tab's index
 
 	done  atomic.Int64
 	total int64
@@ -41,7 +42,8 @@ type book struct {
 
 // tab is a sheet and its records.
 type tab struct {
-	sheet   *grid.Sheet // nil for one that is no worksheet
+	sheet   *grid.Sheet // nil for a chart, a macro sheet or a module
+	index   int         // in book.tabs
 	offset  int64
 	records []byte
 }
@@ -57,7 +59,7 @@ func read(ctx context.Context, data []byte, meter *grid.Meter, hiddenToo bool) (
 	if err != nil {
 		return nil, err
 	}
-	b := &book{meter: meter, formats: numfmt.NewTable()}
+	b := &book{meter: meter, styleList: styleList{formats: numfmt.NewTable()}, filters: map[int]grid.Range{}}
 	if err := b.readGlobals(ctx, stream); err != nil {
 		return nil, err
 	}
@@ -94,23 +96,26 @@ func (b *book) readGlobals(ctx context.Context, stream []byte) error {
 	if kind == 0x10 { // a lone worksheet, as simple exporters write
 		b.tabs = []*tab{{sheet: &grid.Sheet{Name: "Sheet1"}}}
 	}
-	var styles []int
 	for r.next() {
 		var err error
 		switch {
 		case r.id == recEOF:
-			b.formats.SetStyles(styles)
+			b.formats.SetStyles(b.formatIDs)
 			return nil
 		case r.id == recFilePass:
 			return errPassword
 		case r.id == recCodePage && len(r.body) >= 2:
 			b.text.codePage, b.text.decoder = u16(r.body, 0), nil
-		case r.id == recDate1904 && len(r.body) >= 2 && u16(r.body, 0) != 0:
+		case r.id == recDate1904 && len(r.body) > 0 && r.body[0] != 0:
 			b.epoch = grid.Epoch1904
-		case r.id == recXF && len(r.body) >= 4:
-			styles = append(styles, u16(r.body, 2))
+		case r.id == recFont:
+			b.readFont(r.body)
+		case r.id == recXF:
+			b.readCellStyle(r.body, b.text.biff8)
+		case r.id == recLbl:
+			b.readName(r.body)
 		case r.id == recFormat:
-			err = b.readFormat(r)
+			b.readFormat(r, &b.text)
 		case r.id == recBoundSheet:
 			err = b.readTab(r)
 		case r.id == recSST:
@@ -123,29 +128,18 @@ func (b *book) readGlobals(ctx context.Context, stream []byte) error {
 	return damaged("its workbook ends early")
 }
 
-func (b *book) readFormat(r *records) error {
-	id, _ := r.integer(2)
-	lengthSize := 1
-	if b.text.biff8 {
-		lengthSize = 2
-	}
-	code, err := b.text.read(r, lengthSize)
-	b.formats.Define(id, string(code))
-	return err
-}
-
 func (b *book) readTab(r *records) error {
 	if len(r.body) < 6 {
 		return damaged("its list of sheets is broken")
 	}
-	t := &tab{offset: int64(u32(r.body, 0))}
+	t := &tab{index: len(b.tabs), offset: int64(u32(r.body, 0))}
 	hidden, worksheet := r.body[4]&3 != 0, r.body[5] == 0
+	if b.tabs = append(b.tabs, t); !worksheet {
+		return nil
+	}
 	r.skip(6)
 	name, err := b.text.read(r, 1)
-	if worksheet {
-		t.sheet = &grid.Sheet{Name: string(name), Hidden: hidden}
-	}
-	b.tabs = append(b.tabs, t)
+	t.sheet = &grid.Sheet{Name: string(name), Hidden: hidden}
 	return err
 }
 
@@ -161,7 +155,7 @@ func (b *book) readShared(ctx context.Context, r *records) error {
 	for n := 1; r.more(); n++ {
 		text, err := b.text.read(r, 2)
 		if err != nil {
-			break // only a cell that needs the text makes this a fault
+			break // this matters only if a cell refers to the text
 		}
 		if err = shared.Add(text); err == nil && n%checkEvery == 0 {
 			err = ctx.Err()
@@ -170,7 +164,7 @@ func (b *book) readShared(ctx context.Context, r *records) error {
 			return err
 		}
 	}
-	b.shared = shared.Texts()
+	b.shared = shared
 	return ctx.Err()
 }
 

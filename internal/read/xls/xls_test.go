@@ -100,6 +100,11 @@ var recordCases = []struct {
 		"A5=sum:1 B5=formula:2 A6=sum:3 A7=sum:4 A8=formula:5 A9=formula:6",
 	},
 	{
+		"other totals",
+		stream(0x0600, "", formula(1, 0, double(1), "\x24\x01\x00\x00\xc0\x24\x02\x00\x00\xc0\x03")+formula(5, 0, double(2), "\x24\x01\x00\x00\xc0\x24\x02\x00\x00\xc0\x03")),
+		"A1=below:1 A5=plus:2",
+	},
+	{
 		"a shared sum",
 		stream(0x0600, "", formula(5, 0, double(1), firstA5)+record(0x04BC, "\x2d\xfc\xff\xff\xff\x00\xc0\x00\xc0"+attrSum, 4, 4, 0x0100, 0x0200, 13)+
 			formula(5, 1, double(2), firstA5)),
@@ -222,6 +227,7 @@ func TestRefusals(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(xlstest.Write(sample()...))
 	f.Add(xlstest.Stream(sample()...))
+	f.Add(report())
 	for _, tc := range recordCases {
 		f.Add(tc.data)
 	}

@@ -76,7 +76,7 @@ func (r *sheetReader) readPlainCell(buf []byte, i int) bool {
 		return false
 	case xmlscan.Has(buf, i, ">"):
 		r.row, r.column = row, column-1
-		r.setStyle(style)
+		r.builder.SetListedStyle(r.book.styles, style)
 		r.readPlainContent(buf, i+1, typ, style)
 	case xmlscan.Has(buf, i, "/>"):
 		r.row, r.column, r.Pos = row, column-1, i+len("/>")

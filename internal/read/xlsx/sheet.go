@@ -132,17 +132,8 @@ func (r *sheetReader) readCell() {
 	if r.column >= max(excelColumns, r.Limits.Columns) {
 		r.Fail(r.Limits.CheckColumns(r.column + 1))
 	}
-	r.setStyle(style)
+	r.builder.SetListedStyle(r.book.styles, style)
 	r.readContent(r.Inside(), typ, style, 0)
-}
-
-// setStyle gives the current cell the style at that index of the workbook's list.
-func (r *sheetReader) setStyle(index int) {
-	var style grid.Style
-	if uint(index) < uint(len(r.book.styles)) {
-		style = r.book.styles[index]
-	}
-	r.builder.SetStyle(style)
 }
 
 func typeNamed(name []byte) cellType {
@@ -207,7 +198,7 @@ func (r *sheetReader) flagsOf(text []byte, index int) grid.Kind {
 	case index < 0:
 	case len(text) == 0:
 		sum = r.sums[index]
-	case sum == nil:
+	case sum.Areas == nil:
 		delete(r.sums, index)
 	default:
 		r.sums[index] = sum

@@ -69,7 +69,7 @@ func read(ctx context.Context, data []byte, meter *grid.Meter, hiddenToo bool) (
 	}
 	err = parallel.Do(ctx, len(wanted), func(i int) error {
 		sheet := wanted[i].sheet
-		sheet.Shared, sheet.SharedIndents = shared.Texts(), shared.Indents()
+		shared.AttachTo(sheet)
 		sheet.Formats, sheet.Epoch = b.formats.Formats(), b.epoch
 		return readSheet(ctx, a, b, wanted[i])
 	})
@@ -88,7 +88,7 @@ func read(ctx context.Context, data []byte, meter *grid.Meter, hiddenToo bool) (
 // an error, it returns none of them.
 func readShared(ctx context.Context, a *archive, part *zip.File) (*grid.SharedTexts, error) {
 	if part == nil {
-		return &grid.SharedTexts{}, nil
+		return nil, nil
 	}
 	var shared *grid.SharedTexts
 	err := a.Scan(ctx, part, func(s *xmlscan.Scanner) error {
@@ -121,7 +121,7 @@ func readShared(ctx context.Context, a *archive, part *zip.File) (*grid.SharedTe
 		}
 	})
 	if err != nil {
-		return &grid.SharedTexts{}, err
+		return nil, err
 	}
 	return shared, nil
 }

@@ -52,9 +52,14 @@ func spellCell(t testing.TB, sheet *grid.Sheet, cell grid.Cell) string {
 		t.Fatalf("the text %q is not trimmed UTF-8", cell.Text)
 	}
 	flag := ""
-	if cell.Kind&grid.Sum != 0 {
+	switch {
+	case cell.Kind&grid.Sum != 0:
 		flag = "sum:"
-	} else if cell.Kind&grid.Formula != 0 {
+	case cell.Kind&grid.Plus != 0:
+		flag = "plus:"
+	case cell.Kind&grid.SumBelow != 0:
+		flag = "below:"
+	case cell.Kind&grid.Formula != 0:
 		flag = "formula:"
 	}
 	switch cell.Kind.Base() {
