@@ -12,6 +12,7 @@ type chunk struct {
 	start, stop, end int
 
 	batches  []*grid.Batch // their rows count from the chunk's first
+	fields   grid.FieldRuns
 	records  int
 	cells    int
 	repaired []int
@@ -41,7 +42,8 @@ func (c *chunk) read(s scanner) {
 		start := s.pos
 		s.record()
 		c.err = s.err
-		if fields := len(s.refs) - s.recordStart; fields > s.limits.Columns {
+		fields := len(s.refs) - s.recordStart
+		if fields > s.limits.Columns {
 			c.err = s.limits.CheckColumns(fields)
 		}
 		for len(s.refs) > s.recordStart && s.refs[len(s.refs)-1] == 0 {
@@ -57,6 +59,7 @@ func (c *chunk) read(s scanner) {
 			c.repaired = append(c.repaired, c.records)
 		}
 		if width > 0 && c.err == nil {
+			c.fields.Add(c.records, fields)
 			p.rows, p.ends, p.width = append(p.rows, int32(c.records)), append(p.ends, int32(len(s.refs))), max(p.width, width)
 		}
 		if len(p.rows) == batchRows || len(s.refs) >= batchCells {

@@ -26,6 +26,9 @@ const chunkBytes = 1 << 19
 // Read splits UTF-8 text into cells, which keep referring to it.
 func Read(ctx context.Context, text string, given Dialect, meter *grid.Meter) (*File, error) {
 	text = strings.TrimRight(text, "\x00\x1a") // padding, and the end-of-file mark of DOS
+	if (given == Dialect{} || given == Dialect{Separator: '|'}) && isBoxed(text) {
+		return readBoxed(ctx, text, meter)
+	}
 	declared, start := cutSeparatorLine(text)
 	if given.Separator == 0 {
 		given.Separator = declared
@@ -53,7 +56,7 @@ func Read(ctx context.Context, text string, given Dialect, meter *grid.Meter) (*
 		return nil, err
 	}
 
-	file := &File{Sheet: &grid.Sheet{Separator: found.separator(), Fields: found.fields}}
+	file := &File{Sheet: &grid.Sheet{Separator: found.separator()}}
 	if found.dialect.Separator != noSeparator {
 		file.Separator = string(found.dialect.Separator)
 	}
@@ -86,6 +89,9 @@ func (f *File) add(c *chunk, before int) {
 		}
 	}
 	f.Sheet.Batches = append(f.Sheet.Batches, c.batches...)
+	for _, run := range c.fields {
+		f.Sheet.Fields.Add(before+int(run.Row), int(run.Count))
+	}
 	for _, row := range c.repaired {
 		f.Repaired = append(f.Repaired, before+row)
 	}

@@ -26,7 +26,6 @@ type shape struct {
 type sample struct {
 	dialect *Dialect
 	records [][]string // without blank lines and comments
-	fields  []int      // of every record
 	lines   []string   // the records as written
 
 	start       int     // the first record of the table, after any titles
@@ -44,7 +43,7 @@ func takeSample(text string, start int, d *Dialect) *sample {
 	for scan.pos < min(len(text), start+sampleBytes) && len(s.records) < sampleRecords {
 		scan.reset()
 		scan.record()
-		s.fields, s.repairs = append(s.fields, len(scan.refs)), s.repairs+scan.repairs
+		s.repairs += scan.repairs
 		line := scalar.Trim(text[scan.base:scan.pos])
 		if line == "" || len(s.records) == 0 && strings.HasPrefix(line, "# ") && scan.pos < len(text) {
 			continue

@@ -46,8 +46,8 @@ type Sheet struct {
 	Epoch   Epoch
 	// Separator is the field separator of a text file, and 0 for a workbook.
 	Separator byte
-	// Fields counts the fields, filled or not, of a text file's first rows.
-	Fields []int
+	// Fields counts the fields, filled or not, of each row of a text file.
+	Fields FieldRuns
 }
 
 // Span is a run of rows or columns, both ends included.

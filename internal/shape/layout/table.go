@@ -94,9 +94,9 @@ func (b *block) findNeighbour(t *Table) {
 // findLongRows notes the rows that go on past the header, whose last named
 // column is given.
 func (b *block) findLongRows(t *Table, last int) {
-	knownWidth := t.HeaderRow <= len(b.Fields)
+	knownWidth := len(b.Fields) > 0
 	if knownWidth {
-		last = max(last, b.Fields[t.HeaderRow-1]-1)
+		last = max(last, b.Fields.Count(t.HeaderRow)-1)
 	}
 	if t.Columns[len(t.Columns)-1].Index <= last {
 		return
