@@ -12,11 +12,16 @@ import (
 type affixes struct {
 	unit        string
 	minus, plus bool
-	touching    bool // the unit is letters, with no space before the digits
+	side        Side
+	touching    bool // letters stand before the digits, with no space between
 }
 
 // strip takes signs, brackets and a unit off s, and returns what is left.
 func (a *affixes) strip(s string) (string, bool) {
+	if len(s) > 1 && s[0] == '\'' && (s[1] == '-' || s[1] == '+') {
+		s = s[1:] // exports add the apostrophe so that no program takes the cell for a formula
+	}
+	s = a.cutSide(s)
 	first := 0
 	for first < len(s) && !isDigit(s[first]) {
 		first++
@@ -47,8 +52,43 @@ func (a *affixes) strip(s string) (string, bool) {
 	if !ok || opened != closed || (opened && (a.minus || a.plus)) {
 		return "", false
 	}
-	a.minus = a.minus || opened
+	if a.side != 0 && (opened || a.minus || a.plus || a.unit == "%") {
+		return "", false
+	}
+	a.minus = a.minus || opened || a.side == Debit
 	return digits, true
+}
+
+// cutSide takes CR or DR off an amount. Before the digits, or touching them, those
+// letters are often part of a code (CR 2032, 4DR), so the amount must then have cents.
+func (a *affixes) cutSide(s string) string {
+	hasCents := func(s string) bool {
+		return len(s) > 3 && (s[len(s)-3] == '.' || s[len(s)-3] == ',') && isDigit(s[len(s)-1])
+	}
+	if len(s) < len("5 CR") {
+		return s
+	}
+	end := strings.TrimSuffix(s, ".")
+	if side := sideNamed(end[len(end)-2:]); side != 0 {
+		if rest := end[:len(end)-2]; HasDigit(rest) && (Trim(rest) != rest || hasCents(rest)) {
+			a.side = side
+			return Trim(rest)
+		}
+	} else if side := sideNamed(s[:2]); side != 0 && s[2] == ' ' && hasCents(s) {
+		a.side = side
+		return s[3:]
+	}
+	return s
+}
+
+func sideNamed(letters string) Side {
+	switch letters {
+	case "CR", "Cr", "cr":
+		return Credit
+	case "DR", "Dr", "dr":
+		return Debit
+	}
+	return 0
 }
 
 // stripWithoutDigits reads full-width digits, and "$ -", which is how an
@@ -122,6 +162,9 @@ func leadingUnit(s string) string {
 	return s[:end]
 }
 
+// IsCurrency reports whether a unit is a currency, such as $, NT$, EUR or kr.
+func IsCurrency(unit string) bool { return unit != "" && unit != "%" && leadingUnit(unit) == unit }
+
 // currencyWords leaves out those that are mostly something else, such as TOP and ALL.
 var currencyWords = wordSet(`USD EUR GBP JPY CNY RMB TWD NTD HKD SGD KRW INR AUD NZD CAD CHF SEK NOK DKK ISK PLN CZK HUF
 	RON BGN RUB UAH TRY ILS AED SAR QAR KWD EGP ZAR NGN KES BRL MXN ARS CLP COP THB VND IDR MYR PHP PKR BDT LKR
@@ -135,7 +178,7 @@ func wordSet(words string) map[string]bool {
 	return set
 }
 
-// SameUnit reports whether two spellings are certainly of one unit.
+// SameUnit reports whether two spellings are certainly of one unit, such as € and EUR, or day and days.
 func SameUnit(a, b string) bool { return a == b || canonicalUnit(a) == canonicalUnit(b) }
 
 func canonicalUnit(unit string) string {
@@ -154,6 +197,12 @@ func canonicalUnit(unit string) string {
 		return "¥"
 	case "Kr":
 		return "kr"
+	}
+	if measure, ok := findMeasure(unit); ok {
+		return measure
+	}
+	if len(unit) > 3 && isLetter(unit[len(unit)-1]) { // a counted thing, such as box and boxes
+		return strings.TrimSuffix(strings.TrimSuffix(unit, "s"), "e")
 	}
 	return unit
 }

@@ -14,7 +14,7 @@ const maxHourDigits = 6
 
 // clock reads a time of day or a duration into m.
 func (c *cursor) clock(m *Moment) bool {
-	half, negative := wholeDay, false
+	start, half, negative := c.i, wholeDay, false
 	if !isDigit(c.peek()) {
 		half = c.halfDay()
 		c.spaces()
@@ -27,6 +27,9 @@ func (c *cursor) clock(m *Moment) bool {
 	var rest int64
 	hasMinutes := c.skip(':')
 	if hasMinutes {
+		if half == wholeDay && start == 0 && c.minutesAndSeconds(m, hour, negative) {
+			return true
+		}
 		if rest = c.minutes(); rest < 0 {
 			return false
 		}
@@ -55,24 +58,54 @@ func (c *cursor) clock(m *Moment) bool {
 	return true
 }
 
+// minutesAndSeconds reads the seconds that end a duration such as 1:32.481. With
+// no fraction, that takes the notation MinutesSeconds.
+func (c *cursor) minutesAndSeconds(m *Moment, minutes int, negative bool) bool {
+	start := c.i
+	seconds := c.seconds()
+	hasFraction := c.i > start+2
+	if seconds < 0 || !c.done() {
+		c.i = start
+		return false
+	}
+	if !hasFraction && c.notation != MinutesSeconds {
+		c.i, c.traits = start, c.traits|TwoParts
+		return false
+	}
+	c.traits |= NoHours
+	if m.Type, m.Micros = Duration, int64(minutes)*Minute+seconds; negative {
+		m.Micros = -m.Micros
+	}
+	return true
+}
+
 // minutes reads mm, mm:ss or mm:ss.fff as microseconds, or returns -1.
 func (c *cursor) minutes() int64 {
-	minute, second := c.pair(), 0
-	var micros int64
+	minute := c.pair()
+	var seconds int64
 	if c.skip(':') {
-		second = c.pair()
-		if c.skip('.') || c.skip(',') {
-			fraction, digits := c.number()
-			if digits == 0 {
-				return -1
-			}
-			micros = int64(fraction) * Pow10[9-digits] / 1000
-		}
+		seconds = c.seconds()
 	}
-	if uint(minute) >= 60 || uint(second) >= 60 {
+	if uint(minute) >= 60 || seconds < 0 {
 		return -1
 	}
-	return int64(minute)*Minute + int64(second)*Second + micros
+	return int64(minute)*Minute + seconds
+}
+
+// seconds reads ss or ss.fff as microseconds, or returns -1.
+func (c *cursor) seconds() int64 {
+	second := c.pair()
+	if uint(second) >= 60 {
+		return -1
+	}
+	if !c.skip('.') && !c.skip(',') {
+		return int64(second) * Second
+	}
+	fraction, digits := c.number()
+	if digits == 0 {
+		return -1
+	}
+	return int64(second)*Second + int64(fraction)*Pow10[9-digits]/1000
 }
 
 func (c *cursor) halfDay() halfDay {
@@ -84,33 +117,4 @@ func (c *cursor) halfDay() halfDay {
 		return afternoon
 	}
 	return wholeDay
-}
-
-// zone reads Z, UTC or an offset such as +05:30 into m, if one follows.
-func (c *cursor) zone(m *Moment) {
-	if c.done() {
-		return
-	}
-	c.spaces()
-	m.Zoned = c.anyWord("z", "utc", "gmt")
-	end, west := c.i, c.peek() == '-'
-	if !c.skip('+') && !c.skip('-') {
-		return
-	}
-	hours, digits := c.number()
-	minutes := 0
-	if digits == 4 {
-		hours, minutes = hours/100, hours%100
-	} else if c.skip(':') {
-		minutes = c.pair()
-	}
-	if digits == 0 || hours > 14 || uint(minutes) >= 60 {
-		c.i = end
-		return
-	}
-	m.Zoned, m.Offset = true, int32(hours*3600+minutes*60)
-	if west {
-		m.Offset = -m.Offset
-	}
-	c.word(" utc")
 }

@@ -5,6 +5,8 @@ package scalar
 type Convention struct {
 	Mark  Mark
 	Order Order
+	// Notation is how a column writes its dates or times. Its zero value is Common.
+	Notation Notation
 }
 
 // Mark is the character that stands before a number's fraction.

@@ -2,7 +2,6 @@ package scalar
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -11,10 +10,16 @@ func (c *cursor) date(m *Moment, order Order) bool {
 	first, digits := c.number()
 	switch separator := c.peek(); {
 	case digits == 0:
-		return c.dateFromWord(m)
+		return c.eraDate(m) || c.dateFromWord(m)
 	case digits == 4:
-		return c.dateFromYear(m, first)
-	case digits > 2:
+		return c.dateFromYear(m, c.fullYear(first))
+	case digits > 4:
+		return c.compactDate(m, digits)
+	case c.notation == YearFirst && digits == 2:
+		return c.dateFromYear(m, c.shortYear(first))
+	case c.notation == ROCYears && digits > 1, digits == 3 && strings.HasPrefix(c.s[c.i:], "年"):
+		return c.dateInEra(m, first, &republicOfChina)
+	case digits == 3:
 		return false
 	case (separator == '/' || separator == '-' || separator == '.') && c.i+1 < len(c.s) && !isWordByte(c.s[c.i+1]):
 		if start := c.i; c.dateInDigits(m, order, first, digits) {
@@ -26,8 +31,20 @@ func (c *cursor) date(m *Moment, order Order) bool {
 	return c.dateAfterDay(m, first)
 }
 
-// dateFromYear reads the rest of 2026-01-31, 2026. 1. 31. or 2026年1月31日.
+// dateFromYear reads what follows the year in 2026-01-31, 2026. 1. 31.,
+// 2026年1月31日, 2026. január 31., 2026 m. sausio 31 d. or 2026. gada 31. janvāris.
 func (c *cursor) dateFromYear(m *Moment, year int) bool {
+	if c.word(". gada ") {
+		day, _ := c.number()
+		c.filler()
+		return m.setDate(year, c.month(), day)
+	}
+	if c.word(" m. ") {
+		month := c.month()
+		c.spaces()
+		day, _ := c.number()
+		return c.word(" d.") && m.setDate(year, month, day)
+	}
 	separator := c.peek()
 	if separator != '-' && separator != '/' && separator != '.' {
 		return c.eastAsianDate(m, year)
@@ -36,9 +53,10 @@ func (c *cursor) dateFromYear(m *Moment, year int) bool {
 	spaced := separator == '.' && c.skip(' ')
 	month, digits := c.number()
 	if digits == 0 {
-		month = months[c.lowerWord()]
+		month = c.month()
 	}
-	if digits > 2 || !c.skip(separator) || (spaced && !c.skip(' ')) {
+	separated := c.skip(separator) || spaced && digits == 0
+	if digits > 2 || !separated || (spaced && !c.skip(' ')) {
 		return false
 	}
 	day, digits := c.number()
@@ -77,7 +95,9 @@ func (c *cursor) dateInDigits(m *Moment, order Order, first, firstDigits int) bo
 	if yearDigits == 0 || (dotted && firstDigits+secondDigits+yearDigits < len("310126")) {
 		return false // 1.2.10 is a version
 	}
-	m.Dotted = dotted
+	if m.Dotted = dotted; dotted && yearDigits == 4 {
+		c.skip('.')
+	}
 	switch {
 	case dotted && second <= 12:
 		order = DayFirst
@@ -100,27 +120,29 @@ func (c *cursor) dateAfterDay(m *Moment, day int) bool {
 	afterDay := c.i
 	c.ordinal()
 	c.filler()
-	month := months[c.lowerWord()]
+	month := c.month()
 	if month == 0 {
 		return false
 	}
 	c.filler()
 	year, digits := c.year()
+	if digits == 4 && c.s[afterDay] == '.' {
+		c.skip('.')
+	}
 	isCode := digits == 2 && !strings.ContainsAny(c.s[afterDay:c.i], " -/.") // 12MAR45
 	return digits > 0 && !isCode && m.setDate(year, month, day)
 }
 
 // dateFromWord reads Jan 31, 2026, or any date after the name of its weekday.
 func (c *cursor) dateFromWord(m *Moment) bool {
-	atStart := c.i == 0
-	word := c.lowerWord()
-	if atStart && weekdays[word] {
+	start := c.i
+	month := c.month()
+	if month == 0 {
+		if c.i = start; start > 0 || names().weekdays[c.lowerWord()] == 0 {
+			return false
+		}
 		c.filler()
 		return c.date(m, DayFirst) && m.Evidence == Neutral
-	}
-	month := months[word]
-	if month == 0 {
-		return false
 	}
 	c.filler()
 	day, digits := c.number()
@@ -130,17 +152,18 @@ func (c *cursor) dateFromWord(m *Moment) bool {
 	return digits <= 2 && yearDigits > 0 && m.setDate(year, month, day)
 }
 
-// year reads a year of two or four digits, and returns 0 digits for any other.
+// year reads a year of two or four digits. For anything else it returns 0 digits.
 func (c *cursor) year() (year, digits int) {
 	switch year, digits = c.number(); {
 	case digits == 4:
-		return year, digits
-	case digits != 2:
+		if !c.done() {
+			c.anyWord(" г.", "г.", " года", " р.", " r.", "r.") // "year", in Slavic languages
+		}
+		return c.fullYear(year), digits
+	case digits != 2 || c.peek() == ':' && c.i > 2 && c.s[c.i-3] == ' ': // the latter is an hour
 		return 0, 0
-	case year < 30:
-		return 2000 + year, digits
 	}
-	return 1900 + year, digits
+	return c.shortYear(year), digits
 }
 
 func (c *cursor) ordinal() {
@@ -156,54 +179,13 @@ func (c *cursor) filler() {
 	}
 	c.skip('-')
 	c.spaces()
-	c.anyWord("of ", "de ")
-}
-
-// lowerWord reads a run of letters, in lower case.
-func (c *cursor) lowerWord() string {
-	start := c.i
-	for !c.done() {
-		r, size := utf8.DecodeRuneInString(c.s[c.i:])
-		if !unicode.IsLetter(r) {
-			break
-		}
-		c.i += size
-	}
-	return strings.ToLower(c.s[start:c.i])
+	c.anyWord("of ", "de ", "d’", "d'", "พ.ศ. ")
 }
 
 func isWordByte(b byte) bool { return isLetter(b) || b >= utf8.RuneSelf }
 
-var (
-	weekdays = wordSet("mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday")
-
-	// months knows English, German, French, Spanish, Italian, Portuguese and Dutch.
-	months = func() map[string]int {
-		byName := map[string]int{}
-		for i, names := range [12]string{
-			"jan january januar jän jänner janv janvier ene enero gen gennaio janeiro januari",
-			"feb february februar févr février febrero febbraio fev fevereiro februari",
-			"mar march mär mrz märz mars marzo março mrt maart",
-			"apr april avr avril abr abril aprile",
-			"may mai mayo mag maggio maio mei",
-			"jun june juni juin junio giu giugno junho",
-			"jul july juli juil juillet julio lug luglio julho",
-			"aug august août ago agosto augustus",
-			"sep sept september septembre septiembre set settembre setembro",
-			"oct october okt oktober octobre octubre ott ottobre out outubro",
-			"nov november novembre noviembre novembro",
-			"dec december dez dezember déc décembre dic diciembre dicembre dezembro",
-		} {
-			for name := range strings.FieldsSeq(names) {
-				byName[name] = i + 1
-			}
-		}
-		return byName
-	}()
-
-	// daysBefore counts the days before each month, and after the last, in a common year.
-	daysBefore = [13]uint{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
-)
+// daysBefore counts the days before each month, and after the last, in a common year.
+var daysBefore = [13]uint{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
 
 // setDate sets m to a day's midnight, and reports whether there is such a day.
 // It does by hand what time.Date does, in a third of the time.

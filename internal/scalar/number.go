@@ -11,11 +11,21 @@ type Numeral struct {
 	// Decimal is the value. Digits after the 18th are rounded away, and
 	// Rounded then says so.
 	Decimal
-	Unit     string // "%" or a currency
+	Unit     string // "%", a currency or, from [ParseQuantity], any other unit
+	Side     Side   // a debit is negative
 	Evidence Evidence
 	Shape    Shape
 	Rounded  bool
 }
+
+// Side is the side of an account that an amount is marked with, or zero.
+type Side uint8
+
+// The sides of an account.
+const (
+	Credit Side = iota + 1 // CR
+	Debit                  // DR
+)
 
 // Shape is what a numeral's spelling says beyond its value.
 type Shape uint8
@@ -41,8 +51,8 @@ const (
 	maxNumberLen  = 120 // in bytes
 )
 
-// ParseNumber reads trimmed text such as 1,234.50, (45.00), 1.5E+03, $12 or
-// 12.5% with the given decimal mark. The other mark, spaces or apostrophes
+// ParseNumber reads trimmed text such as 1,234.50, (45.00), 1.5E+03, $12,
+// 6.40 DR or 12.5% with the given decimal mark. The other mark, spaces or apostrophes
 // may group the thousands.
 func ParseNumber(s string, mark Mark) (n Numeral, ok bool) {
 	if s == "" || len(s) > maxNumberLen {
@@ -61,10 +71,10 @@ func ParseNumber(s string, mark Mark) (n Numeral, ok bool) {
 	}
 	if a.plus && len(s) >= minPhoneLen && !strings.ContainsAny(s, ".,") {
 		n.Shape = Code
-	} else if a != (affixes{}) && (n.Shape != Code || a.unit != "") {
+	} else if a != (affixes{}) && (n.Shape != Code || a.unit != "" || a.side != 0) {
 		n.Shape = Quantity
 	}
-	if n.Unit = a.unit; a.unit == "%" {
+	if n.Unit, n.Side = a.unit, a.side; a.unit == "%" {
 		n.Scale += 2
 	}
 	if a.minus {

@@ -46,6 +46,17 @@ var numbers = map[string][2]string{
 	"300円":                     {"300 円", "300 円"},
 	"１２３":                      {"123", "123"},
 	"12.5%":                    {"0.125 % proof", ""},
+	"'-18.50":                  {"-18.5 proof", ""},
+	"'95":                      {"", ""},
+	"6.40 DR":                  {"-6.4 proof", ""},
+	"$2,150.00CR":              {"2150 $ proof", ""},
+	"900 Dr.":                  {"-900", "-900"},
+	"DR 6,40":                  {"", "-6.4 proof"},
+	"-5 CR":                    {"", ""},
+	"4DR":                      {"", ""},
+	"CR 2032":                  {"", ""},
+	"12 Elm Dr":                {"", ""},
+	"9 kg":                     {"", ""},
 	"CAD101":                   {"", ""},
 	"USD-12":                   {"", ""},
 	"TOP 10":                   {"", ""},
@@ -108,12 +119,48 @@ var moments = map[string]string{
 	"2026-01-31 08:30:00.5 +0000 UTC":   "2026-01-31T08:30:00.500 0s",
 	"2026-01-31 25:00":                  "",
 	"2026-01-31 08:30 and then a while": "",
-	"8:30":                              "08:30:00",
-	"8pm":                               "20:00:00",
-	"13:00 PM":                          "",
-	"16:9":                              "",
-	"37:30:00":                          "37:30:00",
-	"-0:15":                             "-00:15:00",
+	"Thu Jan 15 2026 09:12:40 GMT-0500 (Eastern Standard Time)": "2026-01-15T09:12:40 -5h0m0s",
+	"Thu Jan 15 09:12:40 EST 2026":                              "2026-01-15T09:12:40 -5h0m0s",
+	"Thu Jan  8 09:12:40 2026":                                  "2026-01-08T09:12:40",
+	"Thu Jan 15 09:12:40 +0000 2026":                            "2026-01-15T09:12:40 0s",
+	"Jan 15 09:12:40":                                           "",
+	"2026-07-15 03:30 PM PDT":                                   "2026-07-15T15:30:00 -7h0m0s",
+	"2026-01-15 15:30 US/Eastern":                               "2026-01-15T15:30:00",
+	"2026-01-15T15:30+01:00[Europe/Paris]":                      "2026-01-15T15:30:00 1h0m0s",
+	"2026-01-15 15:30 TBD":                                      "",
+	"2026-01-15 15:30 in/out":                                   "",
+	"21 augusti 2026":                                           "2026-08-21",
+	"3 października 2026 r.":                                    "2026-10-03",
+	"16. ledna 2026":                                            "2026-01-16",
+	"16. tammikuuta 2026":                                       "2026-01-16",
+	"16 января 2026 г.":                                         "2026-01-16",
+	"16 ΙΑΝΟΥΑΡΙΟΥ 2026":                                        "2026-01-16",
+	"16 MAYIS 2026":                                             "2026-05-16",
+	"16 d’abril de 2026":                                        "2026-04-16",
+	"16 fevrier 2026":                                           "2026-02-16",
+	"16. siječnja 2026.":                                        "2026-01-16",
+	"2026. január 16.":                                          "2026-01-16",
+	"2026. jan. 16.":                                            "2026-01-16",
+	"2026 m. sausio 16 d.":                                      "2026-01-16",
+	"2026. gada 16. janvāris":                                   "2026-01-16",
+	"Freitag, 16. Januar 2026":                                  "2026-01-16",
+	"16 ม.ค. 2026":                                              "2026-01-16",
+	"16.01.2026.":                                               "2026-01-16",
+	"令和8年1月13日":                                                 "2026-01-13",
+	"令和元年5月1日":                                                  "2019-05-01",
+	"平成32年1月1日":                                                 "",
+	"民國115年1月5日":                                                "2026-01-05",
+	"115年1月5日":                                                  "2026-01-05",
+	"R08.01.13":                                                 "",
+	"115/01/05":                                                 "",
+	"20260128":                                                  "",
+	"1:32.481":                                                  "00:01:32.481",
+	"8:30":                                                      "08:30:00",
+	"8pm":                                                       "20:00:00",
+	"13:00 PM":                                                  "",
+	"16:9":                                                      "",
+	"37:30:00":                                                  "37:30:00",
+	"-0:15":                                                     "-00:15:00",
 }
 
 func spell(m scalar.Moment) string {
@@ -161,6 +208,20 @@ func FuzzParse(f *testing.F) {
 		text = scalar.Trim(text)
 		checkNumber(t, text)
 		checkMoment(t, text)
+		for n := range scalar.MinutesSeconds + 1 {
+			if m, ok := n.ParseMoment(text, scalar.DayFirst); ok {
+				checkSpelling(t, text, m)
+			}
+		}
+		if p, ok := scalar.ParsePeriod(text); ok && p.First > p.Last {
+			t.Errorf("%q is the period %+v", text, p)
+		}
+		if n, ok := scalar.ParseQuantity(text, scalar.Point); ok && scalar.IsMeasure(n.Unit) && !strings.HasSuffix(text, n.Unit) {
+			t.Errorf("%q has the unit %q", text, n.Unit)
+		}
+		if _, after, ok := scalar.FirstNumber(text, scalar.Point); ok && !strings.HasSuffix(text, after) {
+			t.Errorf("%q goes on with %q", text, after)
+		}
 	})
 }
 
@@ -200,6 +261,10 @@ func checkMoment(t *testing.T, text string) {
 	if otherOK == (m.Evidence == scalar.Proof) || otherOK && (other == m) != (m.Evidence == scalar.Neutral) {
 		t.Errorf("%q is %+v day first and %+v, %v month first", text, m, other, otherOK)
 	}
+	checkSpelling(t, text, m)
+}
+
+func checkSpelling(t *testing.T, text string, m scalar.Moment) {
 	if again, ok := scalar.ParseMoment(spell(m), scalar.MonthFirst); !ok || again.Micros != m.Micros {
 		t.Errorf("%q is spelled %q, which reads as %+v, %v", text, spell(m), again, ok)
 	}

@@ -61,7 +61,7 @@ func NewValue(t Type, s string) Value {
 	return Value{t, s}
 }
 
-// Type returns the value's type. Empty cells and strays are Text.
+// Type returns the value's type. Empty and invalid cells are Text.
 func (v Value) Type() Type { return v.typ }
 
 // String returns the value's spelling, without JSON's quotes.

@@ -1,5 +1,15 @@
 package scalar
 
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
 // TypeOf returns the type that trimmed text has under any convention, with
 // [Date] standing for datetimes too and [Time] for durations.
 func TypeOf(s string) Type {
@@ -58,7 +68,8 @@ func startsAsText(s string) bool {
 			return false
 		}
 	}
-	return !valueWords[wordKey(s[0], s[1], s[2])] && !valueWords[wordKey(s[0], s[1], 0)]
+	words := valueWords()
+	return !words[wordKey(s[0], s[1], s[2])] && !words[wordKey(s[0], s[1], 0)]
 }
 
 // wordKey hashes the start of a word, in either letter case.
@@ -66,24 +77,27 @@ func wordKey(a, b, c byte) uint16 {
 	return uint16((uint32(a|0x20) | uint32(b|0x20)<<8 | uint32(c|0x20)<<16) * 0x9e3779b1 >> 17)
 }
 
-var (
-	// startsSymbol marks the first bytes of currency signs, dashes and full-width digits.
-	startsSymbol = [256]bool{'$': true, 0xc2: true, 0xd6: true, 0xd8: true, 0xdf: true, 0xe0: true, 0xe1: true, 0xe2: true, 0xea: true, 0xef: true, 0xf0: true}
+// startsSymbol marks the first bytes of currency signs, dashes and full-width digits.
+var startsSymbol = [256]bool{'$': true, 0xc2: true, 0xd6: true, 0xd8: true, 0xdf: true, 0xe0: true, 0xe1: true, 0xe2: true, 0xea: true, 0xef: true, 0xf0: true}
 
-	// valueWords marks the key of each word that can start a value.
-	valueWords = func() (keys [1 << 15]bool) {
-		add := func(word string) {
-			word += "\x00"
-			keys[wordKey(word[0], word[1], word[2])] = true
-		}
-		for word := range months {
-			add(word)
-		}
-		for _, words := range []map[string]bool{weekdays, currencyWords, wordSet("true false yes 上午 下午 午前 午後 오전 오후")} {
-			for word := range words {
-				add(word)
+// valueWords marks the key of each word that can start a value.
+var valueWords = sync.OnceValue(func() *[1 << 15]bool {
+	keys := new([1 << 15]bool)
+	add := func(words iter.Seq[string]) {
+		for word := range words {
+			first, size := utf8.DecodeRuneInString(word)
+			for _, spelling := range [...]string{word + "\x00", string(unicode.ToUpper(first)) + word[size:] + "\x00"} {
+				keys[wordKey(spelling[0], spelling[1], spelling[2])] = true
 			}
 		}
-		return keys
-	}()
-)
+	}
+	add(maps.Keys(names().months))
+	add(maps.Keys(names().croatianMonths))
+	add(maps.Keys(names().weekdays))
+	add(maps.Keys(currencyWords))
+	add(strings.FieldsSeq("true false yes cr dr 上午 下午 午前 午後 오전 오후"))
+	for _, e := range eras {
+		add(slices.Values(e.names))
+	}
+	return keys
+})
