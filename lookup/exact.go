@@ -6,7 +6,6 @@ import (
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/index"
-	"github.com/rowcall/rowcall/internal/table/subset"
 	"github.com/rowcall/rowcall/query"
 )
 
@@ -32,7 +31,7 @@ func (s *sheet) preferExact(ctx context.Context, q query.Query, found *query.Res
 		}
 		// The first of these rows usually matches, so they are tried in growing batches.
 		for from, size := 0, 1; from < len(rows); from, size = from+size, size*8 {
-			exact, err := query.Run(ctx, s.dataset(subset.Of(s.table, rows[from:min(from+size, len(rows))])), q)
+			exact, err := query.Run(ctx, s.dataset(s.table.Take(rows[from:min(from+size, len(rows))])), q)
 			if err != nil {
 				return err
 			}

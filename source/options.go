@@ -11,56 +11,59 @@ import (
 // Options configures a source. Nil and the zero value read a file as its owner
 // sees it; each field overrides one guess or default. Do not change its maps
 // once it is in use.
+//
+// Options can be stored as JSON, which holds all but the host's own functions
+// and Store. Set those again after reading it.
 type Options struct {
 	// Description says what the source holds. Tools show it, and discovery
 	// searches it.
-	Description string
+	Description string `json:"description,omitempty"`
 
 	// Locale, a language tag such as "en-GB" or "de", settles the dates and
 	// numbers that a column's own cells leave open, such as 03/04/2026 and 1.234.
-	Locale string
+	Locale string `json:"locale,omitempty"`
 	// Encoding is that of a text file, by any name that a browser knows, such
 	// as "windows-1252", "big5" or "shift_jis".
-	Encoding string
+	Encoding string `json:"encoding,omitempty"`
 	// Dialect is how a text file writes its cells.
-	Dialect Dialect
+	Dialect Dialect `json:"dialect,omitzero"`
 	// HeaderRow is the number of the header's row in each sheet, or [NoHeader].
-	HeaderRow int
+	HeaderRow int `json:"header_row,omitempty"`
 	// AllText turns type inference off: every cell is its trimmed text.
-	AllText bool
+	AllText bool `json:"all_text,omitempty"`
 	// KeepHiddenColumns reads the columns that a sheet hides.
-	KeepHiddenColumns bool
+	KeepHiddenColumns bool `json:"keep_hidden_columns,omitempty"`
 	// Tables holds options by table name, and Columns by column name in any
 	// table. Letter case does not matter. A name that matches nothing gives a warning.
-	Tables  map[string]TableOptions
-	Columns map[string]ColumnOptions
+	Tables  map[string]TableOptions  `json:"tables,omitempty"`
+	Columns map[string]ColumnOptions `json:"columns,omitempty"`
 
 	// Limits bounds what a load may take.
-	Limits Limits
+	Limits Limits `json:"limits,omitzero"`
 	// Progress, if not nil, is told the share of a load that is done, which
 	// rises to 1. Calls never overlap. It should return at once.
-	Progress func(done float64)
+	Progress func(done float64) `json:"-"`
 
 	// Approved lets tools that serve outside users see the source.
 	// [Source.SetApproved] changes it later.
-	Approved bool
+	Approved bool `json:"approved,omitempty"`
 	// Key is the host's own lasting name for the source, such as its row's ID in
 	// a database. It finds the source's version in the Store, and goes into the
 	// dataset's opaque ID. A store needs it for any origin but a path or a link.
-	Key string
+	Key string `json:"key,omitempty"`
 
 	// The rest is for a [Source], and [Load] ignores it.
 
 	// MaxAge is how long a version answers before a call starts a refresh. Zero
 	// means a minute for a remote or [Stored] origin, and never for a file.
 	// Negative means never.
-	MaxAge time.Duration
+	MaxAge time.Duration `json:"-"`
 	// MaxWait is how long such a refresh may hold calls up, before they answer
 	// from the stale version. Zero means two seconds, and negative no time at all.
-	MaxWait time.Duration
+	MaxWait time.Duration `json:"-"`
 	// Store, such as a [Dir], keeps the last good version through a restart.
 	// With none, nothing is written.
-	Store Store
+	Store Store `json:"-"`
 }
 
 // NoHeader is the HeaderRow that makes every row data.
@@ -80,42 +83,42 @@ type Dialect struct {
 type TableOptions struct {
 	// Description and Aliases, the table's other names, are shown by tools and
 	// searched by discovery.
-	Description string
-	Aliases     []string
+	Description string   `json:"description,omitempty"`
+	Aliases     []string `json:"aliases,omitempty"`
 	// Locale and HeaderRow are as in [Options].
-	Locale    string
-	HeaderRow int
+	Locale    string `json:"locale,omitempty"`
+	HeaderRow int    `json:"header_row,omitempty"`
 	// KeepAllRows makes every row under the header data: none is taken for a
 	// total, a footnote, a repeated header or the start of another table.
-	KeepAllRows bool
+	KeepAllRows bool `json:"keep_all_rows,omitempty"`
 	// Columns holds options by column name.
-	Columns map[string]ColumnOptions
+	Columns map[string]ColumnOptions `json:"columns,omitempty"`
 }
 
 // ColumnOptions configures one column, ahead of its table's options.
 type ColumnOptions struct {
 	// Description and Aliases, the column's other names, are shown by tools
 	// and searched by discovery.
-	Description string
-	Aliases     []string
+	Description string   `json:"description,omitempty"`
+	Aliases     []string `json:"aliases,omitempty"`
 	// Locale is as in [Options].
-	Locale string
+	Locale string `json:"locale,omitempty"`
 	// Type, such as new(tabular.Text), is the column's type. Cells of any other
 	// become strays, however many they are.
-	Type *tabular.Type
+	Type *tabular.Type `json:"type,omitempty"`
 	// CaseSensitive says whether letter case matters in a text column. By
 	// default it does only for opaque identifiers such as 0015g00000XyZaB.
-	CaseSensitive *bool
+	CaseSensitive *bool `json:"case_sensitive,omitempty"`
 }
 
 // Limits bounds one load. A source past any of them is refused at once, with
 // [ErrLimit]. A field that is zero or less takes its default.
 type Limits struct {
-	InputBytes    int64 // of the file; 1 GiB by default
-	InflatedBytes int64 // of a workbook once unpacked; 4 GiB
-	Columns       int   // in a row; 16,384
-	Cells         int64 // in all tables; 100 million
-	CellBytes     int   // in one cell; 1 MiB
+	InputBytes    int64 `json:"input_bytes,omitempty"`    // of the file; 1 GiB by default
+	InflatedBytes int64 `json:"inflated_bytes,omitempty"` // of a workbook once unpacked; 4 GiB
+	Columns       int   `json:"columns,omitempty"`        // in a row; 16,384
+	Cells         int64 `json:"cells,omitempty"`          // in all tables; 100 million
+	CellBytes     int   `json:"cell_bytes,omitempty"`     // in one cell; 1 MiB
 }
 
 func (l Limits) withDefaults() grid.Limits {

@@ -7,36 +7,11 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
-
-	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // ErrDenied is wrapped by the error of a [View] that refuses a call, because
 // the caller has no identity or the source no longer fits a [Rule].
 var ErrDenied = errors.New("access denied")
-
-// Rule says what a [View] shows of one table. It sets either Open, or both
-// ScopeColumn and Identity.
-type Rule struct {
-	// Table is the table's name. Left empty, it is the only table of a source
-	// that has one, such as a CSV file under whatever name.
-	Table string
-
-	// Open shows every row to every caller.
-	Open bool
-
-	// ScopeColumn and Identity show a caller only the rows whose ScopeColumn is
-	// spelled exactly as one of the values that Identity returns for the call's
-	// context. Letter case matters, and a number is spelled as in JSON. An
-	// error, no value or an empty value denies the call. Identity must be safe
-	// for concurrent use.
-	ScopeColumn string
-	Identity    func(ctx context.Context) ([]string, error)
-
-	// Hide names columns that no caller sees. With "Cost" go "COST" and the
-	// repeated header "Cost (2)". The scope column may be hidden.
-	Hide []string
-}
 
 // View is a [Provider] that shows a part of another: the tables that it has a
 // [Rule] for, less their hidden columns, and of a scoped table the caller's
@@ -63,13 +38,13 @@ func NewView(from Provider, rules ...Rule) (*View, error) {
 	}
 	rules = slices.Clone(rules)
 	for i, r := range rules {
-		if scoped := r.ScopeColumn != ""; r.Open == scoped || scoped != (r.Identity != nil) {
-			return nil, fmt.Errorf("tabular: rule %d must set either Open, to show every row, or both ScopeColumn and Identity", i+1)
+		if err := r.check(); err != nil {
+			return nil, fmt.Errorf("tabular: rule %d %w", i+1, err)
 		}
 		if (r.Table == "" && len(rules) > 1) || slices.ContainsFunc(rules[:i], func(other Rule) bool { return sameName(other.Table, r.Table) }) {
 			return nil, fmt.Errorf("tabular: the rule for table %q overlaps another; give each table one rule, by name", r.Table)
 		}
-		rules[i].Hide = slices.Clone(r.Hide)
+		rules[i].Show, rules[i].Hide = slices.Clone(r.Show), slices.Clone(r.Hide)
 	}
 	return &View{from: from, rules: rules}, nil
 }
@@ -123,15 +98,4 @@ func (p *viewPlan) forCaller(ctx context.Context) (*Dataset, error) {
 		tables[i] = t.scope.rowsOf(identity)
 	}
 	return &Dataset{p.anonymous.info, tables}, nil
-}
-
-func (r *Rule) identify(ctx context.Context) ([]string, error) {
-	identity, err := r.Identity(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if len(identity) == 0 || slices.ContainsFunc(identity, func(s string) bool { return scalar.Trim(s) == "" }) {
-		return nil, errors.New("the caller has no identity")
-	}
-	return identity, nil
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
-	"github.com/rowcall/rowcall/internal/table/subset"
 )
 
 // viewPlan is a view's rules, applied to one version as far as they can be
@@ -120,7 +119,7 @@ func (r *Rule) apply(t *columnar.Table, headers headers) (ruled ruledTable, err 
 		if keys = []*columnar.Column{column}; !t.Scoped {
 			visible.Columns = slices.DeleteFunc(visible.Columns, headers.beside(column))
 		}
-		ruled.anonymous, ruled.scope = opaque.Seal[Table](subset.Of(&visible, nil)), &scope{table: &visible, column: column}
+		ruled.anonymous, ruled.scope = opaque.Seal[Table](visible.Scope(nil)), &scope{table: &visible, column: column}
 	}
 	for _, key := range keys {
 		if !t.Scoped && err == nil {

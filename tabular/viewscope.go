@@ -7,7 +7,6 @@ import (
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/index"
-	"github.com/rowcall/rowcall/internal/table/subset"
 )
 
 // keptRows is the size from which a caller's table costs more to copy and index
@@ -31,7 +30,7 @@ func (s *scope) rowsOf(identity []string) *Table {
 	table := s.kept[key]
 	s.mu.RUnlock()
 	if table == nil {
-		table = opaque.Seal[Table](subset.Of(s.table, index.RowsSpelled(s.column.Cells(), identity)))
+		table = opaque.Seal[Table](s.table.Scope(index.RowsSpelled(s.column.Cells(), identity)))
 		if table.Len() >= keptRows {
 			s.keep(key, table)
 		}

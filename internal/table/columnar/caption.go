@@ -1,6 +1,9 @@
 package columnar
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // Caption is what a sheet says about a table outside its header and rows.
 type Caption struct {
@@ -23,6 +26,19 @@ func (c *Caption) ScaleSentence() string {
 		return ""
 	}
 	return fmt.Sprintf("The sheet gives its figures %q. The numbers here are as typed, so give that scale with them.", c.ScaleNote)
+}
+
+// ScaleOnly returns a caption that gives the scale in words of our own, and
+// holds no text from the sheet.
+func (c *Caption) ScaleOnly() Caption {
+	if c.ScalePower == 0 {
+		return Caption{}
+	}
+	unit, named := map[int]string{3: "thousands", 6: "millions", 9: "billions"}[c.ScalePower]
+	if !named {
+		unit = fmt.Sprintf("units of %.0f", math.Pow10(c.ScalePower))
+	}
+	return Caption{ScaleNote: "in " + unit, ScalePower: c.ScalePower}
 }
 
 // Role is what a row of a sheet was taken for. Snapshots store these names.

@@ -2,6 +2,8 @@ package columnar
 
 import (
 	"cmp"
+	"iter"
+	"math/bits"
 	"slices"
 	"strconv"
 	"unsafe"
@@ -115,6 +117,22 @@ func (b Bitmap) Has(i int) bool { return b[i>>6]&(1<<(i&63)) != 0 }
 
 // Set sets bit i.
 func (b Bitmap) Set(i int) { b[i>>6] |= 1 << (i & 63) }
+
+// Marks reports whether bit i is set in a bitmap that may be nil.
+func (b Bitmap) Marks(i int) bool { return b != nil && b.Has(i) }
+
+// Rows yields the positions of the set bits, in order.
+func (b Bitmap) Rows() iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for i, word := range b {
+			for ; word != 0; word &= word - 1 {
+				if !yield(int32(i<<6 + bits.TrailingZeros64(word))) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // IsValid reports whether a row holds a value of the column's type.
 func (c *Cells) IsValid(row int) bool { return c.Valid == nil || c.Valid.Has(row) }

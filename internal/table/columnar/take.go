@@ -16,7 +16,7 @@ func (c *Cells) Take(rows []int32) *Cells {
 	}
 	taken.Ints, taken.Floats, taken.Narrow = gather(c.Ints, rows), gather(c.Floats, rows), gather(c.Narrow, rows)
 	taken.Bools, _ = c.Bools.take(rows)
-	taken.FilledDown, _ = c.FilledDown.take(rows)
+	taken.FilledDown, taken.Typed = c.FilledDown.takeSparse(rows), c.Typed.take(rows)
 	if valid, all := c.Valid.take(rows); !all {
 		taken.Valid = valid
 	}
@@ -85,8 +85,28 @@ func (b Bitmap) take(rows []int32) (taken Bitmap, all bool) {
 	return taken, all
 }
 
+// takeSparse returns the bits of the given rows, or nil if none is set.
+func (b Bitmap) takeSparse(rows []int32) Bitmap {
+	taken, _ := b.take(rows)
+	if !slices.ContainsFunc(taken, func(word uint64) bool { return word != 0 }) {
+		return nil
+	}
+	return taken
+}
+
+func (t *Typed) take(rows []int32) Typed {
+	taken := Typed{Places: t.Places, Lost: t.Lost, Rounded: t.Rounded.takeSparse(rows)}
+	taken.Others = takeMarks(t.Others, rows, func(c *TypedCell) *int32 { return &c.Row })
+	for _, mark := range t.Missing {
+		if mark.Rows = mark.Rows.takeSparse(rows); mark.Rows != nil {
+			taken.Missing = append(taken.Missing, mark)
+		}
+	}
+	return taken
+}
+
 // takeMarks keeps the marks on the given rows, and renumbers them.
-func takeMarks[M InvalidCell | ErrorCell](marks []M, rows []int32, rowOf func(*M) *int32) []M {
+func takeMarks[M InvalidCell | ErrorCell | TypedCell | int32](marks []M, rows []int32, rowOf func(*M) *int32) []M {
 	var taken []M
 	for i := 0; i < len(rows) && len(marks) > 0; i++ {
 		if *rowOf(&marks[0]) < rows[i] {

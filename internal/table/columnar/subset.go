@@ -1,0 +1,84 @@
+package columnar
+
+import (
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// Take returns a table of the given rows, which are in order. Each row can still
+// be traced to its sheet. The total rows and the roles are left out, since they
+// describe all of t. A column's cells are copied when they are first needed.
+func (t *Table) Take(rows []int32) *Table {
+	part := t.takeCells(rows)
+	part.HeaderRow, part.Caption, part.Scoped = t.HeaderRow, t.Caption, t.Scoped
+	for i, row := range rows {
+		part.RowNumbers.Add(int32(i), int32(t.RowNumbers.At(int(row))))
+	}
+	for _, run := range t.RowTabs {
+		first, _ := slices.BinarySearch(rows, run.Row)
+		part.RowTabs = append(part.RowTabs, TabRun{int32(first), run.Source, run.Tab})
+	}
+	return part
+}
+
+// Scope is like [Table.Take], but returns a scoped table: one that knows nothing
+// of any other row, nor where its own rows stand in the sheet.
+func (t *Table) Scope(rows []int32) *Table {
+	part := t.takeCells(rows)
+	part.Caption, part.Scoped = t.ScaleOnly(), true
+	return part
+}
+
+// takeCells lists the fields that it keeps, so that a new field of Table reaches
+// no scoped caller by accident.
+func (t *Table) takeCells(rows []int32) *Table {
+	self := func(row *int32) *int32 { return row }
+	part := &Table{
+		Name: t.Name, Tab: t.Tab, TabID: t.TabID, Description: t.Description, Aliases: t.Aliases,
+		Len: len(rows), Columns: make([]*Column, len(t.Columns)), Caveats: slices.Clip(t.Caveats),
+		PossibleTotals: takeMarks(t.PossibleTotals, rows, self), Ragged: takeMarks(t.Ragged, rows, self),
+	}
+	for i, c := range t.Columns {
+		part.Columns[i] = LazyColumn(c.Spec, func() *Cells { return exactIfPossible(c.Cells().Take(rows)) })
+	}
+	return part
+}
+
+// KeepColumns returns t with only the columns that pass a test, in its data and
+// in its total rows. The cells are shared.
+func (t *Table) KeepColumns(keep func(*Column) bool) *Table {
+	part := *t
+	part.Columns = nil
+	if t.Totals != nil {
+		part.Totals = new(*t.Totals)
+		part.Totals.Columns = nil
+	}
+	for i, c := range t.Columns {
+		if !keep(c) {
+			continue
+		}
+		part.Columns = append(part.Columns, c)
+		if t.Totals != nil {
+			part.Totals.Columns = append(part.Totals.Columns, t.Totals.Columns[i])
+		}
+	}
+	return &part
+}
+
+// exactIfPossible turns floats back into decimals if they all fit. A row that
+// was left out may be what made them floats, and their spelling would show that.
+func exactIfPossible(cells *Cells) *Cells {
+	if cells.Floats == nil {
+		return cells
+	}
+	b := NewBuilder(scalar.Number, cells.Len)
+	for row, f := range cells.Floats {
+		if cells.IsValid(row) {
+			b.SetNumber(row, scalar.FloatDecimal(f))
+		}
+	}
+	rebuilt := b.Finish()
+	cells.Narrow, cells.Ints, cells.Scale, cells.Floats = rebuilt.Narrow, rebuilt.Ints, rebuilt.Scale, rebuilt.Floats
+	return cells
+}
