@@ -3,6 +3,7 @@ package tabular
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/opaque"
@@ -56,11 +57,35 @@ type Info struct {
 	Warnings []Warning `json:"warnings,omitempty"`
 }
 
-// NewDataset returns a dataset of the given tables, whose names should differ.
-// A nil table is left out.
+// NewDataset returns a dataset of the given tables. A nil table is left out. A
+// table that has the name of an earlier one is numbered, as "Orders (2)", so
+// that each can be reached.
 func NewDataset(info Info, tables ...*Table) *Dataset {
 	info.Warnings = slices.Clone(info.Warnings)
-	return &Dataset{info, slices.DeleteFunc(slices.Clone(tables), func(t *Table) bool { return opaque.Open(t) == nil })}
+	tables = slices.DeleteFunc(slices.Clone(tables), func(t *Table) bool { return opaque.Open(t) == nil })
+	if len(tables) > 1 {
+		numberRepeats(tables)
+	}
+	return &Dataset{info: info, tables: tables}
+}
+
+// numberRepeats replaces each table whose name is taken with a renamed copy.
+func numberRepeats(tables []*Table) {
+	taken, met := map[string]bool{}, map[string]int{}
+	for _, t := range tables {
+		taken[t.Name()] = true
+	}
+	for i, t := range tables {
+		name := t.Name()
+		if met[name]++; met[name] == 1 {
+			continue
+		}
+		renamed := *opaque.Open(t)
+		for n := met[name]; taken[renamed.Name]; n++ {
+			renamed.Name, met[name] = fmt.Sprintf("%s (%d)", name, n), n
+		}
+		taken[renamed.Name], tables[i] = true, opaque.Seal[Table](&renamed)
+	}
 }
 
 // Dataset returns d itself, which makes a fixed dataset a [Provider].

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+
+	"github.com/rowcall/rowcall/internal/parallel"
 )
 
 // ErrDenied is wrapped by the error of a [View] that refuses a call, because
@@ -14,16 +16,16 @@ import (
 var ErrDenied = errors.New("access denied")
 
 // View is a [Provider] that shows a part of another: the tables that it has a
-// [Rule] for, less their hidden columns, and of a scoped table the caller's
-// rows alone. What it hands out holds nothing else, so no tool built on it can
-// reveal more, whether by a count, a suggestion or an error. For the same
-// reason its datasets have no version, and its scoped tables no row numbers or
-// warnings. Where it scopes a table or hides a column, it also leaves out the
-// cells to the right of the last header. Of a scoped table it shows only the
-// unbroken run of headers that has the scope column in it.
+// [Rule] for, without their hidden columns, and of a scoped table only the
+// caller's rows. The datasets that it returns hold nothing else, so no tool that
+// is built on it can reveal more through a count, a suggestion or an error.
 //
-// A view fails closed: where a column that it scopes by or hides is gone, it
-// denies every call. It is safe for concurrent use.
+// For the same reason, those datasets have no version, and a scoped table has no
+// row numbers, warnings, title, notes or total rows. A row whose cells may be in
+// the wrong columns is withheld, and answers say so.
+//
+// A view fails closed: if a column that it scopes by or hides is gone, it denies
+// every call. It is safe for concurrent use.
 type View struct {
 	from  Provider
 	rules []Rule
@@ -50,8 +52,9 @@ func NewView(from Provider, rules ...Rule) (*View, error) {
 }
 
 // Dataset returns what the caller may see of the source's current version.
-func (v *View) Dataset(ctx context.Context) (*Dataset, error) {
-	dataset, _, err := v.show(ctx)
+func (v *View) Dataset(ctx context.Context) (dataset *Dataset, err error) {
+	defer parallel.Recover(&err)
+	dataset, _, err = v.show(ctx)
 	return dataset, err
 }
 
@@ -82,6 +85,7 @@ func (v *View) show(ctx context.Context) (dataset *Dataset, plan *viewPlan, err 
 	return dataset, plan, err
 }
 
+// forCaller cuts each scoped table to the rows of the caller whom ctx names.
 func (p *viewPlan) forCaller(ctx context.Context) (*Dataset, error) {
 	if !p.scoped || IsPreview(ctx) {
 		return p.anonymous, nil
@@ -92,10 +96,12 @@ func (p *viewPlan) forCaller(ctx context.Context) (*Dataset, error) {
 			continue
 		}
 		identity, err := t.rule.identify(ctx)
-		if err != nil {
-			return nil, fmt.Errorf("%w: table %q: %w", ErrDenied, t.visible.Name, err)
+		if err == nil {
+			tables[i], err = t.scope.tableOf(identity)
 		}
-		tables[i] = t.scope.rowsOf(identity)
+		if err != nil {
+			return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: table %q: %w", ErrDenied, t.visible.Name, err))
+		}
 	}
 	return &Dataset{p.anonymous.info, tables}, nil
 }

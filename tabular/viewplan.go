@@ -9,28 +9,29 @@ import (
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// viewPlan is a view's rules, applied to one version as far as they can be
-// without a caller.
+// viewPlan holds the result of applying a view's rules to one version, as far as
+// that can be done without knowing the caller.
 type viewPlan struct {
 	whole     *Dataset
 	tables    []ruledTable // in the source's order
 	anonymous *Dataset     // the same tables, the scoped ones with no rows
 	scoped    bool
-	personal  bool // whole holds one caller's rows, from a view further in
+	personal  bool // whole came from another view, and holds one caller's rows
 }
 
+// ruledTable is one table under its rule.
 type ruledTable struct {
 	rule      *Rule
 	whole     *columnar.Table
 	headers   headers
-	visible   *columnar.Table // less the hidden columns
+	visible   *columnar.Table // without the hidden columns
 	scope     *scope          // nil if it is open to all
-	anonymous *Table
+	anonymous *Table          // what a preview gets
 }
 
-// newViewPlan applies rules to whole. A table that the earlier plan has seen
-// stays the same *Table, which is how a knowledge base knows it. inner is the
-// plan that made whole, if a view did.
+// newViewPlan applies rules to whole. A table that has not changed since the
+// earlier plan stays the same *Table, so that a knowledge base does not index it
+// again. If whole came from another view, inner is that view's plan.
 func newViewPlan(whole *Dataset, rules []Rule, earlier, inner *viewPlan) (*viewPlan, error) {
 	ruleOf, err := assignRules(whole.tables, rules)
 	if err != nil {
@@ -46,7 +47,7 @@ func newViewPlan(whole *Dataset, rules []Rule, earlier, inner *viewPlan) (*viewP
 		}
 		ruled, known := earlier.find(t, ruleOf[i])
 		if !known {
-			if ruled, err = ruleOf[i].apply(t, headersOf(whole, t, inner)); err != nil {
+			if ruled, err = ruleOf[i].apply(whole, t, headersOf(whole, t, inner)); err != nil {
 				return nil, err
 			}
 		}
@@ -60,8 +61,8 @@ func newViewPlan(whole *Dataset, rules []Rule, earlier, inner *viewPlan) (*viewP
 	return plan, nil
 }
 
-// assignRules returns each table's rule, or nil. A table may be gone only if
-// its rule holds nothing back.
+// assignRules returns each table's rule, or nil for a table with none. A missing
+// table is an error if its rule scopes it or hides a column, or is the only rule.
 func assignRules(tables []*Table, rules []Rule) ([]*Rule, error) {
 	names := make([]string, len(tables))
 	for i, t := range tables {
@@ -97,83 +98,54 @@ func (p *viewPlan) find(t *columnar.Table, rule *Rule) (ruledTable, bool) {
 	return ruledTable{}, false
 }
 
-func (r *Rule) apply(t *columnar.Table, headers headers) (ruled ruledTable, err error) {
-	var keys []*columnar.Column // the hidden columns, or else the scope column
-	for _, name := range r.Hide {
-		at := slices.IndexFunc(t.Columns, func(c *columnar.Column) bool { return sameName(c.Name, name) })
-		if at < 0 {
-			return ruled, fmt.Errorf("table %q has no column %q to hide", t.Name, name)
-		}
-		keys = append(keys, t.Columns[at])
+// apply works out what the rule shows of t, which is one of the dataset's tables.
+func (r *Rule) apply(dataset *Dataset, t *columnar.Table, headers headers) (ruled ruledTable, err error) {
+	ruled = ruledTable{rule: r, whole: t, headers: headers, visible: t}
+	if r.holdsNothingBack() {
+		ruled.anonymous = opaque.Seal[Table](t)
+		return ruled, nil
 	}
-	visible := *t
-	if !r.Open || len(r.Hide) > 0 {
-		visible.Columns = slices.DeleteFunc(slices.Clone(headedColumns(t)), r.hides)
+	columns, err := r.chooseColumns(t, headers)
+	if err != nil {
+		return ruled, err
 	}
-	ruled = ruledTable{rule: r, whole: t, headers: headers, visible: &visible, anonymous: opaque.Seal[Table](&visible)}
-	if !r.Open {
-		column, err := r.scopeIn(t)
-		if err != nil {
-			return ruled, err
-		}
-		if keys = []*columnar.Column{column}; !t.Scoped {
-			visible.Columns = slices.DeleteFunc(visible.Columns, headers.beside(column))
-		}
-		ruled.anonymous, ruled.scope = opaque.Seal[Table](visible.Scope(nil)), &scope{table: &visible, column: column}
+	if err := checkOneHeader(t, columns); err != nil {
+		return ruled, err
 	}
-	for _, key := range keys {
-		if !t.Scoped && err == nil {
-			err = checkOrder(t, key)
-		}
+	ruled.visible = t.KeepColumns(columns.shows)
+	// Text above or below the table may hold anything, such as the sum of a hidden column.
+	ruled.visible.Caption, ruled.visible.Roles = t.ScaleOnly(), nil
+	if r.Open {
+		ruled.visible = withoutRagged(ruled.visible, t)
+		ruled.anonymous = opaque.Seal[Table](ruled.visible)
+		return ruled, nil
 	}
+	ruled.anonymous = opaque.Seal[Table](ruled.visible.Scope(nil))
+	ruled.scope, err = newScope(dataset, t, ruled.visible, columns)
 	return ruled, err
 }
 
-// scopeIn finds the scope column. Under a repeated header, either column could
-// be the one that says whose a row is, so the host must hide the other by name.
-func (r *Rule) scopeIn(t *columnar.Table) (*columnar.Column, error) {
-	var found []*columnar.Column
-	for _, c := range t.Columns {
-		if c.Name == r.ScopeColumn || (headedAs(c, r.ScopeColumn) && !slices.Contains(r.Hide, c.Name)) {
-			found = append(found, c)
-		}
-	}
-	if len(found) > 1 {
-		return nil, fmt.Errorf("table %q has both %q and %q; hide the one that is not the scope", t.Name, found[0].Name, found[1].Name)
-	}
-	if len(found) == 0 || !sameName(found[0].Name, r.ScopeColumn) {
-		return nil, fmt.Errorf("table %q has no column %q to scope by", t.Name, r.ScopeColumn)
-	}
-	return found[0], nil
-}
-
-func (r *Rule) hides(c *columnar.Column) bool {
-	return slices.ContainsFunc(r.Hide, func(name string) bool { return headedAs(c, name) })
-}
-
-// sameName reports whether two names differ at most in letter case or spacing.
-func sameName(a, b string) bool { return suggest.Find(a, []string{b}) == 0 }
-
-// headedAs reports whether c has this name, or is a repeat of it.
-func headedAs(c *columnar.Column, name string) bool {
-	return sameName(c.Name, name) || sameName(columnar.Unrepeated(c.Name), name)
-}
-
-// checkBlocks refuses to show of one block in a tab what it holds back of
-// another. Blocks are named by their order, so an edit can move rows from one
-// name to the next.
+// checkBlocks refuses rules under which one table of a tab shows what another
+// table of that tab holds back. Such tables are named by their order, so an edit
+// can move rows from one name to the next.
 func (p *viewPlan) checkBlocks() error {
 	for _, a := range p.tables {
 		for _, b := range p.tables {
 			if a.whole == b.whole || a.whole.Tab == "" || a.whole.Tab != b.whole.Tab {
 				continue
 			}
-			if (b.rule.Open && !a.rule.Open) || slices.ContainsFunc(b.visible.Columns, a.rule.hides) {
+			if (b.rule.Open && !a.rule.Open) || slices.ContainsFunc(b.visible.Columns, a.holdsBack) {
 				return fmt.Errorf("tables %q and %q share a tab, and the second shows what the first holds back", a.whole.Name, b.whole.Name)
 			}
 		}
 	}
 	return nil
+}
+
+// holdsBack reports whether t's rule keeps callers from a column that is named as c is.
+func (t ruledTable) holdsBack(c *columnar.Column) bool {
+	named := func(own *columnar.Column) bool { return sameName(own.Name, c.Name) }
+	return t.rule.hides(c) || !t.rule.lists(c) && slices.ContainsFunc(t.whole.Columns, named)
 }
 
 // info returns what may be known of the source. It lists the fields to keep, so
@@ -193,13 +165,13 @@ func (p *viewPlan) info() Info {
 	return info
 }
 
-// mayShow reports whether w is about what every caller sees of t, and no more.
+// mayShow reports whether w tells only of cells of t that every caller sees.
 func (t ruledTable) mayShow(w Warning) bool {
 	if w.Table != t.whole.Name || !t.rule.Open || w.HostOnly() || w.Code == WarnSecondTable {
 		return false
 	}
-	if w.Column == "" {
-		return len(t.rule.Hide) == 0
+	if w.Column == "" || t.visible.Len < t.whole.Len { // it may quote a row that is withheld
+		return t.rule.holdsNothingBack()
 	}
 	return slices.ContainsFunc(t.visible.Columns, func(c *columnar.Column) bool { return c.Name == w.Column })
 }

@@ -2,50 +2,159 @@ package tabular
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/index"
 )
 
-// keptRows is the size from which a caller's table costs more to copy and index
-// than to query.
-const keptRows = 1024
+// minCachedRows is the size from which a caller's table costs more to copy and
+// index than to query.
+const minCachedRows = 1024
 
-// scope cuts one version of a table to each caller's rows. It keeps the large
-// cuts, up to as many rows in all as the table has.
+// These tell a caller that an answer may be wrong. They name no column, since the
+// scope column may be hidden.
+const (
+	unownedCaveat = "Some rows that may be this user's were left out, because the sheet does not say in each row whose it is. Counts and sums may be too low, so tell the user."
+	apartCaveat   = "This user has more rows under another header in the sheet, which are not in this table. Counts and sums may be too low, so tell the user."
+	shiftedCaveat = "Some of these rows have more or fewer cells than the header, so their values may be in the wrong columns."
+)
+
+// scope cuts one version of a table to each caller's rows. It caches the large
+// results, up to as many rows in all as the table has.
 type scope struct {
-	table  *columnar.Table
-	column *columnar.Column
+	visible *columnar.Table
+	column  *columnar.Column
 
-	mu   sync.RWMutex
-	kept map[string]*Table // by identity
-	rows int               // in kept
+	// withheld lists the ragged rows, if no caller may get them.
+	withheld []int32
+	// elsewhere holds the other places in which a caller's ID may stand.
+	elsewhere []idPlace
+
+	mu         sync.RWMutex
+	cached     map[string]*Table // by identity
+	cachedRows int
 }
 
-func (s *scope) rowsOf(identity []string) *Table {
-	key := fmt.Sprintf("%q", identity)
-	s.mu.RLock()
-	table := s.kept[key]
-	s.mu.RUnlock()
-	if table == nil {
-		table = opaque.Seal[Table](s.table.Scope(index.RowsSpelled(s.column.Cells(), identity)))
-		if table.Len() >= keptRows {
-			s.keep(key, table)
+// idPlace is a column in which an ID shows that its owner is not given all their
+// rows, and the caveat that says why.
+type idPlace struct {
+	column *columnar.Column
+	caveat string
+}
+
+func newScope(dataset *Dataset, whole, visible *columnar.Table, columns ruledColumns) (*scope, error) {
+	s := &scope{visible: visible, column: columns.scope}
+	if s.column.Cells().Typed.Lost {
+		return nil, s.notText("its numbers are formatted as amounts")
+	}
+	// A missing or extra cell shifts those after it, so only the first stays put.
+	shiftable := s.column != whole.Columns[0]
+	if len(whole.Ragged) > 0 && (shiftable || len(columns.hidden) > 0) {
+		s.withheld = whole.Ragged
+		for i, c := range whole.Take(s.withheld).Columns {
+			if shiftable || i == 0 {
+				s.elsewhere = append(s.elsewhere, idPlace{c, raggedCaveat})
+			}
 		}
 	}
-	return table
+	for _, c := range whole.Columns {
+		if isSection(c) {
+			s.elsewhere = append(s.elsewhere, idPlace{c, unownedCaveat})
+		}
+	}
+	level := func(c *columnar.Column) bool { return c.SheetColumn == s.column.SheetColumn }
+	for _, table := range dataset.tables {
+		t := opaque.Open(table)
+		if t == whole || t.Tab == "" || t.Tab != whole.Tab || !slices.ContainsFunc(t.Columns, level) {
+			continue
+		}
+		for _, c := range t.Columns {
+			if level(c) || sameName(c.Name, s.column.Name) {
+				s.elsewhere = append(s.elsewhere, idPlace{c, apartCaveat})
+			}
+		}
+	}
+	return s, nil
 }
 
-func (s *scope) keep(key string, table *Table) {
+// notText is the error for a scope column whose cells cannot be matched as typed.
+func (s *scope) notText(why string) error {
+	return fmt.Errorf("the scope column %q of table %q cannot be matched as it was typed, because %s; give it the Type tabular.Text in source.ColumnOptions",
+		s.column.Name, s.visible.Name, why)
+}
+
+// tableOf returns the table that a caller sees.
+func (s *scope) tableOf(identity []string) (*Table, error) {
+	key := fmt.Sprintf("%q", identity)
+	s.mu.RLock()
+	table := s.cached[key]
+	s.mu.RUnlock()
+	if table != nil {
+		return table, nil
+	}
+	if slices.ContainsFunc(identity, s.isRespelled) {
+		return nil, s.notText("it was read as a " + s.column.Type.String())
+	}
+	rows := without(index.RowsTyped(s.column, identity), s.withheld)
+	own := s.visible.Scope(rows)
+	own.Caveats = append(own.Caveats, s.caveats(identity, rows, own)...)
+	if table = opaque.Seal[Table](own); own.Len >= minCachedRows {
+		s.cache(key, table)
+	}
+	return table, nil
+}
+
+// isRespelled reports whether the scope column holds dates, times or booleans,
+// and would spell id in another way. Such a column keeps only its values.
+func (s *scope) isRespelled(id string) bool {
+	switch t := s.column.Type; {
+	case t == scalar.Text, t == scalar.Number, scalar.TypeOf(id).Family() != t.Family():
+		return false
+	case t == scalar.Boolean:
+		return id != "true" && id != "false"
+	default:
+		m, ok := scalar.ParseMoment(id, scalar.DayFirst)
+		if t == scalar.Date {
+			m.Micros = scalar.DayOf(m.Micros)
+		}
+		return !ok || string(scalar.AppendTemporal(nil, t, m.Micros)) != id
+	}
+}
+
+// caveats says why a caller's table, made of the given rows, may give wrong sums.
+func (s *scope) caveats(identity []string, rows []int32, own *columnar.Table) (caveats []string) {
+	if len(own.Ragged) > 0 {
+		caveats = append(caveats, shiftedCaveat)
+	}
+	if slices.ContainsFunc(rows, s.headsUnownedRows) {
+		caveats = append(caveats, unownedCaveat)
+	}
+	for _, place := range s.elsewhere {
+		if !slices.Contains(caveats, place.caveat) && len(index.RowsTyped(place.column, identity)) > 0 {
+			caveats = append(caveats, place.caveat)
+		}
+	}
+	return caveats
+}
+
+// headsUnownedRows reports whether a row's ID seems to stand for the next row too.
+func (s *scope) headsUnownedRows(row int32) bool {
+	cells, next := s.column.Cells(), int(row)+1
+	return next < cells.Len && (cells.FilledDown.Marks(next) || s.column.LabelsOnce && s.column.AsTyped(next) == "")
+}
+
+func (s *scope) cache(key string, table *Table) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.kept[key] != nil {
+	if s.cached[key] != nil {
 		return
 	}
-	if s.kept == nil || s.rows+table.Len() > s.table.Len {
-		s.kept, s.rows = map[string]*Table{}, 0
+	if s.cached == nil || s.cachedRows+table.Len() > s.visible.Len {
+		s.cached, s.cachedRows = map[string]*Table{}, 0
 	}
-	s.kept[key], s.rows = table, s.rows+table.Len()
+	s.cached[key], s.cachedRows = table, s.cachedRows+table.Len()
 }

@@ -32,13 +32,7 @@ func Convert(a arrow.Array) (*Cells, error) {
 			}
 			return scalar.Trim(strings.ToValidUTF8(values.ValueStr(at(row)), "\ufffd"))
 		}
-		b := NewTextBuilder(a.Len(), text)
-		for row := range a.Len() {
-			if s := text(row); s != "" {
-				b.Set(row, s)
-			}
-		}
-		return b.Finish()
+		return buildText(a.Len(), text)
 	}
 	b := NewBuilder(t, a.Len())
 	for row := range a.Len() {

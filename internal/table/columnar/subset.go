@@ -23,11 +23,36 @@ func (t *Table) Take(rows []int32) *Table {
 }
 
 // Scope is like [Table.Take], but returns a scoped table: one that knows nothing
-// of any other row, nor where its own rows stand in the sheet.
+// of any other row, nor where its own rows stand in the sheet. A label that was
+// filled down from another row is empty again.
 func (t *Table) Scope(rows []int32) *Table {
 	part := t.takeCells(rows)
 	part.Caption, part.Scoped = t.ScaleOnly(), true
+	for i := 0; i < len(t.Columns) && len(rows) > 0; i++ {
+		if borrowed := filledFromOthers(t.Columns[i].Cells().FilledDown, rows); borrowed != nil {
+			taken := part.Columns[i]
+			part.Columns[i] = LazyColumn(taken.Spec, func() *Cells {
+				taken.Cells().erase(borrowed)
+				return taken.Cells()
+			})
+			part.Columns[i].LabelsOnce = true
+		}
+	}
 	return part
+}
+
+// filledFromOthers marks, by their place in rows, the cells that were filled down
+// through a row that is not among rows. It returns nil if there are none.
+func filledFromOthers(filledDown Bitmap, rows []int32) (borrowed Bitmap) {
+	for i := 0; i < len(rows) && filledDown != nil; i++ {
+		if filledDown.Has(int(rows[i])) && (i == 0 || rows[i-1] != rows[i]-1 || borrowed.Marks(i-1)) {
+			if borrowed == nil {
+				borrowed = NewBitmap(len(rows))
+			}
+			borrowed.Set(i)
+		}
+	}
+	return borrowed
 }
 
 // takeCells lists the fields that it keeps, so that a new field of Table reaches

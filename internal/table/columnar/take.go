@@ -31,15 +31,59 @@ func (c *Cells) Take(rows []int32) *Cells {
 	return taken
 }
 
+// erase turns the marked rows into empty cells. Nobody else may hold c yet.
+func (c *Cells) erase(marked Bitmap) {
+	valid := NewBitmap(c.Len)
+	for row := range c.Len {
+		if c.IsValid(row) && !marked.Has(row) {
+			valid.Set(row)
+		}
+	}
+	c.Valid = valid
+	c.Invalid = slices.DeleteFunc(c.Invalid, func(cell InvalidCell) bool { return marked.Has(int(cell.Row)) })
+	for row := range marked.Rows() {
+		zero(c.Narrow, row)
+		zero(c.Ints, row)
+		zero(c.Floats, row)
+	}
+	for i := range c.Bools {
+		c.Bools[i] &^= marked[i]
+	}
+	if c.Type == scalar.Text {
+		text := func(row int) string {
+			if !valid.Has(row) {
+				return ""
+			}
+			return c.Text(row)
+		}
+		rebuilt, err := buildText(c.Len, text)
+		if err != nil {
+			panic(err) // over 2 GiB of labels; the call fails, where going on would show them
+		}
+		c.Strings, c.Codes = rebuilt.Strings, rebuilt.Codes
+	}
+}
+
+func zero[T int32 | int64 | float64](values []T, row int32) {
+	if values != nil {
+		values[row] = 0
+	}
+}
+
+// buildText returns the text column of n rows whose cells text gives.
+func buildText(n int, text func(row int) string) (*Cells, error) {
+	b := NewTextBuilder(n, text)
+	for row := range n {
+		if s := text(row); s != "" {
+			b.Set(row, s)
+		}
+	}
+	return b.Finish()
+}
+
 func (c *Cells) takeText(rows []int32) *Cells {
 	if !c.IsDictionary() || c.Strings.Len() > len(rows) {
-		b := NewTextBuilder(len(rows), func(i int) string { return c.Text(int(rows[i])) })
-		for i, row := range rows {
-			if text := c.Text(int(row)); text != "" {
-				b.Set(i, text)
-			}
-		}
-		if taken, err := b.Finish(); err == nil {
+		if taken, err := buildText(len(rows), func(i int) string { return c.Text(int(rows[i])) }); err == nil {
 			return taken
 		} // too much text to spell out, so it must keep its dictionary
 	}

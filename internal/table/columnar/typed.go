@@ -1,5 +1,13 @@
 package columnar
 
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
 // Typed records how a column's cells were typed, where their values do not say.
 // A view needs this to tell the ID 1.10 from 1.1. The zero Typed, which most
 // columns have, means that each cell was typed as its value is spelled.
@@ -30,4 +38,37 @@ type TypedCell struct {
 type MissingMark struct {
 	Text string
 	Rows Bitmap
+}
+
+// AsTyped returns the text that was typed in a row, or "" if nothing was or it is
+// not known. A date, a time or a boolean is spelled as in JSON.
+func (c *Column) AsTyped(row int) string {
+	cells := c.Cells()
+	typed := &cells.Typed
+	if cells.FilledDown.Marks(row) || typed.Rounded.Marks(row) {
+		return ""
+	}
+	if at, found := slices.BinarySearchFunc(typed.Others, int32(row), func(o TypedCell, row int32) int { return cmp.Compare(o.Row, row) }); found {
+		return typed.Others[at].Text
+	}
+	for _, mark := range typed.Missing {
+		if mark.Rows.Has(row) {
+			return mark.Text
+		}
+	}
+	value := cells.Value(row)
+	if value.Type() != scalar.Number {
+		return value.String()
+	}
+	if typed.Lost {
+		return ""
+	}
+	whole, fraction, _ := strings.Cut(value.String(), ".")
+	switch fraction += strings.Repeat("0", max(0, typed.Places-len(fraction))); {
+	case fraction == "":
+		return whole
+	case c.Convention.Mark == scalar.Comma:
+		return whole + "," + fraction
+	}
+	return whole + "." + fraction
 }
