@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"regexp"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
@@ -19,6 +20,8 @@ var (
 	errSetup     = origin.Errorf(origin.ErrDenied, "an API or a scope is missing")
 	errTimeout   = origin.Errorf(origin.ErrUnavailable, "the request timed out")
 )
+
+var errUnreadable = origin.Errorf(origin.ErrUnavailable, "the reply from Google cannot be read; a proxy may be in the way")
 
 // api is a kind of request.
 type api uint8
@@ -36,13 +39,23 @@ type failure struct {
 	Details, Errors []cause
 }
 
-type cause struct{ Reason string }
+type cause struct{ Domain, Reason string }
 
 func (f *failure) is(reasons ...string) bool {
 	return slices.ContainsFunc(slices.Concat(f.Details, f.Errors), func(c cause) bool { return slices.Contains(reasons, c.Reason) })
 }
 
-// explain turns a request's error into one that names the cure.
+// isOverQuota reports whether some quota is used up. Google has many reasons
+// for that, such as dailyLimitExceeded and downloadQuotaExceeded.
+func (f *failure) isOverQuota() bool {
+	return f.Status == "RESOURCE_EXHAUSTED" || slices.ContainsFunc(slices.Concat(f.Details, f.Errors), func(c cause) bool {
+		return c.Domain == "usageLimits" || quotaReason.MatchString(c.Reason)
+	})
+}
+
+var quotaReason = regexp.MustCompile(`(?i)(quota|limit)_?exceeded`)
+
+// explain turns a request's error into one that says what to do about it.
 func (c *Connection) explain(err error, asked api) error {
 	refusal, refused := errors.AsType[*remote.Refusal](err)
 	switch {
@@ -55,7 +68,7 @@ func (c *Connection) explain(err error, asked api) error {
 	case err == nil || errors.Is(err, origin.ErrUnavailable) || errors.Is(err, origin.ErrDenied) || errors.Is(err, grid.ErrLimit):
 		return err
 	}
-	return remote.Transient(origin.Errorf(origin.ErrUnavailable, "the reply from Google cannot be read; a proxy may be in the way"))
+	return remote.Transient(errUnreadable)
 }
 
 func (c *Connection) explainRefusal(refusal *remote.Refusal, asked api) error {
@@ -63,7 +76,7 @@ func (c *Connection) explainRefusal(refusal *remote.Refusal, asked api) error {
 	_ = json.Unmarshal(refusal.Body, &body) // some errors are HTML
 	f := &body.Error
 	fail := func(kind error, sentence string) error {
-		if f.Message == "" || refusal.Status == http.StatusNotFound { // Drive's repeats the ID
+		if f.Message == "" || refusal.Status == http.StatusNotFound || f.is("appNotAuthorizedToFile") { // these repeat the file's ID
 			return origin.Errorf(kind, "%s (%v)", sentence, refusal)
 		}
 		return origin.Errorf(kind, "%s (%v: %s)", sentence, refusal, remote.Quote(f.Message))
@@ -86,6 +99,12 @@ func (c *Connection) explainRefusal(refusal *remote.Refusal, asked api) error {
 		return fail(errSetup, "the token lacks the scope "+scope+"; get one that has it")
 	case f.is("USER_PROJECT_DENIED"):
 		return fail(origin.ErrDenied, account+" may not use the quota project; give it the Service Usage Consumer role there")
+	case f.isOverQuota(): // not one that refills each minute, so a retry is of no use
+		return fail(origin.ErrUnavailable, "a quota of the "+name+" is used up, such as the day's requests or this file's downloads; try again later")
+	case f.is("appNotAuthorizedToFile"):
+		return fail(errSetup, "the token covers only files that were opened with its app; get one with the scope "+scope)
+	case f.is("domainPolicy"):
+		return fail(origin.ErrDenied, "the administrator of the account's domain does not allow this app to use Drive")
 	case f.is("cannotDownloadFile", "cannotDownloadAbusiveFile"):
 		return fail(origin.ErrDenied, "the file may not be downloaded; its owner can allow that in the sharing settings")
 	case status == http.StatusUnauthorized:

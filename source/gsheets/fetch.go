@@ -1,17 +1,13 @@
 package gsheets
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"time"
 
-	"google.golang.org/api/drive/v3"
 	"google.golang.org/api/option"
 	"google.golang.org/api/sheets/v4"
 
@@ -23,27 +19,40 @@ import (
 const (
 	// maxHalvings keeps an outage from making pages so small that one read uses up the quota.
 	maxHalvings = 4
-	// quickReply is a time within which a page could safely be twice as large.
+	// quickReply is the longest that a reply may take for pages to double again.
 	quickReply = 30 * time.Second
 )
 
-// spreadsheet is one origin.
+// spreadsheet is the origin behind one link, and what its reads have learned.
 type spreadsheet struct {
 	*Connection
 	link link
 	// halvings is how many times timeouts have halved the size of a page.
 	halvings atomic.Int32
-	// confirmed is the digest of the last read that was shown to be whole.
+	// confirmed is the digest of the last read that no edit interrupted.
 	confirmed atomic.Uint64
+	// isNative says that the link leads to a Google Sheet, and not to an uploaded file.
+	isNative atomic.Bool
+	// isTrashed is Drive's last answer on whether that sheet is in the trash.
+	isTrashed atomic.Bool
+	// lacksDrive says that the host has not enabled Drive, or lacks its scope.
+	lacksDrive atomic.Bool
 }
 
 // fetch asks Sheets first, so that a host which has enabled only that API, or
-// has only that scope, never meets Drive.
+// has only that scope, can read every Google Sheet.
 func (s *spreadsheet) fetch(ctx context.Context, meter *grid.Meter) (*origin.Content, error) {
 	content, err := s.readCells(ctx, s.link, meter)
+	if err == nil {
+		s.isNative.Store(true)
+		if err := s.checkTrash(ctx); err != nil {
+			return nil, err
+		}
+		return content, nil
+	}
 	notNative := errors.Is(err, errNotNative)
 	if !notNative && (!s.link.drive || !errors.Is(err, origin.ErrLink)) {
-		return content, err
+		return nil, err
 	}
 	content, driveErr := s.readFromDrive(ctx, meter)
 	switch {
@@ -56,65 +65,18 @@ func (s *spreadsheet) fetch(ctx context.Context, meter *grid.Meter) (*origin.Con
 	return nil, err
 }
 
-// readFromDrive reads an uploaded file, or whatever a shortcut leads to. Drive's
-// version can lag an edit by minutes, so it is not used to skip a download.
-func (s *spreadsheet) readFromDrive(ctx context.Context, meter *grid.Meter) (*origin.Content, error) {
-	const native = "application/vnd.google-apps."
-	to := s.link
-	file, service, err := s.describe(ctx, to, meter.Limits)
-	if err == nil && file.ShortcutDetails != nil {
-		to = link{id: file.ShortcutDetails.TargetId, resourceKey: file.ShortcutDetails.TargetResourceKey}
-		file, service, err = s.describe(ctx, to, meter.Limits)
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case file.MimeType == native+"spreadsheet":
-		return s.readCells(ctx, to, meter)
-	case file.MimeType == native+"folder":
-		return nil, origin.Errorf(origin.ErrLink, isFolder)
-	case strings.HasPrefix(file.MimeType, native):
-		return nil, origin.Errorf(origin.ErrLink, "the link is to a Google %s and not to a spreadsheet", remote.Quote(strings.TrimPrefix(file.MimeType, native)))
-	}
-	data, err := remote.Retry(ctx, s.opts.RetryDelay, func() ([]byte, error) {
-		resp, err := service.Files.Get(to.id).SupportsAllDrives(true).Context(ctx).Download()
-		if err != nil {
-			return nil, s.explain(err, driveAPI)
-		}
-		defer func() { _ = resp.Body.Close() }()
-		return io.ReadAll(resp.Body)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &origin.Content{Name: file.Name, Body: io.NopCloser(bytes.NewReader(data)), Size: int64(len(data))}, nil
-}
-
-func (s *spreadsheet) describe(ctx context.Context, to link, limits grid.Limits) (*drive.File, *drive.Service, error) {
-	service, err := drive.NewService(ctx, s.clientOptions(to, limits, "https://www.googleapis.com", "/drive/v3/")...)
-	if err != nil {
-		return nil, nil, err
-	}
-	file, err := remote.Retry(ctx, s.opts.RetryDelay, func() (*drive.File, error) {
-		file, err := service.Files.Get(to.id).SupportsAllDrives(true).
-			Fields("name,mimeType,shortcutDetails(targetId,targetResourceKey)").Context(ctx).Do()
-		return file, s.explain(err, driveAPI)
-	})
-	return file, service, err
-}
-
-// readCells reads a native spreadsheet, from the start again if it was torn.
+// readCells reads a Google Sheet, and starts over if an edit interrupts the read.
 func (s *spreadsheet) readCells(ctx context.Context, to link, meter *grid.Meter) (*origin.Content, error) {
 	service, err := sheets.NewService(ctx, s.clientOptions(to, meter.Limits, "https://sheets.googleapis.com", "/")...)
 	if err != nil {
 		return nil, err
 	}
-	var timedOut, restless bool
+	var timedOut, valuesDrift bool
 	return remote.Retry(ctx, s.opts.RetryDelay, func() (*origin.Content, error) {
 		// Each attempt counts its cells from zero.
-		r := &reading{spreadsheet: s, service: service, id: to.id, restless: restless, meter: &grid.Meter{Limits: meter.Limits, Progress: meter.Progress}}
+		r := &reading{spreadsheet: s, service: service, id: to.id, valuesDrift: valuesDrift, meter: &grid.Meter{Limits: meter.Limits, Progress: meter.Progress}}
 		content, err := r.read(ctx)
-		restless = r.restless
+		valuesDrift = r.valuesDrift
 		switch {
 		case errors.Is(err, errTimeout):
 			timedOut = true

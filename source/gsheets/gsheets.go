@@ -1,7 +1,7 @@
 // Package gsheets reads Google Sheets, and spreadsheet files in Google Drive.
 //
 // Each visible tab becomes a table, by the same rules as a workbook's. A read
-// that an edit tore between two requests, or that holds cells still loading, is
+// that an edit interrupted, or that holds cells still loading, is
 // tried again. The token goes to Google's APIs alone, and a pasted link is
 // never fetched.
 //
@@ -26,7 +26,8 @@ import (
 const (
 	// Scope covers Google Sheets.
 	Scope = "https://www.googleapis.com/auth/spreadsheets.readonly"
-	// DriveScope is needed only for Excel and CSV files in Drive, and for shortcuts.
+	// DriveScope is needed for files that were uploaded to Drive, for shortcuts,
+	// and to notice that a Google Sheet is in the trash.
 	DriveScope = "https://www.googleapis.com/auth/drive.readonly"
 )
 
@@ -38,7 +39,7 @@ type Options struct {
 	// QuotaProject is the Google Cloud project whose quota the requests use.
 	// A person's sign-in through gcloud needs one; a service account does not.
 	QuotaProject string
-	// PageCells is about how many cells one request asks for. Zero means
+	// PageCells is about how many cells one reply should hold. Zero means
 	// 100,000. A request that times out is made again at half the size, down
 	// to a sixteenth, and the size grows back once replies are quick.
 	PageCells int
@@ -88,5 +89,6 @@ func (c *Connection) Origin(link string) (*source.Origin, error) {
 		Tab:     to.tab,
 		TabID:   to.gid,
 		Fetch:   s.fetch,
+		Stamp:   s.stamp,
 	}), nil
 }

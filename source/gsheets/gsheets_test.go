@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -175,7 +176,7 @@ func TestEditBetweenRequests(t *testing.T) {
 		is := spell(mustLoad(t, fake.Connection(), fake.Put(id, after)))
 		link := fake.Put(id, before)
 		was := spell(mustLoad(t, fake.Connection(), link))
-		for _, rows := range []int{500, 5000} {
+		for _, rows := range []int{50, 500, 5000} {
 			for at, edited := 1, true; edited; at++ {
 				fake.Put(id, before)
 				start := fake.Requests()
@@ -217,12 +218,12 @@ func TestImportLandsBesideAClock(t *testing.T) {
 		}
 		return book(st.Tab{Name: "Clock", Rows: [][]st.Cell{st.Row("Now"), {st.Number(1).Formula("=NOW()")}}}, tab)
 	}
-	fake.OnRequest(func(*http.Request) {
-		if fake.Requests() == 5 { // the second page of A
+	fake.OnRequest(func(r *http.Request) {
+		if first := r.URL.Query().Get("ranges"); strings.HasPrefix(first, "'A'!") && !strings.HasPrefix(first, "'A'!1:") { // a later page of A
 			fake.Put(id, imported(2))
 		}
 	})
-	c := mustLoad(t, paged(fake, 500), fake.Put(id, imported(1))).Table("A").Column("Count")
+	c := mustLoad(t, paged(fake, 30), fake.Put(id, imported(1))).Table("A").Column("Count")
 	if first, last := c.Value(0).String(), c.Value(599).String(); first != "2" || last != "2" {
 		t.Errorf("the first row has %s and the last %s", first, last)
 	}
@@ -243,10 +244,47 @@ func TestResultsThatFollowAClock(t *testing.T) {
 func TestUnchangedSheetCostsTwoRequests(t *testing.T) {
 	fake := newFake(t)
 	from, _ := fake.Connection().Origin(fake.Put(id, book(counts("A", 2, 1), counts("B", 2, 1))))
-	for _, want := range []int{3, 5} {
-		if _, err := source.Load(t.Context(), from, nil); err != nil || fake.Requests() != want {
-			t.Errorf("%v after %d requests, want %d", err, fake.Requests(), want)
+	requests := countRequests(fake, "/v4/")
+	for _, want := range []int32{3, 5} {
+		if _, err := source.Load(t.Context(), from, nil); err != nil || requests.Load() != want {
+			t.Errorf("%v after %d requests, want %d", err, requests.Load(), want)
 		}
+	}
+}
+
+// TestPagesFollowTheFilledCells is a tenth of the size, in both cells and
+// pages, of 120,000 rows of 4 columns in a grid of 26.
+func TestPagesFollowTheFilledCells(t *testing.T) {
+	fake := newFake(t)
+	long := st.Tab{Name: "Long", Rows: [][]st.Cell{st.Row("SKU", "A", "B", "C")}}
+	for i := range 12_000 {
+		long.Rows = append(long.Rows, st.Row(fmt.Sprint("A-", i), "1", "2", "3"))
+	}
+	opts := fake.Options()
+	opts.PageCells = 10_000
+	requests := countRequests(fake, "/v4/")
+	if d := mustLoad(t, gsheets.New(st.Tokens(), opts), fake.Put(id, book(long))); d.Table("Long").Len() != 12_000 || requests.Load() != 13 {
+		t.Errorf("%d rows after %d requests", d.Table("Long").Len(), requests.Load())
+	}
+
+	var small []st.Tab
+	for i := range 100 {
+		small = append(small, counts(fmt.Sprint("Tab ", i), 3, i))
+	}
+	requests = countRequests(fake, "/v4/")
+	if d := mustLoad(t, fake.Connection(), fake.Put(id, book(small...))); len(d.Tables()) != 100 || requests.Load() != 11 {
+		t.Errorf("%d tables after %d requests", len(d.Tables()), requests.Load())
+	}
+}
+
+type panickingTokens struct{}
+
+func (panickingTokens) Token() (*oauth2.Token, error) { panic("no vault") }
+
+func TestPanicInATokenSource(t *testing.T) {
+	fake := newFake(t)
+	if _, err := load(t, gsheets.New(panickingTokens{}, fake.Options()), fake.Put(id, book())); !strings.Contains(fmt.Sprint(err), "no vault") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -321,11 +359,10 @@ func TestPagesGrowBackAfterAnOutage(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	fake.OnRequest(nil)
-	for _, want := range []int{11, 7, 5, 3, 2} {
-		start := fake.Requests()
-		if _, err := source.Load(t.Context(), from, nil); err != nil || fake.Requests()-start != want {
-			t.Errorf("%v after %d requests, want %d", err, fake.Requests()-start, want)
+	for _, rows := range []int{240, 480, 961, 2000} {
+		firstPages := countRequests(fake, url.QueryEscape(fmt.Sprintf("'A'!1:%d", rows)))
+		if _, err := source.Load(t.Context(), from, nil); err != nil || firstPages.Load() == 0 {
+			t.Errorf("%v, and the first page did not end at row %d", err, rows)
 		}
 	}
 }
@@ -404,11 +441,13 @@ func TestErrorsNameTheCure(t *testing.T) {
 		{sheet, st.RateLimited, source.ErrUnavailable, "quota", 8},
 		{sheet, st.ServerError, source.ErrUnavailable, "try again later", 4},
 		{sheet, st.CutConnection, source.ErrUnavailable, "could not be reached", 4},
-		{sheet, st.DriveDisabled, nil, "", 3},
+		{sheet, st.DriveDisabled, nil, "", 4},
 		{strings.Replace(sheet, id, id+"x", 1), "", source.ErrLink, "copied whole", 1},
 		{"https://drive.google.com/open?id=x" + id, "", source.ErrLink, "copied whole", 2},
 		{upload, st.DriveScopeMissing, source.ErrDenied, "Save as Google Sheets", 2},
 		{upload, st.DriveDisabled, source.ErrDenied, "Google Drive API is not enabled", 2},
+		{upload, st.DailyQuota, source.ErrUnavailable, "quota", 2},
+		{upload, st.DownloadQuota, source.ErrUnavailable, "quota", 3},
 		{fake.PutFolder("folder"), "", source.ErrLink, "folder", 2},
 	} {
 		start := fake.Requests()

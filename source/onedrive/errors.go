@@ -9,7 +9,7 @@ import (
 	"github.com/rowcall/rowcall/internal/fetch/remote"
 )
 
-// explain turns a refusal into an error that names the cure. It leaves out
+// explain turns a refusal into an error that says what to do. It leaves out
 // Graph's own message, which can repeat the sharing link.
 func explain(err error, download bool) error {
 	refusal, ok := errors.AsType[*remote.Refusal](err)

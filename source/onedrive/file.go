@@ -39,8 +39,9 @@ type item struct {
 // from before it. Microsoft states no figure.
 const downloadLag = 10 * time.Minute
 
-// stamp joins every sign of a change, since each has been seen to miss one. It
-// is empty soon after an edit, or old content could pass for the new for good.
+// stamp joins every field that shows a change, since each of them has been seen
+// to miss an edit. It is empty soon after an edit, when a download may still
+// give the old content, which must not be kept under the new stamp.
 func (i *item) stamp() string {
 	modified, _ := time.Parse(time.RFC3339, i.Modified)
 	if i.ETag == "" && i.CTag == "" || time.Since(modified).Abs() < downloadLag {

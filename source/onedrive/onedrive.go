@@ -14,6 +14,7 @@ import (
 	"encoding/base64"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -71,13 +72,30 @@ func (c *Connection) Origin(link string) (*source.Origin, error) {
 		return nil, origin.Errorf(source.ErrLink, "onedrive: %s is in a national cloud; set Options.Endpoint to %s and use a token from there", parsed.Host, endpoint)
 	}
 	path := "/shares/u!" + base64.RawURLEncoding.EncodeToString([]byte(parsed.Text)) + "/driveItem"
+	if strings.HasSuffix(parsed.Host, ".cloud.microsoft") && strings.HasPrefix(parsed.Path, "/open/onedrive") {
+		// Excel's own address is not a sharing link, but it holds the file's IDs.
+		itemID := parsed.Parameter("docId")
+		owner, _, _ := strings.Cut(itemID, "!") // a personal item's ID starts with its drive's
+		driveID := cmp.Or(parsed.Parameter("driveId"), owner)
+		if !graphID.MatchString(itemID) || !graphID.MatchString(driveID) || driveID == itemID {
+			return nil, origin.Errorf(source.ErrLink, "onedrive: the link names no file; open the workbook and use Share > Copy link")
+		}
+		path = itemPath(driveID, itemID)
+	}
 	return c.origin(path, "the file at "+parsed.Host, parsed.Tab), nil
 }
 
 // Item returns the file with a drive's and an item's ID, as Graph and its file
 // picker give them. It needs only the Files.Read scope for a user's own files.
 func (c *Connection) Item(driveID, itemID string) *source.Origin {
-	return c.origin("/drives/"+url.PathEscape(driveID)+"/items/"+url.PathEscape(itemID), "the OneDrive item", "")
+	return c.origin(itemPath(driveID, itemID), "the OneDrive item", "")
+}
+
+// graphID matches the ID of a drive or an item.
+var graphID = regexp.MustCompile(`^\w[\w!.-]*$`)
+
+func itemPath(driveID, itemID string) string {
+	return "/drives/" + url.PathEscape(driveID) + "/items/" + url.PathEscape(itemID)
 }
 
 func (c *Connection) origin(path, place, tab string) *source.Origin {

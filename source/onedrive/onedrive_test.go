@@ -88,6 +88,36 @@ func TestLinksReachGraphUnchanged(t *testing.T) {
 	}
 }
 
+func TestExcelsAddressBar(t *testing.T) {
+	const open, item = "https://excel.cloud.microsoft/open/onedrive/?", "/v1.0/drives/0A1B/items/0A1B!s4bb5"
+	for query, want := range map[string]string{
+		"docId=0A1B%21s4bb5&driveId=0A1B":            item,
+		"driveId=0A1B&docId=0A1B!s4bb5&usid=9?tab=Q": item,
+		"docId=0A1B%21s4bb5":                         item,
+		"docId=01ABC&driveId=b%21x-y_z":              "/v1.0/drives/b!x-y_z/items/01ABC",
+		"docId=01ABC":                                "",
+		"driveId=0A1B":                               "",
+		"docId=..&driveId=..":                        "",
+		"docId=a%2Fchildren&driveId=0A1B":            "",
+	} {
+		var asked string
+		_, err := load(t, onedrive.New(st.Tokens(), &onedrive.Options{Transport: scripted(func(r *http.Request) (int, http.Header, string) {
+			asked = r.URL.Path
+			return 404, nil, ""
+		})}), open+query)
+		if asked != want || !errors.Is(err, source.ErrLink) {
+			t.Errorf("%s asked for %q, and gave %v", query, asked, err)
+		}
+	}
+
+	fake := newFake(t)
+	fake.Put(id, "Stock.csv", []byte(csv))
+	d, err := load(t, fake.Connection(), open+"docId="+id+"&driveId="+st.DriveID+"?tab=Stock")
+	if err != nil || d.Table("Stock").Len() != 2 || d.Info().PinnedTab != "Stock" {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestFaults(t *testing.T) {
 	fake := newFake(t)
 	link := fake.Put(id, "Stock.csv", []byte(csv))

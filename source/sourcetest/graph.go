@@ -1,6 +1,7 @@
 package sourcetest
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
 	"net/http"
@@ -142,7 +143,7 @@ func (g *Graph) describe(id string, file graphFile) reply {
 	} else {
 		item["file"] = object{"mimeType": "application/octet-stream"}
 	}
-	if strings.HasSuffix(file.name, ".xlsx") {
+	if strings.HasSuffix(file.name, ".xlsx") && bytes.HasPrefix(file.data, []byte("PK")) {
 		item["size"] = len(file.data) + 1024 // SharePoint rewrites Office files
 	}
 	return jsonReply(http.StatusOK, item)

@@ -7,13 +7,16 @@ type mask map[string]mask
 
 // The fields that the fake knows.
 const (
+	rangeFields       = "(sheetId,startRowIndex,endRowIndex,startColumnIndex,endColumnIndex)"
 	valueFields       = "(numberValue,stringValue,boolValue,formulaValue,errorValue(type,message))"
 	spreadsheetFields = "spreadsheetId,properties(title,locale,timeZone),sheets(" +
-		"properties(sheetId,title,index,sheetType,hidden,gridProperties(rowCount,columnCount))," +
-		"merges(sheetId,startRowIndex,endRowIndex,startColumnIndex,endColumnIndex)," +
+		"properties(sheetId,title,index,sheetType,hidden," +
+		"gridProperties(rowCount,columnCount,frozenRowCount,frozenColumnCount,rowGroupControlAfter))," +
+		"merges" + rangeFields + ",basicFilter.range" + rangeFields + ",rowGroups.range(dimension,startIndex,endIndex)," +
+		"tables(name,range" + rangeFields + ",rowsProperties(headerColorStyle,footerColorStyle))," +
 		"data(startRow,startColumn,columnMetadata(hiddenByUser,hiddenByFilter,pixelSize),rowData.values(" +
-		"effectiveValue" + valueFields + ",userEnteredValue" + valueFields + ",formattedValue,effectiveFormat.numberFormat(type,pattern))))"
-	fileFields = "id,name,mimeType,version,trashed,shortcutDetails(targetId,targetMimeType,targetResourceKey)"
+		"effectiveValue" + valueFields + ",userEnteredValue" + valueFields + ",formattedValue,effectiveFormat(numberFormat(type,pattern),textFormat.bold))))"
+	fileFields = "id,name,mimeType,version,md5Checksum,trashed,shortcutDetails(targetId,targetMimeType,targetResourceKey)"
 )
 
 // parseMask parses a mask, and reports whether it is well formed and has only known fields.

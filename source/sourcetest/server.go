@@ -48,6 +48,8 @@ const (
 	DriveDisabled     Fault = "Drive API disabled"
 	ScopeMissing      Fault = "Sheets scope missing"
 	DriveScopeMissing Fault = "Drive scope missing"
+	DailyQuota        Fault = "daily quota"    // 403 from Drive
+	DownloadQuota     Fault = "download quota" // 403 for the content of a Drive file
 )
 
 // The faults of Microsoft alone.
@@ -61,7 +63,7 @@ const (
 	StuckCTag       Fault = "stuck cTag"       // the content tag does not follow edits
 )
 
-// Always is the number of times for a fault that lasts until it is healed.
+// Always is the number of times for a fault that lasts until Heal is called.
 const Always = -1
 
 // server is what the fakes share. Its mutex also guards their content.

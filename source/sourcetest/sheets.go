@@ -2,7 +2,10 @@ package sourcetest
 
 import (
 	"cmp"
+	"crypto/md5"
+	"fmt"
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,12 +22,24 @@ type Sheets struct {
 
 type driveItem struct {
 	name, mimeType string
+	locale         string
+	trashed        bool
 	tabs           []Tab
 	data           []byte
 	target         string
 }
 
 const nativeType = "application/vnd.google-apps."
+
+// uploadTypes holds the MIME types that Drive gives uploaded files.
+var uploadTypes = map[string]string{
+	".csv":  "text/csv",
+	".html": "text/html",
+	".ods":  "application/vnd.oasis.opendocument.spreadsheet",
+	".xls":  "application/vnd.ms-excel",
+	".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	".xml":  "text/xml",
+}
 
 // NewSheets starts a fake with no spreadsheets. The caller closes it.
 func NewSheets() *Sheets {
@@ -48,17 +63,18 @@ func (s *Sheets) Put(id string, content Spreadsheet) string {
 	for i := range tabs {
 		t := &tabs[i]
 		t.ID, t.Merges, t.HiddenColumns, t.Rows = cmp.Or(t.ID, i), slices.Clone(t.Merges), slices.Clone(t.HiddenColumns), slices.Clone(t.Rows)
+		t.Tables, t.RowGroups = slices.Clone(t.Tables), slices.Clone(t.RowGroups)
 		for j, row := range t.Rows {
 			t.Rows[j] = slices.Clone(row)
 		}
 	}
-	s.put(id, driveItem{name: content.Title, mimeType: nativeType + "spreadsheet", tabs: tabs})
+	s.put(id, driveItem{name: content.Title, mimeType: nativeType + "spreadsheet", locale: cmp.Or(content.Locale, "en_US"), tabs: tabs})
 	return "https://docs.google.com/spreadsheets/d/" + id + "/edit"
 }
 
 // PutFile is [Sheets.Put] for a file that was uploaded to Drive and not converted.
 func (s *Sheets) PutFile(id, name string, data []byte) string {
-	return s.put(id, driveItem{name: name, mimeType: "application/octet-stream", data: slices.Clone(data)})
+	return s.put(id, driveItem{name: name, mimeType: cmp.Or(uploadTypes[path.Ext(name)], "application/octet-stream"), data: slices.Clone(data)})
 }
 
 // PutShortcut is [Sheets.Put] for a Drive shortcut to the item with another ID.
@@ -69,6 +85,17 @@ func (s *Sheets) PutShortcut(id, targetID string) string {
 // PutFolder is [Sheets.Put] for a Drive folder.
 func (s *Sheets) PutFolder(id string) string {
 	return s.put(id, driveItem{name: "Folder", mimeType: nativeType + "folder"})
+}
+
+// Trash moves an item to its owner's trash, where Google goes on serving it.
+// Putting the item again restores it.
+func (s *Sheets) Trash(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if item, found := s.items[id]; found {
+		item.trashed = true
+		s.items[id] = item
+	}
 }
 
 func (s *Sheets) put(id string, item driveItem) string {
@@ -141,7 +168,7 @@ func (item driveItem) spreadsheet(ranges []string, fields mask) reply {
 		}
 		sheets = append(sheets, withList(tab.json(i), "data", data[i]))
 	}
-	properties := object{"title": item.name, "locale": "en_US", "timeZone": "GMT-07:00"}
+	properties := object{"title": item.name, "locale": item.locale, "timeZone": "GMT-07:00"}
 	return jsonReply(http.StatusOK, fields.apply(object{"properties": properties, "sheets": sheets}))
 }
 
@@ -155,6 +182,8 @@ func (s *Sheets) answerDrive(r *http.Request, id string) reply {
 		return driveError(403, "usageLimits", "userRateLimitExceeded", "User rate limit exceeded.")
 	case s.strikes(ServerError):
 		return driveError(500, "global", "internalError", "Internal Error")
+	case s.strikes(DailyQuota):
+		return driveError(403, "usageLimits", "dailyLimitExceeded", "Daily Limit Exceeded")
 	case s.strikes(DriveDisabled):
 		return driveError(403, "usageLimits", "accessNotConfigured", "Google Drive API has not been used in project 1 before or it is disabled.")
 	case s.strikes(DriveScopeMissing):
@@ -164,13 +193,18 @@ func (s *Sheets) answerDrive(r *http.Request, id string) reply {
 	case !wellFormed:
 		return driveError(400, "global", "invalidParameter", "Invalid field selection")
 	case r.URL.Query().Get("alt") != "media":
-		file := object{"id": id, "name": item.name, "mimeType": item.mimeType}
+		file := object{"id": id, "name": item.name, "mimeType": item.mimeType, "trashed": item.trashed}
+		if !strings.HasPrefix(item.mimeType, nativeType) {
+			file["md5Checksum"] = fmt.Sprintf("%x", md5.Sum(item.data))
+		}
 		if item.target != "" {
 			file["shortcutDetails"] = object{"targetId": item.target}
 		}
 		return jsonReply(http.StatusOK, fields.apply(file))
 	case strings.HasPrefix(item.mimeType, nativeType):
 		return driveError(403, "global", "fileNotDownloadable", "Only files with binary content can be downloaded.")
+	case s.strikes(DownloadQuota):
+		return driveError(403, "usageLimits", "downloadQuotaExceeded", "The download quota for this file has been exceeded.")
 	}
 	return reply{status: http.StatusOK, body: item.data}
 }

@@ -11,6 +11,8 @@ import (
 type Spreadsheet struct {
 	Title string
 	Tabs  []Tab
+	// Locale is like "de_DE". Empty means "en_US".
+	Locale string
 }
 
 // Tab is one tab of a [Spreadsheet].
@@ -26,15 +28,37 @@ type Tab struct {
 	Merges []Merge
 	// HiddenColumns counts from 0.
 	HiddenColumns []int
+
+	// FrozenRows and FrozenColumns count those that stay in view while the tab scrolls.
+	FrozenRows, FrozenColumns int
+	// Tables are the ranges made with Format > Convert to table.
+	Tables []Table
+	// Filter is the range of the tab's filter, with its header row. The zero Range is none.
+	Filter Range
+	// RowGroups are the grouped rows, and may be nested. Their columns are ignored.
+	RowGroups []Range
 }
 
-// Merge is a merged block of cells, whose top left one is counted from 0.
-type Merge struct{ Row, Column, Rows, Columns int }
+// Range is a block of cells. Row and Column locate its top left cell, counted from 0.
+type Range struct{ Row, Column, Rows, Columns int }
+
+// Merge is a block of merged cells.
+type Merge = Range
+
+// Table is a table in a [Tab].
+type Table struct {
+	Name string
+	// Range covers the header row, the data and any footer.
+	Range Range
+	// Footer says that the last row holds totals.
+	Footer bool
+}
 
 // Cell is one cell of a [Tab]. The zero Cell is empty.
 type Cell struct {
 	value, format  object // as the API spells them
 	shown, formula string
+	bold           bool
 }
 
 // Row returns the cells that typing these texts would give: a plain number,
@@ -84,8 +108,12 @@ func Time(t time.Time) Cell {
 
 // Error returns a cell with an error of one of the API's types, such as "N_A"
 // or "DIVIDE_BY_ZERO".
-func Error(kind string) Cell {
-	return Cell{value: object{"errorValue": object{"type": kind, "message": "Fehler"}}, shown: "#" + kind, formula: "=Other!A1"}
+func Error(kind string) Cell { return ErrorWithMessage(kind, "Fehler") }
+
+// ErrorWithMessage is [Error] with the message that Google gives it, in the
+// spreadsheet's language.
+func ErrorWithMessage(kind, message string) Cell {
+	return Cell{value: object{"errorValue": object{"type": kind, "message": message}}, shown: "#" + kind, formula: "=Other!A1"}
 }
 
 // Loading returns a cell whose IMPORTRANGE has not finished.
@@ -107,6 +135,12 @@ func (c Cell) Formula(formula string) Cell {
 	return c
 }
 
+// Bold returns the cell in a bold font.
+func (c Cell) Bold() Cell {
+	c.bold = true
+	return c
+}
+
 func (c Cell) json() object {
 	cell := object{}
 	if c.value != nil {
@@ -115,8 +149,12 @@ func (c Cell) json() object {
 	if c.formula != "" {
 		cell["userEnteredValue"] = object{"formulaValue": c.formula}
 	}
-	if c.format != nil {
-		cell["effectiveFormat"] = object{"numberFormat": c.format}
+	if c.format != nil || c.bold {
+		format := object{"textFormat": object{"bold": c.bold}}
+		if c.format != nil {
+			format["numberFormat"] = c.format
+		}
+		cell["effectiveFormat"] = format
 	}
 	return cell
 }
@@ -142,20 +180,47 @@ func (t *Tab) json(index int) object {
 		properties["hidden"] = true
 	}
 	if rows, columns := t.size(); t.Type != "OBJECT" {
-		properties["gridProperties"] = object{"rowCount": rows, "columnCount": columns}
-	}
-	var merges []object
-	for _, m := range t.Merges {
-		merge := object{"startRowIndex": m.Row, "endRowIndex": m.Row + m.Rows, "startColumnIndex": m.Column, "endColumnIndex": m.Column + m.Columns}
-		if t.ID != 0 {
-			merge["sheetId"] = t.ID
+		size := object{"rowCount": rows, "columnCount": columns}
+		if t.FrozenRows > 0 {
+			size["frozenRowCount"] = t.FrozenRows
 		}
-		merges = append(merges, merge)
+		if t.FrozenColumns > 0 {
+			size["frozenColumnCount"] = t.FrozenColumns
+		}
+		properties["gridProperties"] = size
 	}
-	if merges == nil {
-		return object{"properties": properties}
+	return t.withLayout(object{"properties": properties})
+}
+
+// withLayout adds the tab's merges, tables, filter and row groups to its JSON.
+func (t *Tab) withLayout(tab object) object {
+	var merges, tables, groups []object
+	for _, merge := range t.Merges {
+		merges = append(merges, t.rangeJSON(merge))
 	}
-	return object{"properties": properties, "merges": merges}
+	for _, table := range t.Tables {
+		color := object{"themeColor": "ACCENT1"}
+		rows := object{"headerColorStyle": color}
+		if table.Footer {
+			rows["footerColorStyle"] = color
+		}
+		tables = append(tables, object{"name": table.Name, "range": t.rangeJSON(table.Range), "rowsProperties": rows})
+	}
+	for _, group := range t.RowGroups {
+		groups = append(groups, object{"range": object{"dimension": "ROWS", "startIndex": group.Row, "endIndex": group.Row + group.Rows}})
+	}
+	if t.Filter != (Range{}) {
+		tab["basicFilter"] = object{"range": t.rangeJSON(t.Filter)}
+	}
+	return withList(withList(withList(tab, "merges", merges), "tables", tables), "rowGroups", groups)
+}
+
+func (t *Tab) rangeJSON(r Range) object {
+	o := object{"startRowIndex": r.Row, "endRowIndex": r.Row + r.Rows, "startColumnIndex": r.Column, "endColumnIndex": r.Column + r.Columns}
+	if t.ID != 0 {
+		o["sheetId"] = t.ID
+	}
+	return o
 }
 
 // data returns the rows from first up to end, counted from 0, less the empty

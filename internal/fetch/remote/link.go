@@ -21,12 +21,12 @@ const maxLinkBytes = 8 << 10
 
 var (
 	linkParts = regexp.MustCompile(`^(?i:(https?)://)?([A-Za-z0-9.-]+)(?::443)?(/[^?#]*)?(?:[?#]|$)`)
-	// parameter matches the start of one. People append ?tab= to a link that
+	// parameter matches the start of a parameter. People append ?tab= to a link that
 	// already has a query or a fragment, and leave the & of "P&L" unescaped.
 	parameter = regexp.MustCompile(`[?&#]([A-Za-z_][\w.]*)=`)
 )
 
-// ParseLink takes a link apart. Its Host is empty if it is no web link.
+// ParseLink takes a link apart. Its Host is empty if the text is not a web link.
 func ParseLink(pasted string) Link {
 	text := strings.TrimSpace(pasted)
 	if strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">") {
@@ -56,7 +56,7 @@ func ParseLink(pasted string) Link {
 }
 
 // Parameter returns a value from the link's query or fragment, or "". Where
-// both have one the fragment's holds, since that follows what a browser shows.
+// both have one the parameter, the fragment wins, because a browser keeps that up to date.
 func (l Link) Parameter(name string) string {
 	start, value, end := l.find(name)
 	if start < 0 {

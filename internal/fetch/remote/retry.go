@@ -13,7 +13,7 @@ import (
 
 const (
 	// A quota refills each minute, and seven doubling delays outlast that.
-	// Other trouble passes quickly or not at all.
+	// Any other failure ends quickly or needs a person.
 	throttledRetries = 7
 	transientRetries = 3
 	maxPatience      = 10 * time.Minute
@@ -37,8 +37,8 @@ func Throttled(err error, after time.Duration) error { return &retryable{err, th
 
 // Retry calls try until it succeeds, fails for good or has used up the retries
 // of its kind of failure. Delays double from first, which is a second if zero;
-// if it is negative there are no retries. The error has lost its mark, so an
-// outer Retry does not begin again.
+// if it is negative there are no retries. The error that Retry returns is no
+// longer marked as retryable, so an outer Retry does not try again.
 func Retry[T any](ctx context.Context, first time.Duration, try func() (T, error)) (T, error) {
 	first = cmp.Or(first, time.Second)
 	delays := &backoff.ExponentialBackOff{InitialInterval: first, RandomizationFactor: 0.25, Multiplier: 2, MaxInterval: 30 * first}
@@ -84,7 +84,7 @@ func withoutURL(err error) error {
 	}
 }
 
-// Quote makes a service's words fit to stand in an error.
+// Quote quotes a service's message for an error, and shortens a long one.
 func Quote(s string) string {
 	const most = 300
 	if runes := []rune(s); len(runes) > most {

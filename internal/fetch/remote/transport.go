@@ -1,5 +1,5 @@
 // Package remote is what the connections to Google and Microsoft share:
-// pasted links, a transport that keeps secrets where they belong, and retries.
+// pasted links, a transport that sends the token to one host only, and retries.
 package remote
 
 import (
@@ -17,6 +17,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
@@ -37,7 +38,7 @@ var ErrSilent = errors.New("the service stopped answering")
 type Transport struct {
 	Base   http.RoundTripper // nil for http.DefaultTransport
 	Tokens oauth2.TokenSource
-	// Header, if not nil, adds to a request's headers once a token is had.
+	// Header, if not nil, adds to a request's headers once there is a token.
 	Header func(http.Header)
 	// Limits bounds the size of a response.
 	Limits grid.Limits
@@ -47,9 +48,9 @@ type Transport struct {
 type Refusal struct {
 	Status int
 	Body   []byte
-	// Redirected is set if it came from where the service pointed to.
+	// Redirected is set if the response came after a redirect.
 	Redirected bool
-	// RetryAfter is how long the service asked to be left alone, or 0.
+	// RetryAfter is how long the service asked the client to wait, or 0.
 	RetryAfter time.Duration
 }
 
@@ -103,7 +104,7 @@ func (t *Transport) Get(req *http.Request) ([]byte, error) {
 	return nil, origin.Errorf(origin.ErrUnavailable, "the service redirected in a circle, or to an address that is missing or not HTTPS")
 }
 
-// response is one that has been read to its end.
+// response is an HTTP response that has been read to its end.
 type response struct {
 	status int
 	header http.Header
@@ -151,24 +152,18 @@ func (w *watchedBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// token gets a token, and stops waiting when ctx ends, which a TokenSource cannot.
+// token gets a token. A TokenSource takes no context, so token stops waiting
+// for it when ctx ends.
 func (t *Transport) token(ctx context.Context) (*oauth2.Token, error) {
 	if t.Tokens == nil {
 		return nil, origin.Errorf(origin.ErrDenied, "the connection has no token source")
 	}
-	var (
-		token *oauth2.Token
-		err   error
-		done  = make(chan struct{})
-	)
-	go func() {
-		defer close(done)
-		token, err = t.Tokens.Token()
-	}()
-	select {
-	case <-done:
-	case <-ctx.Done():
-		return nil, unreachable(ctx, ctx.Err())
+	token, err := parallel.Call(ctx, t.Tokens.Token)
+	if err != nil && ctx.Err() != nil {
+		return nil, unreachable(ctx, err)
+	}
+	if _, panicked := errors.AsType[*parallel.PanicError](err); panicked {
+		return nil, origin.Errorf(origin.ErrUnavailable, "the token source failed: %w", err)
 	}
 	if refused, ok := errors.AsType[*oauth2.RetrieveError](err); ok && refused.Response != nil {
 		// Its own text is the whole response, which may echo the request's secret.
@@ -190,7 +185,7 @@ func (t *Transport) token(ctx context.Context) (*oauth2.Token, error) {
 }
 
 // isNetworkFailure reports whether a token source could not reach the sign-in
-// service. That of a service account keeps only the text of such an error.
+// service. A service account's token source keeps only the text of such an error.
 func isNetworkFailure(err error) bool {
 	_, ok := errors.AsType[*url.Error](err)
 	return ok || err != nil && strings.Contains(err.Error(), "oauth2: cannot fetch token: Post ")
