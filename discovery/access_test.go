@@ -80,7 +80,7 @@ func TestExposes(t *testing.T) {
 		t.Errorf("got %v, want one table for each tool", list)
 	}
 	kb.Add(newChanging(nil))
-	if _, err := outside(kb).Exposes(t.Context()); !errors.Is(err, tabular.ErrNotReady) {
+	if _, err := outside(kb).Exposes(t.Context()); !errors.Is(err, tabular.ErrNotReady) || !strings.Contains(err.Error(), "source 3") {
 		t.Errorf("with a source still loading, got %v", err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 
-// find answers a call of the finding tool.
+// find answers a call of the find tool.
 func (t *finder) find(ctx context.Context, args []byte) ([]byte, error) {
 	root := lenient.Parse(args)
 	question := root.Object("question").Get("question").Name()
@@ -76,13 +76,17 @@ func (t *finder) answerChoices(found *Result) ([]byte, error) {
 	choices := found.Candidates[:min(found.plausible, len(found.Candidates))]
 	for room := t.Caps.MaxBytes; len(choices) > 0; {
 		ask := "Ask the user which of these tables they mean, and query none until they say."
+		more := found.plausible - len(choices)
 		switch {
-		case found.plausible > len(choices):
-			ask += " Other tables fit as well: if it is none of these, search again with what the user adds."
+		case more > 0:
+			ask += fmt.Sprintf(" Tell them that %d more fit as well. If it is none of these, search again with what they add.", more)
 		case len(choices) == 1:
 			ask = "This table may not be the one. Ask the user whether it is, and do not query it until they say."
 		}
 		text := found.opening(ask + " Then " + t.Name + describeSuffix + " gives its columns.")
+		if more > 0 {
+			text = fmt.Appendf(text, `,"more":%d`, more)
+		}
 		text = toolspec.AppendList(append(text, `,"choices":`...), choices, func(text []byte, c Candidate) []byte {
 			text = append(c.appendName(append(text, '{')), `,"distinction":`...)
 			return append(toolspec.Quote(text, toolkit.Clip(c.Distinction, room)), '}')

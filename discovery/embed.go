@@ -1,6 +1,7 @@
 package discovery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,65 +11,57 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/search/rank"
 	"github.com/rowcall/rowcall/internal/tools/toolkit"
-	"github.com/rowcall/rowcall/tabular"
 )
 
 // EmbedFunc returns one vector for each text, all of one length. It is given
-// questions, and a text for each table that holds its names and descriptions
-// but none of its cells, at most 64 texts of about 2,000 bytes at a time. It must be
-// safe for concurrent use.
+// each question, and for each table a text of its names, title and descriptions,
+// with none of its rows. A call has at most 64 texts of about 2,000 bytes each.
+// It must be safe for concurrent use.
 //
-// If it fails, the question is answered by keywords alone, and the next one
-// tries again. A question gives it ten seconds in all, or half of the time that
-// its own context has left if that is less.
+// If it fails, panics or is too slow, the question is answered by keywords
+// alone, and the next question tries again. A question waits for it ten seconds
+// in all, or half of the time that its context has left if that is less.
 type EmbedFunc func(ctx context.Context, texts []string) ([][]float32, error)
 
 const (
-	embedBatch    = 64
-	embedBytes    = 2000
-	embedPatience = 10 * time.Second
+	embedBatch   = 64
+	embedBytes   = 2000
+	embedTimeout = 10 * time.Second
 )
 
-// A meaning is the text that stands for a table, and its unit vector once that is known.
+// A meaning is the text that is embedded for a table, and its unit vector once that is known.
 type meaning struct {
 	text   string
 	vector atomic.Pointer[[]float32]
 }
 
-// findMeanings returns one for each table of v. Where only the cells have changed
-// since the earlier version, which may be nil, the vector carries over.
-func (v *version) findMeanings(earlier *version) []*meaning {
-	known := map[string]*meaning{}
-	if earlier != nil {
-		for _, m := range earlier.meanings {
-			known[m.text] = m
-		}
-	}
-	list := make([]*meaning, len(v.tables))
-	for i, t := range v.tables {
-		text := summary(v.dataset.Info(), t)
-		if list[i] = known[text]; list[i] == nil {
-			list[i] = &meaning{text: text}
-		}
-	}
-	return list
-}
-
-func summary(info tabular.Info, table *tabular.Table) string {
-	t := opaque.Open(table)
-	parts := slices.Concat([]string{t.Name}, t.Aliases, []string{t.Description, info.Name, info.Description})
-	for _, c := range t.Columns {
+func newMeaning(source rank.Source, d *rank.Document) *meaning {
+	parts := slices.Concat([]string{d.Name}, d.Aliases, []string{d.Description, d.Title, source.Name, source.Description})
+	for _, c := range d.Columns {
 		parts = append(append(append(parts, c.Name), c.Aliases...), c.Description)
 	}
-	return toolkit.Clip(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "; "), embedBytes)
+	parts = slices.DeleteFunc(append(parts, d.Tabs...), func(s string) bool { return s == "" })
+	return &meaning{text: toolkit.Clip(strings.Join(parts, "; "), embedBytes)}
 }
 
-// embedQuestion returns the question's vector, having first got those that the
-// tables seen still lack. Batches that succeed are kept even if a later one fails.
-func (kb *KnowledgeBase) embedQuestion(ctx context.Context, question string, seen []sighting) ([]float32, error) {
-	allowed := embedPatience
+// keepVectors takes over the earlier version's vector for each text that has not changed.
+func (v *version) keepVectors(earlier *version) {
+	known := map[string]*meaning{}
+	for _, e := range earlier.entries {
+		known[e.meaning.text] = e.meaning
+	}
+	for i, e := range v.entries {
+		v.entries[i].meaning = cmp.Or(known[e.meaning.text], e.meaning)
+	}
+}
+
+// embedQuestion returns the question's vector. It first embeds the tables that
+// have no vector yet. Batches that succeed are kept even if a later one fails.
+func (c *collection) embedQuestion(ctx context.Context, question string, sources []available) ([]float32, error) {
+	allowed := embedTimeout
 	if deadline, ok := ctx.Deadline(); ok {
 		allowed = min(allowed, time.Until(deadline)/2)
 	}
@@ -76,30 +69,30 @@ func (kb *KnowledgeBase) embedQuestion(ctx context.Context, question string, see
 	defer cancel()
 
 	var wanted []*meaning
-	for _, s := range seen {
+	for _, s := range sources {
 		if v := s.indexed.Load(); v != nil {
-			for _, m := range v.meanings {
-				if m.vector.Load() == nil {
-					wanted = append(wanted, m)
+			for _, e := range v.entries {
+				if e.meaning.vector.Load() == nil {
+					wanted = append(wanted, e.meaning)
 				}
 			}
 		}
 	}
 	asked := &meaning{text: toolkit.Clip(question, embedBytes)}
 	for batch := range slices.Chunk(append(wanted, asked), embedBatch) {
-		if err := kb.embedBatch(ctx, batch); err != nil {
+		if err := c.embedBatch(ctx, batch); err != nil {
 			return nil, fmt.Errorf("discovery: embedding: %w", err)
 		}
 	}
 	return *asked.vector.Load(), nil
 }
 
-func (kb *KnowledgeBase) embedBatch(ctx context.Context, batch []*meaning) error {
+func (c *collection) embedBatch(ctx context.Context, batch []*meaning) error {
 	texts := make([]string, len(batch))
 	for i, m := range batch {
 		texts[i] = m.text
 	}
-	vectors, err := kb.embed(ctx, texts)
+	vectors, err := parallel.Call(ctx, func() ([][]float32, error) { return c.embed(ctx, texts) })
 	if err != nil {
 		return err
 	}
@@ -130,9 +123,9 @@ func dot(a, b []float32) (sum float32) {
 	return sum
 }
 
-// closeness returns, by ID, how far each table's cosine with the question lies
-// from that of an ordinary table toward 1. Models differ widely in what they
-// give unrelated texts, so the lower quartile stands for that.
+// closeness returns each table's cosine similarity to the question, by ID,
+// rescaled so that an unrelated table has 0 and the same text has 1. Models differ
+// widely in what they give unrelated texts, so the lower quartile is taken as that.
 func closeness(question []float32, places []place) []float32 {
 	near := make([]float32, len(places))
 	var cosines []float32
@@ -140,7 +133,7 @@ func closeness(question []float32, places []place) []float32 {
 		if p.version == nil {
 			continue
 		}
-		if v := p.version.meanings[p.table].vector.Load(); v != nil && len(*v) == len(question) {
+		if v := p.version.entries[p.entry].meaning.vector.Load(); v != nil && len(*v) == len(question) {
 			near[id] = dot(question, *v)
 			cosines = append(cosines, near[id])
 		}

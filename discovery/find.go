@@ -2,20 +2,13 @@ package discovery
 
 import (
 	"context"
-	"errors"
-	"slices"
 
-	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/search/rank"
 	"github.com/rowcall/rowcall/internal/tools/describe"
-	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
-
-// mostOwnCells bounds the cells of a caller's own rows, in one table, that are
-// read for each question. A larger share is found by its names alone.
-const mostOwnCells = 100_000
 
 // Outcome says how sure a search is.
 type Outcome string
@@ -33,8 +26,11 @@ type Result struct {
 	// Candidates holds the best five tables at most, best first, also for a
 	// [Match]. It is empty for [None].
 	Candidates []Candidate `json:"candidates"`
-	// Problems holds what the search went on without: the error of each source
-	// that is not ready, fails or denies the caller, and that of the
+	// More is set for [Choices]. It is how many further tables fit the question
+	// about as well as the candidates do.
+	More int `json:"more,omitempty"`
+	// Problems holds the errors that did not stop the search: that of each source
+	// that is not ready, fails, panics or denies the caller, and that of the
 	// [EmbedFunc]. They are for the host, and may hold paths and URLs.
 	Problems []error `json:"-"`
 
@@ -66,35 +62,29 @@ type FindOptions struct {
 // caller's identity from ctx.
 //
 // A source that is not ready, fails or denies the caller is left out, and so is
-// one that takes more than two seconds to say what it has. The only error is
-// that of ctx.
-func (kb *KnowledgeBase) Find(ctx context.Context, question string, opts *FindOptions) (*Result, error) {
+// one that takes more than two seconds to answer. Find returns an error only if
+// ctx ends or the search itself panics.
+func (kb *KnowledgeBase) Find(ctx context.Context, question string, opts *FindOptions) (_ *Result, err error) {
+	defer parallel.Recover(&err)
 	var audience tool.Audience
 	if opts != nil {
 		audience = opts.Audience
 	}
-	seen, failures, err := kb.look(ctx, audience)
+	sources, failures, err := kb.survey(ctx, audience)
 	if err != nil {
 		return nil, err
 	}
-	if err := kb.follow(ctx, seen); err != nil {
+	if err := kb.follow(ctx, sources); err != nil {
 		return nil, err
 	}
-	result := &Result{Outcome: None, Candidates: []Candidate{}, Problems: failures}
-	if audience == tool.Internal {
-		result.missing = len(failures)
-	}
-
-	shares := readShares(ctx, seen, audience)
-	for i := range seen {
-		if share := shares[seen[i].member]; share != nil && share.denial != nil {
-			result.Problems = append(result.Problems, share.denial)
-			result.missing++
-		}
+	own, denials := readOwnRows(ctx, sources, audience)
+	result := &Result{
+		Outcome: None, Candidates: []Candidate{},
+		Problems: append(failures, denials...), missing: countMissing(failures, audience) + len(denials),
 	}
 	var vector []float32
-	if kb.embed != nil && len(seen) > 0 && question != "" {
-		if vector, err = kb.embedQuestion(ctx, question, seen); err != nil {
+	if kb.embed != nil && len(sources) > 0 && question != "" {
+		if vector, err = kb.embedQuestion(ctx, question, sources); err != nil {
 			result.Problems = append(result.Problems, err)
 		}
 	}
@@ -102,26 +92,19 @@ func (kb *KnowledgeBase) Find(ctx context.Context, question string, opts *FindOp
 		return nil, err
 	}
 
-	kb.mu.RLock()
-	scope, places := kb.scope(seen, shares, audience)
-	if vector != nil {
-		scope.Closeness = closeness(vector, places)
-	}
-	found := kb.index.Search(question, scope)
-	kb.mu.RUnlock()
-
+	found, places := kb.search(question, vector, sources, own, audience)
 	var options []describe.Option
 	for _, hit := range found.Hits {
 		p := places[hit.ID]
-		s, table := seen[p.source], p.version.tables[p.table]
-		result.Candidates = append(result.Candidates, Candidate{Source: kb.handles.of(s, seen, audience), Table: table.Name(), Provider: s.provider})
-		options = append(options, describe.Option{Source: p.version.dataset, Table: opaque.Open(table)})
+		s, table := sources[p.source], p.table(hit)
+		result.Candidates = append(result.Candidates, Candidate{Source: kb.handles.of(s, sources, audience), Table: table.Name, Provider: s.provider})
+		options = append(options, describe.Option{SourceDescription: p.version.description, Table: table})
 	}
 	switch {
 	case found.Clear:
 		result.Outcome = Match
 	case len(found.Hits) > 0:
-		result.Outcome, result.plausible = Choices, found.Close
+		result.Outcome, result.plausible, result.More = Choices, found.Close, max(0, found.Close-len(found.Hits))
 		for i, text := range describe.Distinctions(options, found.Close) {
 			result.Candidates[i].Distinction = text
 		}
@@ -129,69 +112,21 @@ func (kb *KnowledgeBase) Find(ctx context.Context, question string, opts *FindOp
 	return result, nil
 }
 
-// A place says which table an ID stands for. Its version is nil for a table out of scope.
-type place struct {
-	version       *version
-	source, table int32
-}
-
-// scope returns what a search may see, and the place of each ID. It needs the lock.
-func (kb *KnowledgeBase) scope(seen []sighting, shares map[*member]*share, audience tool.Audience) (rank.Scope, []place) {
-	scope := rank.Scope{Order: make([]int32, kb.index.Len())}
-	places := make([]place, kb.index.Len())
-	var order int32
-	for i, s := range seen {
-		// Another question may have indexed another version since this one looked.
-		v := s.indexed.Load()
-		if v == nil || audience != tool.Internal && !v.approved {
-			continue
-		}
-		share := shares[s.member]
-		if v.scoped && (share == nil || share.denial != nil) {
-			continue
-		}
-		for t, id := range v.ids {
-			order++
-			scope.Order[id], places[id] = order, place{v, int32(i), int32(t)}
-			if v.scoped && share.values[v.tables[t].Name()] != nil {
-				scope.Own = append(scope.Own, rank.Own{ID: id, Values: share.values[v.tables[t].Name()]})
-			}
-		}
+func (c *collection) search(question string, vector []float32, sources []available, own map[*member]ownRows, audience tool.Audience) (rank.Result, []place) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	scope, places := c.scope(sources, own, audience)
+	if vector != nil {
+		scope.Closeness = closeness(vector, places)
 	}
-	return scope, places
+	return c.index.Search(question, scope), places
 }
 
-// A share is what a view with row scopes gives this caller.
-type share struct {
-	denial error
-	values map[string]*rank.Values // by table
-}
-
-// readShares asks each view for the caller's rows, since the index holds none
-// of a scoped table's. A view that is only slow is still found by its names.
-func readShares(ctx context.Context, seen []sighting, audience tool.Audience) map[*member]*share {
-	var views []*member
-	shares := map[*member]*share{}
-	for _, s := range seen {
-		if v := s.indexed.Load(); v != nil && v.scoped {
-			views = append(views, s.member)
-			shares[s.member] = &share{values: map[string]*rank.Values{}}
-		}
+// countMissing returns how many failed sources a model is told of. An outside
+// audience is told of none, because a source that fails may not be approved.
+func countMissing(failures []error, audience tool.Audience) int {
+	if audience != tool.Internal {
+		return 0
 	}
-	askAll(ctx, len(views), func(asking context.Context, i int) {
-		share := shares[views[i]]
-		d, err := toolkit.Dataset(asking, views[i].provider, audience)
-		if err != nil {
-			if !errors.Is(err, context.DeadlineExceeded) {
-				share.denial = err
-			}
-			return
-		}
-		for _, t := range slices.DeleteFunc(d.Tables(), func(t *tabular.Table) bool { return !isScoped(t) }) {
-			if t := opaque.Open(t); t.Len*len(t.Columns) <= mostOwnCells {
-				share.values[t.Name], _ = rank.ReadValues(ctx, t) // fails only with ctx, which Find checks
-			}
-		}
-	})
-	return shares
+	return len(failures)
 }

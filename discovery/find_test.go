@@ -203,6 +203,52 @@ func TestSlowSourcesAreAskedTogether(t *testing.T) {
 	})
 }
 
+// explodes returns a provider that panics, or that blocks until the channel is closed if there is one.
+func explodes(blocked chan struct{}) tabular.Provider {
+	return providerFunc(func(context.Context) (*tabular.Dataset, error) {
+		if blocked != nil {
+			<-blocked
+		}
+		panic("boom")
+	})
+}
+
+func TestAHostFunctionThatPanicsOrBlocks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		blocked := make(chan struct{})
+		defer close(blocked)
+		trucks := csvFile("trucks.csv", "Plate\nXK-1\n")
+		for _, bad := range []tabular.Provider{explodes(nil), explodes(blocked)} {
+			fail := func(ctx context.Context) error { _, err := bad.Dataset(ctx); return err }
+			embedding := discovery.New(&discovery.Options{Embed: func(ctx context.Context, _ []string) ([][]float32, error) { return nil, fail(ctx) }})
+			admitting := discovery.New(nil)
+			put(t, admitting, csvFile("hives.csv", "Hive\nA\n"), func(ctx context.Context) (bool, error) { return true, fail(ctx) })
+			for name, kb := range map[string]*discovery.KnowledgeBase{"provider": base(bad), "Embed": embedding, "admit": admitting} {
+				kb.Add(trucks)
+				if result := expect(t, kb, "XK-1", "match trucks.csv / trucks"); len(result.Problems) != 1 {
+					t.Errorf("%s: problems: %v", name, result.Problems)
+				}
+				ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+				start := time.Now()
+				if _, err := kb.Find(ctx, "XK-1", nil); time.Since(start) > time.Second {
+					t.Errorf("%s: Find outlasted its deadline, and gave %v", name, err)
+				}
+				cancel()
+			}
+		}
+	})
+}
+
+func TestChoicesCountTheRest(t *testing.T) {
+	kb, orders := discovery.New(nil), table("Orders", "Region,Amount\nNorth,1\n")
+	for n := 1; n <= 250; n++ {
+		kb.Add(internal("shop.xlsx", orders))
+		if more := must(kb.Find(t.Context(), "orders by region", nil)).More; more != max(0, n-5) {
+			t.Fatalf("of %d tables, %d more", n, more)
+		}
+	}
+}
+
 func TestCancelled(t *testing.T) {
 	kb := base(office()...)
 	ctx, cancel := context.WithCancel(t.Context())

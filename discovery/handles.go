@@ -11,51 +11,52 @@ import (
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 
-// handles gives out the texts by which a model names a source: its name, and a
-// tag where the audience can see another of that name. A tag stays with its
-// source as others come and go, so a query never reaches a namesake.
+// handles gives each source the text by which a model names it. That is its
+// name, followed by a tag if the audience can see another source of that name.
+// A tag stays with its source as others come and go, so a query never reaches
+// the wrong one of two namesakes.
 type handles struct {
 	mu     sync.Mutex
 	counts map[identity]int
 }
 
-// An identity is all that tells one source from another. Each audience counts
-// alone, so that a tag says nothing of sources that it cannot see.
+// An identity is what tells one source from another. Sources are counted for
+// each audience apart, so that a tag says nothing of sources that it cannot see.
 type identity struct {
 	audience tool.Audience
 	name, id string
 }
 
-// A twin numbers a source among those of the same identity.
-type twin struct {
+// A serial numbers a source among those of the same identity.
+type serial struct {
 	identity
 	number int
 }
 
-func (h *handles) tagged(s sighting, audience tool.Audience) string {
+func (h *handles) tagged(s available, audience tool.Audience) string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	is, t := identity{audience, s.name, s.dataset.Info().ID}, &s.twins[min(audience, tool.Outside)]
+	is, t := identity{audience, s.name, s.id()}, &s.serials[min(audience, tool.Outside)]
 	if t.identity != is {
 		if h.counts == nil {
 			h.counts = map[identity]int{}
 		}
 		h.counts[is]++
-		*t = twin{is, h.counts[is]}
+		*t = serial{is, h.counts[is]}
 	}
 	sum := sha256.Sum256(fmt.Append(nil, t.number, ":", is.id))
 	return fmt.Sprintf("%s #%x", is.name, sum[:3])
 }
 
-// all returns the handle of each of the sources seen. Namesakes are numbered in
-// the order added, whichever is asked for first.
-func (h *handles) all(seen []sighting, audience tool.Audience) []string {
-	list, count := make([]string, len(seen)), map[string]int{}
-	for i, s := range seen {
+// all returns the handle of each source. Namesakes are numbered in
+// the order that they were added.
+func (h *handles) all(sources []available, audience tool.Audience) []string {
+	list, count := make([]string, len(sources)), map[string]int{}
+	for i, s := range sources {
 		list[i] = s.name
 		count[list[i]]++
 	}
-	for i, s := range seen {
+	for i, s := range sources {
 		if count[list[i]] > 1 {
 			list[i] = h.tagged(s, audience)
 		}
@@ -63,10 +64,10 @@ func (h *handles) all(seen []sighting, audience tool.Audience) []string {
 	return list
 }
 
-// of returns the handle of one of them.
-func (h *handles) of(s sighting, seen []sighting, audience tool.Audience) string {
-	var namesakes []sighting
-	for _, other := range seen {
+// of returns the handle of one of the sources.
+func (h *handles) of(s available, sources []available, audience tool.Audience) string {
+	var namesakes []available
+	for _, other := range sources {
 		if other.name == s.name {
 			namesakes = append(namesakes, other)
 		}
@@ -75,12 +76,12 @@ func (h *handles) of(s sighting, seen []sighting, audience tool.Audience) string
 }
 
 // resolve returns the one source that a model means by a handle. A tag still
-// works once its namesakes are gone, and another letter case is forgiven.
-func (h *handles) resolve(handle string, seen []sighting, audience tool.Audience) (sighting, bool) {
+// works once its namesakes are gone, and letter case may differ.
+func (h *handles) resolve(handle string, sources []available, audience tool.Audience) (available, bool) {
 	const tagSize = len(" #3fa2c1")
-	var meant []sighting
-	names := make([]string, len(seen))
-	for i, s := range seen {
+	var meant []available
+	names := make([]string, len(sources))
+	for i, s := range sources {
 		names[i] = s.name
 		if names[i] == handle || len(handle) == len(names[i])+tagSize && strings.HasPrefix(handle, names[i]+" #") && h.tagged(s, audience) == handle {
 			meant = append(meant, s)
@@ -88,11 +89,11 @@ func (h *handles) resolve(handle string, seen []sighting, audience tool.Audience
 	}
 	if len(meant) == 0 {
 		if i := suggest.Find(handle, names); i >= 0 {
-			return seen[i], true
+			return sources[i], true
 		}
 	}
 	if len(meant) != 1 {
-		return sighting{}, false
+		return available{}, false
 	}
 	return meant[0], true
 }

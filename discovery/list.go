@@ -1,19 +1,19 @@
 package discovery
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/tools/describe"
 	"github.com/rowcall/rowcall/internal/tools/lenient"
+	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/internal/tools/toolspec"
-	"github.com/rowcall/rowcall/tabular"
-	"github.com/rowcall/rowcall/tabular/tool"
 )
 
-// describe answers a call of the describing tool, which lists every table
-// where the call names nothing.
+// describe answers a call of the describe tool. If the call names no source or
+// table, it lists every table.
 func (t *finder) describe(ctx context.Context, args []byte) ([]byte, error) {
 	root := lenient.Parse(args)
 	o := root.Object("source", "table", "offset")
@@ -27,28 +27,53 @@ func (t *finder) describe(ctx context.Context, args []byte) ([]byte, error) {
 	return t.list(ctx, offset)
 }
 
-// list leaves out the sources that a search would, and counts them as it does.
+// list lists the tables of every source that a search would cover, and says how many sources it left out.
 func (t *finder) list(ctx context.Context, offset int) ([]byte, error) {
-	seen, failures, err := t.kb.look(ctx, t.Audience)
+	sources, failures, err := t.kb.survey(ctx, t.Audience)
 	if err != nil {
 		return nil, err
 	}
-	handles, datasets := t.kb.handles.all(seen, t.Audience), make([]*tabular.Dataset, len(seen))
-	askAll(ctx, len(seen), func(ctx context.Context, i int) {
-		if slices.ContainsFunc(seen[i].dataset.Tables(), isScoped) {
-			datasets[i], _ = t.read(ctx, seen[i].provider, handles[i]) // nil if it denies the caller
-		} else {
-			datasets[i] = renamed(seen[i].dataset, handles[i])
-		}
+	handles := t.kb.handles.all(sources, t.Audience)
+	replies := askAll(ctx, len(sources), func(ctx context.Context, i int) ([]describe.Entry, error) {
+		return t.entries(ctx, sources[i], handles[i])
 	})
-	datasets = slices.DeleteFunc(datasets, func(d *tabular.Dataset) bool { return d == nil })
-	missing := len(seen) - len(datasets)
-	if t.Audience == tool.Internal {
-		missing += len(failures)
+	var entries []describe.Entry
+	missing := countMissing(failures, t.Audience)
+	for i := range replies {
+		listed, err := replies[i].get()
+		if entries = append(entries, listed...); err != nil {
+			missing++
+		}
 	}
 	var notes []string
 	if missing > 0 {
 		notes = []string{fmt.Sprintf("Tell the user that %d of the sources could not be listed.", missing)}
 	}
-	return describe.Catalog(ctx, datasets, notes, offset, t.Caps.MaxBytes)
+	return describe.Catalog(ctx, entries, notes, offset, t.Caps.MaxBytes)
+}
+
+// entries lists one source's tables. A source that was put is not loaded, so
+// its scoped tables have no row count.
+func (t *finder) entries(ctx context.Context, s available, handle string) (entries []describe.Entry, err error) {
+	if s.stored != nil {
+		for _, table := range s.stored.tables {
+			e := describe.Entry{Source: handle, Table: table.Name, Description: cmp.Or(table.Description, s.stored.description)}
+			if !table.Scoped {
+				e.RowCount = new(table.Rows)
+			}
+			entries = append(entries, e)
+		}
+		return entries, nil
+	}
+	dataset := s.dataset
+	if slices.ContainsFunc(tablesOf(dataset), isScoped) {
+		if dataset, err = toolkit.Dataset(ctx, s.provider, t.Audience); err != nil {
+			return nil, err
+		}
+	}
+	for _, table := range tablesOf(dataset) {
+		description := cmp.Or(table.Description, table.Title, dataset.Info().Description)
+		entries = append(entries, describe.Entry{Source: handle, Table: table.Name, Description: description, RowCount: new(table.Len)})
+	}
+	return entries, nil
 }

@@ -110,14 +110,8 @@ func BenchmarkReplace(b *testing.B) {
 }
 
 func BenchmarkIndexMillionRows(b *testing.B) {
-	heap := func() float64 {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return float64(stats.HeapAlloc) / 1e6
-	}
 	source := ledger(1_000_000)
-	before := heap()
+	before := heapMB()
 	var kb *discovery.KnowledgeBase
 	for b.Loop() {
 		kb = base(source)
@@ -125,6 +119,6 @@ func BenchmarkIndexMillionRows(b *testing.B) {
 			b.Fatal("the last row was not found")
 		}
 	}
-	b.ReportMetric(heap()-before, "MB-kept")
+	b.ReportMetric(heapMB()-before, "MB-kept")
 	runtime.KeepAlive(kb)
 }

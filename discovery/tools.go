@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/tools/lenient"
 	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/internal/tools/toolspec"
@@ -43,10 +45,11 @@ const (
 	defaultPurpose = "Use for any question that a spreadsheet may answer: records, look-ups, totals, counts and rankings."
 )
 
-// Tools returns an agent's tools. With explicit tools those are all, and
-// nothing reaches another table; two with the same name or the same "when to
-// use" are an error. Otherwise they are three that find, query and describe any
-// table of the knowledge base, as its sources come, change and go.
+// Tools returns an agent's tools: three that find, query and describe any table
+// of the knowledge base, as its sources come, change and go.
+//
+// If opts has explicit tools, Tools returns those alone, and the agent can reach
+// no other table. Two with the same name or the same "when to use" are an error.
 func (kb *KnowledgeBase) Tools(opts *ToolOptions) (tool.Set, error) {
 	t := &finder{kb: kb}
 	if opts != nil {
@@ -82,7 +85,7 @@ func checkExplicit(tools tool.Set, audience tool.Audience) error {
 	return nil
 }
 
-// A finder stands behind the three tools.
+// A finder answers the calls of the three tools.
 type finder struct {
 	ToolOptions
 	kb *KnowledgeBase
@@ -127,22 +130,40 @@ func fixed(description string) func(context.Context) string {
 	return func(context.Context) string { return description }
 }
 
-// reach fails if any source does, since that one may yet show more.
+// reach returns all that the tools can read. It fails if a source that the
+// audience may see fails, since the list would then be too short.
 func (t *finder) reach(ctx context.Context) ([]*tabular.Dataset, error) {
-	seen, failures, err := t.kb.look(ctx, t.Audience)
+	sources, failures, err := t.kb.survey(ctx, t.Audience)
 	if err := cmp.Or(err, errors.Join(failures...)); err != nil {
 		return nil, err
 	}
-	datasets := make([]*tabular.Dataset, len(seen))
-	for i, handle := range t.kb.handles.all(seen, t.Audience) {
-		datasets[i] = renamed(seen[i].dataset, handle)
+	datasets := make([]*tabular.Dataset, len(sources))
+	for i, handle := range t.kb.handles.all(sources, t.Audience) {
+		datasets[i] = renamed(sources[i].shape(), handle)
 	}
 	return datasets, nil
 }
 
+// shape returns a dataset with the source's tables and columns. For a source
+// that was put it has only their names.
+func (s available) shape() *tabular.Dataset {
+	if s.stored == nil {
+		return s.dataset
+	}
+	tables := make([]*tabular.Table, len(s.stored.tables))
+	for i, outline := range s.stored.tables {
+		t := &columnar.Table{Name: outline.Name, Scoped: outline.Scoped}
+		for _, name := range outline.Columns {
+			t.Columns = append(t.Columns, columnar.NewColumn(columnar.Spec{Name: name}, &columnar.Cells{}))
+		}
+		tables[i] = opaque.Seal[tabular.Table](t)
+	}
+	return tabular.NewDataset(tabular.Info{Name: s.name, Approved: s.approved}, tables...)
+}
+
 // relay returns a call that takes the source out of its arguments, and passes
-// the rest to one half of a Tabular Data Tool on that source.
-func (t *finder) relay(half toolspec.Kind) func(context.Context, []byte) ([]byte, error) {
+// the rest to the query tool or the describe tool of that source.
+func (t *finder) relay(kind toolspec.Kind) func(context.Context, []byte) ([]byte, error) {
 	return func(ctx context.Context, args []byte) ([]byte, error) {
 		handle, args, err := lenient.Cut(args, "source")
 		if err != nil {
@@ -152,39 +173,39 @@ func (t *finder) relay(half toolspec.Kind) func(context.Context, []byte) ([]byte
 		if err != nil {
 			return nil, err
 		}
-		halves, err := query.Tools(dataset, query.ToolConfig{Name: t.Name, WhenToUse: t.WhenToUse, Audience: t.Audience, Caps: t.Caps})
+		tools, err := query.Tools(dataset, query.ToolConfig{Name: t.Name, WhenToUse: t.WhenToUse, Audience: t.Audience, Caps: t.Caps})
 		if err != nil {
 			return nil, err
 		}
-		at := slices.IndexFunc(halves, func(t *tool.Tool) bool { return opaque.Open(t).Kind == half })
-		return opaque.Open(halves[at]).Call(ctx, args)
+		at := slices.IndexFunc(tools, func(t *tool.Tool) bool { return opaque.Open(t).Kind == kind })
+		return opaque.Open(tools[at]).Call(ctx, args)
 	}
 }
 
 // open returns what the caller may see of the source that a model named.
 func (t *finder) open(ctx context.Context, handle string) (*tabular.Dataset, error) {
-	seen, _, err := t.kb.look(ctx, t.Audience)
+	sources, _, err := t.kb.survey(ctx, t.Audience)
 	if err != nil {
 		return nil, err
 	}
-	s, found := t.kb.handles.resolve(handle, seen, t.Audience)
+	s, found := t.kb.handles.resolve(handle, sources, t.Audience)
 	if !found {
 		return nil, &tool.Error{Code: tool.UnknownTable, Path: "source", Message: fmt.Sprintf(
 			"%s does not name one source that is available. Call %s%s, and give the source exactly as it does.", suggest.Quote(handle), t.Name, findSuffix)}
 	}
-	return t.read(ctx, s.provider, t.kb.handles.of(s, seen, t.Audience))
+	return t.read(ctx, s.provider, t.kb.handles.of(s, sources, t.Audience))
 }
 
 // read asks a source as the caller, which lets it refresh and apply row scopes.
 func (t *finder) read(ctx context.Context, from tabular.Provider, handle string) (*tabular.Dataset, error) {
-	dataset, err := toolkit.Dataset(ctx, from, t.Audience)
+	dataset, err := parallel.Call(ctx, func() (*tabular.Dataset, error) { return toolkit.Dataset(ctx, from, t.Audience) })
 	if err != nil {
 		return nil, err
 	}
 	return renamed(dataset, handle), nil
 }
 
-// renamed makes answers call a source by its handle, as the model must.
+// renamed gives a dataset its handle as its name, so that answers name it as the model must.
 func renamed(d *tabular.Dataset, handle string) *tabular.Dataset {
 	info := d.Info()
 	if info.Name == handle {

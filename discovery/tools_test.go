@@ -79,7 +79,7 @@ func TestChoicesKeepToTheCaps(t *testing.T) {
 		kb.Add(tabular.NewDataset(info, table("sales", "Region,Amount\nNorth,1\n")))
 	}
 	text := call(t.Context(), must(kb.Tools(&discovery.ToolOptions{Caps: tool.Caps{MaxBytes: 1024}})), "tables_find", `{"question":"sales"}`)
-	contains(t, text, "Other tables fit as well")
+	contains(t, text, "7 more fit as well", `"more":7`)
 	if found := choices(t, text); len(text) > 1024 || len(found) != 5 || strings.Contains(found[0].Distinction, "\n") {
 		t.Errorf("%d bytes: %s", len(text), text)
 	}

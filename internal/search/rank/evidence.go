@@ -53,14 +53,21 @@ func (s *search) named(term string) []posting {
 	return s.hits
 }
 
-// held returns the tables that have a text in a cell. The next call reuses the slice.
-func (s *search) held(h hash) []posting {
-	k, weights := h.key(), [2]float32{inPartOfCell, inWholeCell}
+// held returns the tables that have a text in a cell. The text is given as its
+// last word and the hash of the words before that. The next call reuses the slice.
+func (s *search) held(before hash, word string) []posting {
+	k, weights := extend(before, word).key(), [2]float32{inPartOfCell, inWholeCell}
 	s.hits = s.hits[:0]
-	fingerprint := k.print()
-	for _, c := range s.buckets[k.bucket()] {
-		if c.print == fingerprint && s.Order[c.owner>>1] > 0 {
-			s.hits = append(s.hits, posting{ID(c.owner >> 1), weights[c.owner&1]})
+	s.eachHolder(k, func(id ID, whole uint32) {
+		if s.Order[id] > 0 {
+			s.hits = append(s.hits, posting{id, weights[whole]})
+		}
+	})
+	if c, ok := splitCode(before, word); ok {
+		for _, series := range s.series[c.prefix] {
+			if series.first <= c.number && c.number <= series.last && s.Order[series.id] > 0 {
+				s.hits = append(s.hits, posting{series.id, inWholeCell})
+			}
 		}
 	}
 	for _, own := range s.Own {
@@ -192,22 +199,22 @@ func (s *search) tryCells(first int) {
 		if u.bound {
 			return
 		}
-		h, telling = extend(h, u.Text), telling || u.role == words.Content || u.proper || u.IsYear()
+		telling = telling || u.role == words.Content || u.proper || u.IsYear()
 		if telling && (last > first || len(u.Text) > 1 && u.Kind != words.Glyph) {
-			s.tryCell(h, first, last, 1)
+			s.tryCell(s.held(h, u.Text), first, last, 1)
 		}
+		h = extend(h, u.Text)
 	}
 	if u := s.units[first]; u.role == words.Content && u.Kind == words.Letters {
 		other, plural := strings.CutSuffix(u.Text, "s")
 		if !plural {
 			other += "s"
 		}
-		s.tryCell(extend(emptyHash, other), first, first, 1)
+		s.tryCell(s.held(emptyHash, other), first, first, 1)
 	}
 }
 
-func (s *search) tryCell(h hash, first, last int, sureness float32) {
-	hits := s.held(h)
+func (s *search) tryCell(hits []posting, first, last int, sureness float32) {
 	if first == last && s.units[first].IsYear() && s.said[s.units[first].Text] > 0 {
 		// Some table is named for this year. A few late dates in one named for another do not compete.
 		hits = slices.DeleteFunc(hits, func(p posting) bool { return s.tables[p.id].dated })
@@ -241,7 +248,7 @@ func (s *search) mend(i int) {
 			s.tryName(words.Stem(meant), i, i, mistyped)
 		}
 		if u.proper {
-			s.tryCell(extend(emptyHash, meant), i, i, mistyped)
+			s.tryCell(s.held(emptyHash, meant), i, i, mistyped)
 		}
 	}
 	for cut := 3; cut <= min(len(u.Text)-2, 16); cut++ {

@@ -38,6 +38,9 @@ type Own struct {
 type Hit struct {
 	ID    ID
 	Score float32
+	// Tab is the index in [Document.Tabs] of the one tab that the question
+	// names, or -1 if it is about them all.
+	Tab int
 
 	// cover is the share of the question that the table accounts for.
 	cover float32
@@ -70,7 +73,8 @@ func (x *Index) Search(question string, scope Scope) Result {
 	s.rarity, s.evidence = slices.Repeat([]float32{1}, n), make([][]float32, n)
 	s.known, s.spelled, s.standIn = make([]bool, n), make([]bool, n), make([]float32, n)
 	s.gather()
-	hits := s.shortlist()
+	sums := s.sumEvidence()
+	hits := s.shortlist(sums)
 	for i := range hits {
 		s.judge(&hits[i])
 	}
@@ -80,13 +84,33 @@ func (x *Index) Search(question string, scope Scope) Result {
 	}
 	best := hits[0]
 	result := Result{Hits: hits[:min(len(hits), Best)], Clear: s.answers(best), Close: 1}
+	for i := range result.Hits {
+		result.Hits[i].Tab = s.namedTab(s.tables[hits[i].ID].tabs)
+	}
 	for i, rival := range hits[1:] {
 		contests := s.contests(best, rival)
-		if contests || 3*rival.Score >= 2*best.Score {
+		if contests || isClose(rival.Score, best.Score) {
 			result.Clear, result.Close = result.Clear && !contests, i+2
 		}
 	}
+	if result.Close == shortlist {
+		result.Close = max(shortlist, countClose(sums, scope.Order))
+	}
 	return result
+}
+
+// isClose reports whether a score is near enough to the best to be offered beside it.
+func isClose(score, best float32) bool { return 3*score >= 2*best }
+
+// countClose counts the tables whose summed evidence is close to the best.
+func countClose(sums []float32, order []int32) (n int) {
+	best := slices.Max(sums)
+	for id, sum := range sums {
+		if order[id] > 0 && isClose(sum, best) {
+			n++
+		}
+	}
+	return n
 }
 
 func (s *search) compare(a, b Hit) int {
@@ -103,8 +127,8 @@ func (s *search) closeness(id ID) float32 {
 	return s.Closeness[id]
 }
 
-// shortlist sums each table's evidence, and returns the best in order.
-func (s *search) shortlist() []Hit {
+// sumEvidence returns the sum of each table's evidence, by ID.
+func (s *search) sumEvidence() []float32 {
 	sums := make([]float32, s.Len())
 	for id, closeness := range s.Closeness {
 		sums[id] = meaningWeight * closeness
@@ -115,6 +139,11 @@ func (s *search) shortlist() []Hit {
 			sums[id] += weight * evidence
 		}
 	}
+	return sums
+}
+
+// shortlist returns the tables with the largest sums, in order.
+func (s *search) shortlist(sums []float32) []Hit {
 	best := make([]Hit, 0, shortlist+1)
 	for id, sum := range sums {
 		if sum == 0 || s.Order[id] == 0 {

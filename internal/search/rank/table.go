@@ -7,7 +7,6 @@ import (
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/search/words"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // A phrase is the terms of one name, without its fillers.
@@ -19,15 +18,18 @@ type subject struct {
 	head  string // the last term: "order items" are items
 }
 
-// Table is what the index knows of one table.
+// Table is a [Document] in the form that the index searches.
 type Table struct {
-	terms    map[string]float32 // each term's weight, by where it stands
 	subjects []subject
 	columns  []phrase
-	headers  []hash  // of the columns' names, in order of hash
-	dated    bool    // whether its name or its source's holds a year
-	values   *Values // these and terms are dropped once the table is added
-	size     int     // how many postings and cells it added
+	tabs     []tabName
+	headers  []hash // of the columns' names, sorted
+	dated    bool   // whether its name or its source's holds a year
+	size     int    // how many entries it added to the index
+
+	// These move into the index when the table is added.
+	terms map[string]float32 // each term's weight, by where it stands
+	cells Cells
 }
 
 // Source is what a table's source says of itself.
@@ -36,36 +38,41 @@ type Source struct {
 	Tables            int
 }
 
-// NewTable reads a table's names and descriptions.
-func NewTable(source Source, t *columnar.Table, values *Values) *Table {
-	doc := &Table{terms: map[string]float32{}, values: values}
-	for _, name := range append([]string{t.Name}, t.Aliases...) {
-		doc.addSubject(name)
+// NewTable splits and stems the texts of a document.
+func NewTable(source Source, d *Document) *Table {
+	t := &Table{terms: map[string]float32{}, cells: d.Cells, tabs: tabNames(d.Tabs)}
+	for _, name := range slices.Concat([]string{d.Name}, d.Aliases, d.Tabs) {
+		t.addSubject(name)
 	}
 	file := withoutExtension(source.Name)
-	if file != t.Name && (source.Tables == 1 || len(doc.subjects) == 0) {
-		doc.addSubject(file)
+	if file != d.Name && (source.Tables == 1 || len(t.subjects) == 0) {
+		t.addSubject(file)
 	}
-	doc.add(file, inSourceName)
-	doc.dated = slices.ContainsFunc(words.Split(file+" "+t.Name), words.Word.IsYear)
-	doc.add(source.Description, inDescription)
-	doc.add(t.Description, inDescription)
-	for _, c := range t.Columns {
+	t.add(file, inSourceName)
+	t.dated = slices.ContainsFunc(words.Split(file+" "+d.Name), words.Word.IsYear)
+	t.add(d.Title, inTitle)
+	for _, text := range slices.Concat([]string{source.Description, d.Description}, d.Sections) {
+		t.add(text, inDescription)
+	}
+	for _, note := range d.Notes {
+		t.add(note, inNote)
+	}
+	for _, c := range d.Columns {
 		for _, name := range append([]string{c.Name}, c.Aliases...) {
-			if p := doc.add(name, inColumnName); len(p) > 0 {
-				doc.columns = append(doc.columns, p)
+			if p := t.add(name, inColumnName); len(p) > 0 {
+				t.columns = append(t.columns, p)
 			}
 		}
-		doc.add(c.Description, inDescription)
-		doc.headers = append(doc.headers, extend(emptyHash, strings.Join(terms(words.Split(c.Name)), "")))
+		t.add(c.Description, inDescription)
+		t.headers = append(t.headers, extend(emptyHash, strings.Join(terms(words.Split(c.Name)), "")))
 	}
-	slices.Sort(doc.headers)
-	return doc
+	slices.Sort(t.headers)
+	return t
 }
 
 func withoutExtension(name string) string {
 	switch ext := path.Ext(name); strings.ToLower(ext) {
-	case ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls":
+	case ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".html", ".htm", ".xml", ".json":
 		return strings.TrimSuffix(name, ext)
 	}
 	return name

@@ -1,8 +1,10 @@
 package rank
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -16,72 +18,90 @@ const (
 	longestCell = 24
 	// smallestID is the least number that is indexed. Smaller ones are in nearly every table.
 	smallestID = 100
+	// AllKeys is the limit under which [ReadValues] reads every cell.
+	AllKeys = math.MaxInt
 )
 
-// A hash is FNV-1a over words with nothing between them, so that ACC-1042,
-// "acc 1042" and ACC1042 agree. It takes no seed: answers must be repeatable.
-type hash uint64
-
-const emptyHash hash = 14695981039346656037
-
-func extend[T string | []byte](h hash, word T) hash {
-	for i := range len(word) {
-		h = (h ^ hash(word[i])) * 1099511628211
-	}
-	return h
-}
-
-// A key is a mixed hash whose lowest bit tells a whole cell from a part of one. It is never 0.
-type key uint64
-
-const wholeCell key = 1
-
-func (h hash) key() key {
-	h = (h ^ h>>32) * 0x9E3779B97F4A7C15
-	return key(h^h>>29)&^wholeCell | 2
-}
-
-// Values is the set of the cells of one table, and of the words in them.
+// Values holds a key for each distinct cell of a table, and for each word in those cells.
 type Values struct {
-	slots   []key // open addressing; the length is a power of two
-	len     int
-	pending []key // inserted in batches, so that their cache misses overlap
+	keySet
+	series  []Series
+	quota   int // reading a column stops when the set has this many keys
 	scanner words.Scanner
 }
 
-// ReadValues collects a table's texts, its whole numbers and the years of its dates.
-func ReadValues(ctx context.Context, t *columnar.Table) (*Values, error) {
-	v := &Values{slots: make([]key, 64)}
-	for _, column := range t.Columns {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+// ReadValues collects the texts, the whole numbers and the years of some
+// tables, in about limit keys at most.
+//
+// Where the cells do not all fit, a column of serial numbers becomes a
+// [Series]. The other columns share the keys: dates come first, then texts and
+// then numbers, and a column with few distinct values comes before one with many.
+func ReadValues(ctx context.Context, limit int, tables ...*columnar.Table) (*Values, error) {
+	v := &Values{keySet: keySet{slots: make([]key, 64)}, quota: limit}
+	var dates, texts, numbers []*columnar.Cells
+	for _, t := range tables {
+		for _, column := range t.Columns {
+			switch cells := column.Cells(); cells.Type {
+			case scalar.Text:
+				texts = append(texts, cells)
+			case scalar.Number:
+				numbers = append(numbers, cells)
+			default:
+				dates = append(dates, cells)
+			}
 		}
-		v.addCells(column.Cells())
 	}
-	v.flush()
+	slices.SortStableFunc(texts, func(a, b *columnar.Cells) int { return cmp.Compare(a.Strings.Len(), b.Strings.Len()) })
+	for _, columns := range [][]*columnar.Cells{dates, texts, numbers} {
+		for i, cells := range columns {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			share := (limit - v.len) / (len(columns) - i)
+			v.quota = v.len + share
+			if cells.Len <= share/keysPerCell || !v.addSeries(cells) {
+				v.addCells(cells)
+			}
+			v.flush()
+		}
+	}
 	return v, nil
 }
 
-func (v *Values) addCells(c *columnar.Cells) {
-	for _, stray := range c.Invalid {
-		v.addText(stray.Text)
+// keysPerCell is what a code such as SO-1042 takes: one key for the cell, and one for its number.
+const keysPerCell = 2
+
+// isFull reports whether the column being read has used its share of the keys.
+func (v *Values) isFull() bool {
+	if v.len+len(v.pending) >= v.quota {
+		v.flush()
 	}
+	return v.len >= v.quota
+}
+
+func (v *Values) addCells(c *columnar.Cells) {
 	switch c.Type {
 	case scalar.Text:
-		for i := range c.Strings.Len() {
+		for i := 0; i < c.Strings.Len() && !v.isFull(); i++ {
 			v.addText(c.Strings.At(i))
 		}
 	case scalar.Number:
-		if c.Scale == 0 && c.Floats == nil { // a column with fractions holds measures, which identify nothing
-			for row := range c.Len {
-				v.addNumber(c.Int(row))
-			}
+		for row := 0; holdsWholeNumbers(c) && row < c.Len && !v.isFull(); row++ {
+			v.addNumber(c.Int(row))
 		}
 	case scalar.Date:
 		v.addYears(c, func(row int) int64 { return int64(c.Narrow[row]) * scalar.Day })
 	case scalar.DateTime:
 		v.addYears(c, func(row int) int64 { return c.Ints[row] })
 	}
+	for i := 0; i < len(c.Invalid) && !v.isFull(); i++ {
+		v.addText(c.Invalid[i].Text)
+	}
+}
+
+// holdsWholeNumbers reports whether a column may hold IDs. One with fractions holds measurements.
+func holdsWholeNumbers(c *columnar.Cells) bool {
+	return c.Type == scalar.Number && c.Scale == 0 && c.Floats == nil
 }
 
 func (v *Values) addNumber(n int64) {
@@ -134,47 +154,5 @@ func (v *Values) addText(text string) {
 	}
 	if n > 0 && n <= longestCell {
 		v.add(whole.key() | wholeCell)
-	}
-}
-
-// slot returns the place where k is, or else belongs.
-func (v *Values) slot(k key) *key {
-	mask := len(v.slots) - 1
-	for i := int(k>>2) & mask; ; i = (i + 1) & mask {
-		if v.slots[i] == k || v.slots[i] == 0 {
-			return &v.slots[i]
-		}
-	}
-}
-
-func (v *Values) has(k key) bool { return *v.slot(k) != 0 }
-
-func (v *Values) add(k key) {
-	if v.pending = append(v.pending, k); len(v.pending) == 256 {
-		v.flush()
-	}
-}
-
-func (v *Values) flush() {
-	for _, k := range v.pending {
-		v.insert(k)
-	}
-	v.pending = v.pending[:0]
-}
-
-func (v *Values) insert(k key) {
-	slot := v.slot(k)
-	if *slot != 0 {
-		return
-	}
-	*slot = k
-	if v.len++; v.len*4 > len(v.slots)*3 {
-		old := v.slots
-		v.slots = make([]key, 2*len(old))
-		for _, k := range old {
-			if k != 0 {
-				*v.slot(k) = k
-			}
-		}
 	}
 }

@@ -6,7 +6,9 @@ const (
 	inTableName   = 1.1
 	inColumnName  = 1.0
 	inSourceName  = 1.0
-	inDescription = 0.8
+	inTitle       = 1.0
+	inDescription = 0.8 // or in a section label
+	inNote        = 0.6
 	inWholeCell   = 0.8
 	inPartOfCell  = 0.5
 )

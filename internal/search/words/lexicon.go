@@ -36,6 +36,10 @@ func RoleOf(word string) Role {
 // 1000", "before 2026"), and so names no row and no table.
 func Compares(word string) bool { return comparisons[word] }
 
+// Contrasts reports whether a word sets one period or place against others, as
+// in "since March" and "the North's share".
+func Contrasts(word string) bool { return contrasts[word] }
+
 // IsPadding reports whether a word in a table's name says nothing of its rows,
 // as in "Sheet1" and "orders export final".
 func IsPadding(word string) bool { return padding[word] }
@@ -68,6 +72,10 @@ var operators = set(`list listed show shown find give tell return display get go
 
 var comparisons = set(`than above below over under least most between before after since until exceed exceeds exceeding
 	top bottom except excluding 以上 以下 以前 以后 以後 以降 之前 之后 之後 未満 超过 超過 大于 大於 小于 小於 高于 高於 低于 低於`)
+
+var contrasts = set(`than before after since until till through onward onwards between except excluding outside besides apart without not but
+	compare compared comparison versus vs against relative other others rest across share percent percentage proportion fraction rank
+	previous prior next following change changed growth grew grow trend increase decrease cumulative ytd 以前 以后 以後 以降 之前 之后 之後 比 外`)
 
 var padding = set(`sheet tab table data list info export report final copy draft new old latest raw master fy csv`)
 

@@ -1,0 +1,107 @@
+package discovery
+
+import (
+	"context"
+	"errors"
+
+	"github.com/rowcall/rowcall/internal/search/rank"
+	"github.com/rowcall/rowcall/internal/tools/describe"
+	"github.com/rowcall/rowcall/internal/tools/toolkit"
+	"github.com/rowcall/rowcall/tabular/tool"
+)
+
+// mostOwnCells bounds how many cells of a caller's own rows, in one table, are
+// read for each question. If they have more, the table is found by its names alone.
+const mostOwnCells = 100_000
+
+// A place says what an ID of the index stands for. Its version is nil if the search may not see it.
+type place struct {
+	version       *version
+	source, entry int32
+}
+
+// table returns the table that a hit at this place means.
+func (p place) table(hit rank.Hit) *describe.Outline {
+	e := p.version.entries[p.entry]
+	if hit.Tab >= 0 {
+		return &p.version.tables[e.Tabs[hit.Tab]]
+	}
+	return &p.version.tables[e.Table]
+}
+
+// scope returns what a search may see, and the place of each ID. The caller holds the lock.
+func (c *collection) scope(sources []available, own map[*member]ownRows, audience tool.Audience) (rank.Scope, []place) {
+	scope := rank.Scope{Order: make([]int32, c.index.Len())}
+	places := make([]place, c.index.Len())
+	var order int32
+	for i, s := range sources {
+		v := s.indexed.Load()
+		if v == nil || audience != tool.Internal && !s.isApproved(v) {
+			continue
+		}
+		var rows ownRows
+		if v.scoped && v.dataset != nil {
+			var asked bool
+			if rows, asked = own[s.member]; !asked || rows.denial != nil {
+				continue
+			}
+		}
+		for j, e := range v.entries {
+			order++
+			scope.Order[e.id], places[e.id] = order, place{v, int32(i), int32(j)}
+			if values := rows.values[v.tables[e.Table].Name]; values != nil {
+				scope.Own = append(scope.Own, rank.Own{ID: e.id, Values: values})
+			}
+		}
+	}
+	return scope, places
+}
+
+// isApproved reports whether an indexed version is approved. It may be another
+// than the survey found, because a source can change at any time.
+func (s available) isApproved(v *version) bool {
+	if v.dataset != nil {
+		return v.dataset.Info().Approved
+	}
+	return v == s.stored && s.approved
+}
+
+// ownRows is what a view with row scopes gives one caller.
+type ownRows struct {
+	denial error
+	values map[string]*rank.Values // by table
+}
+
+// readOwnRows asks each view for the caller's rows, since the index holds no
+// cell of a scoped table. A view that is only slow is still found by its names.
+func readOwnRows(ctx context.Context, sources []available, audience tool.Audience) (own map[*member]ownRows, denials []error) {
+	var views []*member
+	for _, s := range sources {
+		if v := s.indexed.Load(); v != nil && v.scoped && v.dataset != nil {
+			views = append(views, s.member)
+		}
+	}
+	replies := askAll(ctx, len(views), func(ctx context.Context, i int) (map[string]*rank.Values, error) {
+		dataset, err := toolkit.Dataset(ctx, views[i].provider, audience)
+		if err != nil {
+			return nil, err
+		}
+		values := map[string]*rank.Values{}
+		for _, t := range tablesOf(dataset) {
+			if t.Scoped && t.Len*len(t.Columns) <= mostOwnCells {
+				if values[t.Name], err = rank.ReadValues(ctx, rank.AllKeys, t); err != nil {
+					return nil, err
+				}
+			}
+		}
+		return values, nil
+	})
+	own = make(map[*member]ownRows, len(views))
+	for i, view := range views {
+		values, err := replies[i].get()
+		if own[view] = (ownRows{values: values}); err != nil && !errors.Is(err, context.DeadlineExceeded) {
+			own[view], denials = ownRows{denial: err}, append(denials, err)
+		}
+	}
+	return own, denials
+}
