@@ -40,7 +40,9 @@ func (s Schema) MarshalJSON() ([]byte, error) { return json.RawMessage(s).Marsha
 // String returns the schema's text.
 func (s Schema) String() string { return string(s) }
 
-// Map returns the schema decoded, for SDKs that take a map.
+// Map returns the schema decoded, for SDKs that take only a map. A map loses the
+// order of the properties, which is the order that a model writes them in, so
+// pass the Schema itself where you can.
 func (s Schema) Map() map[string]any {
 	var m map[string]any
 	_ = json.Unmarshal(s, &m) // only a Schema that no tool made can fail, and that gives nil

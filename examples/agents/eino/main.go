@@ -19,14 +19,22 @@ import (
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 
+// defaultModel is one that can do without reasoning. OpenAI's current models
+// take tools through Chat Completions, which Eino calls, only if that is off.
+const defaultModel = "gpt-6-sol"
+
 func main() {
-	demo.Main("gpt-4.1", agent{key: os.Getenv("OPENAI_API_KEY"), baseURL: os.Getenv("OPENAI_BASE_URL")}.ask)
+	demo.Main(defaultModel, agent{key: os.Getenv("OPENAI_API_KEY"), baseURL: os.Getenv("OPENAI_BASE_URL")}.ask)
 }
 
 type agent struct{ key, baseURL string }
 
 func (a agent) ask(ctx context.Context, model string, tools tool.Set, question string) (string, error) {
-	chat, err := openai.NewChatModel(ctx, &openai.ChatModelConfig{APIKey: a.key, BaseURL: a.baseURL, Model: model})
+	config := &openai.ChatModelConfig{APIKey: a.key, BaseURL: a.baseURL, Model: model}
+	if model == defaultModel {
+		config.ReasoningEffort = "none"
+	}
+	chat, err := openai.NewChatModel(ctx, config)
 	if err != nil {
 		return "", err
 	}

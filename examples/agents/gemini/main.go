@@ -33,7 +33,8 @@ func (a agent) ask(ctx context.Context, model string, tools tool.Set, question s
 	}
 	chat, err := a.client.Chats.Create(ctx, model, &genai.GenerateContentConfig{
 		SystemInstruction: genai.NewContentFromText(demo.Instructions, genai.RoleUser),
-		Tools:             []*genai.Tool{&declared},
+		// The SDK passes its Tools field through a map, which would sort the schema's properties.
+		HTTPOptions: &genai.HTTPOptions{ExtraBody: map[string]any{"tools": []genai.Tool{declared}}},
 	}, nil)
 	if err != nil {
 		return "", err

@@ -24,12 +24,10 @@ func (a agent) ask(ctx context.Context, model string, tools tool.Set, question s
 		Input:        responses.ResponseNewParamsInputUnion{OfString: openai.String(question)},
 	}
 	for _, t := range tools {
-		request.Tools = append(request.Tools, responses.ToolUnionParam{OfFunction: &responses.FunctionToolParam{
-			Name:        t.Name(),
-			Description: openai.String(t.Description(ctx)),
-			Parameters:  t.Schema(tool.OpenAIStrict).Map(),
-			Strict:      openai.Bool(true),
-		}})
+		function := responses.FunctionToolParam{Name: t.Name(), Description: openai.String(t.Description(ctx)), Strict: openai.Bool(true)}
+		// The Parameters field is a map, which would sort the schema's properties.
+		function.SetExtraFields(map[string]any{"parameters": t.Schema(tool.OpenAIStrict)})
+		request.Tools = append(request.Tools, responses.ToolUnionParam{OfFunction: &function})
 	}
 	for range demo.MaxTurns {
 		reply, err := a.client.Responses.New(ctx, request)

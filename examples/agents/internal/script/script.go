@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"reflect"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -136,7 +137,25 @@ func (m *model) checkTools(request gjson.Result) {
 		if got := declared.Get(m.wire.Schema); !reflect.DeepEqual(got.Value(), t.Schema(m.wire.Form).Map()) {
 			m.t.Errorf("%s has the schema %s, want %s", t.Name(), got.Raw, t.Schema(m.wire.Form))
 		}
+		got, want := propertyOrder(declared.Get(m.wire.Schema)), propertyOrder(gjson.ParseBytes(t.Schema(m.wire.Form)))
+		if !slices.Equal(got, want) {
+			m.t.Errorf("%s has its properties in the order %q, want %q", t.Name(), got, want)
+		}
 	}
+}
+
+// propertyOrder lists a schema's properties, however deep, as they are written.
+// That is the order in which a model writes them.
+func propertyOrder(schema gjson.Result) []string {
+	var names []string
+	schema.Get("properties").ForEach(func(name, property gjson.Result) bool {
+		names = append(append(names, name.Str), propertyOrder(property)...)
+		return true
+	})
+	for _, inner := range append(schema.Get("anyOf").Array(), schema.Get("items").Array()...) {
+		names = append(names, propertyOrder(inner)...)
+	}
+	return names
 }
 
 func (m *model) checkResult(request gjson.Result, turn int) {
