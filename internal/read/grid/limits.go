@@ -22,11 +22,12 @@ type Limits struct {
 	Columns       int
 	Cells         int64
 	CellBytes     int
+	TextBytes     int64
 }
 
 // DefaultLimits returns the limits that hold unless the host sets others.
 func DefaultLimits() Limits {
-	return Limits{InputBytes: 1 << 30, InflatedBytes: 4 << 30, Columns: 16_384, Cells: 100_000_000, CellBytes: 1 << 20}
+	return Limits{InputBytes: 1 << 30, InflatedBytes: 4 << 30, Columns: 16_384, Cells: 100_000_000, CellBytes: 1 << 20, TextBytes: 1 << 30}
 }
 
 // Meter counts one load against its limits and reports its progress. It is
@@ -37,7 +38,7 @@ type Meter struct {
 	// one unit. It may be called from several goroutines.
 	Progress func(done, total int64)
 
-	cells atomic.Int64
+	cells, textBytes atomic.Int64
 }
 
 // Report passes on a reader's progress.
@@ -49,6 +50,12 @@ func (m *Meter) Report(done, total int64) {
 
 // AddCells counts n more cells.
 func (m *Meter) AddCells(n int) error { return m.CheckCells(m.cells.Add(int64(n))) }
+
+// AddTextBytes counts n more bytes of text that the tables are about to hold.
+// A workbook stores a repeated text once, so its size does not bound these.
+func (m *Meter) AddTextBytes(n int64) error {
+	return check(m.textBytes.Add(n), m.TextBytes, "the tables hold", "bytes of text", "TextBytes")
+}
 
 // CheckInput refuses an input of n bytes if that is too many.
 func (l Limits) CheckInput(n int64) error {
