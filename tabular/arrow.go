@@ -10,10 +10,8 @@ import (
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/metadata"
 )
-
-// unitKey is the key of a column's unit in an Arrow field's metadata.
-const unitKey = "unit"
 
 // Arrow returns the table as an Arrow record over the same memory, which the
 // caller must not change and need not release.
@@ -21,19 +19,17 @@ const unitKey = "unit"
 // Text is a string array, or a dictionary of them where it repeats. A number
 // is an integer or a decimal of 32 or 64 bits, whichever holds the whole column,
 // or else a float64, and its field's metadata has any "unit". A date is a
-// date32; the other temporal types count microseconds. A stray is null.
+// date32; the other temporal types count microseconds. An invalid cell is null.
+//
+// The metadata of the schema and its fields also holds what the arrays cannot,
+// such as merged cells, invalid cells, row numbers and total rows. From that,
+// [FromArrow] makes a table that gives the same answers.
 func (t *Table) Arrow() arrow.RecordBatch {
-	var fields []arrow.Field
 	var arrays []arrow.Array
 	for _, c := range opaque.Open(t).Columns {
-		a := c.Cells().Arrow()
-		field := arrow.Field{Name: c.Name, Type: a.DataType(), Nullable: true}
-		if c.Unit != "" {
-			field.Metadata = arrow.NewMetadata([]string{unitKey}, []string{c.Unit})
-		}
-		fields, arrays = append(fields, field), append(arrays, a)
+		arrays = append(arrays, c.Cells().Arrow())
 	}
-	return array.NewRecordBatch(arrow.NewSchema(fields, nil), arrays, int64(t.Len()))
+	return array.NewRecordBatch(metadata.Schema(opaque.Open(t), arrays), arrays, int64(t.Len()))
 }
 
 // FromArrow copies a record into a table whose rows are numbered from 1. The
@@ -44,11 +40,15 @@ func (t *Table) Arrow() arrow.RecordBatch {
 // and so is a blank or repeated column name. Text is trimmed, NaN is an empty
 // cell, a timestamp is read on the wall clock of its zone, and a column with
 // an integer of 19 digits or more is text.
+//
+// A record from [Table.Arrow] keeps its row numbers and all else in its metadata,
+// also if columns were added, dropped or renamed. Once its rows are sorted,
+// filtered or changed, only what describes whole columns is kept.
 func FromArrow(name string, record arrow.RecordBatch) (*Table, error) {
 	if record == nil {
 		return nil, errors.New("tabular: FromArrow needs a record")
 	}
-	table := &columnar.Table{Name: name, Tab: name, Len: int(record.NumRows())}
+	var values []*columnar.Cells
 	seen := map[string]bool{"": true}
 	for i, field := range record.Schema().Fields() {
 		key := scalar.Fold(field.Name)
@@ -62,11 +62,11 @@ func FromArrow(name string, record arrow.RecordBatch) (*Table, error) {
 		if err != nil {
 			return nil, fmt.Errorf("tabular: column %q of %q: %w", field.Name, name, err)
 		}
-		spec := columnar.Spec{Name: field.Name, Type: cells.Type, SheetColumn: i, CaseSensitive: cells.HoldsOpaqueIDs()}
-		if cells.Type == scalar.Number {
-			spec.Unit, _ = field.Metadata.GetValue(unitKey)
-		}
-		table.Columns = append(table.Columns, columnar.NewColumn(spec, cells))
+		values = append(values, cells)
+	}
+	table, err := metadata.FromSchema(name, record.Schema(), int(record.NumRows()), values)
+	if err != nil {
+		return nil, fmt.Errorf("tabular: table %q: %w", name, err)
 	}
 	return opaque.Seal[Table](table), nil
 }

@@ -49,7 +49,7 @@ type idPlace struct {
 func newScope(dataset *Dataset, whole, visible *columnar.Table, columns ruledColumns) (*scope, error) {
 	s := &scope{visible: visible, column: columns.scope}
 	if s.column.Cells().Typed.Lost {
-		return nil, s.notText("its numbers are formatted as amounts")
+		return nil, s.notText("its numbers are formatted as amounts, or its rows were rearranged")
 	}
 	// A missing or extra cell shifts those after it, so only the first stays put.
 	shiftable := s.column != whole.Columns[0]

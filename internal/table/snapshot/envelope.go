@@ -16,7 +16,7 @@ import (
 
 const (
 	magic  = "rowcall\x1a"
-	format = 1
+	format = 2 // format 2 only adds to format 1, so one reader serves both
 
 	preambleSize = 40
 	chunkSize    = 256 << 10 // stays in a core's cache from reading to hashing
@@ -46,7 +46,7 @@ func ReadPreamble(r io.Reader) (Preamble, error) {
 	switch {
 	case string(b[:8]) != magic || little.Uint64(b[32:]) != xxh3.Hash(b[:32]):
 		return Preamble{}, damaged("its start is not a snapshot's")
-	case little.Uint64(b[8:]) != format:
+	case little.Uint64(b[8:]) == 0 || little.Uint64(b[8:]) > format:
 		return Preamble{}, fmt.Errorf("%w: it has format %d; upgrade rowcall", ErrUnreadable, little.Uint64(b[8:]))
 	case little.Uint64(b[16:]) > maxPayload:
 		return Preamble{}, damaged("its size is absurd")
@@ -83,10 +83,10 @@ func (p Preamble) readPayload(ctx context.Context, r io.Reader) ([]byte, error) 
 	return payload, nil
 }
 
-// checksum hashes the hashes of the payload's chunks, each of which fill, if it
-// is not nil, reads first.
+// checksum hashes each chunk of the payload, and then those hashes. If fill is not
+// nil, it is called to read each chunk first.
 func checksum(ctx context.Context, payload []byte, fill func(chunk []byte, offset int64) error) (uint64, error) {
-	// A core takes a long run of chunks, so that two seldom fault on one huge page.
+	// A core takes a long run of chunks, so that two cores seldom touch one new huge page.
 	const run = 16
 	chunks := slices.Collect(slices.Chunk(payload, chunkSize))
 	sums := make([]byte, 8*len(chunks))

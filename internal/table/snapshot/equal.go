@@ -17,12 +17,14 @@ func Equal(a, b *tabular.Dataset) bool {
 	x.Info.Version, y.Info.Version = 0, 0
 	xJSON, xErr := json.Marshal(x)
 	yJSON, yErr := json.Marshal(y)
-	return xErr == nil && yErr == nil && bytes.Equal(xJSON, yJSON) && slices.EqualFunc(a.Tables(), b.Tables(), equalRows)
+	return xErr == nil && yErr == nil && bytes.Equal(xJSON, yJSON) && slices.EqualFunc(a.Tables(), b.Tables(), equalTables)
 }
 
-func equalRows(a, b *tabular.Table) bool {
+// equalTables compares what the header does not hold.
+func equalTables(a, b *tabular.Table) bool {
 	s, t := opaque.Open(a), opaque.Open(b)
-	return slices.Equal(s.RowNumbers, t.RowNumbers) && slices.EqualFunc(s.Columns, t.Columns, equalCells)
+	return slices.Equal(s.RowNumbers, t.RowNumbers) && slices.EqualFunc(s.Columns, t.Columns, equalCells) &&
+		(s.Totals == nil || equalTables(a.Totals(), b.Totals()))
 }
 
 func equalCells(x, y *columnar.Column) bool {
@@ -30,6 +32,7 @@ func equalCells(x, y *columnar.Column) bool {
 	return a.Scale == b.Scale && equalValid(a, b) &&
 		slices.Equal(a.Ints, b.Ints) && slices.Equal(a.Floats, b.Floats) && slices.Equal(a.Narrow, b.Narrow) && slices.Equal(a.Bools, b.Bools) &&
 		slices.Equal(a.Invalid, b.Invalid) && slices.Equal(a.Errors, b.Errors) && slices.Equal(a.Merges, b.Merges) &&
+		slices.Equal(a.Typed.Others, b.Typed.Others) &&
 		(a.Strings.Len()+b.Strings.Len() == 0 || equalTexts(a, b))
 }
 
@@ -37,7 +40,8 @@ func equalValid(a, b *columnar.Cells) bool {
 	return slices.Equal(a.Valid, b.Valid) || everyRow(a, func(row int) bool { return a.IsValid(row) == b.IsValid(row) })
 }
 
-// equalTexts falls back on the rows, since the choice of a dictionary is not content.
+// equalTexts compares row by row if the buffers differ, since the same texts can be
+// held with a dictionary or without.
 func equalTexts(a, b *columnar.Cells) bool {
 	alike := bytes.Equal(a.Strings.Bytes, b.Strings.Bytes) && slices.Equal(a.Strings.Offsets, b.Strings.Offsets) &&
 		bytes.Equal(a.Codes.U8, b.Codes.U8) && slices.Equal(a.Codes.U16, b.Codes.U16) && slices.Equal(a.Codes.U32, b.Codes.U32)

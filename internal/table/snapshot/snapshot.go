@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -16,15 +17,16 @@ import (
 
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/metadata"
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// Provenance says how a version came to be.
+// Provenance says where and when a version was read.
 type Provenance struct {
 	// Origin and Options are hashes of where it was read from, and how.
 	Origin  string `json:"origin,omitempty"`
 	Options string `json:"options"`
-	// Stamp is the origin's mark of the content, if it has one.
+	// Stamp is the origin's own tag for the content, such as an ETag, if it has one.
 	Stamp string `json:"stamp,omitempty"`
 	// Loaded is when the version was made, and Checked when the origin was last
 	// seen to hold it.
@@ -40,14 +42,32 @@ type Snapshot struct {
 	Dataset *tabular.Dataset
 }
 
+// header is the first section. Its JSON names are part of the format, and so
+// are those of [tabular.Info]: add to them, but never change one.
+type header struct {
+	Provenance
+	Info   tabular.Info      `json:"info"`
+	Tables []*metadata.Table `json:"tables"`
+}
+
+func headerOf(d *tabular.Dataset) header {
+	h := header{Info: d.Info()}
+	h.Info.Stale, h.Info.Approved = false, false // the host decides these each time
+	for _, table := range d.Tables() {
+		h.Tables = append(h.Tables, metadata.Of(opaque.Open(table)))
+	}
+	return h
+}
+
 // Encode returns the snapshot's bytes and their checksum.
 func (s Snapshot) Encode(ctx context.Context) ([]byte, uint64, error) {
 	h := headerOf(s.Dataset)
 	h.Provenance = s.Provenance
 	sections := []section{func(w io.Writer) error { return json.NewEncoder(w).Encode(h) }}
 	for _, table := range s.Dataset.Tables() {
-		t := opaque.Open(table)
-		sections = append(sections, recordSection(cellsRecord(t)), recordSection(marksRecord(t)))
+		for t := opaque.Open(table); t != nil; t = t.Totals {
+			sections = append(sections, recordSection(cellsRecord(t)), recordSection(marksRecord(t)))
+		}
 	}
 	return seal(ctx, sections)
 }
@@ -85,22 +105,42 @@ func Read(ctx context.Context, p Preamble, r io.Reader) (*Snapshot, error) {
 		return nil, err
 	}
 	var h header
-	if len(sections) == 0 || json.NewDecoder(bytes.NewReader(sections[0])).Decode(&h) != nil || len(sections) != 1+2*len(h.Tables) {
-		return nil, damaged("its header does not describe it")
+	if len(sections) == 0 || json.NewDecoder(bytes.NewReader(sections[0])).Decode(&h) != nil {
+		return nil, damaged("its header cannot be read")
 	}
 	tables := make([]*tabular.Table, len(h.Tables))
-	for i, t := range h.Tables {
-		table, err := t.restore(sections[1+2*i], sections[2+2*i])
+	rest := sectionList(sections[1:])
+	for i, m := range h.Tables {
+		table, err := rest.takeTable(m)
 		if err != nil {
 			return nil, damaged(err.Error())
 		}
 		tables[i] = opaque.Seal[tabular.Table](table)
 	}
+	if len(rest) > 0 {
+		return nil, damaged("it has more tables than its header")
+	}
 	h.Info.Stale, h.Info.Approved = false, false
 	return &Snapshot{h.Provenance, tabular.NewDataset(h.Info, tables...)}, nil
 }
 
-func (h tableHeader) restore(cellsFile, marksFile []byte) (*columnar.Table, error) {
+// sectionList is the sections that have not been read yet.
+type sectionList [][]byte
+
+// takeTable reads the sections of the table that m describes, and then those of
+// its total rows.
+func (s *sectionList) takeTable(m *metadata.Table) (*columnar.Table, error) {
+	if m == nil || len(*s) < 2 {
+		return nil, errors.New("it has fewer tables than its header")
+	}
+	t, err := restore(m, (*s)[0], (*s)[1])
+	if *s = (*s)[2:]; err == nil && m.Totals != nil {
+		t.Totals, err = s.takeTable(m.Totals)
+	}
+	return t, err
+}
+
+func restore(m *metadata.Table, cellsFile, marksFile []byte) (*columnar.Table, error) {
 	record, err := readRecord(cellsFile)
 	if err != nil {
 		return nil, err
@@ -111,7 +151,7 @@ func (h tableHeader) restore(cellsFile, marksFile []byte) (*columnar.Table, erro
 			return nil, err
 		}
 	}
-	t, err := h.table(cells)
+	t, err := m.Build(cells)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +163,9 @@ func (h tableHeader) restore(cellsFile, marksFile []byte) (*columnar.Table, erro
 
 // readRecord returns the one record of an Arrow file, over the file's memory.
 func readRecord(data []byte) (arrow.RecordBatch, error) {
-	file, err := ipc.NewMappedFileReader(data)
+	// Arrow's default limits would refuse a table of over 256 MiB.
+	size := int64(len(data))
+	file, err := ipc.NewMappedFileReader(data, ipc.WithBodySizeLimit(size), ipc.WithMetadataSizeLimit(size))
 	if err != nil {
 		return nil, err
 	}

@@ -2,10 +2,10 @@ package snapshot_test
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -13,6 +13,7 @@ import (
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/snapshot"
+	"github.com/rowcall/rowcall/internal/testkit/tabletest"
 	"github.com/rowcall/rowcall/source"
 	st "github.com/rowcall/rowcall/source/sourcetest"
 	"github.com/rowcall/rowcall/tabular"
@@ -80,8 +81,8 @@ func spell(d *tabular.Dataset) string {
 		fmt.Fprintf(&b, "\n%q %q %q %q %q %d\n", t.Name, t.Tab, t.TabID, t.Description, t.Aliases, t.HeaderRow)
 		for _, c := range t.Columns {
 			cells := c.Cells()
-			fmt.Fprintf(&b, "%q %s %q %q %q %d %t %q %v %v %v %v\n", c.Name, c.Type, c.Unit, c.Description, c.Aliases,
-				c.SheetColumn, c.CaseSensitive, c.Unordered, c.Convention, cells.Invalid, cells.Errors, cells.Merges)
+			fmt.Fprintf(&b, "%q %s %q %q %q %d %t %q {%d %d} %v %v %v\n", c.Name, c.Type, c.Unit, c.Description, c.Aliases,
+				c.SheetColumn, c.CaseSensitive, c.Unordered, c.Convention.Mark, c.Convention.Order, cells.Invalid, cells.Errors, cells.Merges)
 		}
 		for i := range t.Len {
 			fmt.Fprintf(&b, "%d %q\n", table.RowNumber(i), table.Row(i))
@@ -93,27 +94,68 @@ func spell(d *tabular.Dataset) string {
 func TestRoundTrip(t *testing.T) {
 	for _, from := range []*source.Origin{everything(t, 9), everything(t, 900), source.Bytes("one.csv", []byte("a;b\n\"1,5\";x\n"))} {
 		d := must(source.Load(t.Context(), from, described()))
-		data, _, err := snapshot.Snapshot{Dataset: d}.Encode(t.Context())
-		if err != nil {
-			t.Fatal(err)
-		}
-		r := bytes.NewReader(data)
-		back := must(snapshot.Read(t.Context(), must(snapshot.ReadPreamble(r)), r)).Dataset
+		back := decode(t, encode(t, d))
 		if spell(back) != spell(d) || !snapshot.Equal(back, d) {
 			t.Errorf("wrote\n%s\nread\n%s", spell(d), spell(back))
 		}
 	}
 }
 
-// TestNoFieldIsForgotten fails once a table can hold more than the format does.
-func TestNoFieldIsForgotten(t *testing.T) {
-	for held, fields := range map[reflect.Type]int{
-		reflect.TypeFor[columnar.Table](): 17, reflect.TypeFor[columnar.Spec](): 12, reflect.TypeFor[columnar.Cells](): 16,
-		reflect.TypeFor[scalar.Convention](): 2, reflect.TypeFor[columnar.InvalidCell](): 2, reflect.TypeFor[columnar.ErrorCell](): 2,
+func encode(t *testing.T, d *tabular.Dataset) []byte {
+	data, _, err := snapshot.Snapshot{Dataset: d}.Encode(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func decode(t *testing.T, data []byte) *tabular.Dataset {
+	r := bytes.NewReader(data)
+	return must(snapshot.Read(t.Context(), must(snapshot.ReadPreamble(r)), r)).Dataset
+}
+
+func datasetOf(t *columnar.Table) *tabular.Dataset {
+	return tabular.NewDataset(tabular.Info{Name: "orders.xlsx", Version: 3}, opaque.Seal[tabular.Table](t))
+}
+
+func dump(d *tabular.Dataset) string { return tabletest.Dump(opaque.Open(d.Tables()[0])) }
+
+// TestEveryFieldIsStored fails once a table can hold more than the format does.
+func TestEveryFieldIsStored(t *testing.T) {
+	if unset := tabletest.Unset(tabletest.Full()); unset != nil {
+		t.Errorf("set %s in tabletest.Full, and store it in package metadata", unset)
+	}
+	d := datasetOf(tabletest.Full())
+	if back := decode(t, encode(t, d)); dump(back) != dump(d) || !snapshot.Equal(back, d) {
+		t.Errorf("wrote\n%s\nread\n%s", dump(d), dump(back))
+	}
+}
+
+func TestEqualSeesChangesBesideTheValues(t *testing.T) {
+	for name, change := range map[string]func(*columnar.Table){
+		"title":       func(t *columnar.Table) { t.Title = "Other" },
+		"no totals":   func(t *columnar.Table) { t.Totals = nil },
+		"a total":     func(t *columnar.Table) { t.Totals.Columns[2].Cells().Narrow[0]++ },
+		"as typed":    func(t *columnar.Table) { t.Columns[1].Cells().Typed.Others[0].Text = "1.100" },
+		"filled down": func(t *columnar.Table) { t.Columns[0].Cells().FilledDown = nil },
 	} {
-		if held.NumField() != fields {
-			t.Errorf("%v has changed: have Encode, Read and Equal follow it, and then this test", held)
+		changed := tabletest.Full()
+		if change(changed); snapshot.Equal(datasetOf(tabletest.Full()), datasetOf(changed)) {
+			t.Errorf("%s went unseen", name)
 		}
+	}
+}
+
+func TestATableOver256MiBReopens(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes 600 MB")
+	}
+	const rows = 260 << 20 / 8
+	cells := &columnar.Cells{Type: scalar.Number, Len: rows, Ints: make([]int64, rows)}
+	cells.Ints[rows-1] = 7
+	large := &columnar.Table{Name: "large", Len: rows, Columns: []*columnar.Column{columnar.NewColumn(columnar.Spec{Name: "n", Type: scalar.Number}, cells)}}
+	if got := decode(t, encode(t, datasetOf(large))).Tables()[0].Row(rows - 1)[0].String(); got != "7" {
+		t.Errorf("the last row holds %s", got)
 	}
 }
 
@@ -140,18 +182,25 @@ func TestFormat1(t *testing.T) {
 	const dir = "../../../testdata/snapshots/format1"
 	opts := described()
 	opts.Store, opts.Key = source.Dir(dir), "everything"
-	if *create {
-		s := must(source.Open(t.Context(), everything(t, 9), opts))
-		if err := os.WriteFile(dir+"/want.txt", []byte(spell(must(s.Dataset(t.Context())))), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
 	s, err := source.Open(t.Context(), source.Stored(), opts)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = s.Close() }()
 	if got := spell(must(s.Dataset(t.Context()))); got != string(must(os.ReadFile(dir+"/want.txt"))) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestFormat2(t *testing.T) {
+	const dir = "../../../testdata/snapshots/format2/"
+	if *create {
+		d := datasetOf(tabletest.Full())
+		if err := errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(dir+"full.snapshot", encode(t, d), 0o644), os.WriteFile(dir+"want.txt", []byte(dump(d)), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := dump(decode(t, must(os.ReadFile(dir+"full.snapshot")))); got != string(must(os.ReadFile(dir+"want.txt"))) {
 		t.Errorf("got\n%s", got)
 	}
 }
