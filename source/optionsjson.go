@@ -17,6 +17,9 @@ type optionsJSON struct {
 	MaxWait durationJSON `json:"max_wait,omitzero"`
 }
 
+// strictly refuses an unknown key. As in encoding/json, a Go field's name is a key too.
+var strictly = jsonv2.JoinOptions(jsonv2.RejectUnknownMembers(true), jsonv2.MatchCaseInsensitiveNames(true))
+
 type optionsFields Options // without its methods
 
 // MarshalJSON writes the options that are set, but for functions and the Store.
@@ -32,7 +35,7 @@ func (o *Options) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	read := optionsJSON{optionsFields(*o), durationJSON(o.MaxAge), durationJSON(o.MaxWait)}
-	if err := jsonv2.Unmarshal(data, &read, jsonv2.RejectUnknownMembers(true)); err != nil {
+	if err := jsonv2.Unmarshal(data, &read, strictly); err != nil {
 		return fmt.Errorf("source: reading options: %w", err)
 	}
 	*o = Options(read.optionsFields)
@@ -44,8 +47,13 @@ type durationJSON time.Duration
 
 func (d durationJSON) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
 
-func (d *durationJSON) UnmarshalText(text []byte) error {
-	parsed, err := time.ParseDuration(string(text))
+// UnmarshalJSON also takes a number of nanoseconds, as for any [time.Duration].
+func (d *durationJSON) UnmarshalJSON(data []byte) error {
+	var text string
+	if data[0] != '"' || json.Unmarshal(data, &text) != nil {
+		return json.Unmarshal(data, (*int64)(d))
+	}
+	parsed, err := time.ParseDuration(text)
 	*d = durationJSON(parsed)
 	return err
 }
@@ -64,7 +72,7 @@ func (d Dialect) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads what [Dialect.MarshalJSON] writes.
 func (d *Dialect) UnmarshalJSON(data []byte) error {
 	var read dialectJSON
-	err := jsonv2.Unmarshal(data, &read, jsonv2.RejectUnknownMembers(true))
+	err := jsonv2.Unmarshal(data, &read, strictly)
 	*d = Dialect{cmp.Or(rune(read.Separator), d.Separator), cmp.Or(rune(read.Quote), d.Quote), cmp.Or(rune(read.Escape), d.Escape)}
 	return err
 }
@@ -73,8 +81,13 @@ type characterJSON rune
 
 func (c characterJSON) MarshalText() ([]byte, error) { return utf8.AppendRune(nil, rune(c)), nil }
 
-func (c *characterJSON) UnmarshalText(text []byte) error {
-	r, size := utf8.DecodeRune(text)
+// UnmarshalJSON also takes the character's number, as for any rune.
+func (c *characterJSON) UnmarshalJSON(data []byte) error {
+	var text string
+	if data[0] != '"' || json.Unmarshal(data, &text) != nil {
+		return json.Unmarshal(data, (*rune)(c))
+	}
+	r, size := utf8.DecodeRuneInString(text)
 	if size == 0 || size != len(text) {
 		return fmt.Errorf("%q is not one character", text)
 	}

@@ -30,7 +30,7 @@ func TestOptionsAreJSON(t *testing.T) {
 	if text, err := json.Marshal(want); err != nil || string(text) != stored {
 		t.Errorf("wrote %s, %v", text, err)
 	}
-	for _, bad := range []string{`{"local":"de"}`, `{"tables":{"a":{"header":1}}}`, `{"dialect":{"quote":"ab"}}`, `{"max_age":60}`} {
+	for _, bad := range []string{`{"local":"de"}`, `{"tables":{"a":{"header":1}}}`, `{"dialect":{"quote":"ab"}}`, `{"max_age":"soon"}`} {
 		if json.Unmarshal([]byte(bad), new(source.Options)) == nil {
 			t.Errorf("took %s", bad)
 		}

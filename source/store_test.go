@@ -87,9 +87,9 @@ func TestDamagedSnapshotIsReportedAndNeverServed(t *testing.T) {
 		refused(whole[:at], "cut off")
 	}
 	later := bytes.Clone(whole)
-	later[8] = 2
+	later[8] = 99
 	binary.LittleEndian.PutUint64(later[32:], xxh3.Hash(later[:32]))
-	refused(later, "format 2; upgrade")
+	refused(later, "format 99; upgrade")
 
 	refused(whole[:len(whole)-1], "cut off")
 	s := openSource(t, p.put(stock(2)), opts)
