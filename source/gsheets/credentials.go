@@ -15,8 +15,8 @@ import (
 // Default returns a connection that uses Google's Application Default
 // Credentials: the key file that GOOGLE_APPLICATION_CREDENTIALS names, a gcloud
 // sign-in, or the identity of a machine in Google Cloud. They are looked for
-// when the first spreadsheet is read, and give the Account and QuotaProject
-// that opts, which may be nil, leaves empty.
+// when the first spreadsheet is read. They also supply Account and QuotaProject
+// if opts, which may be nil, leaves those empty.
 func Default(opts *Options) *Connection {
 	return New(&credentials{find: google.FindDefaultCredentials}, opts)
 }
@@ -45,7 +45,7 @@ func (c *credentials) source() (oauth2.TokenSource, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.tokens == nil {
-		// The context would bound every later renewal of the token.
+		// The token source keeps this context for every later renewal, so it must not be a request's.
 		found, err := c.find(context.Background(), Scope, DriveScope)
 		if err != nil {
 			return nil, fmt.Errorf("set GOOGLE_APPLICATION_CREDENTIALS to a service account's key file (%w)", err)

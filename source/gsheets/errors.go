@@ -14,7 +14,7 @@ import (
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
-// The failures that change what is asked next.
+// The failures that decide which request is made next.
 var (
 	errNotNative = origin.Errorf(origin.ErrLink, "not a Google Sheet")
 	errSetup     = origin.Errorf(origin.ErrDenied, "an API or a scope is missing")

@@ -66,7 +66,7 @@ const (
 // Always is the number of times for a fault that lasts until Heal is called.
 const Always = -1
 
-// server is what the fakes share. Its mutex also guards their content.
+// server is the code that both fakes share. Its mutex also guards their content.
 type server struct {
 	web *httptest.Server
 
@@ -87,7 +87,7 @@ type reply struct {
 	status int
 	header http.Header
 	body   []byte
-	fault  Fault // CutConnection or Hang, which spoil the sending
+	fault  Fault // CutConnection or Hang, which make the sending fail
 }
 
 // object is a JSON object.
@@ -153,7 +153,7 @@ func (out reply) send(w http.ResponseWriter) {
 	_, _ = w.Write(out.body)
 }
 
-// strikes reports whether a fault is on, and uses up one of its times.
+// strikes reports whether a fault applies to this request, and counts the request against it.
 func (s *server) strikes(fault Fault) bool {
 	at := slices.IndexFunc(s.faults, func(f plannedFault) bool { return f.Fault == fault && f.times != 0 })
 	if at >= 0 && s.faults[at].times > 0 {
@@ -168,8 +168,8 @@ func (s *server) URL() string { return s.web.URL }
 // Transport returns a transport whose connections end when the fake closes.
 func (s *server) Transport() http.RoundTripper { return s.web.Client().Transport }
 
-// Fail makes a fault strike the next requests that it applies to, that many
-// times or [Always].
+// Fail switches a fault on for the next requests that it applies to: that many
+// of them, or [Always].
 func (s *server) Fail(fault Fault, times int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -184,8 +184,8 @@ func (s *server) Heal() {
 	s.faults, s.healed = nil, make(chan struct{})
 }
 
-// OnRequest has before called ahead of each answer, or stops that if it is nil.
-// It may block, edit the content or switch faults.
+// OnRequest sets a function that is called before each request is answered, or
+// removes it if before is nil. It may block, edit the content or switch faults.
 func (s *server) OnRequest(before func(*http.Request)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -223,8 +223,8 @@ func (t *Tab) rangeJSON(r Range) object {
 	return o
 }
 
-// data returns the rows from first up to end, counted from 0, less the empty
-// cells and rows at their ends.
+// data returns the rows from first up to end, counted from 0, without the
+// empty cells and rows at their ends.
 func (t *Tab) data(first, end int) object {
 	var rows []object
 	for _, row := range t.Rows[min(first, len(t.Rows)):min(end, len(t.Rows))] {
@@ -251,7 +251,8 @@ func (t *Tab) data(first, end int) object {
 	return data
 }
 
-// withList adds a list to o, less the empty objects at its end, if any is left.
+// withList adds a list to o without the empty objects at its end. It leaves out
+// a list that is then empty.
 func withList(o object, name string, list []object) object {
 	for len(list) > 0 && len(list[len(list)-1]) == 0 {
 		list = list[:len(list)-1]

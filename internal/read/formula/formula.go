@@ -63,7 +63,7 @@ func (s Sum) Flags(row, column int) grid.Kind {
 	switch ownOnly := own > 1 && !others; {
 	case below && ownOnly:
 		return grid.Formula | grid.SumBelow
-	case below, own == 0, own == 1 && others: // the last is a running balance
+	case below, own == 0, own == 1 && others: // the last case is a running balance
 		return grid.Formula
 	case s.ByFunction:
 		return grid.Formula | grid.Sum

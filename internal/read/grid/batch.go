@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// Kind is what a cell holds, with flags above it.
+// Kind says what a cell holds. Its low bits are one of the kinds below, and its
+// high bits are flags.
 type Kind uint8
 
 // The kinds of cell.
@@ -22,8 +23,8 @@ const (
 const (
 	// Formula marks the saved value of any formula.
 	Formula Kind = 1 << (4 + iota)
-	// Sum marks a SUM or SUBTOTAL formula that reads only rows above its own,
-	// its own column among them.
+	// Sum marks a SUM or SUBTOTAL formula that reads only rows above it, and
+	// that includes its own column.
 	Sum
 	// Plus marks a formula such as =C2+C3, which adds two or more cells above
 	// it in its own column, and nothing else.
@@ -40,7 +41,7 @@ func (k Kind) Base() Kind { return k & 0x0f }
 // The zero Ref is no text.
 type Ref uint32
 
-// A Ref packs a start and a length in Batch.Text, or one of these flags and an index.
+// A Ref holds either a start and a length in Batch.Text, or one of these flags and an index.
 const (
 	longRef    Ref = 1 << 31 // in Batch.Long
 	sharedRef  Ref = 1 << 30 // in Sheet.Shared
@@ -51,18 +52,18 @@ const (
 	MaxSpanStart  = 1<<(30-lengthBits) - 1
 )
 
-// SpanRef refers to a text that is not empty within [Batch.Text].
+// SpanRef refers to a part of [Batch.Text], which must not be empty.
 func SpanRef(start, length int) Ref { return Ref(start<<lengthBits | length) }
 
 // LongRef refers to an entry of [Batch.Long].
 func LongRef(index int) Ref { return longRef | Ref(index) }
 
-// Batch is a run of up to about a thousand rows, by column.
+// Batch is a run of up to about a thousand rows, stored by column.
 type Batch struct {
 	Rows    []int32  // the number of each row
 	Columns []Column // in order; a column with no filled cell may be missing
 	Text    string
-	Long    []string // texts that are no short span of Text
+	Long    []string // texts that a SpanRef cannot refer to
 }
 
 // Column is one column of a batch. Its slices have an entry for each row.
@@ -147,7 +148,7 @@ func (s *Sheet) Format(c Cell) *Format {
 
 var general Format
 
-// TextsOf fills the start of texts with what refs locate.
+// TextsOf sets texts[i] to the text that refs[i] locates.
 func (s *Sheet) TextsOf(b *Batch, refs []Ref, texts []string) {
 	texts = texts[:len(refs)]
 	for i, ref := range refs {

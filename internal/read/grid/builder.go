@@ -18,7 +18,7 @@ const (
 )
 
 // Builder fills a sheet's batches from its cells. It is fastest when rows come
-// in order. Of two filled cells at one place, the later stands.
+// in order. If two filled cells have the same place, the later one is kept.
 //
 // Each method takes a row counted from 1, a column counted from 0, and any of
 // the flags of a [Kind]. The first failure ends the building, and
@@ -31,7 +31,7 @@ type Builder struct {
 	style    Style // of the cells to come
 	unsorted bool  // some row came after a later one, or lies in two batches
 
-	// The batch in the making.
+	// The batch that is being built.
 	rows     []int32
 	cells    []pending
 	rowStart int // where the last row starts in cells
@@ -51,7 +51,7 @@ type pending struct {
 	style  Style
 }
 
-// slot is what the batch in the making holds of one column.
+// slot describes one column of the batch that is being built.
 type slot struct {
 	kinds  uint16 // a bit for each base kind, and flagged
 	styles Style  // not zero if any cell has a style
@@ -145,7 +145,7 @@ func (b *Builder) Unsaved(row, column int, flags Kind) {
 // Err returns the first failure so far.
 func (b *Builder) Err() error { return b.err }
 
-// Finish completes the sheet's batches. The builder is of no use afterwards.
+// Finish completes the sheet's batches. The builder must not be used afterwards.
 func (b *Builder) Finish() error {
 	b.flush()
 	if b.err == nil && b.unsorted {
@@ -198,7 +198,8 @@ func (b *Builder) move(row, column int) bool {
 	if column >= len(b.slots) {
 		b.slots = append(b.slots, make([]slot, column+1-len(b.slots))...)
 	}
-	// A row with more cells than columns repeats some, and starts over.
+	// A row with more cells than columns has repeated cells. It is continued as a
+	// new row of the same number, and sort joins the two.
 	if row != b.row || len(b.cells)-b.rowStart >= len(b.slots) {
 		if len(b.rows) >= batchRows || len(b.cells) >= batchCells || len(b.text) >= batchText || b.padded(1) {
 			b.flush()
@@ -229,13 +230,13 @@ func (b *Builder) note(s *slot, kind Kind, style Style) {
 	}
 }
 
-// padded reports whether the batch has passed, by that factor, the share of
-// empty cells that it may have.
+// padded reports whether the batch has too many empty cells for its filled
+// ones. The factor multiplies the allowance.
 func (b *Builder) padded(factor int) bool {
 	return len(b.rows)*b.columns > factor*(8*len(b.cells)+512)
 }
 
-// flush ends the batch in the making.
+// flush completes the batch that is being built.
 func (b *Builder) flush() {
 	if len(b.cells) == 0 {
 		return
@@ -340,7 +341,7 @@ func (b *Builder) sort() error {
 			}
 		}
 	}
-	slices.SortFunc(places, func(x, y place) int { // the latest of a place first
+	slices.SortFunc(places, func(x, y place) int { // among cells at one place, the last one added comes first
 		return cmp.Or(int(x.row-y.row), int(x.column-y.column), int(y.batch-x.batch), int(y.i-x.i))
 	})
 	places = slices.CompactFunc(places, func(x, y place) bool { return x.row == y.row && x.column == y.column })

@@ -38,8 +38,8 @@ func (c *Column) IsFilled(i int) bool {
 	return c.Refs[i] != 0
 }
 
-// Without returns the batch less some columns and the rows that this leaves
-// blank, or nil if no row is left.
+// Without returns a copy of the batch without the dropped columns, and without
+// the rows that are then blank. It returns nil if no row is left.
 func (b *Batch) Without(dropped func(column int) bool) *Batch {
 	rest := *b
 	rest.Columns = slices.DeleteFunc(slices.Clone(b.Columns), func(c Column) bool { return dropped(c.Index) })

@@ -34,8 +34,8 @@ func DefaultLimits() Limits {
 // safe for concurrent use.
 type Meter struct {
 	Limits
-	// Progress, if not nil, is told how much of the reading is done, in any
-	// one unit. It may be called from several goroutines.
+	// Progress, if not nil, is told how much of the reading is done, in a unit
+	// that the reader chooses. It may be called from several goroutines.
 	Progress func(done, total int64)
 
 	cells, textBytes atomic.Int64

@@ -1,5 +1,5 @@
-// Package grid holds the raw cells of a sheet, by column. It is the one seam
-// that every reader fills, and all that layout and inference read.
+// Package grid holds the raw cells of a sheet, by column. Every reader
+// fills it, and it is the only input of layout and type inference.
 //
 // Rows are numbered from 1, as a spreadsheet shows them, and columns from 0.
 package grid

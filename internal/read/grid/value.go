@@ -7,8 +7,8 @@ import (
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
-// Moment returns a Number as the date, time or duration that its format makes
-// it. It reports false for a plain number, and for one out of range.
+// Moment converts a Number to the date, time or duration that its format
+// shows. It reports false for a plain number, and for a number out of range.
 func (s *Sheet) Moment(c Cell) (m scalar.Moment, ok bool) {
 	const longestShift = 10_000 // days; anything more that shows as a time is a datetime
 	class := s.Format(c).Class
@@ -100,8 +100,8 @@ func (s *Sheet) spellNumber(c Cell) string {
 	return format.Unit + digits
 }
 
-// fillPattern writes digits into a [Format.Pattern]. Those left over go before
-// its first place.
+// fillPattern writes digits into a [Format.Pattern]. Digits that do not fit go
+// before its first '0'.
 func fillPattern(pattern, digits string) string {
 	filled := []byte(pattern)
 	first := 0

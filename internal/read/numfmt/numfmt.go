@@ -35,7 +35,7 @@ func Parse(code string) grid.Format {
 // quotes for placeholders.
 func escapeQuoted(code string) string {
 	var out strings.Builder
-	var quoted, taken bool // taken: the character belongs to the one before
+	var quoted, taken bool // taken: the character is the argument of a \, _ or * before it
 	for _, r := range code {
 		if r == '"' && !taken {
 			quoted = !quoted
@@ -50,7 +50,8 @@ func escapeQuoted(code string) string {
 	return out.String()
 }
 
-// isGeneral knows the names of the General format whose letters look like a date's.
+// isGeneral reports whether code is a name of the General format. The letters
+// of those names would otherwise be read as parts of a date.
 func isGeneral(code string) bool {
 	return strings.EqualFold(code, "General") || strings.EqualFold(code, "Standard") || strings.HasPrefix(code, "G/")
 }
@@ -118,7 +119,7 @@ func codeOf(tokens []nfp.Token) grid.Format {
 	for _, token := range tokens {
 		switch token.TType {
 		case nfp.TokenTypeZeroPlaceHolder, nfp.TokenTypeHashPlaceHolder:
-			if places == 0 && token.TType == nfp.TokenTypeHashPlaceHolder { // only after a zero does # pad
+			if places == 0 && token.TType == nfp.TokenTypeHashPlaceHolder { // a # pads only if a zero comes before it
 				return grid.Format{}
 			}
 			pattern += strings.Repeat("0", len(token.TValue))
@@ -130,7 +131,7 @@ func codeOf(tokens []nfp.Token) grid.Format {
 			return grid.Format{}
 		}
 	}
-	// 00" kg" and +00 are quantities, and so is 0"."00, which no zero leads.
+	// 00" kg" and +00 are quantities, and so is 0"."00, which has no leading zeros.
 	pattern = strings.TrimSpace(pattern)
 	last, _ := utf8.DecodeLastRuneInString(pattern)
 	if places < 2 || !unicode.IsDigit(last) || strings.HasPrefix(pattern, "+0") && places < 7 ||

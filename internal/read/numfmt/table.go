@@ -2,7 +2,7 @@ package numfmt
 
 import "github.com/rowcall/rowcall/internal/read/grid"
 
-// Table holds a workbook's distinct formats, and finds the one of a cell's
+// Table holds a workbook's distinct formats, and finds the format of a cell's
 // style. Once filled, it is safe for concurrent use.
 type Table struct {
 	formats    []grid.Format
@@ -101,8 +101,8 @@ func dateOrTime(id int) bool {
 }
 
 // builtIn returns the format of an id that needs no code in the file
-// (ECMA-376 part 1, 18.8.30). The ids for money name no currency: that is the
-// reader's own.
+// (ECMA-376 part 1, 18.8.30). The ids for money name no currency, because Excel
+// shows that of the computer which opens the file.
 func builtIn(id int) grid.Format {
 	switch id {
 	case 9, 10, 67, 68:

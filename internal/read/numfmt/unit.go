@@ -22,7 +22,7 @@ func unitOf(tokens []nfp.Token) string {
 					return strings.TrimSpace(symbol)
 				}
 			}
-		case nfp.TokenTypeLiteral, nfp.TokenTypeDateTimes: // unquoted letters pass for a date's
+		case nfp.TokenTypeLiteral, nfp.TokenTypeDateTimes: // nfp takes unquoted letters for parts of a date
 			words.WriteString(token.TValue)
 		default:
 			words.WriteByte(' ')

@@ -11,7 +11,7 @@ import (
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
-// checkEvery is how many records or strings are read between looks at the context.
+// checkEvery is how many records or strings are read between checks of the context.
 const checkEvery = 1 << 13
 
 // sheetReader reads one worksheet.
@@ -74,7 +74,7 @@ func readSheet(ctx context.Context, b *book, t *tab) error {
 	return damaged(fmt.Sprintf("the sheet %q ends early", t.sheet.Name))
 }
 
-// cellSize returns the least size of a record that holds cells, or 0 for any other.
+// cellSize returns the minimum size of a record that holds cells, or 0 for any other.
 func cellSize(id int) int {
 	switch id {
 	case recLabel, recRString, recBoolErr:

@@ -114,7 +114,8 @@ func appendLatin1(dst, text []byte) []byte {
 	return dst
 }
 
-// appendUTF16 takes and returns a high surrogate that waits for its pair, or 0.
+// appendUTF16 appends UTF-16 text as UTF-8. A text may end in the middle of a
+// surrogate pair, so it takes and returns the pending high surrogate, or 0.
 func appendUTF16(dst, text []byte, high rune) ([]byte, rune) {
 	for i := 0; i < len(text); i += 2 {
 		unit := rune(u16(text, i))

@@ -33,7 +33,8 @@ const (
 	funcSubtotal = 344
 )
 
-// tokensAt returns the tokens whose length stands in body at an offset, or nil.
+// tokensAt returns a formula's tokens, which follow their length at that offset
+// of body. It returns nil if they are incomplete.
 func tokensAt(body []byte, at int) []byte {
 	if len(body) < at+2 || len(body) < at+2+u16(body, at) {
 		return nil
@@ -103,7 +104,8 @@ func (r *sheetReader) parseSum(tokens []byte, row, column int) formula.Sum {
 	return formula.Sum{Areas: r.areas, ByFunction: summed}
 }
 
-// operandSize returns how many bytes follow a token, or -1 if no sum has it.
+// operandSize returns how many bytes follow a token, or -1 for a token
+// that is never part of a sum.
 func (r *sheetReader) operandSize(ptg byte) int {
 	corner := 3
 	if r.text.biff8 {

@@ -15,11 +15,11 @@ import (
 	"github.com/rowcall/rowcall/internal/read/xmlscan"
 )
 
-// book is what the small parts of a workbook say of it.
+// book holds what applies to all the sheets of a workbook.
 type book struct {
 	tabs         []tab
 	epoch        grid.Epoch
-	uncalculated bool // it asks to be calculated when it opens
+	uncalculated bool // the workbook asks Excel to calculate it on opening
 	formats      *numfmt.Table
 	styles       []grid.Style // by the index that cells refer to
 	sharedPart   *zip.File
@@ -131,7 +131,8 @@ func (r relationships) first(kind string) *zip.File {
 	return nil
 }
 
-// relationships returns the links of the named part, or for "" the package's own.
+// relationships returns the links of the named part, or those of the whole file
+// if the name is empty.
 func (a *archive) relationships(ctx context.Context, from string) (links relationships, err error) {
 	folder, name := path.Split(xmlscan.PartKey(from))
 	err = a.Parse(ctx, a.Part(folder+"_rels/"+name+".rels"), func(s *xmlscan.Scanner) error {

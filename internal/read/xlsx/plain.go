@@ -7,11 +7,11 @@ import (
 	"github.com/rowcall/rowcall/internal/read/xmlscan"
 )
 
-// This file is a shortcut through rows and cells that are spelled as nearly
-// every program spells them. It stops at anything else, the end of a chunk
-// included, and leaves that to the scanner.
+// This file is the fast path, for rows and cells that are written in the way
+// that nearly every program writes them. It stops at anything else, and at the
+// end of a chunk, and the general scanner takes over from there.
 
-// readPlainRows reads on in the <sheetData> that is open at depth.
+// readPlainRows continues reading the <sheetData> that is open at depth.
 func (r *sheetReader) readPlainRows(depth int) {
 	for r.builder.Err() == nil {
 		buf, i := r.Buf, r.Pos
@@ -127,7 +127,7 @@ func (r *sheetReader) readPlainContent(buf []byte, i int, typ cellType, style in
 }
 
 // readPlainFormula reads the <f> element at i, and returns its cell's flags
-// and its end, or else no flags and i.
+// and its end. If the element is not plain, it returns no flags and i.
 func (r *sheetReader) readPlainFormula(buf []byte, i int) (grid.Kind, int) {
 	const follower = `<f t="shared" si="`
 	if xmlscan.Has(buf, i, "<f>") {

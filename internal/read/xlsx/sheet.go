@@ -128,7 +128,7 @@ func (r *sheetReader) readCell() {
 			typ = typeNamed(value)
 		}
 	}
-	// Styled blank cells may pass a low limit, but not the edge of the sheet too.
+	// A blank cell with a style may lie past a low column limit, but not past Excel's own.
 	if r.column >= max(excelColumns, r.Limits.Columns) {
 		r.Fail(r.Limits.CheckColumns(r.column + 1))
 	}
@@ -180,7 +180,7 @@ func (r *sheetReader) readContent(depth int, typ cellType, style int, flags grid
 // readFormula reads the <f> element just started, and returns its cell's flags.
 func (r *sheetReader) readFormula() grid.Kind {
 	index := r.Integer("si", -1)
-	start := len(r.Text) // a value may come first
+	start := len(r.Text) // the cell's value may already be there
 	r.AppendText()
 	text := r.Text[start:]
 	r.Text = r.Text[:start]

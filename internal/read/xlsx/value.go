@@ -44,9 +44,10 @@ func parseRange(text []byte) (grid.Range, bool) {
 	return r, fromOK && toOK && r.Rows.First > 0 && r.Columns.First >= 0
 }
 
-// repeatedDigits reads numbers that mostly repeat, as each cell of a row does its number.
+// repeatedDigits reads a number quickly if it is the same as the last one, as
+// the row number is for each cell of a row.
 type repeatedDigits struct {
-	text, mask uint64 // the last one's digits and the byte after them
+	text, mask uint64 // the last number's digits and the byte after them
 	n, length  int
 }
 

@@ -96,7 +96,7 @@ func readShared(ctx context.Context, a *archive, part *zip.File) (*grid.SharedTe
 		if err := a.Meter.CheckCells(int64(count)); err != nil {
 			return fmt.Errorf("its table of texts claims %d entries: %w", count, err)
 		}
-		// The count may lie, but a distinct string takes a byte or more of the file.
+		// The count may be wrong, but each string takes at least a byte of the file.
 		shared = grid.NewSharedTexts(int(min(count, part.CompressedSize64, 1<<22)), a.Meter.Limits)
 		for depth := s.Inside(); ; {
 			for s.Depth == depth && xmlscan.Has(s.Buf, s.Pos, "<si>") {
@@ -128,7 +128,7 @@ func readShared(ctx context.Context, a *archive, part *zip.File) (*grid.SharedTe
 
 // dropPlaceholders empties the formulas of a workbook that asks to be
 // calculated when it opens, if every one of them is saved as 0. Libraries that
-// cannot calculate write that, and its owner never sees those zeros.
+// cannot calculate write such zeros, and the workbook's owner never sees them.
 func dropPlaceholders(workbook *grid.Workbook) {
 	var zeros []*grid.Kind
 	for _, sheet := range workbook.Sheets {
