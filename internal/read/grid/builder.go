@@ -109,12 +109,13 @@ const LostFormat = -1
 // Number adds a number with the index of its format in [Sheet.Formats]. A
 // number that is not finite becomes the error #NUM!.
 func (b *Builder) Number(row, column int, number float64, format int, flags Kind) {
-	if !(math.Abs(number) <= math.MaxFloat64) {
+	switch {
+	case !(math.Abs(number) <= math.MaxFloat64):
 		b.Error(row, column, "#NUM!", flags)
-	} else if format == LostFormat {
+	case format == LostFormat:
 		b.fail(fmt.Errorf("%w: the number format of cell %s in the sheet %q is lost, so a date cannot be told from a number; download or save it again",
 			ErrDamaged, scalar.CellRef(max(column, 0), row), b.sheet.Name))
-	} else if b.enter(row, column) {
+	case b.enter(row, column):
 		b.add(column, Number|flags, b.style, Ref(format), number)
 	}
 }

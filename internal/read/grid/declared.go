@@ -72,6 +72,6 @@ func (b *Builder) Outline(rows Span, level int) {
 		}
 	}
 	if b.fail(b.meter.AddCells(1)); b.err == nil { // a run costs about as much memory as a cell
-		b.sheet.Outline = append(runs, OutlineRun{rows, level})
+		b.sheet.Outline = append(b.sheet.Outline, OutlineRun{rows, level})
 	}
 }

@@ -16,7 +16,7 @@ type FieldRuns []FieldRun
 // Add records a row's count. Rows must come in order.
 func (f *FieldRuns) Add(row, count int) {
 	if runs := *f; len(runs) == 0 || int(runs[len(runs)-1].Count) != count {
-		*f = append(runs, FieldRun{int32(row), int32(count)})
+		*f = append(*f, FieldRun{int32(row), int32(count)})
 	}
 }
 

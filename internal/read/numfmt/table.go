@@ -64,19 +64,23 @@ const lastBuiltIn = 81
 func (t *Table) SetStyles(ids []int) {
 	t.styles = make([]style, len(ids))
 	for i, id := range ids {
-		var index int32
-		if code, defined := t.codes[id]; code != "" {
-			index = int32(t.AddCode(code))
-		} else if t.incomplete && !defined && id > lastBuiltIn {
-			index = grid.LostFormat
-		} else if dateOrTime(id) {
-			t.styles[i] = style{int32(grid.Date), int32(grid.Time)}
-			continue
-		} else {
-			index = int32(t.Add(builtIn(id)))
-		}
-		t.styles[i] = style{index, index}
+		t.styles[i] = t.styleOf(id)
 	}
+}
+
+func (t *Table) styleOf(id int) style {
+	var index int
+	switch code, defined := t.codes[id]; {
+	case code != "":
+		index = t.AddCode(code)
+	case t.incomplete && !defined && id > lastBuiltIn:
+		index = grid.LostFormat
+	case dateOrTime(id):
+		return style{int32(grid.Date), int32(grid.Time)}
+	default:
+		index = t.Add(builtIn(id))
+	}
+	return style{int32(index), int32(index)}
 }
 
 // Index returns the index of the format in which a cell style shows number. A
