@@ -17,8 +17,8 @@ import (
 )
 
 // Try answers a request just as the tool would, caps included. Where a model
-// would get an error, so does Try: it wraps that [*tool.Error], and adds what
-// only the host may know, such as which column is gone. A source that is not
+// would get an error, Try returns one that wraps the same [*tool.Error] and adds
+// what only the host may know, such as which column is gone. A source that is not
 // ready gives [tabular.ErrNotReady].
 func (l *Lookup) Try(ctx context.Context, request Request) (*Result, error) {
 	result, _, err := l.answer(ctx, request)
@@ -83,7 +83,8 @@ func mistake(code tool.Code, path, format string, args ...any) error {
 	return &tool.Error{Code: code, Path: path, Message: fmt.Sprintf(format, args...)}
 }
 
-// inLookupTerms moves an error's place from the query to the request.
+// inLookupTerms rewrites an error's path, so that it names the request's keys and
+// not the query's.
 func inLookupTerms(err error) error {
 	if e, ok := errors.AsType[*tool.Error](err); ok {
 		e.Path = strings.NewReplacer("where", "filter", "select", "columns").Replace(e.Path)

@@ -21,7 +21,7 @@ type Config struct {
 	Name string `json:"name"`
 	// Description tells a model what it can look up, in at most 800 characters.
 	Description string `json:"description"`
-	// Tab names the tab to read, or a second block in one, such as "Prices (2)".
+	// Tab names the tab to read, or a second table in one, such as "Prices (2)".
 	// If it is empty, the tab is the one that the source's URL names with ?tab=
 	// or else with gid, or else the first that is visible.
 	Tab string `json:"tab,omitempty"`
@@ -29,8 +29,8 @@ type Config struct {
 	Filterable []string      `json:"filterable"`
 	Audience   tool.Audience `json:"audience"`
 	Caps       tool.Caps     `json:"caps,omitzero"`
-	// Recorded is set by [ReadColumns], or else by [New]. It no longer counts
-	// once the source's URL or Tab is another.
+	// Recorded is set by [ReadColumns], or else by [New]. It is void once the
+	// source's URL or Tab changes.
 	Recorded *Record `json:"recorded,omitempty"`
 }
 
@@ -42,7 +42,8 @@ type Record struct {
 	// the source gives tabs an ID, the lookup follows TabID through a rename.
 	Tab   string `json:"tab,omitempty"`
 	TabID string `json:"tab_id,omitempty"`
-	// Block is what follows the tab's name in that of a later block: " (2)".
+	// Block is set for a tab's second or later table. It is what follows the tab's
+	// name in that table's name, such as " (2)".
 	Block string `json:"block,omitempty"`
 	// Columns are all that a call can return. A host may delete some.
 	Columns []Column `json:"columns"`

@@ -20,11 +20,12 @@ import (
 
 // ReadColumns returns config with the tab's present columns recorded. Use it to
 // offer a person the columns to choose from, and again after they have changed.
-// It needs nothing of config but Tab, if that.
+// Only config.Tab is used to choose the tab, and it may be empty.
 //
-// Read again, it stays on the recorded tab, and a column that is gone drops out
-// of Filterable. Where that tab is gone, it takes another only if Tab or the
-// source's URL names it. With a new URL or Tab, it starts afresh.
+// If config already has columns recorded, ReadColumns stays on the recorded tab,
+// and a column that is gone drops out of Filterable. If that tab is gone, it takes
+// another only where Tab or the source's URL names one. With a new URL or Tab, it
+// starts afresh.
 func ReadColumns(ctx context.Context, from tabular.Provider, config Config) (Config, error) {
 	config = config.clone()
 	if err := config.readColumns(ctx, from); err != nil {
@@ -38,7 +39,7 @@ func (c *Config) readColumns(ctx context.Context, from tabular.Provider) error {
 		return err
 	}
 	dataset, err := toolkit.Dataset(ctx, from, c.Audience)
-	if errors.Is(err, tabular.ErrDenied) { // a host that sets a lookup up is no caller
+	if errors.Is(err, tabular.ErrDenied) { // a host that sets a lookup up has no caller's identity
 		dataset, err = toolkit.Dataset(tabular.WithPreview(ctx), from, c.Audience)
 	}
 	if err != nil {
@@ -81,7 +82,7 @@ func newRecord(info tabular.Info, configuredTab string, table *columnar.Table) *
 		recorded := Column{Name: c.Name, Type: tabular.Type(c.Type)}
 		if !table.Scoped {
 			for _, v := range describe.Recurring(c) {
-				recorded.Values = append(recorded.Values, strings.Clone(v)) // or it would keep the version alive
+				recorded.Values = append(recorded.Values, strings.Clone(v)) // a substring would keep the whole version in memory
 			}
 		}
 		r.Columns = append(r.Columns, recorded)
@@ -101,7 +102,7 @@ func placeOf(info tabular.Info, t *columnar.Table) (tab, tabID, block string) {
 	tab = cmp.Or(t.Tab, t.Name)
 	block = strings.TrimPrefix(t.Name, tab)
 	if info.Format == "csv" {
-		tab = "" // it is named after the file, which another may replace
+		tab = "" // it is named after the file, and a file of another name may replace it
 	}
 	return tab, t.TabID, block
 }

@@ -59,26 +59,26 @@ func otherSpellings(column *columnar.Column, was scalar.Type, values []tabular.V
 	return spellings
 }
 
-// reading is the same for all spellings of one value.
+// reading is a value in a form that is the same for all its spellings.
 type reading struct{ value, unit string }
 
-// readAs reads text as a value of type t. It leaves alone a code such as 007,
-// and a date that could be read two ways.
+// readAs reads text as a value of type t. It reports false for a code such as
+// 007, and for a date that could be read two ways.
 func readAs(t scalar.Type, text string, known scalar.Convention) (r reading, ok bool) {
 	switch t {
 	case scalar.Boolean:
 		b, ok := scalar.ParseBool(text)
 		return reading{value: strconv.FormatBool(b)}, ok
 	case scalar.Number:
-		n, ok := scalar.ParseNumber(text, cmp.Or(known.Mark, scalar.Point))
+		n, ok := scalar.ParseQuantity(text, cmp.Or(known.Mark, scalar.Point))
 		if !ok && known.Mark == 0 {
-			n, ok = scalar.ParseNumber(text, scalar.Comma)
+			n, ok = scalar.ParseQuantity(text, scalar.Comma)
 		}
 		return reading{string(n.Append(nil)), n.Unit}, ok && !n.Rounded && n.Shape != scalar.Code
 	}
-	m, ok := scalar.ParseMoment(text, cmp.Or(known.Order, scalar.DayFirst))
+	m, ok := known.Notation.ParseMoment(text, cmp.Or(known.Order, scalar.DayFirst))
 	if !ok && known.Order == 0 {
-		m, ok = scalar.ParseMoment(text, scalar.MonthFirst)
+		m, ok = known.Notation.ParseMoment(text, scalar.MonthFirst)
 	}
 	return reading{value: strconv.FormatInt(m.Micros, 10)}, ok && (m.Evidence != scalar.Ambiguous || known.Order != 0)
 }

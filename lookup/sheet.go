@@ -49,8 +49,8 @@ func (l *Lookup) sheet(ctx context.Context) (*sheet, error) {
 
 const otherOrigin = "the columns were recorded for another URL, file or Tab; call ReadColumns"
 
-// changed tells the host what has changed. The model is not told, since what is
-// gone may have been hidden from it.
+// changed returns an error that tells the host what has changed. The model is not
+// told, since a column that is gone may have been hidden from it on purpose.
 func changed(cause string) error {
 	return fmt.Errorf("lookup: %s: %w", cause, &tool.Error{
 		Code:    tool.ColumnsChanged,
@@ -71,15 +71,15 @@ func (s *sheet) keepRecorded(recorded []string) {
 	for _, c := range s.table.Columns {
 		repeats[columnar.Unrepeated(c.Name)]--
 	}
-	kept := *s.table
-	kept.Columns, s.names = nil, nil
-	for _, c := range s.table.Columns {
-		if wanted[c.Name] && repeats[columnar.Unrepeated(c.Name)] == 0 {
-			kept.Columns, s.names = append(kept.Columns, c), append(s.names, c.Name)
+	s.names = nil
+	s.table = s.table.KeepColumns(func(c *columnar.Column) bool {
+		kept := wanted[c.Name] && repeats[columnar.Unrepeated(c.Name)] == 0
+		if kept {
+			s.names = append(s.names, c.Name)
 			delete(wanted, c.Name)
 		}
-	}
-	s.table = &kept
+		return kept
+	})
 	s.gone = slices.DeleteFunc(slices.Clone(recorded), func(name string) bool { return !wanted[name] })
 }
 
@@ -88,7 +88,8 @@ func (s *sheet) column(name string) *columnar.Column {
 	return s.table.Columns[slices.Index(s.names, name)]
 }
 
-// dataset returns a dataset of table alone, which is the sheet's or a part of it.
+// dataset returns a dataset that holds only table, which is the sheet's table or
+// some of its rows.
 func (s *sheet) dataset(table *columnar.Table) *tabular.Dataset {
 	info := s.info
 	info.Warnings = nil

@@ -1,4 +1,4 @@
-// Package tabular says what a table is.
+// Package tabular defines the tables that tools answer from.
 //
 // A [Dataset] is one version of one source. It holds [Table] values, whose
 // [Column] values each have one [Type], decided from the whole column. A cell

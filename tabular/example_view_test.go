@@ -22,7 +22,7 @@ func ExampleView() {
 		log.Fatal(err)
 	}
 	view, err := tabular.NewView(orders, tabular.Rule{
-		Table: "orders", Hide: []string{"Cost"},
+		Table: "orders", Show: []string{"Order", "Customer ID", "Amount"},
 		ScopeColumn: "Customer ID",
 		Identity: func(ctx context.Context) ([]string, error) {
 			id, _ := ctx.Value(customerKey{}).(string)

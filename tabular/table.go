@@ -68,7 +68,7 @@ func (c *Column) Description() string { return opaque.Open(c).Description }
 // Type returns the type that the whole column was read as.
 func (c *Column) Type() Type { return Type(opaque.Open(c).Type) }
 
-// Unit returns "%" or the currency of a number column, or "" if it has none.
+// Unit returns the unit of a number column, such as "%", "€" or "kg", or "" if it has none.
 func (c *Column) Unit() string { return opaque.Open(c).Unit }
 
 // Value returns the cell in row i, which must be below [Table.Len].

@@ -15,8 +15,8 @@ type Value scalar.Value
 // IsEmpty reports whether v is an empty cell, or an aggregate over no cells.
 func (v Value) IsEmpty() bool { return v == Value{} }
 
-// Type returns the value's type. An empty cell is [Text], and so is a stray
-// such as "TBD" in a number column.
+// Type returns the value's type. An empty cell is [Text], and so is an invalid
+// cell such as "TBD" in a number column.
 func (v Value) Type() Type { return Type(scalar.Value(v).Type()) }
 
 // String returns the value with every digit, as JSON spells it but without

@@ -117,11 +117,7 @@ func (s *scope) isRespelled(id string) bool {
 	case t == scalar.Boolean:
 		return id != "true" && id != "false"
 	default:
-		m, ok := scalar.ParseMoment(id, scalar.DayFirst)
-		if t == scalar.Date {
-			m.Micros = scalar.DayOf(m.Micros)
-		}
-		return !ok || string(scalar.AppendTemporal(nil, t, m.Micros)) != id
+		return scalar.SpelledType(id) == scalar.Text
 	}
 }
 

@@ -30,9 +30,15 @@ type sourceJSON struct {
 
 type tableJSON struct {
 	Name        string       `json:"name"`
+	Title       string       `json:"title,omitempty"`
+	ExcelName   string       `json:"excel_name,omitempty"`
 	Description string       `json:"description,omitempty"`
 	Aliases     []string     `json:"also_called,omitempty"`
+	Details     []string     `json:"details,omitempty"`
+	Scale       string       `json:"scale,omitempty"`
+	Footnotes   []string     `json:"footnotes,omitempty"`
 	RowCount    int          `json:"row_count"`
+	TotalRows   string       `json:"total_rows,omitempty"`
 	ColumnCount int          `json:"column_count"`
 	Columns     []columnJSON `json:"columns,omitempty"`
 	ColumnNames []string     `json:"column_names,omitempty"`
@@ -56,8 +62,9 @@ type columnJSON struct {
 // noteRoom is kept free for the note that says what was cut.
 const noteRoom = 200
 
-// Source describes a dataset's tables from offset on, in at most maxBytes: in
-// full where they all fit, or else by their columns' names, or else by their own.
+// Source describes a dataset's tables from offset on, in at most maxBytes. It
+// describes them in full if they all fit. Otherwise it gives only the names of
+// their columns, and if those do not fit either, only the tables' names.
 func Source(ctx context.Context, dataset *tabular.Dataset, offset, maxBytes int) ([]byte, error) {
 	d, tables := describer{dataset.Info(), maxBytes}, dataset.Tables()
 	if err := checkOffset(offset, len(tables), "tables"); err != nil {
@@ -118,7 +125,7 @@ func pageNote(of string, offset, shown, count int) string {
 	return fmt.Sprintf("Only %s %d to %d of %d are shown: offset %d gives the next.", of, offset+1, offset+shown, count, offset+shown)
 }
 
-// fill describes the first of items, as many as fit in room bytes.
+// fill describes as many of items, from the first on, as fit in room bytes.
 func fill[T, JSON any](ctx context.Context, items []T, room int, describe func(T) JSON) []JSON {
 	var list []JSON
 	for _, item := range items {
@@ -166,7 +173,7 @@ func (d describer) list(texts []string) []string {
 	return kept
 }
 
-// warnings returns those of one table, or of the source where table is "".
+// warnings returns the messages about one table, or about the source if table is "".
 func (d describer) warnings(table string) []string {
 	var messages []string
 	for _, w := range d.info.Warnings {
@@ -174,11 +181,11 @@ func (d describer) warnings(table string) []string {
 			messages = append(messages, w.Message)
 		}
 	}
-	return d.list(messages)
+	return messages
 }
 
 func (d describer) source() sourceJSON {
-	out := sourceJSON{Source: d.clip(d.info.Name), Description: d.clip(d.info.Description), Version: d.info.Version, Warnings: d.warnings("")}
+	out := sourceJSON{Source: d.clip(d.info.Name), Description: d.clip(d.info.Description), Version: d.info.Version, Warnings: d.list(d.warnings(""))}
 	if d.info.Stale {
 		out.Notes = []string{"This version may be out of date: the source could not be read again in time."}
 	}
@@ -186,13 +193,18 @@ func (d describer) source() sourceJSON {
 }
 
 func (d describer) brief(t *tabular.Table) tableJSON {
-	return tableJSON{Name: d.clip(t.Name()), RowCount: t.Len(), ColumnCount: len(opaque.Open(t).Columns)}
+	return tableJSON{Name: d.clip(t.Name()), Title: toolkit.Clip(d.clip(t.Title()), maxValueSize), RowCount: t.Len(), ColumnCount: len(opaque.Open(t).Columns)}
 }
 
 // table describes a table with the columns from offset on that fit in room.
 func (d describer) table(ctx context.Context, table *tabular.Table, offset, room int) tableJSON {
 	out, t := d.brief(table), opaque.Open(table)
-	out.Description, out.Aliases, out.Warnings = d.clip(t.Description), d.list(t.Aliases), d.warnings(t.Name)
+	out.Description, out.Aliases, out.Warnings = d.clip(t.Description), d.list(t.Aliases), d.list(append(d.warnings(t.Name), t.Caveats...))
+	out.Title, out.ExcelName, out.Scale = d.clip(t.Title), d.clip(t.ExcelName), d.clip(t.ScaleNote)
+	out.Details, out.Footnotes = d.list(t.Details), d.list(t.Notes)
+	if t.Totals != nil {
+		out.TotalRows = fmt.Sprintf("%d more, kept apart and never counted. Filter for rows by their label to get them.", t.Totals.Len)
+	}
 	out.Columns = fill(ctx, t.Columns[offset:], room-size(out)-len(`,"columns":[]`)-1, d.column)
 	return out
 }
