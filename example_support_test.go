@@ -25,7 +25,7 @@ func Example_supportAgent() {
 
 	priceList := must(tabular.NewView(
 		approved("prices.csv", "SKU,Price,Cost\nA-1,$3.50,$1.10\nA-2,$4.00,$1.20\n"),
-		tabular.Rule{Open: true, Hide: []string{"Cost"}},
+		tabular.Rule{Open: true, Show: []string{"SKU", "Price"}},
 	))
 	prices := must(lookup.New(ctx, priceList, lookup.Config{
 		Name: "price_lookup", Description: "List prices by SKU.", Filterable: []string{"SKU"}, Audience: tool.Outside,
