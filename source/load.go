@@ -72,21 +72,21 @@ func read(ctx context.Context, content *origin.Content, opts *Options, meter *gr
 		return nil, fmt.Errorf("%w: it holds no table, since no visible sheet has a filled cell", ErrEmpty)
 	}
 	info.Warnings = append(info.Warnings, warnings...)
-	columns, warnings, err := infer.Job{Tables: found, Hints: opts.hints(earlier), Progress: typingProgress(meter)}.Run(ctx)
+	typed, warnings, err := infer.Job{Tables: found, Hints: opts.hints(earlier), Progress: typingProgress(meter)}.Run(ctx)
 	if err != nil {
 		return nil, err
 	}
 	info.Warnings = append(append(info.Warnings, warnings...), opts.unusedOptions(found)...)
 	tables := make([]*tabular.Table, len(found))
 	for i, t := range found {
-		tables[i] = opts.newTable(t, columns[i])
+		tables[i] = opts.newTable(t, typed[i])
 	}
 	return tabular.NewDataset(info, tables...), nil
 }
 
 // newTable puts a table together, with what the host says of it.
-func (o *Options) newTable(t *layout.Table, columns []*columnar.Column) *tabular.Table {
-	for _, c := range columns {
+func (o *Options) newTable(t *layout.Table, typed infer.Table) *tabular.Table {
+	for _, c := range typed.Columns {
 		given := o.column(t.Name, c.Name)
 		c.Description, c.Aliases = given.Description, given.Aliases
 		c.CaseSensitive = *cmp.Or(given.CaseSensitive, &c.CaseSensitive)
@@ -98,8 +98,23 @@ func (o *Options) newTable(t *layout.Table, columns []*columnar.Column) *tabular
 	}
 	return opaque.Seal[tabular.Table](&columnar.Table{
 		Name: t.Name, Tab: t.Sheet.Name, TabID: t.Sheet.ID, Description: given.Description, Aliases: given.Aliases,
-		HeaderRow: t.HeaderRow, Len: t.Len, Columns: columns, RowNumbers: t.RowNumbers,
+		HeaderRow: t.HeaderRow, Len: t.Len, Columns: typed.Columns, Totals: totalsOf(t, typed), RowNumbers: t.RowNumbers,
 		Caption:        columnar.Caption{Title: t.Title, Details: t.Details, Notes: t.Notes, ScaleNote: t.Scale, ExcelName: t.ExcelName},
 		PossibleTotals: t.PossibleTotals, Ragged: t.Ragged, Roles: roles,
 	})
+}
+
+// totalsOf returns a table's total rows, or nil if it has none.
+func totalsOf(t *layout.Table, typed infer.Table) *columnar.Table {
+	if t.Totals == nil {
+		return nil
+	}
+	totals := &columnar.Table{
+		Name: t.Name, Tab: t.Sheet.Name, TabID: t.Sheet.ID, HeaderRow: t.HeaderRow,
+		Len: t.Totals.Len, RowNumbers: t.Totals.RowNumbers, Ragged: t.Totals.Ragged,
+	}
+	for i, c := range typed.Columns {
+		totals.Columns = append(totals.Columns, columnar.NewColumn(c.Spec, typed.Totals[i]))
+	}
+	return totals
 }

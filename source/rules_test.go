@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	_ "time/tzdata" // for the cases that name zones, on any machine
 
 	"golang.org/x/tools/txtar"
 
@@ -17,7 +18,10 @@ import (
 // render writes a dataset as the files in testdata/rules do: for each table a
 // line of columns and a line of rows, and then the codes of its warnings. A
 // column is text unless it says otherwise, and "unordered" if it refuses to sort.
-func render(d *tabular.Dataset) string {
+func render(d *tabular.Dataset) string { return renderWith(d, false) }
+
+// renderWith is render that can also name the calendar of a column of periods.
+func renderWith(d *tabular.Dataset, withCalendars bool) string {
 	var out strings.Builder
 	for _, t := range d.Tables() {
 		var columns, rows []string
@@ -27,6 +31,8 @@ func render(d *tabular.Dataset) string {
 				columns = append(columns, c.Name()+":"+c.Type().String()+c.Unit())
 			case opaque.Open(c).Unordered != "":
 				columns = append(columns, c.Name()+":unordered")
+			case withCalendars && opaque.Open(c).Calendar != 0:
+				columns = append(columns, c.Name()+":"+opaque.Open(c).Calendar.String())
 			default:
 				columns = append(columns, c.Name())
 			}
@@ -71,8 +77,8 @@ func TestRules(t *testing.T) {
 					if err != nil {
 						t.Fatal(err)
 					}
-					if render(got) != want {
-						t.Fatalf("with line end %q, got\n%swant\n%s", lineEnd, render(got), want)
+					if text := renderWith(got, filepath.Base(path) == "calendar.txt"); text != want {
+						t.Fatalf("with line end %q, got\n%swant\n%s", lineEnd, text, want)
 					}
 				}
 			})

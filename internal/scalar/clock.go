@@ -108,13 +108,18 @@ func (c *cursor) seconds() int64 {
 	return int64(second)*Second + int64(fraction)*Pow10[9-digits]/1000
 }
 
-func (c *cursor) halfDay() halfDay {
+func (c *cursor) halfDay() (half halfDay) {
+	start := c.i
 	switch b := c.peek(); {
 	case b|0x20 != 'a' && b|0x20 != 'p' && b < 0x80:
 	case c.anyWord("am", "a.m.", "a. m.", "上午", "午前", "오전"):
-		return morning
+		half = morning
 	case c.anyWord("pm", "p.m.", "p. m.", "下午", "午後", "오후"):
-		return afternoon
+		half = afternoon
 	}
-	return wholeDay
+	if isLetter(c.peek()) { // America/Lima
+		c.i = start
+		return wholeDay
+	}
+	return half
 }

@@ -71,7 +71,7 @@ func (c *cursor) fullYear(year int) int {
 // shortYear returns the Gregorian year that two digits stand for.
 func (c *cursor) shortYear(year int) int {
 	switch c.traits |= ShortYear; {
-	case c.notation == BuddhistYears:
+	case c.notation == BuddhistYears && year >= 2000+BuddhistOffset-2500:
 		return c.fullYear(2500 + year)
 	case year < 30:
 		return 2000 + year

@@ -13,7 +13,7 @@ import (
 // TypeOf returns the type that trimmed text has under any convention, with
 // [Date] standing for datetimes too and [Time] for durations.
 func TypeOf(s string) Type {
-	if s == "" || startsAsText(s) {
+	if s == "" || len(s) > maxNumberLen || startsAsText(s) {
 		return Text
 	}
 	if _, ok := ParseBool(s); ok {

@@ -2,56 +2,74 @@ package infer
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/shape/layout"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// column is one column on its way to a type.
+// column is one column while its type is decided.
 type column struct {
 	raw
+	script script
 	hints  Hints
-	merges []columnar.Merge
-	first  scalar.Type       // the type to try first
-	tried  scalar.Convention // the convention to try first
+	first  style // how to read it first
 
-	// The first pass fills one of these.
+	// The first pass over the table fills one of these.
 	asType *reading
 	asText *textReading
 
-	spec    columnar.Spec
-	cells   *columnar.Cells
-	proven  scalar.Convention // what its own cells show
-	open    *reading          // set while its convention is in doubt
-	doubt   *doubt            // why it stayed text
-	rounded []int             // the rows that lost digits
+	// The first round leaves a reading, or else the column's cells as text.
+	chosen    *reading
+	unsettled bool              // the reading's convention needs evidence from outside the column
+	proven    scalar.Convention // what the column's own cells prove
+	objection *objection        // why a column of what look like values is text
+
+	spec          columnar.Spec
+	cells, totals *columnar.Cells
 }
 
-func newColumn(ctx context.Context, t *layout.Table, c layout.Column, hints Hints) *column {
-	return &column{raw: raw{ctx, t, c.Index}, hints: hints, merges: c.Merges, spec: columnar.Spec{Name: c.Name, SheetColumn: c.Index}}
+func newColumn(r raw, script script, hints Hints) *column {
+	c := r.layout()
+	if len(c.SectionFrom) > 0 {
+		hints.Type = new(scalar.Text)
+	}
+	spec := columnar.Spec{Name: c.Name, SheetColumn: c.Index, SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce}
+	return &column{raw: r, script: script, hints: hints, spec: spec}
 }
 
 // firstSink starts the reading that the first pass fills.
 func (c *column) firstSink() sink {
-	var guessed scalar.Convention
-	switch c.first, guessed = c.guess(); {
+	family, guessed := c.guess()
+	c.first.Convention = firstOf(guessed, c.hints.Locale.Convention, c.hints.Earlier, scalar.Convention{Mark: scalar.Point, Order: scalar.MonthFirst})
+	switch {
 	case c.hints.Verbatim:
-		c.first = scalar.Text
+		family = scalar.Text
 	case c.hints.Type != nil:
-		c.first = c.hints.Type.Family()
+		family = c.hints.Type.Family()
 	}
-	c.tried = firstOf(guessed, c.hints.Locale, c.hints.Earlier, scalar.Convention{Mark: scalar.Point, Order: scalar.MonthFirst})
-	if c.first == scalar.Text {
-		c.asText = c.newTextReading()
+	if c.first = c.styleFor(family); !c.hints.Verbatim && (c.hints.Type == nil || family == scalar.Date) {
+		if notation := c.dateNotation(); notation != scalar.Common {
+			c.first.family, c.first.Notation = scalar.Date, notation
+		}
+	}
+	if c.first.family == scalar.Text {
+		c.asText = c.newTextReading(c.hints.Verbatim)
 		return c.asText
 	}
-	c.asType = c.newReading(c.first, c.tried, false)
+	c.asType = c.newReading(c.first)
 	return c.asType
 }
 
-// firstOf takes each answer from the first convention that has it.
+// styleFor returns the style to try for a family of types.
+func (c *column) styleFor(family scalar.Type) style {
+	s := style{family: family, Convention: scalar.Convention{Mark: c.first.Mark, Order: c.first.Order}}
+	if family == scalar.Time && namesMinutes(c.spec.Name) {
+		s.Notation = scalar.MinutesSeconds
+	}
+	return s
+}
+
+// firstOf takes the mark and the order from the first convention that has each.
 func firstOf(conventions ...scalar.Convention) (first scalar.Convention) {
 	for _, c := range conventions {
 		first = scalar.Convention{Mark: cmp.Or(first.Mark, c.Mark), Order: cmp.Or(first.Order, c.Order)}
@@ -59,7 +77,7 @@ func firstOf(conventions ...scalar.Convention) (first scalar.Convention) {
 	return first
 }
 
-// decide types the column as far as its own cells can.
+// decide is the first round: it types the column as far as its own cells can.
 func (c *column) decide() error {
 	if c.asType != nil {
 		if decided, err := c.try(c.asType); decided || err != nil {
@@ -69,97 +87,154 @@ func (c *column) decide() error {
 	if err := c.keepText(nil); err != nil || c.hints.Verbatim || c.hints.Type != nil {
 		return err
 	}
-	t := majorityType(c.cells)
-	if t == scalar.Text || t == c.first {
+	next := c.styleFor(majorityType(c.cells))
+	if next.family == scalar.Text {
+		if c.markPeriods() {
+			return nil
+		}
+		next.family, next.anyUnit = scalar.Number, true
+		if !c.holdsQuantities(c.cells) {
+			c.markAmounts()
+			return nil
+		}
+	}
+	if next == c.first {
 		return nil
 	}
-	r, err := c.read(t, c.tried, false)
+	r, err := c.read(next)
 	if err == nil {
 		_, err = c.try(r)
 	}
 	return err
 }
 
-// try weighs a reading. It reports false, and changes nothing, if no more than
-// half of the cells are of its type.
+// try weighs a reading. It reports false, and changes nothing, if too few of
+// the cells are of the reading's type.
 func (c *column) try(r *reading) (decided bool, err error) {
-	if r.counterProofs > r.proofs {
-		if r, err = c.read(r.family, r.opposite(), false); err != nil {
-			return false, err
-		}
+	if r, err = c.revise(r); err != nil {
+		return false, err
 	}
-	if c.hints.Type == nil && (r.typed+r.otherwiseTyped)*2 <= r.filled() {
+	if c.hints.Type == nil && ((r.typed+r.otherwiseTyped)*2 <= r.filled() || r.Notation == scalar.CompactDates && !r.fitsEnough()) {
 		return false, nil
 	}
-	if d := c.objection(r); d != nil {
-		return true, c.keepText(d)
+	if o := c.objectionTo(r); o != nil {
+		return true, c.keepText(o)
 	}
-	if r.proofs == 0 && r.ambiguous > 0 {
-		c.open = r
-		return true, nil
+	c.chosen = r
+	c.unsettled = r.proofs == 0 && r.ambiguous > 0 || c.mayHaveYearFirst(r)
+	if !c.unsettled && r.proofs > 0 && r.counterProofs == 0 {
+		c.proven = r.relevant(r.Convention)
 	}
-	if r.proofs > 0 && r.counterProofs == 0 {
-		c.proven = r.question(r.convention)
-	}
-	return true, c.adopt(r)
+	return true, nil
 }
 
-// settle decides a column whose own cells left its convention open, given what
-// the source's other columns show.
-func (c *column) settle(shown scalar.Convention) (err error) {
-	r := c.open
-	if r == nil {
-		return nil
+// revise reads the column again for as long as its cells call for another
+// style. Each kind of revision happens at most once.
+func (c *column) revise(r *reading) (_ *reading, err error) {
+	for _, revision := range [...]func(*reading) style{c.withUnits, c.withNotation, (*reading).withProvenConvention, (*reading).withCreditSign, (*reading).withOneZone} {
+		if s := revision(r); s != r.style {
+			if r, err = c.read(s); err != nil {
+				return nil, err
+			}
+		}
 	}
-	var usual scalar.Convention
-	if c.table.Sheet.Separator == ',' {
-		usual.Mark = scalar.Point
-	}
-	switch answer := r.question(firstOf(c.hints.Locale, shown, c.hints.Earlier, usual)); answer {
-	case scalar.Convention{}:
-		return c.keepText(r.ambiguity())
-	case r.question(r.convention):
-	default:
-		if r, err = c.read(r.family, r.opposite(), false); err != nil {
+	return r, nil
+}
+
+// finish is the second round. It gives the column its cells, with the help of
+// the convention that the source's columns have shown.
+func (c *column) finish(shown scalar.Convention) error {
+	known := firstOf(c.hints.Locale.Convention, shown, c.hints.Earlier)
+	if c.unsettled {
+		if err := c.settle(known); err != nil {
 			return err
 		}
 	}
-	return c.adopt(r)
+	var err error
+	if c.chosen != nil {
+		err = c.adopt(c.chosen)
+	} else {
+		err = c.finishText(known)
+	}
+	if err == nil {
+		c.cells.Merges, c.cells.FilledDown = c.layout().Merges, c.filledDown()
+	}
+	return err
+}
+
+// settle decides between the two ways in which the chosen reading can be read.
+func (c *column) settle(known scalar.Convention) (err error) {
+	r := c.chosen
+	if c.table.Sheet.Separator == ',' {
+		known.Mark = cmp.Or(known.Mark, scalar.Point)
+	}
+	switch answer := r.relevant(known); {
+	case answer == r.relevant(r.Convention):
+		return nil
+	case r.proofs > 0: // the day cannot be anything but first or last
+		return c.keepText(c.yearMayBeFirst(r))
+	case answer == scalar.Convention{}:
+		return c.keepText(r.ambiguity())
+	}
+	c.chosen, err = c.read(r.opposite())
+	return err
 }
 
 // adopt makes a reading the column's cells.
 func (c *column) adopt(r *reading) (err error) {
-	if r.zonesDiffer() {
-		if r, err = c.read(r.family, r.convention, true); err != nil {
+	if c.hints.Type != nil {
+		r.widen(*c.hints.Type)
+	}
+	c.spec.Unit, c.spec.CaseSensitive = c.unitOf(r), false
+	if c.totals, err = c.readTotals(r); err != nil {
+		return err
+	}
+	c.cells = r.finish()
+	c.spec.Type, c.spec.Convention = c.cells.Type, r.relevant(c.hints.Earlier)
+	if r.proofs+r.ambiguous > 0 {
+		c.spec.Convention = r.relevant(r.Convention)
+	}
+	c.spec.Convention.Notation = r.Notation
+	return c.recordSpellings(r)
+}
+
+// keepText makes the column text. The objection to another type may be nil.
+func (c *column) keepText(o *objection) (err error) {
+	c.chosen, c.objection = nil, o
+	if c.cells != nil {
+		return nil
+	}
+	if c.asText == nil {
+		c.asText = c.newTextReading(c.hints.Verbatim)
+		if err := c.feed(c.asText); err != nil {
 			return err
 		}
 	}
-	if c.hints.Type != nil && *c.hints.Type != r.family {
-		r.builder.Widen(*c.hints.Type)
+	if c.cells, err = c.asText.finish(); err != nil {
+		return err
 	}
-	c.cells = r.builder.Finish()
-	c.rounded = r.numerals.roundedRows(c.cells)
-	c.cells.Invalid, c.cells.Errors, c.cells.Merges = r.strays, r.faults, c.merges
-	c.spec.Type, c.spec.Unit, c.spec.CaseSensitive = c.cells.Type, r.columnUnit(), false
-	if r.proofs+r.ambiguous > 0 {
-		c.spec.Convention = r.question(r.convention)
-	} else {
-		c.spec.Convention = r.question(c.hints.Earlier)
-	}
+	c.asType, c.asText = nil, nil
+	c.spec.CaseSensitive = c.cells.HoldsOpaqueIDs()
 	return nil
 }
 
-// keepText makes the column text, for a reason that may be nil.
-func (c *column) keepText(d *doubt) (err error) {
-	if c.doubt = d; d != nil {
-		c.spec.Unordered = d.reason
-	}
-	if c.cells == nil {
-		if c.cells, err = c.readText(); err != nil {
-			return err
+// finishText completes a column that stays text.
+func (c *column) finishText(known scalar.Convention) (err error) {
+	if o := c.objection; o != nil {
+		if c.spec.Unordered = o.forModel(); o.holdsNumbers {
+			c.spec.Convention.Mark = cmp.Or(o.mark, known.Mark)
 		}
-		c.cells.Merges = c.merges
-		c.spec.CaseSensitive = c.cells.HoldsOpaqueIDs()
 	}
-	return nil
+	c.totals, err = c.readTextTotals()
+	return err
+}
+
+// filledDown returns the rows that were given the label above them, or nil if there are none.
+func (c *column) filledDown() (rows columnar.Bitmap) {
+	for _, span := range c.layout().FilledDown {
+		for row := span.First; row <= span.Last; row++ {
+			c.mark(&rows, row)
+		}
+	}
+	return rows
 }

@@ -1,5 +1,9 @@
 // Package infer turns the raw columns of tables into typed ones. A type is
-// decided from the whole column: a sample only says which to try first.
+// decided from the whole column: a sample only says which type to try first.
+//
+// It works in two rounds. In the first, each column is read by itself. In the
+// second, a column that can be read in two ways, such as one of 03/04/2026,
+// follows the convention that the source's other columns have proved.
 package infer
 
 import (
@@ -20,27 +24,37 @@ type Hints struct {
 	Type *scalar.Type
 	// Verbatim keeps every cell as text, even one like #DIV/0!.
 	Verbatim bool
-	// Locale is the host's word, and Earlier how the last version was read.
-	Locale, Earlier scalar.Convention
+	// Locale is the locale that the host has set.
+	Locale Locale
+	// Earlier is how the column was read in the source's previous version.
+	Earlier scalar.Convention
 }
 
-// Job is the tables of one source, whose columns settle each other's doubts.
+// Job is the inference of all the tables of one source.
 type Job struct {
 	Tables   []*layout.Table
 	Hints    func(table, column string) Hints
 	Progress func(done, total int64)
 }
 
+// Table is the typed columns of one table.
+type Table struct {
+	Columns []*columnar.Column
+	// Totals holds each column's cells in the total rows, with the column's own
+	// type. It is nil if the table has no such rows.
+	Totals []*columnar.Cells
+}
+
 // Run returns the typed columns of each table.
-func (job Job) Run(ctx context.Context) ([][]*columnar.Column, []tabular.Warning, error) {
+func (job Job) Run(ctx context.Context) ([]Table, []tabular.Warning, error) {
 	var columns []*column
 	var groups [][]*column
 	for _, t := range job.Tables {
-		first := len(columns)
-		for _, c := range t.Columns {
-			columns = append(columns, newColumn(ctx, t, c, job.Hints(t.Name, c.Name)))
+		first, script := len(columns), scriptOf(t)
+		for i, c := range t.Columns {
+			columns = append(columns, newColumn(raw{ctx, t, i}, script, job.Hints(t.Name, c.Name)))
 		}
-		// Small enough groups for the cores to finish together.
+		// The groups are small enough for the cores to finish together.
 		const largestGroup, groupsPerCore = 8, 2
 		size := len(t.Columns) / (groupsPerCore * parallel.Workers(len(t.Columns)))
 		groups = slices.AppendSeq(groups, slices.Chunk(columns[first:], min(max(size, 1), largestGroup)))
@@ -55,21 +69,26 @@ func (job Job) Run(ctx context.Context) ([][]*columnar.Column, []tabular.Warning
 		return nil, nil, err
 	}
 	shown := conventionShown(columns)
-	if err := parallel.Do(ctx, len(columns), func(i int) error { return columns[i].settle(shown) }); err != nil {
+	if err := parallel.Do(ctx, len(columns), func(i int) error { return columns[i].finish(shown) }); err != nil {
 		return nil, nil, err
 	}
-	typed := make([][]*columnar.Column, len(job.Tables))
+	typed := make([]Table, len(job.Tables))
 	var warnings []tabular.Warning
 	for i, t := range job.Tables {
 		for _, c := range columns[:len(t.Columns)] {
-			typed[i], warnings = append(typed[i], columnar.NewColumn(c.spec, c.cells)), append(warnings, c.warnings()...)
+			typed[i].Columns = append(typed[i].Columns, columnar.NewColumn(c.spec, c.cells))
+			if t.Totals != nil {
+				typed[i].Totals = append(typed[i].Totals, c.totals)
+			}
+			warnings = append(warnings, c.warnings()...)
 		}
 		columns = columns[len(t.Columns):]
 	}
 	return typed, warnings, nil
 }
 
-// conventionShown returns what the columns prove, where none proves otherwise.
+// conventionShown returns the decimal mark and the date order that some columns
+// prove and none contradicts.
 func conventionShown(columns []*column) scalar.Convention {
 	var marks []scalar.Mark
 	var orders []scalar.Order
@@ -81,10 +100,11 @@ func conventionShown(columns []*column) scalar.Convention {
 			orders = append(orders, c.proven.Order)
 		}
 	}
-	return scalar.Convention{Mark: only(marks), Order: only(orders)}
+	return scalar.Convention{Mark: unanimous(marks), Order: unanimous(orders)}
 }
 
-func only[T comparable](values []T) (none T) {
+// unanimous returns the value that all have, or else zero.
+func unanimous[T comparable](values []T) (none T) {
 	if values = slices.Compact(values); len(values) == 1 {
 		return values[0]
 	}

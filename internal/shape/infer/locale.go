@@ -14,15 +14,21 @@ import (
 // monthFirstRegions write the month before the day, with the year before or after.
 var monthFirstRegions = strings.Fields("US PH PR GU AS MP VI UM FM MH PW CN TW JP KR KP MN HU LT IR")
 
-// ParseLocale returns the convention of a language tag such as "en-GB". English
-// with no region, and Canada's, leave the order of dates open. So does "".
-func ParseLocale(locale string) (scalar.Convention, error) {
+// Locale is what a language tag says about how values are written.
+type Locale struct {
+	scalar.Convention
+	Language string // such as "en"
+}
+
+// ParseLocale reads a language tag such as "en-GB". The empty tag leaves everything
+// open. English with no region, or with Canada's, leaves the order of dates open.
+func ParseLocale(locale string) (Locale, error) {
 	if locale == "" {
-		return scalar.Convention{}, nil
+		return Locale{}, nil
 	}
 	tag, err := language.Parse(locale)
 	if err != nil {
-		return scalar.Convention{}, fmt.Errorf("the Locale %q is no language tag like en-US: %w", locale, err)
+		return Locale{}, fmt.Errorf("the Locale %q is not a language tag like en-US: %w", locale, err)
 	}
 	c := scalar.Convention{Mark: scalar.Point, Order: scalar.DayFirst}
 	if strings.Contains(message.NewPrinter(tag).Sprint(1.5), ",") {
@@ -35,5 +41,5 @@ func ParseLocale(locale string) (scalar.Convention, error) {
 	case slices.Contains(monthFirstRegions, region.String()):
 		c.Order = scalar.MonthFirst
 	}
-	return c, nil
+	return Locale{c, base.String()}, nil
 }

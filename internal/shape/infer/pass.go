@@ -12,10 +12,10 @@ type sink interface {
 	texts(row int, texts []string)
 	// boolean takes a workbook's TRUE or FALSE.
 	boolean(row int, c grid.Cell)
-	// numbers takes consecutive rows that are a workbook's numbers of one format.
-	numbers(row int, format int, numbers []float64)
-	// fault takes an error value, or a formula with no saved value.
-	fault(columnar.ErrorCell)
+	// values takes consecutive rows that are a workbook's numbers of one format.
+	values(row, format int, numbers []float64)
+	// errorCell takes an error value, or a formula with no saved value.
+	errorCell(columnar.ErrorCell)
 }
 
 // runLength is how many texts a sink takes at once.
@@ -24,7 +24,7 @@ const runLength = 128
 // feed gives every cell of some columns of one table to their sinks. It goes
 // down the table a segment at a time, so that the text which one column brings
 // into the cache is still there for the next.
-func feed(columns []*column, sinks ...sink) error {
+func feed(columns []raw, sinks []sink) error {
 	t, ctx := columns[0].table, columns[0].ctx
 	run := make([]string, min(runLength, t.Len))
 	for _, seg := range t.Segments {
@@ -32,13 +32,16 @@ func feed(columns []*column, sinks ...sink) error {
 			return err
 		}
 		for i, c := range columns {
-			if cells := seg.Batch.Column(c.index); cells != nil {
+			if cells := seg.Batch.Column(c.layout().Index); cells != nil {
 				feedSegment(sinks[i], t.Sheet, seg, cells, run)
 			}
 		}
 	}
 	return nil
 }
+
+// feed gives every cell of the column to a sink.
+func (r raw) feed(s sink) error { return feed([]raw{r}, []sink{s}) }
 
 func feedSegment(s sink, sheet *grid.Sheet, seg layout.Segment, c *grid.Column, run []string) {
 	for i, offset := seg.From, seg.Row-seg.From; i < seg.To; {
@@ -58,11 +61,11 @@ func feedSegment(s sink, sheet *grid.Sheet, seg layout.Segment, c *grid.Column, 
 			for i+1 < seg.To && c.Kinds[i+1].Base() == grid.Number && c.Refs[i+1] == c.Refs[start] {
 				i++
 			}
-			s.numbers(offset+start, int(c.Refs[start]), c.Numbers[start:i+1])
+			s.values(offset+start, int(c.Refs[start]), c.Numbers[start:i+1])
 		case grid.Boolean:
 			s.boolean(offset+i, c.Number(i))
 		case grid.Error, grid.Unsaved:
-			s.fault(columnar.ErrorCell{Row: int32(offset + i), Unsaved: kind == grid.Unsaved})
+			s.errorCell(columnar.ErrorCell{Row: int32(offset + i), Unsaved: kind == grid.Unsaved})
 		}
 		i++
 	}
@@ -81,11 +84,11 @@ func countTexts(kinds []grid.Kind) int {
 // decideTogether types neighbouring columns, after one pass that reads each as
 // the type that it seems to have.
 func decideTogether(columns []*column) error {
-	sinks := make([]sink, len(columns))
+	raws, sinks := make([]raw, len(columns)), make([]sink, len(columns))
 	for i, c := range columns {
-		sinks[i] = c.firstSink()
+		raws[i], sinks[i] = c.raw, c.firstSink()
 	}
-	err := feed(columns, sinks...)
+	err := feed(raws, sinks)
 	for i := 0; i < len(columns) && err == nil; i++ {
 		err = columns[i].decide()
 	}

@@ -1,51 +1,99 @@
 package infer
 
 import (
-	"math"
+	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// reading is a column read as one family of types under one convention, with
-// all that its cells said for and against that.
+// style is one way of reading a column.
+type style struct {
+	family scalar.Type
+	scalar.Convention
+	inUTC          bool   // timestamps are converted from their zones
+	anyUnit        bool   // a number may end in any unit, and not only in a currency or %
+	onlyUnit       string // if not empty, a number in another unit is invalid
+	negativeCredit bool   // an amount marked CR is negative
+}
+
+// opposite returns the style with the other decimal mark and the other date order.
+func (s style) opposite() style {
+	s.Mark, s.Order = scalar.Point+scalar.Comma-s.Mark, scalar.DayFirst+scalar.MonthFirst-s.Order
+	return s
+}
+
+// relevant returns the part of a convention that matters to the style's family.
+func (s style) relevant(c scalar.Convention) scalar.Convention {
+	switch s.family {
+	case scalar.Number:
+		return scalar.Convention{Mark: c.Mark}
+	case scalar.Date:
+		return scalar.Convention{Order: c.Order}
+	}
+	return scalar.Convention{}
+}
+
+// reading is a column read in one style, with the evidence of its cells for and
+// against that style.
 type reading struct {
-	sheet      *grid.Sheet
-	family     scalar.Type
-	convention scalar.Convention
-	inUTC      bool
+	raw
+	style
 
 	builder *columnar.Builder
-	strays  []columnar.InvalidCell
-	faults  []columnar.ErrorCell
+	invalid []columnar.InvalidCell
+	errors  []columnar.ErrorCell
+	missing []columnar.MissingMark
+	rounded columnar.Bitmap // see [columnar.Typed]
+	// copies holds the long invalid texts by their address, so that a workbook's
+	// shared string is copied once however many cells show it.
+	copies map[*byte]string
 
-	typed          int
-	otherwiseTyped int // strays that are of the type under the other convention
-	// proofs and counterProofs count the cells that only this or only the other
-	// convention reads, and ambiguous those that each reads differently.
+	typed          int // the cells that are of the type
+	otherwiseTyped int // the invalid cells that are of the type under the opposite convention
+	// proofs counts the cells that only this convention reads, counterProofs those
+	// that only the opposite one reads, and ambiguous those that they read differently.
 	proofs, counterProofs, ambiguous int
 	firstAmbiguous                   int // its row
 
-	numerals numberTally
-	moments  momentTally
-	// notCountries is set by a boolean that is not NO, which is also Norway.
+	numbers numberTally
+	moments momentTally
+	// notCountries is set by a boolean other than NO, which is also Norway.
 	notCountries bool
 }
 
-func (c *column) newReading(family scalar.Type, convention scalar.Convention, inUTC bool) *reading {
-	r := &reading{sheet: c.table.Sheet, family: family, convention: convention, inUTC: inUTC, builder: columnar.NewBuilder(family, c.table.Len)}
-	r.moments.lowest, r.moments.highest = math.MaxInt32, math.MinInt32
-	return r
+func (r raw) newReading(s style) *reading {
+	return &reading{raw: r, style: s, builder: columnar.NewBuilder(s.family, r.table.Len), numbers: numberTally{fewestPlaces: scalar.MaxScale}}
 }
 
-func (c *column) read(family scalar.Type, convention scalar.Convention, inUTC bool) (*reading, error) {
-	r := c.newReading(family, convention, inUTC)
-	return r, feed([]*column{c}, r)
+// read reads the whole column in a style.
+func (r raw) read(s style) (*reading, error) {
+	result := r.newReading(s)
+	return result, r.feed(result)
 }
 
-func (r *reading) fault(f columnar.ErrorCell) { r.faults = append(r.faults, f) }
+// withProvenConvention returns the style with the convention that more cells prove.
+func (r *reading) withProvenConvention() style {
+	if r.counterProofs > r.proofs {
+		return r.opposite()
+	}
+	return r.style
+}
+
+// widen makes dates datetimes, or times durations, if t is that wider type.
+func (r *reading) widen(t scalar.Type) { r.builder.Widen(max(t, r.builder.Type())) }
+
+func (r *reading) finish() *columnar.Cells {
+	cells := r.builder.Finish()
+	cells.Invalid, cells.Errors = r.invalid, r.errors
+	cells.Typed.Missing, cells.Typed.Rounded = r.missing, r.rounded
+	return cells
+}
+
+func (r *reading) errorCell(e columnar.ErrorCell) { r.errors = append(r.errors, e) }
 
 func (r *reading) texts(row int, texts []string) {
 	switch r.family {
@@ -62,26 +110,30 @@ func (r *reading) boolean(row int, c grid.Cell) {
 	if r.family == scalar.Boolean {
 		r.setBool(row, c.Number != 0, true)
 	} else {
-		r.other(row, r.sheet.Spell(c))
+		r.other(row, r.table.Sheet.Spell(c))
 	}
 }
 
-func (r *reading) numbers(row, format int, numbers []float64) {
-	c := grid.Cell{Kind: grid.Number, Format: format}
-	if f := r.sheet.Format(c); r.family == scalar.Number && (f.Class == grid.Plain || f.Class == grid.Code) {
-		r.numberValues(row, f, numbers)
+func (r *reading) values(row, format int, numbers []float64) {
+	sheet, c := r.table.Sheet, grid.Cell{Kind: grid.Number, Format: format}
+	if f := sheet.Format(c); r.family == scalar.Number && (f.Class == grid.Plain || f.Class == grid.Code) {
+		r.numberValues(row, format, numbers)
 		return
 	}
 	for i, number := range numbers {
 		c.Number = number
-		switch m, isMoment := r.sheet.Moment(c); {
-		case number == 0 && r.sheet.IsMissing(c):
+		switch m, isMoment := sheet.Moment(c); {
+		case number == 0 && sheet.IsMissing(c):
+		case r.family == scalar.Date && r.Notation != scalar.Common: // such as 20260128, or a date in the year 2569
+			r.momentTexts(row+i, []string{sheet.Spell(c)})
 		case isMoment && m.Type.Family() == r.family:
-			r.setMoment(row+i, &m)
+			if r.setMoment(row+i, &m); r.Notation == scalar.MinutesSeconds {
+				r.widen(scalar.Duration)
+			}
 		case !isMoment && r.family == scalar.Number:
-			r.numberValues(row+i, r.sheet.Format(c), numbers[i:i+1])
+			r.numberValues(row+i, format, numbers[i:i+1])
 		default:
-			r.other(row+i, r.sheet.Spell(c))
+			r.other(row+i, sheet.Spell(c))
 		}
 	}
 }
@@ -105,14 +157,40 @@ func (r *reading) setBool(row int, value, notCountry bool) {
 // other takes a cell that is not of the type.
 func (r *reading) other(row int, text string) {
 	switch {
-	case text == "" || scalar.IsMissing(text):
+	case text == "":
+	case scalar.IsMissing(text):
+		r.noteMissing(row, text)
 	case scalar.IsErrorValue(text):
-		r.fault(columnar.ErrorCell{Row: int32(row)})
+		r.errorCell(columnar.ErrorCell{Row: int32(row)})
 	default:
-		r.strays = append(r.strays, columnar.InvalidCell{Row: int32(row), Text: strings.Clone(text)})
+		r.invalid = append(r.invalid, columnar.InvalidCell{Row: int32(row), Text: r.copyOf(text)})
 	}
 }
 
+// copyOf returns a copy of a cell's text that does not keep the sheet in memory.
+func (r *reading) copyOf(text string) string {
+	if len(text) <= columnar.LongText {
+		return strings.Clone(text)
+	}
+	if r.copies == nil {
+		r.copies = map[*byte]string{}
+	}
+	if address := unsafe.StringData(text); len(r.copies[address]) != len(text) {
+		r.copies[address] = strings.Clone(text)
+	}
+	return r.copies[unsafe.StringData(text)]
+}
+
+// noteMissing records a mark such as N/A, which reads as an empty cell.
+func (r *reading) noteMissing(row int, text string) {
+	at := slices.IndexFunc(r.missing, func(m columnar.MissingMark) bool { return m.Text == text })
+	if at < 0 {
+		at, r.missing = len(r.missing), append(r.missing, columnar.MissingMark{Text: strings.Clone(text)})
+	}
+	r.mark(&r.missing[at].Rows, row)
+}
+
+// weigh counts a cell of the type, and what it says of the convention.
 func (r *reading) weigh(row int, evidence scalar.Evidence) {
 	r.typed++
 	switch evidence {
@@ -125,26 +203,10 @@ func (r *reading) weigh(row int, evidence scalar.Evidence) {
 	}
 }
 
-func (r *reading) filled() int { return r.typed + len(r.strays) }
+func (r *reading) filled() int { return r.typed + len(r.invalid) }
 
-// question returns the part of a convention that bears on this reading.
-func (r *reading) question(c scalar.Convention) scalar.Convention {
-	switch r.family {
-	case scalar.Number:
-		return scalar.Convention{Mark: c.Mark}
-	case scalar.Date:
-		return scalar.Convention{Order: c.Order}
-	}
-	return scalar.Convention{}
-}
+// fitsEnough reports whether enough of the filled cells are of the type for the column to take it.
+func (r *reading) fitsEnough() bool { return isNearlyAll(r.typed, r.filled()) }
 
-func (r *reading) opposite() scalar.Convention {
-	opposite := scalar.Convention{Mark: scalar.Point, Order: scalar.DayFirst}
-	if r.convention.Mark == scalar.Point {
-		opposite.Mark = scalar.Comma
-	}
-	if r.convention.Order == scalar.DayFirst {
-		opposite.Order = scalar.MonthFirst
-	}
-	return opposite
-}
+// isNearlyAll reports whether a part is at least four fifths of a whole.
+func isNearlyAll(part, whole int) bool { return part*5 >= whole*4 }

@@ -6,42 +6,37 @@ import (
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// textReading reads a column as text.
+// textReading is a column read as text.
 type textReading struct {
-	sheet    *grid.Sheet
+	raw
 	builder  *columnar.TextBuilder
 	verbatim bool
-	faults   []columnar.ErrorCell
+	errors   []columnar.ErrorCell
+	rounded  columnar.Bitmap // see [columnar.Typed]
 }
 
-func (c *column) newTextReading() *textReading {
-	sheet := c.table.Sheet
-	builder := columnar.NewTextBuilder(c.table.Len, func(row int) string { return sheet.Spell(c.cell(row)) })
-	return &textReading{sheet: sheet, builder: builder, verbatim: c.hints.Verbatim}
-}
-
-// readText returns the column as text, which the first pass may have read.
-func (c *column) readText() (*columnar.Cells, error) {
-	if c.asText == nil {
-		c.asText = c.newTextReading()
-		if err := feed([]*column{c}, c.asText); err != nil {
-			return nil, err
-		}
+func (r raw) newTextReading(verbatim bool) *textReading {
+	builder := columnar.NewTextBuilder(r.table.Len, func(row int) string { return r.table.Sheet.Spell(r.cell(row)) })
+	if len(r.table.Sheet.Shared) > 0 || len(r.layout().Merges) > 0 || len(r.layout().FilledDown) > 0 {
+		builder.ExpectSharedTexts()
 	}
-	cells, err := c.asText.builder.Finish()
-	if err != nil {
-		return nil, err
-	}
-	cells.Errors = c.asText.faults
-	return cells, nil
+	return &textReading{raw: r, builder: builder, verbatim: verbatim}
 }
 
-func (t *textReading) fault(f columnar.ErrorCell) { t.faults = append(t.faults, f) }
+func (t *textReading) finish() (*columnar.Cells, error) {
+	cells, err := t.builder.Finish()
+	if err == nil {
+		cells.Errors, cells.Typed.Rounded = t.errors, t.rounded
+	}
+	return cells, err
+}
+
+func (t *textReading) errorCell(e columnar.ErrorCell) { t.errors = append(t.errors, e) }
 
 func (t *textReading) texts(row int, texts []string) {
 	for i, text := range texts {
 		if text != "" && text[0] == '#' && !t.verbatim && scalar.IsErrorValue(text) {
-			t.fault(columnar.ErrorCell{Row: int32(row + i)})
+			t.errorCell(columnar.ErrorCell{Row: int32(row + i)})
 			texts[i] = ""
 		}
 	}
@@ -50,14 +45,17 @@ func (t *textReading) texts(row int, texts []string) {
 
 func (t *textReading) boolean(row int, c grid.Cell) { t.spell(row, c) }
 
-func (t *textReading) numbers(row, format int, numbers []float64) {
+func (t *textReading) values(row, format int, numbers []float64) {
 	for i, number := range numbers {
+		if hasLostDigits(number) {
+			t.mark(&t.rounded, row+i)
+		}
 		t.spell(row+i, grid.Cell{Kind: grid.Number, Number: number, Format: format})
 	}
 }
 
 func (t *textReading) spell(row int, c grid.Cell) {
-	if text := t.sheet.Spell(c); text != "" {
+	if text := t.table.Sheet.Spell(c); text != "" {
 		t.builder.Set(row, text)
 	}
 }
@@ -65,20 +63,13 @@ func (t *textReading) spell(row int, c grid.Cell) {
 // majorityType returns the family of types that more than half of a text
 // column's filled cells have, or text.
 func majorityType(cells *columnar.Cells) scalar.Type {
-	if !cells.MayHold(func(text string) bool { return scalar.TypeOf(text) != scalar.Text }) {
+	if !cells.Mostly(func(text string) bool { return scalar.TypeOf(text) != scalar.Text }) {
 		return scalar.Text
 	}
-	var votes [scalar.Duration + 1]int
-	filled := 0
-	cells.EachText(func(text string, count int) bool {
-		if !scalar.IsMissing(text) {
-			votes[scalar.TypeOf(text)] += count
-			filled += count
+	for _, family := range [...]scalar.Type{scalar.Number, scalar.Date, scalar.Time, scalar.Boolean} {
+		if cells.Mostly(func(text string) bool { return scalar.TypeOf(text) == family }) {
+			return family
 		}
-		return votes[scalar.Text]*2 < cells.Len
-	})
-	if best := commonest(votes); votes[best]*2 > filled {
-		return best
 	}
 	return scalar.Text
 }

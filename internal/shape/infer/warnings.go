@@ -12,32 +12,34 @@ func (c *column) warnings() []tabular.Warning {
 	add := func(code tabular.WarningCode, p warn.Places, message string) {
 		warnings = append(warnings, p.Warning(code, c.table.Name, c.spec.Name, suggest.Name(c.spec.Name)+message))
 	}
-	var doubtful, strays, errors, unsaved, rounded warn.Places
-	if d := c.doubt; d != nil && d.code != "" {
-		for _, row := range d.rows {
-			c.note(&doubtful, row)
+	if o := c.objection; o != nil && o.code != "" {
+		places := c.places(o.rows...)
+		places.Count = o.count
+		add(o.code, places, " is kept as text (see "+suggest.Quote(c.cells.Text(o.rows[0]))+" in "+places.Refs[0]+"). "+o.cause+" "+o.cure)
+	}
+	if r := c.chosen; r != nil {
+		if row, sentence := c.assumption(r); sentence != "" {
+			places := c.places(row)
+			places.Count = r.typed
+			add(tabular.WarnAssumedConvention, places, " "+sentence+": "+suggest.Quote(c.table.Sheet.Spell(c.cell(row)))+" in "+places.Refs[0]+" is "+c.cells.Value(row).String()+".")
 		}
-		doubtful.Count = d.count
-		add(d.code, doubtful, " is kept as text (see "+suggest.Quote(c.cells.Text(d.rows[0]))+" in "+doubtful.Refs[0]+"). "+d.reason)
+		if rounded := c.places(r.numbers.roundedRows(c.cells)...); rounded.Count > 0 {
+			add(tabular.WarnRoundedNumbers, rounded, " has more digits than it can hold exactly in "+rounded.InCells()+", which are right to 15 digits or more.")
+		}
 	}
-	for _, stray := range c.cells.Invalid {
-		c.note(&strays, int(stray.Row))
+	var invalid, errors, unsaved warn.Places
+	for _, cell := range c.cells.Invalid {
+		c.note(&invalid, int(cell.Row))
 	}
-	for _, fault := range c.cells.Errors {
-		if fault.Unsaved {
-			c.note(&unsaved, int(fault.Row))
+	for _, cell := range c.cells.Errors {
+		if cell.Unsaved {
+			c.note(&unsaved, int(cell.Row))
 		} else {
-			c.note(&errors, int(fault.Row))
+			c.note(&errors, int(cell.Row))
 		}
 	}
-	for _, row := range c.rounded {
-		c.note(&rounded, row)
-	}
-	if rounded.Count > 0 {
-		add(tabular.WarnRoundedNumbers, rounded, " has more digits than it can hold exactly in "+rounded.InCells()+", which are right to 15 digits or more.")
-	}
-	if strays.Count > 0 {
-		add(tabular.WarnStrays, strays, " has something other than a "+c.spec.Type.String()+" in "+strays.InCells()+", which sums and comparisons leave out.")
+	if invalid.Count > 0 {
+		add(tabular.WarnStrays, invalid, " has something other than a "+c.spec.Type.String()+" in "+invalid.InCells()+", which sums and comparisons leave out.")
 	}
 	if errors.Count > 0 {
 		add(tabular.WarnErrorCells, errors, " has an error value in "+errors.InCells()+", read as empty.")
@@ -49,7 +51,46 @@ func (c *column) warnings() []tabular.Warning {
 	return warnings
 }
 
+// assumption words the convention that a reading rests on, and gives a row that
+// shows it. The words are empty if the cells or the header say it all.
+func (c *column) assumption(r *reading) (row int, words string) {
+	units, t := &r.numbers.units, &r.moments
+	switch {
+	case r.negativeCredit:
+		return units.firstSide - 1, "marks only its credits, so CR is read as negative and an unmarked amount as positive"
+	case units.firstSide > 0 && !r.countsCrores():
+		return units.firstSide - 1, "is read with DR (debit) as negative, and with CR (credit) or no mark as positive"
+	case r.inUTC && t.traits.Has(scalar.NamedZone):
+		return t.firstWith[scalar.NamedZone] - 1, "names several time zones, so it is read in UTC, with CST and PST as North American and BST as British"
+	}
+	for _, a := range [...]struct {
+		trait scalar.Traits
+		holds bool
+		words string
+	}{
+		{scalar.BuddhistYear, true, "is read in years of the Buddhist era, which are 543 ahead"},
+		{scalar.ROCYear, true, "is read in years of the Republic of China, which count from 1912"},
+		{scalar.JapaneseEra, true, "is read in years of the Japanese eras"},
+		{scalar.Compact, true, "is read as dates with no separators, year first"},
+		{scalar.SharedMonth, !t.traits.Has(scalar.CroatianMonth|scalar.OtherMonth) && c.hints.Locale.Language == "",
+			"is read with Polish or Czech names of months, which are other months in Croatian"},
+		{scalar.NoHours, r.Notation == scalar.MinutesSeconds && !namesMinutes(c.spec.Name), "is read as minutes and seconds where a cell has two parts"},
+	} {
+		if a.holds && t.traits.Has(a.trait) {
+			return t.firstWith[a.trait] - 1, a.words
+		}
+	}
+	return 0, ""
+}
+
+func (c *column) places(rows ...int) (p warn.Places) {
+	for _, row := range rows {
+		c.note(&p, row)
+	}
+	return p
+}
+
 func (c *column) note(p *warn.Places, row int) {
 	number := c.table.RowNumbers.At(row)
-	p.Add(number, func() string { return scalar.CellRef(c.index, number) })
+	p.Add(number, func() string { return scalar.CellRef(c.layout().Index, number) })
 }

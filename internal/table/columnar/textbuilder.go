@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 )
@@ -19,7 +20,29 @@ type TextBuilder struct {
 	table    *internTable // nil once the column is plain
 	filled   int
 	overflow bool
+
+	// shared holds the code of each long text by its place in memory, or 0 while
+	// the column is plain. It is nil unless ExpectSharedTexts was called.
+	shared   map[textAddress]uint32
+	repeated int // the bytes of long texts that came again
 }
+
+// LongText is the length in bytes above which a text that many cells share is
+// not copied for each.
+const LongText = 128
+
+type textAddress struct {
+	data   *byte
+	length int
+}
+
+// ExpectSharedTexts says that many rows may be given the very same string, as a
+// workbook's shared strings are, and that no string changes before Finish. Time and
+// memory then follow the number of rows, and not that times the string's length.
+func (b *TextBuilder) ExpectSharedTexts() { b.shared = map[textAddress]uint32{} }
+
+// needsDictionary reports whether one string for each row would repeat too much text.
+func (b *TextBuilder) needsDictionary() bool { return b.repeated > LongText*b.cells.Len }
 
 // NewTextBuilder returns a builder of n rows. It calls sample for the text of
 // a few rows, to choose a layout and a size; that never changes the values.
@@ -31,16 +54,14 @@ func NewTextBuilder(n int, sample func(row int) string) *TextBuilder {
 		b.cells.Strings = Strings{make([]int32, 1, n+1), make([]byte, 0, size)}
 		return b
 	}
-	b.table = newInternTable(distinct)
-	b.cells.Strings = Strings{Offsets: []int32{0, 0}}
-	b.cells.Codes.U8 = make([]uint8, n)
+	b.startDictionary(distinct)
 	return b
 }
 
 // survey estimates, from 4√n random rows, how many of n texts are distinct and
 // their size in bytes. Both are 0 where there are plainly few.
 func survey(n int, sample func(row int) string) (distinct, size int) {
-	const smallColumn = 256
+	const smallColumn, longestSurveyed = 256, 1024
 	if n <= smallColumn {
 		return 0, 0
 	}
@@ -50,6 +71,7 @@ func survey(n int, sample func(row int) string) (distinct, size int) {
 	var times [3]int // how many texts were met at least once, twice and three times
 	for i := range picks {
 		text := sample(i*n/picks + random.IntN(n/picks))
+		text = text[:min(len(text), longestSurveyed)]
 		if size += len(text); seen[text] < len(times) {
 			times[seen[text]]++
 			seen[text]++
@@ -66,23 +88,65 @@ func survey(n int, sample func(row int) string) (distinct, size int) {
 // Set gives a row its text, which is trimmed and not empty. Rows come in
 // order, and those passed over are empty. The text is copied.
 func (b *TextBuilder) Set(row int, text string) {
-	b.filled++
+	if b.filled++; b.shared != nil && len(text) > LongText {
+		b.setShared(row, text)
+	} else {
+		b.set(row, text)
+	}
+}
+
+// set returns the code that it gave the row, or 0 if the column is plain.
+func (b *TextBuilder) set(row int, text string) uint32 {
 	if b.table == nil {
 		b.padTo(row)
 		b.push(text)
-		return
+		return 0
 	}
 	code, added := b.table.intern(text, &b.cells.Strings)
 	if added {
-		if int(code) > max(b.cells.Len/3, math.MaxUint8) {
+		if int(code) > max(b.cells.Len/3, math.MaxUint8) && !b.needsDictionary() {
 			b.dropDictionary(row)
-			b.push(text)
-			return
+			return b.set(row, text)
 		}
 		b.push(text)
 		b.cells.Codes.widen(int(code))
 	}
 	b.cells.Codes.set(row, code)
+	return code
+}
+
+func (b *TextBuilder) setShared(row int, text string) {
+	address := textAddress{unsafe.StringData(text), len(text)}
+	code, again := b.shared[address]
+	if again {
+		if b.repeated += len(text); b.table == nil && b.needsDictionary() {
+			b.makeDictionary()
+			code = 0
+		}
+	}
+	if code != 0 && b.table != nil {
+		b.cells.Codes.set(row, code)
+	} else {
+		b.shared[address] = b.set(row, text)
+	}
+}
+
+// makeDictionary gives codes to the rows so far.
+func (b *TextBuilder) makeDictionary() {
+	plain := b.cells.Strings
+	b.startDictionary(plain.Len())
+	clear(b.shared)
+	for row := range plain.Len() {
+		if text := plain.At(row); text != "" {
+			b.set(row, text)
+		}
+	}
+}
+
+func (b *TextBuilder) startDictionary(expected int) {
+	b.table = newInternTable(expected)
+	b.cells.Strings = Strings{Offsets: []int32{0, 0}}
+	b.cells.Codes.U8 = make([]uint8, b.cells.Len)
 }
 
 // SetRun is Set for consecutive rows, of which those with no text are empty.

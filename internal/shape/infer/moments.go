@@ -1,0 +1,176 @@
+package infer
+
+import (
+	"strings"
+	"time"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// momentTally is what a column's dates and times look like.
+type momentTally struct {
+	widest scalar.Type
+	traits scalar.Traits // of all cells together
+	// firstWith holds the first row that has each trait, plus one.
+	firstWith map[scalar.Traits]int
+
+	// dottedMonthFirst is set by 01.31.2026, which makes the other dotted dates ambiguous.
+	dottedMonthFirst bool
+	dotted           int // the row of the first of those others, plus one
+
+	// buddhist counts the years like 2569, and shortBuddhist those like 69 among shortYears.
+	buddhist, shortYears, shortBuddhist int
+
+	// These are of times: the longest like 41:30, the longest of any other
+	// form, and whether any has seconds.
+	longestTwoParts, longestOther int64
+	hasSeconds                    bool
+
+	zones zoneTally
+}
+
+var (
+	firstBuddhist, afterBuddhist           = startOf(scalar.FirstBuddhistYear), startOf(scalar.LastBuddhistYear + 1)
+	firstShortBuddhist, afterShortBuddhist = startOf(1943), startOf(1980) // as 43 to 79 are usually read
+)
+
+func (r *reading) momentTexts(row int, texts []string) {
+	for i, text := range texts {
+		m, ok := r.Notation.ParseMoment(text, r.Order)
+		if !ok && text != "" {
+			// A date that only the other order reads is still that date.
+			if m, ok = r.Notation.ParseMoment(text, r.opposite().Order); ok {
+				r.counterProofs++
+				r.moments.dottedMonthFirst = r.moments.dottedMonthFirst || m.Dotted
+				m.Evidence, m.Dotted = scalar.Neutral, false
+			}
+		}
+		switch {
+		case ok && m.Type.Family() == r.family:
+			if m.Traits != 0 {
+				r.noteTraits(row+i, text, &m)
+			}
+			r.setMoment(row+i, &m)
+		case r.family == scalar.Date && r.isZeroDate(text):
+			r.noteMissing(row+i, text)
+		default:
+			r.other(row+i, text)
+		}
+	}
+}
+
+// isZeroDate reports whether text is what a database writes for no date.
+func (r *reading) isZeroDate(text string) bool {
+	return text == "0000-00-00" || text == "0000-00-00 00:00:00" || text == "00000000" || text == "0" && r.Notation == scalar.CompactDates
+}
+
+func (r *reading) noteTraits(row int, text string, m *scalar.Moment) {
+	t := &r.moments
+	for fresh := m.Traits &^ t.traits; fresh != 0; fresh &= fresh - 1 {
+		if t.firstWith == nil {
+			t.firstWith = map[scalar.Traits]int{}
+		}
+		t.firstWith[fresh&-fresh] = row + 1
+	}
+	if t.traits |= m.Traits; m.Traits.Has(scalar.ShortYear) {
+		if t.shortYears++; m.Micros >= firstShortBuddhist && m.Micros < afterShortBuddhist {
+			t.shortBuddhist++
+		}
+	}
+	if m.Traits.Has(scalar.NamedZone) {
+		t.zones.addNamed(row, scalar.ZoneName(text), m, r.inUTC)
+	}
+}
+
+func (r *reading) setMoment(row int, m *scalar.Moment) {
+	t := &r.moments
+	if m.Type > t.widest {
+		t.widest = m.Type
+		r.widen(m.Type)
+	}
+	if m.Zoned {
+		if t.zones.addOffset(m); r.inUTC {
+			m.Micros -= int64(m.Offset) * scalar.Second
+		}
+	}
+	if m.Dotted {
+		if m.Evidence == scalar.Proof {
+			t.dottedMonthFirst = true
+		} else if t.dotted == 0 {
+			t.dotted = row + 1
+		}
+	}
+	switch {
+	case r.family == scalar.Date:
+		if m.Micros >= firstBuddhist && m.Micros < afterBuddhist && !isEndOfTime(m.Micros) {
+			t.buddhist++
+		}
+	case m.Traits.Has(scalar.TwoParts):
+		t.longestTwoParts = max(t.longestTwoParts, m.Micros)
+	default:
+		t.longestOther, t.hasSeconds = max(t.longestOther, m.Micros), t.hasSeconds || m.Micros%scalar.Minute != 0
+	}
+	r.builder.SetMicros(row, m.Micros)
+	r.weigh(row, m.Evidence)
+}
+
+// isEndOfTime reports whether a far date is like 2499-12-31 or 2500-01-01, which stand for "no end".
+func isEndOfTime(micros int64) bool {
+	date := time.UnixMicro(micros).UTC()
+	return (date.Year()+1)%100 <= 1 && (date.YearDay() == 1 || date.YearDay() >= 365)
+}
+
+// zoneTally is what a column's timestamps say of their time zones.
+type zoneTally struct {
+	zoned           bool
+	lowest, highest int32 // of the offsets
+
+	name     string // the first name that a cell gave its zone
+	nameless bool   // some cell has an offset and no name
+	other    int    // the row of the first cell that names another zone, plus one
+	noOffset bool   // some cell has a name and no offset, as with Europe/Paris
+	// loaded holds the zones that were looked up, and unknown the row of the
+	// first cell whose zone could not be, plus one.
+	loaded  map[string]*time.Location
+	unknown int
+}
+
+func (z *zoneTally) addOffset(m *scalar.Moment) {
+	if !z.zoned {
+		z.zoned, z.lowest, z.highest = true, m.Offset, m.Offset
+	}
+	z.lowest, z.highest = min(z.lowest, m.Offset), max(z.highest, m.Offset)
+	z.nameless = z.nameless || !m.Traits.Has(scalar.NamedZone)
+}
+
+// addNamed notes the name of a timestamp's zone. If lookUp is set, it also gives m its offset.
+func (z *zoneTally) addNamed(row int, name string, m *scalar.Moment, lookUp bool) {
+	if z.name == "" {
+		z.name, z.loaded = strings.Clone(name), map[string]*time.Location{}
+	} else if z.other == 0 && !scalar.SameZone(z.name, name) {
+		z.other = row + 1
+	}
+	if z.noOffset = z.noOffset || !m.Zoned; m.Zoned || !lookUp || z.unknown > 0 {
+		return
+	}
+	zone, ok := z.loaded[name]
+	if !ok {
+		if zone = scalar.LoadZone(name); zone == nil {
+			z.unknown = row + 1
+			return
+		}
+		z.loaded[strings.Clone(name)] = zone
+	}
+	wall := time.UnixMicro(m.Micros).UTC()
+	_, offset := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), 0, 0, zone).Zone()
+	m.Zoned, m.Offset = true, int32(offset)
+}
+
+// withOneZone returns the style that converts timestamps to UTC, if their zones
+// differ by more than summer time.
+func (r *reading) withOneZone() style {
+	const summerTime = 3600
+	s, z := r.style, &r.moments.zones
+	s.inUTC = z.highest-z.lowest > summerTime || z.other > 0 || z.noOffset && z.nameless
+	return s
+}

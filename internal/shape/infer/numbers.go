@@ -1,0 +1,137 @@
+package infer
+
+import (
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// numberTally is what a column's numbers look like.
+type numberTally struct {
+	shapes [scalar.Code + 1]int
+	units  unitTally
+	// These count decimal places: the fewest and the most of any number, and the
+	// most of a number that ends in a zero, such as 1.10.
+	fewestPlaces, mostPlaces, mostPadded int
+	tenths                               bool // some number is like 1.1
+	// decorated counts the numbers that were typed with more than a minus, digits and a decimal mark.
+	decorated int
+	long      []longNumber
+}
+
+// longNumber is a number with more digits than every float keeps.
+type longNumber struct {
+	row     int
+	rounded bool
+	scalar.Decimal
+}
+
+const floatSafeDigits = 1e15
+
+// roundedRows lists the rows whose value in cells is not the one typed.
+func (t *numberTally) roundedRows(cells *columnar.Cells) (rows []int) {
+	for _, n := range t.long {
+		if n.rounded || cells.Floats != nil && !n.Equal(scalar.FloatDecimal(cells.Floats[n.row])) {
+			rows = append(rows, n.row)
+		}
+	}
+	return rows
+}
+
+func (t *numberTally) addPlaces(places int, padded bool) {
+	t.fewestPlaces, t.mostPlaces = min(t.fewestPlaces, places), max(t.mostPlaces, places)
+	if t.tenths = t.tenths || places == 1; padded {
+		t.mostPadded = max(t.mostPadded, places)
+	}
+}
+
+func (r *reading) numberTexts(row int, texts []string) {
+	t := &r.numbers
+	for i, text := range texts {
+		d, evidence, short := scalar.ParseShortNumber(text, r.Mark)
+		if !short {
+			r.longNumberText(row+i, text)
+			continue
+		}
+		shape := scalar.Digits
+		if d.Scale > 0 {
+			if shape = scalar.Quantity; text[0] == byte(r.Mark) {
+				t.decorated++
+			}
+		}
+		r.builder.SetNumber(row+i, d)
+		r.weigh(row+i, evidence)
+		t.shapes[shape]++
+		t.addPlaces(d.Scale, text[len(text)-1] == '0')
+	}
+}
+
+// longNumberText takes a cell that is anything but a few digits and a decimal mark.
+func (r *reading) longNumberText(row int, text string) {
+	n, ok := r.parseNumber(text, r.Mark)
+	if !ok {
+		if n, ok := r.parseNumber(text, r.opposite().Mark); ok && n.Shape != scalar.Code {
+			r.counterProofs++
+			r.otherwiseTyped++
+		}
+		r.other(row, text)
+		return
+	}
+	t := &r.numbers
+	if t.units.add(row, &n); n.Side == scalar.Credit && r.negativeCredit {
+		n.Coef = -n.Coef
+	}
+	if max(n.Coef, -n.Coef) >= floatSafeDigits {
+		t.long = append(t.long, longNumber{row, n.Rounded, n.Decimal})
+	}
+	if !isPlain(text, &n, r.Mark) {
+		t.decorated++
+	}
+	r.builder.SetNumber(row, n.Decimal)
+	r.weigh(row, n.Evidence)
+	t.shapes[n.Shape]++
+	t.addPlaces(max(n.Scale, 0), n.Coef%10 == 0)
+}
+
+func (r *reading) parseNumber(text string, mark scalar.Mark) (n scalar.Numeral, ok bool) {
+	if r.anyUnit {
+		n, ok = scalar.ParseQuantity(text, mark)
+	} else {
+		n, ok = scalar.ParseNumber(text, mark)
+	}
+	return n, ok && r.allowsUnit(n.Unit)
+}
+
+func (s *style) allowsUnit(unit string) bool {
+	return s.onlyUnit == "" || unit == "" || scalar.SameUnit(unit, s.onlyUnit)
+}
+
+// numberValues takes a workbook's numbers of one format.
+func (r *reading) numberValues(row, formatIndex int, numbers []float64) {
+	t, format := &r.numbers, r.table.Sheet.Format(grid.Cell{Format: formatIndex})
+	for i, number := range numbers {
+		if !r.allowsUnit(format.Unit) {
+			r.other(row+i, r.table.Sheet.Spell(grid.Cell{Kind: grid.Number, Number: number, Format: formatIndex}))
+			continue
+		}
+		n := scalar.Numeral{Decimal: scalar.Round15(number), Unit: format.Unit}
+		if format.Class == grid.Code {
+			n.Shape = scalar.Code
+		} else if n.Scale == 0 && n.Coef >= 0 && format.Unit == "" {
+			n.Shape = scalar.Digits
+		}
+		if hasLostDigits(number) {
+			r.mark(&r.rounded, row+i)
+		}
+		r.builder.SetNumber(row+i, n.Decimal)
+		r.typed++
+		t.shapes[n.Shape]++
+		t.fewestPlaces, t.mostPlaces = min(t.fewestPlaces, max(n.Scale, 0)), max(t.mostPlaces, n.Scale)
+		t.units.add(row+i, &n)
+	}
+}
+
+// hasLostDigits reports whether a workbook's number is too long for a spreadsheet to have kept it whole.
+func hasLostDigits(number float64) bool {
+	return number >= floatSafeDigits || number <= -floatSafeDigits
+}
