@@ -10,8 +10,8 @@ import (
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
-// Arrow returns the cells as an Arrow array over the same memory. Strays and
-// faults are null.
+// Arrow returns the cells as an Arrow array over the same memory. Invalid cells
+// and error cells are null.
 func (c *Cells) Arrow() arrow.Array {
 	var values []byte
 	var dataType arrow.DataType
@@ -78,7 +78,7 @@ func newArray(dataType arrow.DataType, n int, valid Bitmap, contents ...[]byte) 
 		buffers = append(buffers, memory.NewBufferBytes(content))
 	}
 	a := array.MakeFromData(array.NewData(dataType, n, buffers, nil, nulls, 0))
-	a.NullN() // counted on first use, which must not be a race
+	a.NullN() // Arrow counts nulls on first use, which would race between callers
 	return a
 }
 

@@ -46,7 +46,7 @@ func Convert(a arrow.Array) (*Cells, error) {
 // A setter copies entry i of an array to a row.
 type setter func(b *Builder, row, i int)
 
-// setterFor returns the type that an array becomes and, but for text, its setter.
+// setterFor returns the type that an array becomes and its setter. Text has none.
 func setterFor(a arrow.Array) (scalar.Type, setter, error) {
 	micros := func(t scalar.Type, value func(i int) int64) (scalar.Type, setter, error) {
 		return t, func(b *Builder, row, i int) { b.SetMicros(row, value(i)) }, nil

@@ -2,8 +2,8 @@ package columnar
 
 import "strings"
 
-// Unrepeated returns a name less the number that a repeated header is given, so
-// "Cost" for "Cost (2)". A year in brackets is no such number.
+// Unrepeated removes the number that is added to a repeated header, so it returns
+// "Cost" for "Cost (2)". It leaves a year, as in "Cost (2026)".
 func Unrepeated(name string) string {
 	numbered, closed := strings.CutSuffix(name, ")")
 	if !closed {

@@ -6,8 +6,8 @@ import "sort"
 // consecutive numbers. With no runs, row 0 is number 1.
 type RowNumbers []RowRun
 
-// RowRun says that a table's Row has this Number, and that those after it
-// count on from there.
+// RowRun says that a table's Row has this Number in the sheet. The rows after it
+// have the following numbers, up to the next run.
 type RowRun struct{ Row, Number int32 }
 
 // At returns the number of a row.
@@ -19,7 +19,7 @@ func (r RowNumbers) At(row int) int {
 	return int(r[i-1].Number) + row - int(r[i-1].Row)
 }
 
-// Add records the number of a row that follows all those recorded.
+// Add records the number of a row. Rows must be added in order.
 func (r *RowNumbers) Add(row, number int32) {
 	if n := len(*r); n == 0 || (*r)[n-1].Number-(*r)[n-1].Row != number-row {
 		*r = append(*r, RowRun{row, number})

@@ -1,7 +1,7 @@
 // Package columnar holds typed tables in Arrow's memory layout, as plain Go
 // slices that the evaluator can loop over. Nothing here changes once built.
 //
-// The public types of package tabular carry these, through package opaque.
+// The public types of package tabular wrap these types, through package opaque.
 package columnar
 
 import (
@@ -13,8 +13,8 @@ import (
 // Table is a named set of columns of one length.
 type Table struct {
 	Name        string
-	Tab         string // the sheet that holds it, which a second block shares with the first
-	TabID       string // survives a rename of the tab; may be empty
+	Tab         string // the sheet that holds it, and may hold other tables too
+	TabID       string // stays the same when the tab is renamed; may be empty
 	Description string
 	Aliases     []string
 	HeaderRow   int // the header's row number, or 0 if it has none
@@ -45,7 +45,7 @@ type Table struct {
 	Scoped bool
 }
 
-// Spec is all that a column says of itself apart from its cells.
+// Spec describes a column apart from its cells.
 type Spec struct {
 	Name          string
 	Type          scalar.Type
