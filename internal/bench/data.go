@@ -28,12 +28,15 @@ type dataFile struct {
 type catalog struct {
 	dir                                                              string
 	main, small, tiny, wide, letters, international, europeanNumbers *dataFile
+	second, secondXLSX                                               *dataFile
 	xlsx, inline, fiftySheets, xls, tinyXLSX                         *dataFile
 }
 
 func newCatalog(dir string, rows int) *catalog {
 	c := &catalog{dir: dir}
 	c.main, c.small, c.tiny = c.orders(rows), c.orders(5000), c.orders(100)
+	c.second = c.csv("shipments", synth.Shipments(rows), synth.WriteCSV)
+	c.secondXLSX = c.file("shipments.xlsx", synth.WriteXLSX, synth.Shipments(rows/5))
 	c.wide = c.csv("wide", synth.Wide(rows/20), synth.WriteCSV)
 	c.letters = c.csv("letters", synth.Letters(rows/20), synth.WriteCSV)
 	c.international = c.csv("international", synth.International(rows/2), synth.WriteCSV)

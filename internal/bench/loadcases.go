@@ -62,6 +62,8 @@ func loadCases(files *catalog) []loadCase {
 	return []loadCase{
 		mainCSV,
 		book("xlsx", files.xlsx, 8, excelizeLib, inflating),
+		text("second-csv", files.second, 3),
+		book("second-xlsx", files.secondXLSX, 8, inflating),
 		text("200-columns", files.wide, 2),
 		text("long-quoted-text", files.letters, 2),
 		text("not-ascii", files.international, 2),

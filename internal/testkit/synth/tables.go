@@ -32,6 +32,34 @@ func Wide(rows int) Table {
 	return t
 }
 
+// Shipments is a second table of ten mixed columns, at about 110 bytes a row as
+// CSV. Unlike [Orders] it has IDs in no order, 2,000 item names of which many are
+// long, negative amounts, and a remark in quotes in six rows of ten.
+func Shipments(rows int) Table {
+	names := rand.New(rand.NewPCG(1, 2))
+	items := make([]string, 2000)
+	for i := range items {
+		items[i] = english.item(names) + " " + strconv.Itoa(100+i)
+	}
+	return Table{Name: "Shipments", Len: rows, Columns: []Column{
+		{"Shipment", Text, func(_ *rand.Rand, row int) Cell {
+			const odd = 0x9e3779b1 // multiplying by it shuffles the numbers below 2^32
+			return Cell{Text: fmt.Sprintf("SH%010d", uint32(row)*odd)}
+		}},
+		{"Shipped", Date, between(firstDay, firstDay+3*365)},
+		{"Customer", Text, func(r *rand.Rand, _ int) Cell { return Cell{Text: fmt.Sprintf("C%06d", r.IntN(max(1, rows/50)))} }},
+		{"Item", Text, oneOf(items)},
+		{"Carrier", Text, oneOf([]string{"Road", "Rail", "Air freight", "Sea freight", "Courier", "Collected"})},
+		{"Boxes", Whole, between(1, 400)},
+		{"Freight", Money, between(4_00, 2_500_00)},
+		{"Adjustment", Money, between(-40_00, 120_00)},
+		{"Insured", Boolean, between(0, 1)},
+		{"Remark", Text, func(r *rand.Rand, _ int) Cell { return Cell{Text: english.remark(r)} }},
+	}}
+}
+
+var firstDay = time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
+
 // OrderID returns the ID of the order in a row.
 func OrderID(row int) string { return fmt.Sprintf("SO-%08d", row+1) }
 
@@ -45,7 +73,6 @@ func Account(i int) string { return "AC-" + strconv.Itoa(10_000+i) }
 func Regions() []string { return slices.Clone(english.regions) }
 
 func orders(rows int, v vocabulary, note func(*rand.Rand) string) Table {
-	firstDay := time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
 	return Table{Name: "Orders", Len: rows, Columns: []Column{
 		{"ID", Text, func(_ *rand.Rand, row int) Cell { return Cell{Text: OrderID(row)} }},
 		{"Account", Text, func(r *rand.Rand, _ int) Cell { return Cell{Text: Account(r.IntN(Accounts(rows)))} }},

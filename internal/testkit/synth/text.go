@@ -40,6 +40,27 @@ func (v vocabulary) note(r *rand.Rand) string {
 	return string(v.appendSentence(nil, r, 4+r.IntN(3)))
 }
 
+// item returns the name of a product, of two or three words.
+func (v vocabulary) item(r *rand.Rand) string {
+	name := pick(r, v.categories)
+	for range 1 + r.IntN(2) {
+		name += " " + pick(r, v.words)
+	}
+	return name
+}
+
+// remark returns two clauses with a comma between them six times in ten, and otherwise nothing.
+func (v vocabulary) remark(r *rand.Rand) string {
+	if r.IntN(10) >= 6 {
+		return ""
+	}
+	text := append(v.appendSentence(nil, r, 2+r.IntN(4)), ',')
+	for range 2 + r.IntN(4) {
+		text = append(append(text, ' '), pick(r, v.words)...)
+	}
+	return string(text)
+}
+
 // letter returns several lines of sentences, some of them in quotes.
 func (v vocabulary) letter(r *rand.Rand) string {
 	var text []byte
