@@ -50,9 +50,3 @@ func (c *cell) UnmarshalJSON(data []byte) error {
 	*c = cell(data)
 	return nil
 }
-
-func (a *app) printNotes(notes []string) {
-	for _, note := range notes {
-		a.printLine("Note: " + note)
-	}
-}

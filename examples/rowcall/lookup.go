@@ -68,7 +68,7 @@ func (a *app) printLookupAnswer(text []byte, recorded []lookup.Column) error {
 	}
 	var columns []column
 	for _, c := range recorded {
-		printed := column{heading: []string{withUnit(c.Name, answer.Units[c.Name])}, numeric: c.Type == tabular.Number}
+		printed := column{heading: []string{withRemark(c.Name, answer.Units[c.Name])}, numeric: c.Type == tabular.Number}
 		for _, row := range answer.Rows {
 			if value, ok := row[c.Name]; ok {
 				printed.cells = append(printed.cells, string(value))
@@ -80,6 +80,6 @@ func (a *app) printLookupAnswer(text []byte, recorded []lookup.Column) error {
 	}
 	a.printTable(columns)
 	a.printf("%d of %s\n", len(answer.Rows), count(answer.MatchCount, "matching row"))
-	a.printNotes(answer.Notes)
+	a.printLabelled("Note", answer.Notes...)
 	return nil
 }

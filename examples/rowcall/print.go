@@ -20,6 +20,15 @@ func (a *app) printf(format string, args ...any) { _, _ = fmt.Fprintf(a.out, for
 // printLine prints text that comes from a file.
 func (a *app) printLine(text string) { a.printf("%s\n", escape(text)) }
 
+// printLabelled prints each text that is not empty on a line, after the label.
+func (a *app) printLabelled(label string, texts ...string) {
+	for _, text := range texts {
+		if text != "" {
+			a.printLine(label + ": " + text)
+		}
+	}
+}
+
 // steers reports whether r could make a terminal do something other than show it.
 func steers(r rune) bool {
 	return unicode.IsControl(r) || r >= 0x600 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
@@ -119,11 +128,12 @@ func rowNumbers(numbers []int, heading ...string) column {
 	return c
 }
 
-func withUnit(text, unit string) string {
-	if unit == "" {
+// withRemark adds a remark such as a unit to text, in brackets, unless it is empty.
+func withRemark(text, remark string) string {
+	if remark == "" {
 		return text
 	}
-	return text + " (" + unit + ")"
+	return text + " (" + remark + ")"
 }
 
 // count is "1 row" or "2 rows".

@@ -59,7 +59,7 @@ func (a *app) printQueryAnswer(text []byte) error {
 		columns = append(columns, rowNumbers(answer.RowNumbers, "row"))
 	}
 	for i, c := range answer.Columns {
-		printed := column{heading: []string{withUnit(c.Name, c.Unit)}, numeric: c.Type == tabular.Number}
+		printed := column{heading: []string{withRemark(c.Name, c.Unit)}, numeric: c.Type == tabular.Number}
 		for _, row := range answer.Rows {
 			printed.cells = append(printed.cells, string(row[i]))
 		}
@@ -68,6 +68,6 @@ func (a *app) printQueryAnswer(text []byte) error {
 	a.printLine(answer.Table + ": " + answer.Ran)
 	a.printTable(columns)
 	a.printf("%d of %s; %d matched\n", len(answer.Rows), count(answer.Total, "row"), answer.Matched)
-	a.printNotes(answer.Notes)
+	a.printLabelled("Note", answer.Notes...)
 	return nil
 }
