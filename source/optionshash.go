@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// readingHash sums up the options that bear on the cells. Stores hold it, so
-// the names here never change, whatever the fields come to be called. An option
-// that is not set adds nothing, so a later release may add others.
+// readingHash hashes the options that affect how cells are read. Stores hold the
+// hash, so the names here never change, even if a field is renamed. An option that
+// is not set adds nothing, so that a later release can add options.
 func (o *Options) readingHash() string {
 	var s settings
 	note(&s, o.Locale, "locale")

@@ -84,8 +84,8 @@ func (o *Options) column(table, column string) ColumnOptions {
 	}
 }
 
-// hints returns what the host and the earlier version, which may be nil, say
-// of each column.
+// hints returns a function that gives a column's options, and how the earlier
+// version read its dates and numbers. The earlier version may be nil.
 func (o *Options) hints(earlier *tabular.Dataset) func(table, column string) infer.Hints {
 	type place struct{ table, column string }
 	conventions := map[place]scalar.Convention{}
@@ -107,7 +107,7 @@ func (o *Options) hints(earlier *tabular.Dataset) func(table, column string) inf
 	}
 }
 
-// unusedOptions warns of each name in the options that the tables do not have.
+// unusedOptions warns of each table or column that the options name and the source lacks.
 func (o *Options) unusedOptions(tables []*layout.Table) []tabular.Warning {
 	var warnings []tabular.Warning
 	check := func(kind string, keys, names []string) {

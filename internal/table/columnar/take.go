@@ -31,6 +31,20 @@ func (c *Cells) Take(rows []int32) *Cells {
 	return taken
 }
 
+// spellOut returns the given rows of a text column, with no dictionary.
+func (c *Cells) spellOut(rows []int32) *Cells {
+	size := 0
+	for _, row := range rows {
+		size += len(c.Text(int(row)))
+	}
+	texts := Strings{make([]int32, 1, len(rows)+1), make([]byte, 0, size)}
+	for _, row := range rows {
+		texts.Bytes = append(texts.Bytes, c.Text(int(row))...)
+		texts.Offsets = append(texts.Offsets, int32(len(texts.Bytes)))
+	}
+	return &Cells{Type: scalar.Text, Len: len(rows), Strings: texts}
+}
+
 // erase turns the marked rows into empty cells. Nobody else may hold c yet.
 func (c *Cells) erase(marked Bitmap) {
 	valid := NewBitmap(c.Len)
@@ -82,6 +96,10 @@ func buildText(n int, text func(row int) string) (*Cells, error) {
 }
 
 func (c *Cells) takeText(rows []int32) *Cells {
+	const fewRows = 64 // too few for a new dictionary to pay
+	if !c.IsDictionary() && len(rows) <= fewRows {
+		return c.spellOut(rows)
+	}
 	if !c.IsDictionary() || c.Strings.Len() > len(rows) {
 		if taken, err := buildText(len(rows), func(i int) string { return c.Text(int(rows[i])) }); err == nil {
 			return taken
