@@ -15,6 +15,7 @@ import (
 	"github.com/rowcall/rowcall/internal/search/rank"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/tools/describe"
+	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -77,15 +78,19 @@ func Summarize(ctx context.Context, dataset *tabular.Dataset) (_ *Summary, err e
 func summarize(ctx context.Context, dataset *tabular.Dataset, keys int) (*summaryJSON, error) {
 	info, tables := dataset.Info(), tablesOf(dataset)
 	s := &summaryJSON{Format: summaryFormat, Name: info.Name, Description: info.Description, ID: info.ID}
-	for _, t := range tables {
-		s.Tables = append(s.Tables, describe.NewOutline(t))
-	}
+	s.Tables = make([]describe.Outline, len(tables))
 	for _, ref := range searchable(tables) {
 		t, tabs := tables[ref.Table], make([]*columnar.Table, len(ref.Tabs))
 		for i, at := range ref.Tabs {
-			tabs[i] = tables[at]
+			tabs[i], s.Tables[at] = tables[at], describe.NewOutline(tables[at], tables[at])
 		}
-		values, err := rank.ReadValues(ctx, keys, slices.DeleteFunc(append([]*columnar.Table{t}, tabs...), isScoped)...)
+		// Reading the cells of "All tabs" would copy them, so they are read from its tabs if all are there.
+		holders := []*columnar.Table{t}
+		if len(tabs) > 0 && len(tabs) == len(t.Parts) && !slices.ContainsFunc(tabs, isScoped) {
+			holders = slices.Clone(tabs)
+		}
+		s.Tables[ref.Table] = describe.NewOutline(t, holders...)
+		values, err := rank.ReadValues(ctx, keys, slices.DeleteFunc(holders, isScoped)...)
 		if err != nil {
 			return nil, err
 		}
@@ -96,17 +101,28 @@ func summarize(ctx context.Context, dataset *tabular.Dataset, keys int) (*summar
 
 // tablesOf returns every table that a query can name.
 func tablesOf(dataset *tabular.Dataset) (tables []*columnar.Table) {
-	for _, t := range dataset.Tables() {
+	for _, t := range toolkit.Tables(dataset) {
 		tables = append(tables, opaque.Open(t))
 	}
 	return tables
 }
 
-func searchable(tables []*columnar.Table) (refs []tableRef) {
-	for i := range tables {
-		refs = append(refs, tableRef{Table: i})
+// searchable returns what to index of a source's tables. Like tabs are indexed
+// with "All tabs" as one document, so that they do not compete with each other.
+func searchable(tables []*columnar.Table) []tableRef {
+	refs, places := make([]tableRef, len(tables)), map[string]int{}
+	for i, t := range tables {
+		refs[i].Table, places[t.Name] = i, i
 	}
-	return refs
+	stacked := make([]bool, len(tables))
+	for i, t := range tables {
+		for _, name := range t.Parts {
+			if at, found := places[name]; found && !stacked[at] && tables[at].Parts == nil {
+				refs[i].Tabs, stacked[at] = append(refs[i].Tabs, at), true
+			}
+		}
+	}
+	return slices.DeleteFunc(refs, func(ref tableRef) bool { return stacked[ref.Table] })
 }
 
 func isScoped(t *columnar.Table) bool { return t.Scoped }

@@ -152,7 +152,7 @@ func (s available) shape() *tabular.Dataset {
 	}
 	tables := make([]*tabular.Table, len(s.stored.tables))
 	for i, outline := range s.stored.tables {
-		t := &columnar.Table{Name: outline.Name, Scoped: outline.Scoped}
+		t := &columnar.Table{Name: outline.Name, Scoped: outline.Scoped, Headed: []int{}} // prepared, so that it is not stacked again
 		for _, name := range outline.Columns {
 			t.Columns = append(t.Columns, columnar.NewColumn(columnar.Spec{Name: name}, &columnar.Cells{}))
 		}
@@ -212,5 +212,5 @@ func renamed(d *tabular.Dataset, handle string) *tabular.Dataset {
 		return d
 	}
 	info.Name = handle
-	return tabular.NewDataset(info, d.Tables()...)
+	return d.WithInfo(info)
 }

@@ -111,7 +111,7 @@ func placeOf(info tabular.Info, t *columnar.Table) (tab, tabID, block string) {
 // alone, since another may have taken its name.
 func (r *Record) find(dataset *tabular.Dataset) *columnar.Table {
 	info := dataset.Info()
-	for _, table := range dataset.Tables() {
+	for _, table := range toolkit.Tables(dataset) {
 		t := opaque.Open(table)
 		if tab, tabID, block := placeOf(info, t); block == r.Block && tabID == r.TabID && (tabID != "" || tab == r.Tab) {
 			return t
@@ -123,7 +123,7 @@ func (r *Record) find(dataset *tabular.Dataset) *columnar.Table {
 // chooseTable returns the table that is configured, or else pinned by the
 // source's URL, or else the first.
 func chooseTable(dataset *tabular.Dataset, configured string) (*columnar.Table, error) {
-	tables, info := dataset.Tables(), dataset.Info()
+	tables, info := toolkit.Tables(dataset), dataset.Info()
 	if len(tables) == 0 {
 		return nil, errors.New("the source has no visible tab that holds data")
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/shape/warn"
 	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -36,8 +37,8 @@ func (e *execution) allNotes(info *tabular.Info, matched *eval.Rows, grouped boo
 	if info.Stale {
 		notes = append(notes, "This version is stale: the source has not been read again in time, so the answer may be out of date.")
 	}
-	for _, w := range info.Warnings {
-		if w.Table != e.table.Name || e.table.Scoped {
+	for _, w := range toolkit.Warnings(info, e.table) {
+		if e.table.Scoped {
 			continue
 		}
 		// Cells in the wrong column can keep their row out of an answer, too.

@@ -152,6 +152,10 @@ func findTable(dataset *tabular.Dataset, name string) (*columnar.Table, error) {
 	if len(tables) == 1 && (scalar.Trim(name) == "" || lenient.IsNothing(name)) {
 		return opaque.Open(tables[0]), nil
 	}
+	if exact := dataset.Table(name); exact != nil {
+		return opaque.Open(exact), nil
+	}
+	tables = toolkit.Tables(dataset)
 	names := make([]string, len(tables))
 	for i, t := range tables {
 		names[i] = t.Name()

@@ -147,7 +147,7 @@ func (t *dataTool) queryDescription(ctx context.Context) string {
 	if err != nil {
 		return toolkit.Description(t.WhenToUse, unseen)
 	}
-	tables := dataset.Tables()
+	tables := toolkit.Tables(dataset)
 	columns := toolkit.Join(tables, "\n", func(table *tabular.Table) string {
 		return "Table " + suggest.Quote(table.Name()) + ": " + toolkit.Join(opaque.Open(table).Columns, ", ", toolkit.Typed)
 	})

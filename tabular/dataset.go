@@ -5,8 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/combine"
 )
 
 // ErrNotReady is returned by a [Provider] that has no version to give yet.
@@ -26,6 +30,8 @@ type Provider interface {
 type Dataset struct {
 	info   Info
 	tables []*Table
+	// combined finds the like tabs on its first call. It is nil in a view, and where there is one table.
+	combined func() []*Table
 }
 
 // Info is what a [Dataset] knows of its origin. Every field may be left zero.
@@ -63,10 +69,18 @@ type Info struct {
 func NewDataset(info Info, tables ...*Table) *Dataset {
 	info.Warnings = slices.Clone(info.Warnings)
 	tables = slices.DeleteFunc(slices.Clone(tables), func(t *Table) bool { return opaque.Open(t) == nil })
+	d := &Dataset{info: info, tables: tables}
 	if len(tables) > 1 {
 		numberRepeats(tables)
+		d.combined = sync.OnceValue(func() []*Table { return stackLikeTabs(tables) })
 	}
-	return &Dataset{info: info, tables: tables}
+	return d
+}
+
+// WithInfo returns a dataset that has d's tables, and other information about them.
+func (d *Dataset) WithInfo(info Info) *Dataset {
+	info.Warnings = slices.Clone(info.Warnings)
+	return &Dataset{info: info, tables: d.tables, combined: d.combined}
 }
 
 // numberRepeats replaces each table whose name is taken with a renamed copy.
@@ -103,12 +117,46 @@ func (d *Dataset) Info() Info { return d.info }
 // Tables returns the tables in the source's order.
 func (d *Dataset) Tables() []*Table { return slices.Clone(d.tables) }
 
-// Table returns the table with exactly this name, or nil.
+// Table returns the table with exactly this name, or nil. It also finds those of [Dataset.Combined].
 func (d *Dataset) Table(name string) *Table {
-	for _, t := range d.tables {
-		if t.Name() == name {
-			return t
-		}
+	tables := d.tables
+	named := func(t *Table) bool { return t.Name() == name }
+	if strings.HasPrefix(name, AllTabs) && !slices.ContainsFunc(tables, named) {
+		tables = d.Combined()
+	}
+	if at := slices.IndexFunc(tables, named); at >= 0 {
+		return tables[at]
 	}
 	return nil
+}
+
+// AllTabs is the name of the table that holds the rows of a workbook's like tabs.
+const AllTabs = combine.AllTabs
+
+// Combined returns a table for each set of like tabs: three or more with the
+// same columns, or two that are named for periods. Its first column, "Tab", says
+// which tab each row is from. A tab that sums or repeats the others is left out.
+//
+// The table is named [AllTabs], or "All tabs like Jan" and so on if there are
+// several. Every tool offers it beside [Dataset.Tables]. Nothing is worked out
+// until the first call, and a column is copied only when it is first read.
+//
+// The dataset of a [View] has none. If the view has a rule for "All tabs", that
+// table is among its Tables.
+func (d *Dataset) Combined() []*Table {
+	if d.combined == nil {
+		return nil
+	}
+	return slices.Clone(d.combined())
+}
+
+func stackLikeTabs(tables []*Table) (stacks []*Table) {
+	opened := make([]*columnar.Table, len(tables))
+	for i, t := range tables {
+		opened[i] = opaque.Open(t)
+	}
+	for _, stack := range combine.LikeTabs(opened) {
+		stacks = append(stacks, opaque.Seal[Table](stack))
+	}
+	return stacks
 }

@@ -119,18 +119,13 @@ func headedAs(c *columnar.Column, name string) bool {
 
 func isSection(c *columnar.Column) bool { return len(c.SectionFrom) > 0 }
 
-// isHeaded reports whether c has a header in the sheet.
-func isHeaded(c *columnar.Column) bool {
-	return !isSection(c) && c.Name != "Column "+scalar.ColumnLetters(c.SheetColumn)
-}
-
 // lastHeaded returns the sheet column of t's last header. In a table with no
 // header at all, it returns the last column.
 func lastHeaded(t *columnar.Table) int {
 	last, headed := -1, false
 	for _, c := range t.Columns {
-		if isHeaded(c) || !headed {
-			last, headed = max(last, c.SheetColumn), headed || isHeaded(c)
+		if c.IsHeaded() || !headed {
+			last, headed = max(last, c.SheetColumn), headed || c.IsHeaded()
 		}
 	}
 	return last
@@ -144,13 +139,16 @@ func headersOf(whole *Dataset, t *columnar.Table, inner *viewPlan) headers {
 	if inner != nil {
 		return inner.tables[slices.IndexFunc(inner.tables, func(r ruledTable) bool { return r.whole.Name == t.Name })].headers
 	}
-	found := headers{}
-	for _, c := range t.Columns {
-		found[scalar.ColumnLetters(c.SheetColumn)] = isHeaded(c)
+	found, name := headers{}, t.Name
+	if t.Parts != nil {
+		name = t.Parts[0] // a stack has the layout of its first part
+	}
+	for _, column := range t.HeadedColumns() {
+		found[scalar.ColumnLetters(column)] = true
 	}
 	for _, w := range whole.info.Warnings {
 		// The warning names the first table of its tab.
-		if w.Code == WarnHiddenColumn && len(w.Cells) > 0 && (w.Table == t.Name || w.Table == columnar.Unrepeated(t.Name)) {
+		if w.Code == WarnHiddenColumn && len(w.Cells) > 0 && (w.Table == name || w.Table == columnar.Unrepeated(name)) {
 			found[strings.TrimRight(w.Cells[0], "0123456789")] = true
 		}
 	}
@@ -165,7 +163,7 @@ func headersOf(whole *Dataset, t *columnar.Table, inner *viewPlan) headers {
 // another table, such as a summary of everyone's rows, that only happens to be
 // level with the caller's.
 func (h headers) span(t *columnar.Table, scope *columnar.Column) (first, last int) {
-	if scope == nil || t.Scoped || !isHeaded(scope) {
+	if scope == nil || t.Scoped || !scope.IsHeaded() {
 		return 0, lastHeaded(t)
 	}
 	first, last = scope.SheetColumn, scope.SheetColumn

@@ -7,6 +7,7 @@ import (
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/combine"
 )
 
 // viewPlan holds the result of applying a view's rules to one version, as far as
@@ -33,13 +34,14 @@ type ruledTable struct {
 // earlier plan stays the same *Table, so that a knowledge base does not index it
 // again. If whole came from another view, inner is that view's plan.
 func newViewPlan(whole *Dataset, rules []Rule, earlier, inner *viewPlan) (*viewPlan, error) {
-	ruleOf, err := assignRules(whole.tables, rules)
+	candidates := whole.tablesFor(rules)
+	ruleOf, err := assignRules(candidates, rules)
 	if err != nil {
 		return nil, err
 	}
 	plan := &viewPlan{whole: whole}
 	var tables []*Table
-	for i, table := range whole.tables {
+	for i, table := range candidates {
 		t := opaque.Open(table)
 		plan.personal = plan.personal || (t.Scoped && t.Len > 0)
 		if ruleOf[i] == nil {
@@ -57,8 +59,18 @@ func newViewPlan(whole *Dataset, rules []Rule, earlier, inner *viewPlan) (*viewP
 	if err := plan.checkBlocks(); err != nil {
 		return nil, err
 	}
-	plan.anonymous = &Dataset{plan.info(), tables}
+	plan.anonymous = &Dataset{info: plan.info(), tables: tables}
 	return plan, nil
+}
+
+// tablesFor returns the tables that rules may name. It looks for like tabs only if a rule names none of d's own tables.
+func (d *Dataset) tablesFor(rules []Rule) []*Table {
+	for _, r := range rules {
+		if r.Table != "" && !slices.ContainsFunc(d.tables, func(t *Table) bool { return sameName(t.Name(), r.Table) }) {
+			return slices.Concat(d.tables, d.Combined())
+		}
+	}
+	return d.tables
 }
 
 // assignRules returns each table's rule, or nil for a table with none. A missing
@@ -102,7 +114,11 @@ func (p *viewPlan) find(t *columnar.Table, rule *Rule) (ruledTable, bool) {
 func (r *Rule) apply(dataset *Dataset, t *columnar.Table, headers headers) (ruled ruledTable, err error) {
 	ruled = ruledTable{rule: r, whole: t, headers: headers, visible: t}
 	if r.holdsNothingBack() {
-		ruled.anonymous = opaque.Seal[Table](t)
+		if t.Parts != nil { // its caveats may name tabs that it leaves out
+			ruled.visible = new(*t)
+			ruled.visible.Caveats = generalCaveats(t)
+		}
+		ruled.anonymous = opaque.Seal[Table](ruled.visible)
 		return ruled, nil
 	}
 	columns, err := r.chooseColumns(t, headers)
@@ -115,6 +131,10 @@ func (r *Rule) apply(dataset *Dataset, t *columnar.Table, headers headers) (rule
 	ruled.visible = t.KeepColumns(columns.shows)
 	// Text above or below the table may hold anything, such as the sum of a hidden column.
 	ruled.visible.Caption, ruled.visible.Roles = t.ScaleOnly(), nil
+	ruled.visible.Caveats = generalCaveats(t)
+	if len(columns.hidden) > 0 { // one of them may be the column that names each row's tab
+		ruled.visible.RowTabs = nil
+	}
 	if r.Open {
 		ruled.visible = withoutRagged(ruled.visible, t)
 		ruled.anonymous = opaque.Seal[Table](ruled.visible)
@@ -125,13 +145,23 @@ func (r *Rule) apply(dataset *Dataset, t *columnar.Table, headers headers) (rule
 	return ruled, err
 }
 
+// generalCaveats returns t's caveats, without those that a recipe or "All tabs"
+// wrote about the whole table. They may count rows or name things that a view hides.
+func generalCaveats(t *columnar.Table) []string {
+	if !t.IsPrepared() {
+		return t.Caveats
+	}
+	general := []string{raggedCaveat, unownedCaveat, apartCaveat, shiftedCaveat, combine.IncompleteCaveat}
+	return slices.DeleteFunc(slices.Clone(t.Caveats), func(caveat string) bool { return !slices.Contains(general, caveat) })
+}
+
 // checkBlocks refuses rules under which one table of a tab shows what another
 // table of that tab holds back. Such tables are named by their order, so an edit
-// can move rows from one name to the next.
+// can move rows from one name to the next. "All tabs" shares each of its tabs.
 func (p *viewPlan) checkBlocks() error {
 	for _, a := range p.tables {
 		for _, b := range p.tables {
-			if a.whole == b.whole || a.whole.Tab == "" || a.whole.Tab != b.whole.Tab {
+			if a.whole == b.whole || !b.whole.IsOnTab(a.whole.Tab) {
 				continue
 			}
 			if (b.rule.Open && !a.rule.Open) || slices.ContainsFunc(b.visible.Columns, a.holdsBack) {

@@ -94,7 +94,7 @@ func rewordedHeader(t *columnar.Table) (row int, found bool) {
 	h := headerSearch{inData: map[cellText]bool{}}
 	invalid := map[int]int{} // for each row, the number of its invalid cells
 	for _, c := range t.Columns {
-		if !isHeaded(c) {
+		if !c.IsHeaded() {
 			continue
 		}
 		if h.columns = append(h.columns, c); c.Type != scalar.Text {

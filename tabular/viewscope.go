@@ -52,7 +52,7 @@ func newScope(dataset *Dataset, whole, visible *columnar.Table, columns ruledCol
 		return nil, s.notText("its numbers are formatted as amounts, or its rows were rearranged")
 	}
 	// A missing or extra cell shifts those after it, so only the first stays put.
-	shiftable := s.column != whole.Columns[0]
+	shiftable := s.column != whole.Columns[0] || whole.IsPrepared()
 	if len(whole.Ragged) > 0 && (shiftable || len(columns.hidden) > 0) {
 		s.withheld = whole.Ragged
 		for i, c := range whole.Take(s.withheld).Columns {
@@ -69,7 +69,7 @@ func newScope(dataset *Dataset, whole, visible *columnar.Table, columns ruledCol
 	level := func(c *columnar.Column) bool { return c.SheetColumn == s.column.SheetColumn }
 	for _, table := range dataset.tables {
 		t := opaque.Open(table)
-		if t == whole || t.Tab == "" || t.Tab != whole.Tab || !slices.ContainsFunc(t.Columns, level) {
+		if t == whole || !whole.IsOnTab(t.Tab) || slices.Contains(whole.Parts, t.Name) || !slices.ContainsFunc(t.Columns, level) {
 			continue
 		}
 		for _, c := range t.Columns {

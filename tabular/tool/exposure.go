@@ -46,7 +46,7 @@ func (s Set) Exposes(ctx context.Context) ([]Exposure, error) {
 			return nil, fmt.Errorf("tool %s: %w", spec.Name, err)
 		}
 		for _, d := range datasets {
-			for _, table := range d.Tables() {
+			for _, table := range append(d.Tables(), d.Combined()...) {
 				e := Exposure{
 					Tool: spec.Name, Audience: audienceOf(spec), Source: d.Info().Name, Approved: d.Info().Approved,
 					Table: table.Name(), Scoped: opaque.Open(table).Scoped,

@@ -32,7 +32,7 @@ func Convert(a arrow.Array) (*Cells, error) {
 			}
 			return scalar.Trim(strings.ToValidUTF8(values.ValueStr(at(row)), "\ufffd"))
 		}
-		return buildText(a.Len(), text)
+		return BuildText(a.Len(), text)
 	}
 	b := NewBuilder(t, a.Len())
 	for row := range a.Len() {

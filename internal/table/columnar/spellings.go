@@ -20,7 +20,7 @@ func (c *Cells) Spellings() []string {
 // ParseSpellings is the inverse of [Cells.Spellings].
 func ParseSpellings(t scalar.Type, spellings []string) (*Cells, error) {
 	if t == scalar.Text {
-		return buildText(len(spellings), func(row int) string { return spellings[row] })
+		return BuildText(len(spellings), func(row int) string { return spellings[row] })
 	}
 	b := NewBuilder(t, len(spellings))
 	for row, text := range spellings {

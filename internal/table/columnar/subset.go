@@ -11,7 +11,7 @@ import (
 // describe all of t. A column's cells are copied when they are first needed.
 func (t *Table) Take(rows []int32) *Table {
 	part := t.takeCells(rows)
-	part.HeaderRow, part.Caption, part.Scoped = t.HeaderRow, t.Caption, t.Scoped
+	part.HeaderRow, part.Headed, part.Caption, part.Scoped = t.HeaderRow, t.Headed, t.Caption, t.Scoped
 	for i, row := range rows {
 		part.RowNumbers.Add(int32(i), int32(t.RowNumbers.At(int(row))))
 	}
@@ -60,7 +60,7 @@ func filledFromOthers(filledDown Bitmap, rows []int32) (borrowed Bitmap) {
 func (t *Table) takeCells(rows []int32) *Table {
 	self := func(row *int32) *int32 { return row }
 	part := &Table{
-		Name: t.Name, Tab: t.Tab, TabID: t.TabID, Description: t.Description, Aliases: t.Aliases,
+		Name: t.Name, Tab: t.Tab, TabID: t.TabID, Description: t.Description, Aliases: t.Aliases, Parts: t.Parts,
 		Len: len(rows), Columns: make([]*Column, len(t.Columns)), Caveats: slices.Clip(t.Caveats),
 		PossibleTotals: takeMarks(t.PossibleTotals, rows, self), Ragged: takeMarks(t.Ragged, rows, self),
 	}

@@ -25,6 +25,11 @@ type Table struct {
 	// sheet each row came from. See [Table.TabOf].
 	RowTabs []TabRun
 
+	// Headed is set in a prepared table, and lists in order the sheet columns
+	// that had a header. See [Table.HeadedColumns].
+	Headed []int
+	// Parts is set in a stack of like tabs, and names the tables that it is made of.
+	Parts []string
 	Caption
 	// Totals holds the sheet's total rows, or is nil if there are none. It has
 	// the same column specs in the same order, and its own row numbers.

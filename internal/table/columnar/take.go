@@ -70,7 +70,7 @@ func (c *Cells) erase(marked Bitmap) {
 			}
 			return c.Text(row)
 		}
-		rebuilt, err := buildText(c.Len, text)
+		rebuilt, err := BuildText(c.Len, text)
 		if err != nil {
 			panic(err) // over 2 GiB of labels; the call fails, where going on would show them
 		}
@@ -84,8 +84,8 @@ func zero[T int32 | int64 | float64](values []T, row int32) {
 	}
 }
 
-// buildText returns the text column of n rows whose cells text gives.
-func buildText(n int, text func(row int) string) (*Cells, error) {
+// BuildText returns the text column of n rows whose cells text gives.
+func BuildText(n int, text func(row int) string) (*Cells, error) {
 	b := NewTextBuilder(n, text)
 	for row := range n {
 		if s := text(row); s != "" {
@@ -101,7 +101,7 @@ func (c *Cells) takeText(rows []int32) *Cells {
 		return c.spellOut(rows)
 	}
 	if !c.IsDictionary() || c.Strings.Len() > len(rows) {
-		if taken, err := buildText(len(rows), func(i int) string { return c.Text(int(rows[i])) }); err == nil {
+		if taken, err := BuildText(len(rows), func(i int) string { return c.Text(int(rows[i])) }); err == nil {
 			return taken
 		} // too much text to spell out, so it must keep its dictionary
 	}

@@ -31,6 +31,8 @@ type Table struct {
 	Ragged         rowSet   `json:"ragged,omitempty"`
 	Roles          []role   `json:"roles,omitempty"`
 	RowTabs        []tabRun `json:"row_tabs,omitempty"`
+	Headed         []int    `json:"headed,omitzero"`
+	Parts          []string `json:"parts,omitempty"`
 	Caveats        []string `json:"caveats,omitempty"`
 	Scoped         bool     `json:"scoped,omitempty"`
 }
@@ -61,7 +63,7 @@ type tabRun struct {
 func Of(t *columnar.Table) *Table {
 	m := &Table{
 		Name: t.Name, Tab: t.Tab, TabID: t.TabID, Description: t.Description, Aliases: t.Aliases, HeaderRow: t.HeaderRow, Rows: t.Len,
-		Columns: convert(t.Columns, columnOf), caption: caption(t.Caption), Caveats: t.Caveats, Scoped: t.Scoped,
+		Columns: convert(t.Columns, columnOf), caption: caption(t.Caption), Headed: t.Headed, Parts: t.Parts, Caveats: t.Caveats, Scoped: t.Scoped,
 		PossibleTotals: rowSetOfList(t.PossibleTotals, t.Len), Ragged: rowSetOfList(t.Ragged, t.Len),
 		Roles:   convert(t.Roles, func(r columnar.RowRole) role { return role(r) }),
 		RowTabs: convert(t.RowTabs, func(r columnar.TabRun) tabRun { return tabRun(r) }),
@@ -81,7 +83,7 @@ func (m *Table) Build(values []*columnar.Cells) (*columnar.Table, error) {
 	sets := rowSetReader{rows: m.Rows}
 	t := &columnar.Table{
 		Name: m.Name, Tab: m.Tab, TabID: m.TabID, Description: m.Description, Aliases: m.Aliases, HeaderRow: m.HeaderRow, Len: m.Rows,
-		Caption: columnar.Caption(m.caption), Caveats: m.Caveats, Scoped: m.Scoped,
+		Caption: columnar.Caption(m.caption), Headed: m.Headed, Parts: m.Parts, Caveats: m.Caveats, Scoped: m.Scoped,
 		PossibleTotals: slices.Collect(sets.bitmap(m.PossibleTotals).Rows()), Ragged: slices.Collect(sets.bitmap(m.Ragged).Rows()),
 		Roles:   convert(m.Roles, func(r role) columnar.RowRole { return columnar.RowRole(r) }),
 		RowTabs: convert(m.RowTabs, func(r tabRun) columnar.TabRun { return columnar.TabRun(r) }),

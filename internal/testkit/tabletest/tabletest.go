@@ -24,6 +24,7 @@ func Full() *columnar.Table {
 		Name: "Orders", Tab: "Orders", TabID: "77", Description: "One row an order", Aliases: []string{"sales"}, HeaderRow: 3, Len: 4,
 		RowNumbers: columnar.RowNumbers{{Row: 0, Number: 4}, {Row: 2, Number: 8}},
 		RowTabs:    []columnar.TabRun{{Row: 0, Tab: "Jan"}, {Row: 2, Source: "later.xlsx", Tab: "Feb"}},
+		Headed:     []int{0, 1}, Parts: []string{"Jan", "Feb"},
 		Caption: columnar.Caption{
 			Title: "Orders of 2026", Details: []string{"in thousands of euros"}, Notes: []string{"* estimated"},
 			ScaleNote: "in thousands of euros", ScalePower: 3, ExcelName: "Table1",

@@ -66,7 +66,7 @@ const noteRoom = 200
 // describes them in full if they all fit. Otherwise it gives only the names of
 // their columns, and if those do not fit either, only the tables' names.
 func Source(ctx context.Context, dataset *tabular.Dataset, offset, maxBytes int) ([]byte, error) {
-	d, tables := describer{dataset.Info(), maxBytes}, dataset.Tables()
+	d, tables := describer{dataset.Info(), maxBytes}, toolkit.Tables(dataset)
 	if err := checkOffset(offset, len(tables), "tables"); err != nil {
 		return nil, err
 	}
@@ -173,11 +173,11 @@ func (d describer) list(texts []string) []string {
 	return kept
 }
 
-// warnings returns the messages about one table, or about the source if table is "".
-func (d describer) warnings(table string) []string {
+// warnings returns the messages about one table, or about the source if the table has no name.
+func (d describer) warnings(t *columnar.Table) []string {
 	var messages []string
-	for _, w := range d.info.Warnings {
-		if w.Table == table && !w.HostOnly() {
+	for _, w := range toolkit.Warnings(&d.info, t) {
+		if !w.HostOnly() {
 			messages = append(messages, w.Message)
 		}
 	}
@@ -185,7 +185,7 @@ func (d describer) warnings(table string) []string {
 }
 
 func (d describer) source() sourceJSON {
-	out := sourceJSON{Source: d.clip(d.info.Name), Description: d.clip(d.info.Description), Version: d.info.Version, Warnings: d.list(d.warnings(""))}
+	out := sourceJSON{Source: d.clip(d.info.Name), Description: d.clip(d.info.Description), Version: d.info.Version, Warnings: d.list(d.warnings(&columnar.Table{}))}
 	if d.info.Stale {
 		out.Notes = []string{"This version may be out of date: the source could not be read again in time."}
 	}
@@ -199,7 +199,7 @@ func (d describer) brief(t *tabular.Table) tableJSON {
 // table describes a table with the columns from offset on that fit in room.
 func (d describer) table(ctx context.Context, table *tabular.Table, offset, room int) tableJSON {
 	out, t := d.brief(table), opaque.Open(table)
-	out.Description, out.Aliases, out.Warnings = d.clip(t.Description), d.list(t.Aliases), d.list(append(d.warnings(t.Name), t.Caveats...))
+	out.Description, out.Aliases, out.Warnings = d.clip(t.Description), d.list(t.Aliases), d.list(append(d.warnings(t), t.Caveats...))
 	out.Title, out.ExcelName, out.Scale = d.clip(t.Title), d.clip(t.ExcelName), d.clip(t.ScaleNote)
 	out.Details, out.Footnotes = d.list(t.Details), d.list(t.Notes)
 	if t.Totals != nil {

@@ -27,8 +27,9 @@ type Outline struct {
 	FirstRow string `json:"first_row,omitempty"`
 }
 
-// NewOutline returns the outline of a table.
-func NewOutline(t *columnar.Table) Outline {
+// NewOutline returns the outline of a table. It reads the cells from parts,
+// which is the table itself or the tabs that it stacks.
+func NewOutline(t *columnar.Table, parts ...*columnar.Table) Outline {
 	o := Outline{Name: t.Name, Description: cmp.Or(t.Description, t.Title), Scoped: t.Scoped, Columns: make([]string, len(t.Columns))}
 	for i, c := range t.Columns {
 		o.Columns[i] = c.Name
@@ -37,11 +38,21 @@ func NewOutline(t *columnar.Table) Outline {
 		return o
 	}
 	o.Rows = t.Len
-	o.FirstRow = listFirst(t.Columns, func(c *columnar.Column) string { return toolkit.Clip(c.Cells().Value(0).String(), maxValueSize) })
-	if i := slices.IndexFunc(t.Columns, hasDates); i >= 0 {
-		if low, high := bounds(t.Columns[i].Cells()); !low.IsEmpty() {
-			o.Dates = fmt.Sprintf("%s from %.10s to %.10s", suggest.Quote(t.Columns[i].Name), low, high)
+	dates := slices.IndexFunc(t.Columns, hasDates)
+	var days []string
+	for _, part := range parts {
+		if o.FirstRow == "" && part.Len > 0 {
+			o.FirstRow = listFirst(part.Columns, func(c *columnar.Column) string { return toolkit.Clip(c.Cells().Value(0).String(), maxValueSize) })
 		}
+		for _, c := range part.Columns {
+			if dates >= 0 && c.Name == t.Columns[dates].Name && hasDates(c) {
+				low, high := bounds(c.Cells())
+				days = append(days, low.String(), high.String())
+			}
+		}
+	}
+	if days = slices.DeleteFunc(days, func(day string) bool { return day == "" }); len(days) > 0 {
+		o.Dates = fmt.Sprintf("%s from %.10s to %.10s", suggest.Quote(t.Columns[dates].Name), slices.Min(days), slices.Max(days))
 	}
 	return o
 }

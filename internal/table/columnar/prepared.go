@@ -1,0 +1,56 @@
+package columnar
+
+import (
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// A prepared table is one that was made from others, as "All tabs" and the
+// result of a recipe are. It keeps the layout of its first sheet, because a view
+// decides by that layout which columns may belong to a table alongside. A column
+// that was added has the SheetColumn of the one that it goes with.
+
+// IsPrepared reports whether t was made from other tables.
+func (t *Table) IsPrepared() bool { return t.Headed != nil }
+
+// Prepare returns a prepared copy of t, whose lists of columns and caveats the caller may change.
+func (t *Table) Prepare() *Table {
+	prepared := t.KeepColumns(func(*Column) bool { return true })
+	prepared.Headed, prepared.Caveats = t.HeadedColumns(), slices.Clone(t.Caveats)
+	return prepared
+}
+
+// IsHeaded reports whether c has a header in the sheet.
+func (c *Column) IsHeaded() bool {
+	return len(c.SectionFrom) == 0 && c.Name != "Column "+scalar.ColumnLetters(c.SheetColumn)
+}
+
+// HeadedColumns returns, in order, the sheet columns that have a header. For a
+// prepared table it includes those that have been dropped. It is never nil.
+func (t *Table) HeadedColumns() []int {
+	if t.IsPrepared() {
+		return t.Headed
+	}
+	headed := []int{}
+	for _, c := range t.Columns {
+		if c.IsHeaded() {
+			headed = append(headed, c.SheetColumn)
+		}
+	}
+	slices.Sort(headed)
+	return headed
+}
+
+// FirstHeaded returns the first sheet column that has a header, or 0 if none has.
+func (t *Table) FirstHeaded() int {
+	if headed := t.HeadedColumns(); len(headed) > 0 {
+		return headed[0]
+	}
+	return 0
+}
+
+// IsOnTab reports whether t is on a tab of its own workbook, or was stacked from a table on it.
+func (t *Table) IsOnTab(tab string) bool {
+	return tab != "" && (t.Tab == tab || slices.ContainsFunc(t.RowTabs, func(run TabRun) bool { return run.Source == "" && run.Tab == tab }))
+}

@@ -1,0 +1,285 @@
+package combine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+const (
+	// AllTabs is the name of the table that stacks a workbook's like tabs.
+	AllTabs = "All tabs"
+	// TabColumn is the name of its first column.
+	TabColumn = "Tab"
+	// IncompleteCaveat is among its caveats if a tab that may belong in it has
+	// other columns. It names no tab, so a view may show it.
+	IncompleteCaveat = "Some tabs that may belong in this table are not in it, because their columns differ. Counts and sums may be too low, so tell the user."
+)
+
+// A tab is a table of a workbook, and what its name and header say of it.
+type tab struct {
+	*columnar.Table
+	headers []string      // the keys of its headed columns' names, sorted
+	block   int           // how many earlier tables of its sheet have the same headers
+	period  scalar.Period // zero unless it is named for one
+}
+
+func (t *tab) sheet() string { return cmp.Or(t.Tab, t.Name) }
+
+// LikeTabs returns a stack for each set of tabs that belong together: three or
+// more with the same columns, or two that are named for periods. A tab that sums
+// or repeats the others is left out, and a caveat says so.
+//
+// A workbook's only such table is named [AllTabs]. If it has several, each is
+// named for its first tab, so that no name moves from one set to another.
+func LikeTabs(tables []*columnar.Table) (stacks []*columnar.Table) {
+	if len(tables) < 2 {
+		return nil
+	}
+	tabs := readTabs(tables)
+	groups := groupByHeaders(tabs)
+	taken := map[*tab]bool{}
+	for _, group := range groups {
+		if taken[group[0]] {
+			continue
+		}
+		group = withOtherPeriods(group, tabs, taken)
+		if t := stackGroup(group, tabs); t != nil {
+			stacks = append(stacks, t)
+			for _, member := range group {
+				taken[member] = true
+			}
+		}
+	}
+	names := make([]string, len(tables))
+	for i, t := range tables {
+		names[i] = t.Name
+	}
+	for _, t := range stacks {
+		if t.Name = AllTabs; len(stacks) > 1 || suggest.Find(AllTabs, names) >= 0 {
+			t.Name = AllTabs + " like " + t.Parts[0]
+		}
+	}
+	return stacks
+}
+
+func readTabs(tables []*columnar.Table) (tabs []*tab) {
+	blocks := map[string]int{}
+	for _, table := range tables {
+		t := &tab{Table: table}
+		for _, c := range table.Columns {
+			if c.IsHeaded() {
+				t.headers = append(t.headers, nameKey(c.Name))
+			}
+		}
+		if len(t.headers) == 0 || t.Scoped || t.IsPrepared() {
+			continue
+		}
+		slices.Sort(t.headers)
+		key := t.sheet() + "\x00" + strings.Join(t.headers, "\x00")
+		t.block, t.period = blocks[key], periodIn(t.sheet())
+		blocks[key]++
+		tabs = append(tabs, t)
+	}
+	return tabs
+}
+
+// groupByHeaders returns the sets of tabs that have the same headers, largest first.
+func groupByHeaders(tabs []*tab) (groups [][]*tab) {
+	places := map[string]int{}
+	for _, t := range tabs {
+		key := fmt.Sprint(t.block, "\x00", strings.Join(t.headers, "\x00"))
+		if _, known := places[key]; !known {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], t)
+	}
+	groups = slices.DeleteFunc(groups, func(group []*tab) bool { return len(group) < 2 })
+	slices.SortStableFunc(groups, func(a, b []*tab) int { return cmp.Compare(len(b), len(a)) })
+	return groups
+}
+
+// withOtherPeriods adds to a group of periods the tabs for other periods in
+// which someone has added or dropped a column, as happens over a year.
+func withOtherPeriods(group, tabs []*tab, taken map[*tab]bool) []*tab {
+	calendar, first := mainCalendar(group), group[0]
+	if calendar == 0 {
+		return group
+	}
+	members, periods := map[*tab]bool{}, map[scalar.Period]bool{}
+	for _, t := range group {
+		members[t], periods[t.period] = true, true
+	}
+	return slices.DeleteFunc(slices.Clone(tabs), func(t *tab) bool {
+		if members[t] {
+			return false
+		}
+		shared := sharedHeaders(t, first)
+		nested := shared == min(len(t.headers), len(first.headers)) && 2*shared > max(len(t.headers), len(first.headers))
+		return taken[t] || t.block != first.block || t.period.Calendar != calendar || periods[t.period] || !nested
+	})
+}
+
+func sharedHeaders(a, b *tab) (n int) {
+	for _, header := range a.headers {
+		if _, found := slices.BinarySearch(b.headers, header); found {
+			n++
+		}
+	}
+	return n
+}
+
+// mainCalendar returns the calendar of the shortest periods that two or more tabs are named for, or 0.
+func mainCalendar(group []*tab) scalar.Calendar {
+	counts := map[scalar.Calendar]int{}
+	for _, t := range group {
+		counts[t.period.Calendar]++
+	}
+	for _, calendar := range []scalar.Calendar{
+		scalar.Days, scalar.Weekdays, scalar.Weeks, scalar.WeekNumbers, scalar.Months, scalar.MonthNames,
+		scalar.Quarters, scalar.FiscalQuarters, scalar.QuarterNames, scalar.HalfYears, scalar.Years,
+	} {
+		if counts[calendar] >= 2 {
+			return calendar
+		}
+	}
+	return 0
+}
+
+// stackGroup returns the stack of a group's tabs, or nil if they do not belong together.
+func stackGroup(group, all []*tab) *columnar.Table {
+	calendar := mainCalendar(group)
+	if len(group) < 3 && calendar == 0 || areVersions(group) {
+		return nil
+	}
+	leftOut := findSummaries(group, calendar)
+	var (
+		parts   []Part
+		names   []string
+		reasons []string
+	)
+	for _, t := range group {
+		if reason := leftOut[t]; reason != "" {
+			reasons = append(reasons, fmt.Sprintf("%s, which %s", suggest.Quote(t.Name), reason))
+		} else {
+			parts, names = append(parts, Part{Table: t.Table, Label: t.sheet()}), append(names, t.Name)
+		}
+	}
+	if len(parts) < 2 {
+		return nil
+	}
+	column := TabColumn
+	if slices.ContainsFunc(group, func(t *tab) bool { return slices.Contains(t.headers, nameKey(TabColumn)) }) {
+		column = "From tab"
+	}
+	stack, err := Stack(column, parts)
+	if err != nil { // their scales differ, so no sum over them would be right
+		return nil
+	}
+	stack.Parts, stack.Description = names, "The rows of the tabs that have these columns, in one table."
+	if gaps := missingColumns(parts); gaps != "" {
+		stack.Caveats = append(stack.Caveats, gaps)
+	}
+	for _, t := range nearMisses(group, all, calendar) {
+		stack.Caveats = appendNew(stack.Caveats, IncompleteCaveat)
+		reasons = append(reasons, suggest.Quote(t.Name)+", which has other columns")
+	}
+	if reasons != nil {
+		stack.Caveats = append(stack.Caveats, "This table leaves out "+listFirst(reasons)+".")
+	}
+	return stack
+}
+
+// missingColumns returns a caveat that names the columns which only some parts have, or "".
+func missingColumns(parts []Part) string {
+	var gaps []string
+	for _, gap := range Gaps(parts) {
+		gaps = append(gaps, fmt.Sprintf("%s is not in %s", suggest.Quote(gap.Column), suggest.List(gap.Labels)))
+	}
+	if gaps == nil {
+		return ""
+	}
+	return "Some columns are empty where a tab lacks them: " + listFirst(gaps) + "."
+}
+
+// nearMisses returns the tabs that look as if they belong to a group, but have other columns.
+func nearMisses(group, all []*tab, calendar scalar.Calendar) []*tab {
+	sheets, periods := map[string]bool{}, map[scalar.Period]bool{}
+	for _, t := range group {
+		sheets[t.sheet()], periods[t.period] = true, true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(t *tab) bool {
+		if sheets[t.sheet()] || t.Len == 0 || isNamedAsSummary(t) {
+			return true
+		}
+		shared, most := sharedHeaders(t, group[0]), max(len(t.headers), len(group[0].headers))
+		anotherPeriod := calendar != 0 && t.period.Calendar == calendar && !periods[t.period]
+		return (!anotherPeriod || shared == 0) && 3*shared < 2*most
+	})
+}
+
+func listFirst(texts []string) string {
+	const most = 8
+	if len(texts) > most {
+		texts = append(texts[:most:most], fmt.Sprintf("and %d more", len(texts)-most))
+	}
+	return strings.Join(texts, "; ")
+}
+
+// nameWords returns the words of a tab's name, in lower case.
+func nameWords(name string) []string {
+	return strings.FieldsFunc(scalar.Fold(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// periodIn returns the period that the most words of a name spell, as in "Sales
+// Jan 2026" or "FY2026". It is zero if there is none.
+func periodIn(name string) scalar.Period {
+	if p, ok := scalar.ParsePeriod(scalar.Trim(name)); ok {
+		return scalar.Period{Calendar: p.Calendar, First: p.First, Last: p.Last}
+	}
+	const mostWords = 3
+	words := nameWords(name)
+	for n := min(len(words), mostWords); n > 0; n-- {
+		for from := 0; from+n <= len(words); from++ {
+			for _, separator := range []string{" ", "-"} {
+				if p, ok := scalar.ParsePeriod(strings.TrimPrefix(strings.Join(words[from:from+n], separator), "fy")); ok {
+					return scalar.Period{Calendar: p.Calendar, First: p.First, Last: p.Last}
+				}
+			}
+		}
+	}
+	return scalar.Period{}
+}
+
+// versionWords name tabs that give other figures for the same things, which must never be added up.
+var versionWords = strings.Fields(`budget budgeted actual actuals forecast plan planned target targets variance estimate projected
+	scenario case baseline optimistic pessimistic best worst upside downside draft revised final old new before after v1 v2 v3 v4 v5 version`)
+
+// areVersions reports whether two tabs of a group are named as different
+// versions of one table, as "Budget" and "Actual" are.
+func areVersions(group []*tab) bool {
+	kinds := map[string]bool{}
+	for _, t := range group {
+		words := nameWords(t.sheet())
+		var kind []string
+		for i, word := range words {
+			if slices.Contains(versionWords, word) && (word != "new" && word != "old" || i == len(words)-1) { // not New York
+				kind = append(kind, word)
+				if word == "scenario" || word == "version" || word == "case" {
+					kind = words
+					break
+				}
+			}
+		}
+		if kind != nil {
+			kinds[strings.Join(kind, " ")] = true
+		}
+	}
+	return len(kinds) > 1
+}

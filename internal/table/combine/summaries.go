@@ -1,0 +1,272 @@
+package combine
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// This file finds the tabs that would count rows twice if they were stacked with the rest.
+
+// The reasons for leaving a tab out. Each completes "..., which".
+const (
+	namedAsSummary = "is named as a summary"
+	namedAsCopy    = "is named as a copy or a template"
+	sumsOthers     = "sums other tabs"
+	repeatsOthers  = "repeats rows of other tabs"
+)
+
+var (
+	summaryWords = strings.Fields(`total totals summary overview consolidated combined master all overall grand ytd annual recap rollup
+		gesamt summe übersicht totaal totale resumen resumo résumé synthèse итого 合計 合计 总计 總計 汇总 集計`)
+	copyWords = strings.Fields(`copy backup template old draft duplicate`)
+)
+
+func isNamedAsSummary(t *tab) bool {
+	words := nameWords(t.sheet())
+	return slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains(summaryWords, word) && (word != "all" || len(words) == 1 || t.period.Calendar != 0 || strings.HasSuffix(words[len(words)-1], "data"))
+	})
+}
+
+func isNamedAsCopy(t *tab) bool {
+	words := nameWords(t.sheet())
+	return len(words) > 0 && (slices.Contains(copyWords, words[len(words)-1]) || words[0] == "copy" || words[0] == "template")
+}
+
+// findSummaries returns the reason for each tab that must stay out of a group's stack.
+//
+// If the group has a calendar, the first tab for each of its periods always
+// stays in: two months may well have the same rows, or add up to a third.
+func findSummaries(group []*tab, calendar scalar.Calendar) map[*tab]string {
+	leftOut := map[*tab]string{}
+	for reason, isNamed := range map[string]func(*tab) bool{namedAsSummary: isNamedAsSummary, namedAsCopy: isNamedAsCopy} {
+		// A word that most of the tabs have, as in "Jan totals", singles none out.
+		if named := slices.DeleteFunc(slices.Clone(group), func(t *tab) bool { return !isNamed(t) }); 2*len(named) <= len(group) {
+			for _, t := range named {
+				leftOut[t] = max(leftOut[t], reason)
+			}
+		}
+	}
+	var kept, suspects []*tab
+	seen := map[string]bool{}
+	for _, t := range group {
+		if leftOut[t] != "" || t.Len == 0 {
+			continue
+		}
+		// "Jan (2)" is what a spreadsheet names a copy of "Jan".
+		name := columnar.Unrepeated(t.sheet())
+		if kept = append(kept, t); calendar == 0 || t.period.Calendar != calendar || seen[name] {
+			suspects = append(suspects, t)
+		}
+		seen[name] = true
+	}
+	if len(suspects) == 0 {
+		return leftOut
+	}
+	c := newComparison(kept)
+	// A tab that holds the others goes before its parts can be taken for repeats of it.
+	slices.Reverse(suspects)
+	slices.SortStableFunc(suspects, func(a, b *tab) int { return cmp.Compare(b.Len, a.Len) })
+	for _, t := range suspects {
+		if c.isRepeat(t) {
+			leftOut[t] = repeatsOthers
+			c.drop(t)
+		}
+	}
+	for _, t := range suspects {
+		if leftOut[t] == "" && c.isSum(t) {
+			leftOut[t] = sumsOthers
+			c.drop(t)
+		}
+	}
+	return leftOut
+}
+
+// A comparison holds what is needed to compare the tabs of a group with each other.
+type comparison struct {
+	tabs   []*tab // those that are still in, in the workbook's order
+	rows   map[*tab][]uint64
+	counts map[uint64]int32 // for each row's hash, how many of the tabs hold it
+	sums   map[*tab]map[string]float64
+}
+
+// sampledRows bounds the rows that are compared. Above it, a row is compared if
+// its hash falls in a fixed share of all hashes, so every tab picks the same rows.
+const sampledRows = 1 << 14
+
+func newComparison(tabs []*tab) *comparison {
+	c := &comparison{tabs: tabs, rows: map[*tab][]uint64{}, counts: map[uint64]int32{}, sums: map[*tab]map[string]float64{}}
+	smallest := slices.MinFunc(tabs, func(a, b *tab) int { return cmp.Compare(a.Len, b.Len) }).Len
+	total := 0
+	for _, t := range tabs {
+		total += t.Len
+	}
+	share := math.MaxUint64 / uint64(max(1, min(total/sampledRows, smallest/64)))
+	for _, t := range tabs {
+		hashes := slices.DeleteFunc(hashRows(t), func(h uint64) bool { return h > share })
+		slices.Sort(hashes)
+		c.rows[t], c.sums[t] = slices.Clone(slices.Compact(hashes)), sumColumns(t)
+		for _, h := range c.rows[t] {
+			c.counts[h]++
+		}
+	}
+	return c
+}
+
+func (c *comparison) drop(t *tab) {
+	c.tabs = slices.DeleteFunc(c.tabs, func(other *tab) bool { return other == t })
+	for _, h := range c.rows[t] {
+		c.counts[h]--
+	}
+}
+
+// isRepeat reports whether other tabs hold nearly all of t's rows. A row or two
+// with a couple of cells, such as "Rent, 900", may be in two tabs by right.
+func (c *comparison) isRepeat(t *tab) bool {
+	const fewestCells = 6
+	repeated := 0
+	for _, h := range c.rows[t] {
+		if c.counts[h] > 1 {
+			repeated++
+		}
+	}
+	return repeated*len(t.headers) >= fewestCells && 10*repeated >= 9*len(c.rows[t])
+}
+
+// isSum reports whether t's totals are those of two or more other tabs added
+// up: of all the others, or of the ones that stand just before or after it.
+func (c *comparison) isSum(t *tab) bool {
+	at := slices.Index(c.tabs, t)
+	before, after := slices.Clone(c.tabs[:at]), c.tabs[at+1:]
+	slices.Reverse(before)
+	if len(c.tabs) > 2 && c.addsUp(t, slices.Concat(before, after)) {
+		return true
+	}
+	const longestRun = 31 // the days of a month
+	for _, side := range [][]*tab{before, after} {
+		for n := 2; n <= min(len(side), longestRun); n++ {
+			if c.addsUp(t, side[:n]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// addsUp reports whether the columns in which t's total is the sum of the parts'
+// are too many, or have too many digits, to agree by chance. Other columns may
+// hold prices or averages.
+func (c *comparison) addsUp(t *tab, parts []*tab) bool {
+	const enoughDigits = 4
+	digits := 0
+	for column, total := range c.sums[t] {
+		var sum float64
+		terms := 0
+		for _, p := range parts {
+			if term := c.sums[p][column]; term != 0 {
+				sum, terms = sum+term, terms+1
+			}
+		}
+		if terms >= 2 && total != 0 && math.Abs(sum-total) <= 1e-9*math.Abs(total) {
+			digits += significantDigits(total)
+		}
+	}
+	return digits >= enoughDigits || digits > 0 && (addsUpByRow(t, parts) || listsTabs(t, parts))
+}
+
+func significantDigits(f float64) int {
+	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(f), 'e', 8, 64), "e")
+	return len(strings.TrimRight(strings.Replace(mantissa, ".", "", 1), "0"))
+}
+
+// addsUpByRow reports whether t has two or more labels, and for each of them some column's sum is that of the parts.
+func addsUpByRow(t *tab, parts []*tab) bool {
+	own, others := map[[2]string]float64{}, map[[2]string]float64{}
+	addByLabel(own, t)
+	for _, p := range parts {
+		addByLabel(others, p)
+	}
+	agrees := map[string]bool{}
+	for key, sum := range own {
+		agrees[key[0]] = agrees[key[0]] || sum != 0 && math.Abs(others[key]-sum) <= 1e-9*math.Abs(sum)
+	}
+	return len(agrees) >= 2 && !slices.Contains(slices.Collect(maps.Values(agrees)), false)
+}
+
+// addByLabel adds t's numbers to sums, by the text in the row's first text column and by the column's name.
+func addByLabel(sums map[[2]string]float64, t *tab) {
+	labels := labelColumn(t)
+	for _, c := range t.Columns {
+		for row := 0; labels != nil && c.Type == scalar.Number && row < t.Len; row++ {
+			sums[[2]string{scalar.Fold(labels.Text(row)), nameKey(c.Name)}] += floatAt(c.Cells(), row)
+		}
+	}
+}
+
+// listsTabs reports whether t has a row named for each of the parts.
+func listsTabs(t *tab, parts []*tab) bool {
+	labels := labelColumn(t)
+	return labels != nil && !slices.ContainsFunc(parts, func(p *tab) bool {
+		return !slices.ContainsFunc(allRows(t.Len), func(row int32) bool { return sameName(labels.Text(int(row)), p.sheet()) })
+	})
+}
+
+func labelColumn(t *tab) *columnar.Cells {
+	if at := slices.IndexFunc(t.Columns, func(c *columnar.Column) bool { return c.Type == scalar.Text }); at >= 0 {
+		return t.Columns[at].Cells()
+	}
+	return nil
+}
+
+func sumColumns(t *tab) map[string]float64 {
+	sums := map[string]float64{}
+	for _, c := range t.Columns {
+		if c.Type != scalar.Number {
+			continue
+		}
+		cells, sum := c.Cells(), 0.0
+		for row := range t.Len {
+			sum += floatAt(cells, row)
+		}
+		sums[nameKey(c.Name)] = sum
+	}
+	return sums
+}
+
+func floatAt(cells *columnar.Cells, row int) float64 {
+	if cells.Floats != nil {
+		return cells.Floats[row]
+	}
+	return float64(cells.Int(row)) / float64(scalar.Pow10[cells.Scale])
+}
+
+// hashRows returns a hash of each row's cells, which does not depend on the order of the columns.
+func hashRows(t *tab) []uint64 {
+	hashes := make([]uint64, t.Len)
+	var spelling []byte
+	for _, c := range t.Columns {
+		if !c.IsHeaded() {
+			continue
+		}
+		cells, seed := c.Cells(), xxh3.HashString(nameKey(c.Name))
+		for row := range hashes {
+			if cells.IsValid(row) {
+				spelling = cells.AppendSpelling(spelling[:0], row)
+				hashes[row] += xxh3.HashSeed(spelling, seed)
+			}
+		}
+		for _, invalid := range cells.Invalid {
+			hashes[invalid.Row] += xxh3.HashStringSeed(invalid.Text, seed)
+		}
+	}
+	return hashes
+}

@@ -1,0 +1,29 @@
+package toolkit
+
+import (
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/tabular"
+)
+
+// Tables returns every table that a call can name: the dataset's own, and then "All tabs" if it has like tabs.
+func Tables(dataset *tabular.Dataset) []*tabular.Table {
+	return append(dataset.Tables(), dataset.Combined()...)
+}
+
+// Warnings returns the source's warnings about a table. Those of "All tabs" are
+// the warnings about its tabs, and each message names the tab.
+func Warnings(info *tabular.Info, t *columnar.Table) (warnings []tabular.Warning) {
+	for _, w := range info.Warnings {
+		switch {
+		case w.Table == t.Name:
+			warnings = append(warnings, w)
+		case slices.Contains(t.Parts, w.Table):
+			w.Message = "In " + suggest.Quote(w.Table) + ": " + w.Message
+			warnings = append(warnings, w)
+		}
+	}
+	return warnings
+}
