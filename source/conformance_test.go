@@ -184,7 +184,8 @@ func aReplicaFollows(t *testing.T, p place) {
 	succeed(t, p.update(t.Context(), writer, stock(2)))
 	serves(t, replica, 2, false, 2)
 	succeed(t, writer.Delete(t.Context()))
-	serves(t, replica, 2, true, 2)
+	isDeleted(t, writer)
+	isDeleted(t, replica)
 }
 
 func anOutageIsRetriedOrFlagged(t *testing.T, p place) {

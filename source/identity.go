@@ -1,13 +1,12 @@
 package source
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/fetch/stored"
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/tabular"
 )
@@ -21,11 +20,8 @@ func (o *Options) check(from *origin.Origin) error {
 	return o.Validate()
 }
 
-// hash returns an opaque name for some texts. Stores hold these, so it must not change.
-func hash(texts ...string) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%x", texts))
-	return fmt.Sprintf("%x", sum[:16])
-}
+// hash returns an opaque name for some texts.
+func hash(texts ...string) string { return stored.Hash(texts...) }
 
 func (o *Options) id(from *origin.Origin) string {
 	switch {
@@ -39,9 +35,9 @@ func (o *Options) id(from *origin.Origin) string {
 
 func (o *Options) storeName(from *origin.Origin) string {
 	if o.Key == "" {
-		return hash("address", from.Address)
+		return stored.NameOfAddress(from.Address)
 	}
-	return hash("key", o.Key)
+	return stored.NameOfKey(o.Key)
 }
 
 // identify adds to a dataset what its origin says of it, which is the same in

@@ -33,26 +33,6 @@ func Load(ctx context.Context, from *Origin, opts *Options) (*tabular.Dataset, e
 	return tabular.NewDataset(info, dataset.Tables()...), nil
 }
 
-// fetch reads an origin's tables. It gives the content, now used up, if it got that far.
-func fetch(ctx context.Context, from *origin.Origin, opts *Options, earlier *tabular.Dataset) (*tabular.Dataset, *origin.Content, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, nil, describe(from, err)
-	}
-	meter := opts.meter()
-	content, err := from.Fetch(ctx, meter)
-	if err != nil {
-		return nil, nil, describe(from, err)
-	}
-	dataset, err := read(ctx, content, opts, meter, earlier)
-	if err != nil {
-		return nil, content, describe(from, err)
-	}
-	return opts.identify(dataset, from, earlier), content, nil
-}
-
-// describe adds the origin to an error.
-func describe(from *origin.Origin, err error) error { return fmt.Errorf("%s: %w", from.Place, err) }
-
 // read turns content into tables, and closes its body. The earlier version,
 // which may be nil, settles what the cells leave open.
 func read(ctx context.Context, content *origin.Content, opts *Options, meter *grid.Meter, earlier *tabular.Dataset) (*tabular.Dataset, error) {

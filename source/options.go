@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"context"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -54,6 +55,10 @@ type Options struct {
 
 	// The rest is for a [Source], and [Load] ignores it.
 
+	// Check, if not nil, sees each new version before it answers, along with the
+	// version that it would replace, which is nil for the first. If it returns an
+	// error, the update fails with that error and [ErrRejected].
+	Check func(ctx context.Context, current, next *tabular.Dataset) error `json:"-"`
 	// MaxAge is how long a version answers before a call starts a refresh. Zero
 	// means a minute for a remote or [Stored] origin, and never for a file.
 	// Negative means never.

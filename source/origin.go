@@ -54,8 +54,8 @@ func Bytes(name string, data []byte) *Origin {
 }
 
 // Reader is a file that r gives, named as for [Bytes]. It can be read once.
-// The caller closes r. A Read that blocks holds up cancellation and
-// [Source.Close] until it returns, so give a network stream a deadline.
+// The caller closes r, which also ends a Read that was left blocked when a
+// context ended.
 func Reader(name string, r io.Reader) *Origin {
 	var used atomic.Bool
 	return upload(name, -1, func() (io.Reader, error) {
@@ -69,12 +69,55 @@ func Reader(name string, r io.Reader) *Origin {
 	})
 }
 
-// Stored is the version in Options.Store under Options.Key, which another
-// [Source] put there. Open it with that source's read options.
+// ErrUnchanged is what a [FetchFunc] returns for content that the source has.
+var ErrUnchanged = origin.ErrUnchanged
+
+// FetchFunc gets a file for [Func]. It returns the file's bytes, which the source
+// closes, and a tag that changes whenever they do, such as an ETag. The tag may
+// be empty. lastTag is that of the version that the source has, if any: if it is
+// still right, the function may return [ErrUnchanged] instead.
 //
-// A replica follows its writer this way: it looks for a newer version once
-// Options.MaxAge has passed, and never writes. A restarted host gets an upload
-// back this way, and becomes its writer with the next [Source.Replace].
+// Its errors may wrap [ErrDenied], [ErrLink] or [ErrUnavailable]. It must be
+// safe for concurrent use.
+type FetchFunc func(ctx context.Context, lastTag string) (body io.ReadCloser, tag string, err error)
+
+// Func is a remote file that a function fetches, such as one on S3 or behind
+// HTTPS. It is refreshed and stored like a link.
+//
+// The address, such as "s3://reports/prices.csv", tells the file from all others,
+// and must be the same after a restart. Its last element names the source, less
+// any query. No other part of it is shown or stored.
+func Func(address string, fetch FetchFunc) *Origin {
+	name, _, _ := strings.Cut(address, "?")
+	name = baseName(name)
+	fetchIfChanged := func(ctx context.Context, lastTag string) (*origin.Content, error) {
+		if fetch == nil {
+			return nil, errors.New("the function is nil")
+		}
+		body, tag, err := fetch(ctx, lastTag)
+		switch {
+		case errors.Is(err, ErrUnchanged) && lastTag == "":
+			return nil, errors.New("the function returned ErrUnchanged although it was given no tag")
+		case err != nil:
+			return nil, err
+		case body == nil:
+			return nil, errors.New("the function returned neither a body nor an error")
+		}
+		return &origin.Content{Name: name, Body: body, Size: -1, Stamp: tag}, nil
+	}
+	return opaque.Seal[Origin](&origin.Origin{
+		Name: name, Place: name, Address: "func:" + address, Remote: true, FetchIfChanged: fetchIfChanged,
+		Fetch: func(ctx context.Context, _ *grid.Meter) (*origin.Content, error) { return fetchIfChanged(ctx, "") },
+	})
+}
+
+// Stored is the version in Options.Store under Options.Key, which another
+// [Source] put there. A replica follows its writer this way, and looks for a
+// newer version once Options.MaxAge has passed. A restarted host gets an upload
+// back this way.
+//
+// The version of a file or a link needs the read options that it was made with.
+// An upload that is opened with other options is read again, and saved.
 func Stored() *Origin {
 	return opaque.Seal[Origin](&origin.Origin{
 		Place:  "the stored version",
@@ -85,9 +128,10 @@ func Stored() *Origin {
 	})
 }
 
+func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
 func upload(name string, size int64, open func() (io.Reader, error)) *Origin {
-	// A browser may send the whole path, and models see the name.
-	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	name = baseName(name) // A browser may send the whole path, and models see the name.
 	return opaque.Seal[Origin](&origin.Origin{
 		Name:  name,
 		Place: name,

@@ -1,8 +1,10 @@
 package source
 
 import (
+	"context"
 	"sync"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
@@ -11,8 +13,9 @@ import (
 const readingShare = 0.6
 
 // meter returns the meter of one load, on which the readers' progress fills
-// the first share.
-func (o *Options) meter() *grid.Meter {
+// the first share. Nothing is reported once ctx has ended, and a panic in the
+// host's Progress goes to abort.
+func (o *Options) meter(ctx context.Context, abort func(error)) *grid.Meter {
 	m := &grid.Meter{Limits: o.Limits.withDefaults()}
 	if o.Progress == nil {
 		return m
@@ -22,9 +25,11 @@ func (o *Options) meter() *grid.Meter {
 	m.Progress = func(done, total int64) {
 		mu.Lock()
 		defer mu.Unlock()
-		if share := min(1, readingShare*float64(done)/float64(max(total, 1))); share > reported {
+		if share := min(1, readingShare*float64(done)/float64(max(total, 1))); share > reported && ctx.Err() == nil {
 			reported = share
-			o.Progress(share)
+			if err := parallel.Try(func() error { o.Progress(share); return nil }); err != nil {
+				abort(err)
+			}
 		}
 	}
 	return m

@@ -9,16 +9,17 @@ import (
 type refresh struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
-	// settled closes once calls can see the outcome, and done once it is saved
-	// too. err is set by then.
+	// settled is closed once calls can see the outcome, and done once that has
+	// been saved too. err is set by then.
 	settled, done chan struct{}
 	err           error
+	saves         bool // whether it ends with a save
 
-	// The source's lock guards these. The deadline is fixed before calls see it.
-	deadline time.Time // calls wait no longer
-	waiters  int
-	needed   bool // by calls, so it outlives the callers of Refresh
-	asked    bool // by the host, so the origin is read whatever its stamp says
+	// The source's lock guards the rest. The deadline is set before calls see it.
+	deadline time.Time // after which calls no longer wait
+	waiters  int       // the callers of Refresh that are waiting
+	needed   bool      // whether tools are waiting, so that it outlives those callers
+	asked    bool      // whether the host called Refresh, which reads the origin whatever its stamp says
 }
 
 func (s *Source) newRefresh() *refresh {
@@ -30,9 +31,12 @@ func (s *Source) newRefresh() *refresh {
 // Refresh reads the origin again. Content that has not changed makes no new
 // version. After a failure the last good version goes on answering, marked stale.
 //
-// Once Refresh returns nil, the source has every edit made before the call. So
-// calls that find a refresh under way do not share it, but all share the next.
-// That stops when all of their contexts have ended, unless tools are waiting
+// Once Refresh returns nil, the source has every edit that its origin had before
+// the call. The origin of a replica is the store: it then has every version that
+// was saved before the call, but not an edit that its writer has yet to read.
+//
+// Calls that find a refresh under way do not share it, but all share the next.
+// That one stops when all of their contexts have ended, unless tools are waiting
 // for it too.
 func (s *Source) Refresh(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
@@ -62,7 +66,7 @@ func (s *Source) enqueue() (*refresh, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed() {
-		return nil, ErrClosed
+		return nil, s.closedErr()
 	}
 	if s.queued == nil {
 		s.queued = s.newRefresh()
@@ -102,14 +106,19 @@ func (s *Source) launch(r *refresh) {
 		defer close(r.done)
 		defer r.cancel(nil)
 		r.err = s.update(r)
-		s.handOver(r)
-		if r.err == nil {
+		// Unless the version waits for its save, a slow store holds up no later refresh.
+		if s.savesFirst() {
+			defer s.handOver(r)
+		} else {
+			s.handOver(r)
+		}
+		if r.saves {
 			r.err = s.save(r.asked || r == s.first)
 		}
 	})
 }
 
-// handOver ends r's turn, so that a slow store holds up no later refresh.
+// handOver ends r's turn, and starts the next refresh if one is waiting or due.
 func (s *Source) handOver(r *refresh) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -120,7 +129,11 @@ func (s *Source) handOver(r *refresh) {
 		s.launch(s.queued)
 	case r == s.first && s.stale && s.err == nil && isDue(s.due) && !s.closed():
 		catchUp := s.newRefresh()
-		catchUp.deadline = time.Now() // a restarted host answers at once
+		// A restarted host answers at once. A catalog reopens sources all the time,
+		// so its calls wait as they would for any refresh.
+		if s.storage.Complete == nil {
+			catchUp.deadline = time.Now()
+		}
 		s.launch(catchUp)
 	}
 }

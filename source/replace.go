@@ -5,7 +5,9 @@ import (
 	"errors"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/fetch/stored"
 	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/parallel"
 )
 
 // replacement is one call of Replace.
@@ -14,11 +16,15 @@ type replacement struct {
 	with   *Origin
 }
 
+var errNotAFile = errors.New("source: only a file can be replaced, and only by a file; refresh this source, or add a new source")
+
 // Replace makes another file the source's origin, and returns once its tables
-// answer. It must have the format of the file that it replaces. If it cannot be
-// read, the source keeps its origin and version, and is [Failed].
+// answer and the store, if there is one, has them. The file must have the format
+// of the one that it replaces. If it cannot be read, the source keeps its origin
+// and version, and is [Failed].
 //
-// Of replacements that overlap, the last to start that succeeds stands.
+// Of replacements that overlap on one source, the last to start that succeeds
+// stands. Of those on several replicas, the last to be saved does.
 func (s *Source) Replace(ctx context.Context, with *Origin) error {
 	from := opaque.Open(with)
 	if from == nil {
@@ -28,32 +34,29 @@ func (s *Source) Replace(ctx context.Context, with *Origin) error {
 	if err != nil {
 		return err
 	}
-	defer s.running.Done()
+	defer s.endReplacement()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(s.ctx, func() { cancel(ErrClosed) })()
 
-	select {
-	case <-s.consulted: // so that version numbers go on from the store's
-	case <-ctx.Done():
-	}
-	s.mu.Lock()
-	last := s.good
-	s.mu.Unlock()
-	next, err := s.load(ctx, from, last)
-	if err := s.endReplacement(this, last, next, err); err != nil {
+	var next *version
+	err = parallel.Try(func() (err error) {
+		next, err = s.loadReplacement(ctx, from)
+		return err
+	})
+	if err := s.adopt(this, next, err); err != nil || s.storage == nil {
 		return err
 	}
-	if s.keeper == nil {
-		return nil
-	}
-	// The version is in use, so a restart must find it even if the caller has gone.
+	// The version is accepted, so a restart must find it even if the caller has gone.
 	saved := make(chan error, 1)
 	s.running.Go(func() { saved <- s.save(true) })
 	select {
 	case err := <-saved:
 		return err
 	case <-ctx.Done():
+		if s.closed() { // The save is about to end, and may have been what closed the source.
+			return <-saved
+		}
 		return notSaved(context.Cause(ctx))
 	}
 }
@@ -63,9 +66,9 @@ func (s *Source) beginReplacement(with *Origin) (replacement, error) {
 	defer s.mu.Unlock()
 	switch from := opaque.Open(with); {
 	case s.closed():
-		return replacement{}, ErrClosed
+		return replacement{}, s.closedErr()
 	case s.from.Remote || from.Remote || from.Stored:
-		return replacement{}, errors.New("source: only a file can be replaced, and only by a file; refresh this source, or add a new source")
+		return replacement{}, errNotAFile
 	}
 	s.running.Add(1)
 	s.replacing++
@@ -73,17 +76,75 @@ func (s *Source) beginReplacement(with *Origin) (replacement, error) {
 	return replacement{s.replacements, with}, nil
 }
 
-func (s *Source) endReplacement(this replacement, last *version, next *outcome, err error) error {
+func (s *Source) endReplacement() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.replacing--
-	if err == nil {
-		err = checkFormat(opaque.Open(this.with), s.good, next)
+	s.running.Done()
+}
+
+// loadReplacement reads a file as the successor of the newest version, which a
+// replica may have saved without this source's knowing.
+func (s *Source) loadReplacement(ctx context.Context, from *origin.Origin) (*version, error) {
+	select {
+	case <-s.consulted:
+	case <-ctx.Done():
+	}
+	s.mu.Lock()
+	last, base, follows, unsaved := s.latest(), s.seen, s.from.Stored, s.saving.unsaved != nil
+	s.mu.Unlock()
+	own := last
+
+	// If the store cannot be read now, the save will say so.
+	if current := s.peek(ctx, base); current != nil {
+		switch {
+		case base != nil && current.Generation > base.Generation && (current.IsDeleted() || !follows):
+			return nil, ErrDeleted
+		case current.Remote && follows:
+			return nil, errNotAFile
+		case current.Dataset != nil && !unsaved && (follows || last != nil):
+			last = versionIn(current)
+		}
+		base = current
+	}
+	next, err := s.loadSuccessor(ctx, from, last)
+	if err != nil {
+		return nil, err
+	}
+	next.cause, next.base = replaced, base
+	if own != nil && !own.Uploaded {
+		next.ReplacedDigest = own.Digest
+	}
+	return next, nil
+}
+
+// peek returns the source's record, or nil if there is no store or it fails.
+func (s *Source) peek(ctx context.Context, known *stored.Record) *stored.Record {
+	if s.storage == nil {
+		return nil
+	}
+	record, _ := s.storage.read(ctx, known)
+	return record
+}
+
+// adopt accepts what a replacement has read, unless a later one stands already,
+// or else notes its error.
+func (s *Source) adopt(this replacement, next *version, err error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	// Another update may have landed meanwhile.
+	if latest := s.latest(); err == nil && latest != nil && latest.dataset != next.previous && !s.from.Stored {
+		if !next.keepIfEqual(latest) {
+			err = checkFormat(latest.dataset, next)
+		}
 	}
 	switch {
 	case s.closed():
-		return ErrClosed
-	case this.number < s.adopted && err == nil:
+		return s.closedErr()
+	case errors.Is(err, ErrDeleted):
+		s.markDeleted()
+		return err
+	case err == nil && this.number < s.adopted:
 		return ErrSuperseded
 	case err != nil:
 		if this.number > max(s.adopted, s.refused.number) {
@@ -91,20 +152,16 @@ func (s *Source) endReplacement(this replacement, last *version, next *outcome, 
 		}
 		return err
 	}
-	if s.good != last { // another update landed meanwhile
-		next.keepIfEqual(s.good)
+	if s.refused.number < this.number {
+		s.err, s.refused = nil, replacement{}
 	}
-	laterErr, later := s.err, s.refused
 	s.from, s.adopted = opaque.Open(this.with), this.number
-	s.publish(next)
-	if later.number > this.number {
-		s.err, s.refused = laterErr, later
-	}
+	s.accept(next)
 	return nil
 }
 
 // Retry repeats the update that failed: the replacement if it was one, and
-// otherwise a refresh.
+// otherwise a refresh, which also repeats a save that failed.
 func (s *Source) Retry(ctx context.Context) error {
 	s.mu.Lock()
 	with := s.refused.with
@@ -113,15 +170,4 @@ func (s *Source) Retry(ctx context.Context) error {
 		return s.Replace(ctx, with)
 	}
 	return s.Refresh(ctx)
-}
-
-func checkFormat(from *origin.Origin, last *version, next *outcome) error {
-	if last == nil || from.Remote || from.Stored {
-		return nil
-	}
-	was, is := last.Dataset.Info().Format, next.Dataset.Info().Format
-	if was == is {
-		return nil
-	}
-	return origin.Errorf(ErrFormatChanged, "source: %s is %s and cannot replace %s; add it as a new source", from.Place, is, was)
 }

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/fetch/stored"
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/table/snapshot"
 	"github.com/rowcall/rowcall/tabular"
@@ -17,17 +19,22 @@ import (
 
 // The errors of a [Source], for use with [errors.Is].
 var (
-	// ErrFormatChanged refuses a file of another format than the one it would replace.
+	// ErrFormatChanged means that a file has another format than the one that it would replace.
 	ErrFormatChanged = errors.New("a file can be replaced only by one of its format")
+	// ErrRejected means that Options.Check refused a new version.
+	ErrRejected = errors.New("the new version was rejected")
 	// ErrSuperseded means that a later replacement finished first, and stands.
 	ErrSuperseded = errors.New("source: a later replacement has taken this one's place")
-	// ErrNotSaved means that the new version is being served, but that the store does not have it.
-	ErrNotSaved = errors.New("the version is in use but could not be saved")
+	// ErrNotSaved means that the new tables are being served, but that the store does not have them yet.
+	ErrNotSaved = errors.New("the new version could not be saved")
 	// ErrSnapshot means that what the store holds is damaged, of a later format,
 	// or was made from another origin or with other read options.
 	ErrSnapshot = snapshot.ErrUnreadable
-	// ErrClosed refuses an update of a closed source.
+	// ErrClosed means that the source is closed, and cannot be updated.
 	ErrClosed = errors.New("source: the source is closed")
+	// ErrDeleted means that this source, or another with its store and key, was
+	// deleted. It wraps [fs.ErrNotExist].
+	ErrDeleted = origin.Errorf(fs.ErrNotExist, "source: the source was deleted")
 )
 
 const (
@@ -39,8 +46,8 @@ const (
 // tools stay connected to it, and answer from its last good version during an
 // update and after a failed one. It is safe for concurrent use.
 //
-// A source does nothing between calls. The first call after its maximum age
-// starts a refresh.
+// The first call after its maximum age starts a refresh. Between calls a source
+// does nothing, except to retry a save that has failed.
 type Source struct {
 	opts Options
 	// ctx ends with Close, and running counts the goroutines that it ends.
@@ -48,40 +55,41 @@ type Source struct {
 	cancel  context.CancelCauseFunc
 	running sync.WaitGroup
 	first   *refresh
-	// consulted closes once the first refresh has looked in the store.
+	// consulted is closed once the first refresh has looked in the store.
 	consulted  chan struct{}
-	keeper     *keeper // nil with no store
+	storage    *storage // nil with no store
 	unreadable unreadable
 	serving    atomic.Pointer[serving]
 
 	mu       sync.Mutex
 	from     *origin.Origin
-	good     *version         // nil before the first
-	served   *tabular.Dataset // what the datasets being served were made from
-	floor    int              // the highest version number that the store has had
+	good     *version         // the version that answers, or nil
+	served   *tabular.Dataset // the dataset that those in serving were made from
 	approved bool
-	due      time.Time // zero for never
+	due      time.Time // of the next refresh, or zero for never
 	stale    bool
+	deleted  bool
 	err      error // of the last update
 
 	// One refresh runs at a time, and at most one waits for it.
 	active, queued *refresh
-	// Replacements are numbered as they start. adopted gave the origin.
-	replacements, adopted, replacing int
-	refused                          replacement // the last update, if that was a replacement and failed
+	// Replacements are numbered in the order in which they start.
+	replacements int         // the last number given out
+	adopted      int         // the number of the replacement that set from
+	replacing    int         // how many are running
+	refused      replacement // the last update, if that was a replacement and failed
 
-	saveInLine           bool // a save is waiting for the store, and will take the latest version
-	storeErr, restoreErr error
+	seen       *stored.Record // the last record that the source agreed with, or nil
+	restoreErr error
+	saving     saving
 }
-
-// version is the tables of one version, and how they came to be.
-type version = snapshot.Snapshot
 
 // serving is what calls read without a lock.
 type serving struct {
 	// now is for any call before due, and overdue for one that gave up waiting.
-	// Both are nil before the first version.
+	// Both are nil while there is no version, and notReady is then the error.
 	now, overdue *tabular.Dataset
+	notReady     error
 	due          time.Time
 }
 
@@ -130,7 +138,7 @@ func (s *Source) configure(opts *Options) error {
 	case s.opts.Store != nil && s.opts.Key == "" && s.from.Address == "":
 		return fmt.Errorf("source: set Options.Key, since nothing else tells %s from other sources in the store", s.from.Place)
 	case s.opts.Store != nil:
-		s.keeper = newKeeper(&s.opts, s.from)
+		s.storage = newStorage(&s.opts, s.from)
 	}
 	s.approved, s.opts.MaxWait = s.opts.Approved, cmp.Or(s.opts.MaxWait, defaultMaxWait)
 	if report := s.opts.Progress; report != nil {
@@ -154,9 +162,12 @@ func (s *Source) Wait(ctx context.Context) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.good == nil {
+		return cmp.Or(s.err, s.first.err)
+	}
 	// An upload that was not saved would be lost with the process.
-	if s.good == nil || errors.Is(s.first.err, ErrNotSaved) && s.from.Address == "" && s.storeErr != nil {
-		return s.first.err
+	if unsaved := s.saving.unsaved; unsaved != nil && unsaved.Uploaded && unsaved.cause == readOrigin {
+		return s.saving.err
 	}
 	return nil
 }
@@ -164,8 +175,8 @@ func (s *Source) Wait(ctx context.Context) error {
 // Dataset returns the last good version. If that has passed its maximum age, a
 // refresh starts, and the call waits for it until it has run for
 // Options.MaxWait; the dataset is marked stale if that was not enough. Before
-// the first good version the error is [tabular.ErrNotReady], and
-// [Source.Status] says why.
+// the first good version, and once the source is deleted, the error is
+// [tabular.ErrNotReady], and [Source.Status] says why.
 func (s *Source) Dataset(ctx context.Context) (*tabular.Dataset, error) {
 	if s == nil {
 		return nil, tabular.ErrNotReady
@@ -180,7 +191,7 @@ func (s *Source) Dataset(ctx context.Context) (*tabular.Dataset, error) {
 	}
 	switch v := s.serving.Load(); {
 	case v.now == nil:
-		return nil, tabular.ErrNotReady
+		return nil, v.notReady
 	case isDue(v.due) && (!settled || s.closed()):
 		return v.overdue, nil
 	default:
@@ -190,26 +201,37 @@ func (s *Source) Dataset(ctx context.Context) (*tabular.Dataset, error) {
 
 func (s *Source) closed() bool { return s.ctx.Err() != nil }
 
+// closedErr is the error for an update of a closed source. The caller holds the lock.
+func (s *Source) closedErr() error {
+	if s.deleted {
+		return origin.Errorf(ErrClosed, "%w", ErrDeleted)
+	}
+	return ErrClosed
+}
+
 func isDue(due time.Time) bool { return !due.IsZero() && time.Until(due) <= 0 }
 
 // serve hands the source's state to calls. The caller holds the lock.
 func (s *Source) serve() {
-	next := &serving{due: s.due}
+	next := &serving{due: s.due, notReady: tabular.ErrNotReady}
+	if s.deleted {
+		next.notReady = fmt.Errorf("%w: %w", tabular.ErrNotReady, ErrDeleted)
+	}
 	if s.good != nil {
 		// Each dataset is made once, so that its pointer changes only when it does.
 		before := s.serving.Load()
 		marked := func(stale bool) *tabular.Dataset {
-			info := s.good.Dataset.Info()
+			info := s.good.dataset.Info()
 			info.Stale, info.Approved = stale, s.approved
 			for _, d := range []*tabular.Dataset{before.now, before.overdue} {
-				if d != nil && s.served == s.good.Dataset && d.Info().Stale == stale && d.Info().Approved == s.approved {
+				if d != nil && s.served == s.good.dataset && d.Info().Stale == stale && d.Info().Approved == s.approved {
 					return d
 				}
 			}
-			return tabular.NewDataset(info, s.good.Dataset.Tables()...)
+			return tabular.NewDataset(info, s.good.dataset.Tables()...)
 		}
 		next.now, next.overdue = marked(s.stale), marked(true)
-		s.served = s.good.Dataset
+		s.served = s.good.dataset
 	}
 	s.serving.Store(next)
 }
@@ -223,8 +245,8 @@ func (s *Source) SetApproved(approved bool) {
 	s.serve()
 }
 
-// Close ends any update and waits for that. The last good version
-// goes on answering, but is never updated. The error is always nil.
+// Close ends any update or save. The last good version goes on answering, but
+// is never updated. The error is always nil.
 func (s *Source) Close() error {
 	s.mu.Lock()
 	s.cancel(ErrClosed)
@@ -233,14 +255,40 @@ func (s *Source) Close() error {
 	return nil
 }
 
-// Delete closes the source and removes its version from the store.
+// Delete closes the source, drops its tables and removes them from the store.
+// Its tools answer not_ready from then on, and so do those of its replicas once
+// they have refreshed. No source that is open now can save it again. After an
+// error, call Delete again.
 func (s *Source) Delete(ctx context.Context) error {
 	_ = s.Close()
-	if s.keeper == nil {
+	s.mu.Lock()
+	seen, follows := s.seen, s.from.Stored
+	s.markDeleted()
+	s.mu.Unlock()
+	// Without a key, a link's record belongs to those who can read the link.
+	if s.storage == nil || s.storage.needsProof && !s.storage.proven.Load() {
 		return nil
 	}
-	if err := s.keeper.delete(ctx); err != nil {
+	err := s.storage.Erase(ctx, func(current *stored.Record) bool {
+		// A source that was added since an earlier deletion is not this one.
+		return follows || seen == nil || seen.Generation >= current.Generation
+	})
+	if err != nil {
 		return fmt.Errorf("source: deleting the stored version: %w", err)
 	}
 	return nil
+}
+
+// markDeleted drops the source's tables. A replica goes on watching the store,
+// in case its key is used again. The caller holds the lock.
+func (s *Source) markDeleted() {
+	s.good, s.served, s.saving.unsaved = nil, nil, nil
+	s.deleted, s.stale, s.err, s.refused = true, false, ErrDeleted, replacement{}
+	if s.seen != nil {
+		s.seen = s.seen.Without(stored.Whole)
+	}
+	if !s.from.Stored {
+		s.cancel(ErrClosed)
+	}
+	s.schedule(time.Now(), s.maxAge())
 }

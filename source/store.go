@@ -2,24 +2,24 @@ package source
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
+
+	"github.com/rowcall/rowcall/internal/fetch/stored"
 )
 
 // Store keeps each source's last good version, so that it survives a restart
 // and replicas can follow it. [Dir] is one. Names are made of ASCII letters,
-// digits and dots. A source has one writer, and any number of readers.
+// digits and dots. The methods must be safe for concurrent use.
 //
-// A store holds whole tables unencrypted, and what it gives back is trusted
-// once its checksum is right: guard it as you would the spreadsheets.
+// These three methods are enough for one process that writes and any number
+// that read. For several to write, a store must also be a [ConditionalStore]
+// or a [LockingStore].
+//
+// A store holds whole tables and uploaded files unencrypted, and what it gives
+// back is trusted once its checksum is right: guard it as you would the spreadsheets.
 type Store interface {
 	// Get opens what was last put under a name. The caller may close it before
-	// its end. If there is nothing, the error wraps [fs.ErrNotExist].
+	// its end. If there is nothing, the error wraps [io/fs.ErrNotExist].
 	Get(ctx context.Context, name string) (io.ReadCloser, error)
 	// Put replaces what is under a name, atomically: whenever it fails or the
 	// process dies, Get gives all of the old data or all of the new.
@@ -28,87 +28,34 @@ type Store interface {
 	Delete(ctx context.Context, name string) error
 }
 
-// Dir is a [Store] in the folder at this path, which is made when first
-// needed. Only the process's user can read what it writes.
-type Dir string
+// ErrConflict is what [ConditionalStore.PutIf] returns if its condition does not hold.
+var ErrConflict = stored.ErrConflict
 
-func (d Dir) path(name string) (string, error) {
-	if d == "" || !filepath.IsLocal(name) || filepath.Base(name) != name {
-		return "", fmt.Errorf("source: no file %q can be in the store %q", name, string(d))
-	}
-	return filepath.Join(string(d), name), nil
+// ConditionalStore is a store whose writers coordinate by conditional writes, as
+// object storage and databases allow.
+type ConditionalStore interface {
+	Store
+	// PutIf is Put on a condition, which it checks in the same atomic step: the
+	// data under the name starts with prefix or, if prefix is nil, there is no
+	// data. Otherwise the error wraps [ErrConflict]. A prefix has at most 40
+	// bytes, and no two writes start with the same 40.
+	PutIf(ctx context.Context, name string, data, prefix []byte) error
 }
 
-// Get implements [Store].
-func (d Dir) Get(_ context.Context, name string) (io.ReadCloser, error) {
-	path, err := d.path(name)
-	if err != nil {
-		return nil, err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	return file, nil
+// LockingStore is a store whose writers coordinate by locks.
+type LockingStore interface {
+	Store
+	// Lock waits until no other caller, in any process, has the lock of a name.
+	// It does not hold up the store's other methods. A lock lasts until unlock is
+	// called or its process dies.
+	Lock(ctx context.Context, name string) (unlock func(), err error)
 }
 
-// Put implements [Store]. It writes a draft, syncs it and renames it.
-func (d Dir) Put(ctx context.Context, name string, data []byte) error {
-	path, err := d.path(name)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Join(string(d), drafts), 0o700); err != nil {
-		return err
-	}
-	if err := d.removeDrafts(name); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Join(string(d), drafts), name+"-*")
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Sync(), draft.Close(), ctx.Err()); err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
-		return err
-	}
-	if folder, err := os.Open(string(d)); err == nil {
-		_ = folder.Sync() // makes the rename last through a power cut, where the system can
-		_ = folder.Close()
-	}
-	return nil
-}
-
-// Delete implements [Store].
-func (d Dir) Delete(_ context.Context, name string) error {
-	path, err := d.path(name)
-	if err != nil {
-		return err
-	}
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return d.removeDrafts(name)
-}
-
-// drafts is the folder for files that are being written.
-const drafts = ".drafts"
-
-// removeDrafts removes what a killed writer left behind.
-func (d Dir) removeDrafts(name string) error {
-	folder := filepath.Join(string(d), drafts)
-	entries, err := os.ReadDir(folder)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), name+"-") {
-			_ = os.Remove(filepath.Join(folder, entry.Name())) // at worst it stays until the next Put
-		}
-	}
-	return err
+// ListingStore is a store that can list its names. A catalog with several
+// writers needs one.
+type ListingStore interface {
+	Store
+	// List returns the names that start with prefix. Each comes with a tag that
+	// changes whenever its data does, or with "" where that cannot be told.
+	List(ctx context.Context, prefix string) (tags map[string]string, err error)
 }

@@ -42,6 +42,10 @@ func (m *memoryStore) Get(_ context.Context, name string) (io.ReadCloser, error)
 func (m *memoryStore) Put(_ context.Context, name string, data []byte) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	return m.put(name, data)
+}
+
+func (m *memoryStore) put(name string, data []byte) error {
 	if m.broken {
 		return errors.New("the disk is full")
 	}
@@ -53,6 +57,24 @@ func (m *memoryStore) Put(_ context.Context, name string, data []byte) error {
 }
 
 func (m *memoryStore) Delete(context.Context, string) error { return errors.ErrUnsupported }
+
+func (m *memoryStore) setBroken(broken bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.broken = broken
+}
+
+// conditionalStore is a memoryStore that several can write to.
+type conditionalStore struct{ *memoryStore }
+
+func (c conditionalStore) PutIf(_ context.Context, name string, data, prefix []byte) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if old, exists := c.objects[name]; exists != (prefix != nil) || !bytes.HasPrefix(old, prefix) {
+		return source.ErrConflict
+	}
+	return c.put(name, data)
+}
 
 func onlySnapshot(t *testing.T, dir string) (path string, data []byte) {
 	paths, _ := filepath.Glob(filepath.Join(dir, "*.snapshot"))
@@ -93,10 +115,10 @@ func TestDamagedSnapshotIsReportedAndNeverServed(t *testing.T) {
 
 	refused(whole[:len(whole)-1], "cut off")
 	s := openSource(t, p.put(stock(2)), opts)
-	if serves(t, s, 1, false, 2); !errors.Is(s.Status().RestoreErr, source.ErrSnapshot) {
+	if serves(t, s, 2, false, 2); !errors.Is(s.Status().RestoreErr, source.ErrSnapshot) {
 		t.Errorf("status is %+v", s.Status())
 	}
-	serves(t, openSource(t, source.Stored(), opts), 1, false, 2)
+	serves(t, openSource(t, source.Stored(), opts), 2, false, 2)
 }
 
 func TestSnapshotOfAnotherSourceIsNotServed(t *testing.T) {
@@ -148,23 +170,22 @@ func TestRestartWithAFileThatIsGoneOrSwapped(t *testing.T) {
 func TestUploadSurvivesARestart(t *testing.T) {
 	store := &memoryStore{broken: true}
 	opts := &source.Options{Store: store, Key: "stock"}
-	upload := func(n int) *source.Origin { return source.Bytes("Stock.csv", []byte(stock(n))) }
 	if _, err := source.Open(t.Context(), upload(1), &source.Options{Store: store}); err == nil || !strings.Contains(err.Error(), "Options.Key") {
 		t.Errorf("with no key: %v", err)
 	}
 	if _, err := source.Open(t.Context(), upload(1), opts); !errors.Is(err, source.ErrNotSaved) {
 		t.Errorf("with a full disk: %v", err)
 	}
-	store.broken = false
+	store.setBroken(false)
 	id := serves(t, openSource(t, upload(1), opts), 1, false, 1).Info().ID
 
 	s := openSource(t, source.Stored(), opts)
-	store.broken = true
+	store.setBroken(true)
 	if err := s.Replace(t.Context(), upload(2)); !errors.Is(err, source.ErrNotSaved) || s.Status().SaveErr == nil {
 		t.Errorf("with a full disk: %v, %+v", err, s.Status())
 	}
 	serves(t, s, 2, false, 2)
-	store.broken = false
+	store.setBroken(false)
 	succeed(t, s.Retry(t.Context()))
 	if serves(t, openSource(t, source.Stored(), opts), 2, false, 2).Info().ID != id || s.Status().SaveErr != nil {
 		t.Errorf("the ID changed, or the status is %+v", s.Status())
@@ -172,14 +193,14 @@ func TestUploadSurvivesARestart(t *testing.T) {
 }
 
 func TestVersionsGoOnFromAnUploadReadWithOtherOptions(t *testing.T) {
-	opts, upload := source.Options{Store: &memoryStore{}, Key: "stock"}, source.Bytes("Stock.csv", []byte(stock(1)))
-	openSource(t, upload, &opts)
+	opts := source.Options{Store: &memoryStore{}, Key: "stock"}
+	openSource(t, upload(1), &opts)
 	opts.Locale = "de"
 	s, err := source.Start(t.Context(), source.Stored(), &opts)
 	succeed(t, err)
 	defer func() { _ = s.Close() }()
-	succeed(t, s.Replace(t.Context(), upload))
-	serves(t, s, 2, false, 1)
+	succeed(t, s.Replace(t.Context(), upload(2)))
+	serves(t, s, 2, false, 2)
 }
 
 func TestReplicaSaysWhenItsWriterFallsBehind(t *testing.T) {

@@ -1,29 +1,19 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"slices"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
-	"github.com/rowcall/rowcall/internal/table/snapshot"
-	"github.com/rowcall/rowcall/tabular"
+	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
-// outcome is what an update found. Its dataset is the last version's own if
-// nothing changed, and otherwise has no version number yet.
-type outcome struct {
-	version
-	// once is set if the origin will never give anything else.
-	once bool
-	// behind is set if a stored version's writer has stopped checking its origin.
-	behind bool
-}
-
-// unreadable remembers content that made no tables, so that it is not read
+// unreadable remembers content that made no version, so that it is not read
 // again until it changes. Only the active refresh uses it.
 type unreadable struct {
 	from  *origin.Origin
@@ -31,167 +21,167 @@ type unreadable struct {
 	err   error
 }
 
-// update does the work of a refresh.
+// update does the work of a refresh, up to the save.
 func (s *Source) update(r *refresh) error {
 	s.mu.Lock()
-	from, adopted, last := s.from, s.adopted, s.good
-	s.mu.Unlock()
-	var (
-		next *outcome
-		err  error
-	)
-	switch {
-	case from.Stored:
-		next, err = s.keeper.follow(r.ctx, from, last)
-	case r == s.first:
-		if last = s.restore(r.ctx, from); last != nil && from.Remote {
-			return nil
-		}
-		fallthrough
-	default:
-		next, err = s.check(r, from, last)
+	from, adopted, last, unsaved := s.from, s.adopted, s.latest(), s.saving.unsaved != nil
+	if from.Stored && unsaved { // The store is behind this source, and not the other way round.
+		defer s.mu.Unlock()
+		s.schedule(time.Now(), s.maxAge())
+		r.saves = true
+		return nil
 	}
+	s.mu.Unlock()
+
+	var next *version
+	err := parallel.Try(func() (err error) {
+		switch {
+		case r == s.first:
+			next, last, err = s.start(r, from)
+		case from.Stored:
+			next, err = s.follow(r.ctx, last)
+		default:
+			next, err = s.check(r, from, last)
+		}
+		return err
+	})
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if from.Stored && next != nil {
-		s.floor = max(s.floor, next.Dataset.Info().Version)
-	}
-	if r == s.first && from.Stored {
-		close(s.consulted)
-	}
-	if err == nil {
-		err = checkFormat(from, s.good, next)
-	}
 	switch {
 	case s.closed():
-		return ErrClosed
-	case adopted != s.adopted: // a replacement has made this refresh moot
+		return s.closedErr()
+	case adopted != s.adopted: // A replacement has made this refresh moot.
+		return nil
+	case err == nil && next == nil: // start has published the stored version.
 		return nil
 	case err == nil:
-		s.publish(next)
+		s.err, s.refused = nil, replacement{}
+		s.accept(next)
+		r.saves = next.cause != restored
 		return nil
-	}
-	if r == s.first && from.Address != "" {
-		s.good = last // the file's last good version, from the store
+	case errors.Is(err, ErrDeleted):
+		s.markDeleted()
+		return err
+	case r == s.first && from.Address != "" && !from.Remote:
+		s.good = last // The file's last good version comes from the store.
+	case errors.Is(err, ErrDenied) && from.Remote && s.storage != nil && !s.storage.proven.Load():
+		s.good, s.served = nil, nil // The stored version was read with another's access.
 	}
 	s.err, s.refused, s.stale = err, replacement{}, true
 	s.schedule(time.Now(), min(s.maxAge(), defaultMaxAge))
 	return err
 }
 
-// restore returns the stored version if it is of this origin, read this way. A
-// remote origin's answers at once; a file's only once the file is seen to be
-// unchanged, or unreadable.
-func (s *Source) restore(ctx context.Context, from *origin.Origin) *version {
-	defer close(s.consulted)
-	if s.keeper == nil {
-		return nil
-	}
-	stored, err := s.keeper.restore(ctx)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err == nil {
-		s.floor = stored.Dataset.Info().Version
-		err = s.keeper.checkKin(stored, from)
-	}
-	if err != nil {
-		s.restoreErr = fmt.Errorf("the stored version: %w", err)
-		return nil
-	}
-	if from.Address == "" {
-		stored.Stamp = "" // it may be another file's
-	}
-	if from.Remote {
-		// A clock that was set back must not make the version fresh for longer.
-		checked := time.Now().Add(-max(time.Since(stored.Checked), 0))
-		s.good, s.stale = stored, s.maxAge() > 0 && time.Since(checked) >= s.maxAge()
-		s.schedule(checked, s.maxAge())
-	}
-	return stored
-}
-
 // check reads the origin, unless that is known to be of no use.
-func (s *Source) check(r *refresh, from *origin.Origin, last *version) (*outcome, error) {
-	unchanged := from.Fetch == nil
-	if from.Stamp != nil && !unchanged && !r.asked && (last != nil || s.unreadable.from == from) {
-		stamp, err := from.Stamp(r.ctx)
-		if err != nil {
-			return nil, describe(from, err)
-		}
-		if bad := s.unreadable; bad.from == from && bad.stamp == stamp {
-			return nil, bad.err
-		}
-		unchanged = last != nil && stamp != "" && stamp == last.Stamp
+func (s *Source) check(r *refresh, from *origin.Origin, last *version) (*version, error) {
+	started := time.Now()
+	if from.Fetch == nil {
+		return last.unchanged(started), nil
 	}
-	if unchanged {
-		same := &outcome{version: *last}
-		same.Checked = time.Now()
-		return same, nil
+	if from.Stamp != nil && !r.asked && (last != nil || s.unreadable.from == from) {
+		stamp, err := parallel.Call(r.ctx, func() (string, error) { return from.Stamp(r.ctx) })
+		switch bad := s.unreadable; {
+		case err != nil:
+			return nil, describe(from, err)
+		case bad.from == from && bad.stamp == stamp:
+			return nil, bad.err
+		case last != nil && stamp != "" && stamp == last.Stamp:
+			return last.unchanged(started), nil
+		}
 	}
 	if from.Settle != nil && r != s.first {
-		if err := from.Settle(r.ctx); err != nil {
+		if _, err := parallel.Call(r.ctx, func() (struct{}, error) { return struct{}{}, from.Settle(r.ctx) }); err != nil {
 			return nil, describe(from, err)
 		}
 	}
-	next, err := s.load(r.ctx, from, last)
+	next, err := s.loadSuccessor(r.ctx, unlessUnchanged(from, last), last)
 	s.unreadable = unreadable{}
-	if err != nil && next != nil && next.Stamp != "" && !from.Remote && isContentFault(err) {
+	switch {
+	case errors.Is(err, ErrUnchanged) && last != nil:
+		return last.unchanged(started), nil
+	case err != nil && next != nil && next.Stamp != "" && !from.Remote && isContentError(err):
 		s.unreadable = unreadable{from, next.Stamp, err}
 	}
 	return next, err
 }
 
-// load reads the origin's tables. After a failure, the outcome has at most a stamp.
-func (s *Source) load(ctx context.Context, from *origin.Origin, last *version) (*outcome, error) {
-	var earlier *tabular.Dataset
-	if last != nil {
-		earlier = last.Dataset
+// unlessUnchanged returns an origin that may answer [ErrUnchanged] if it still
+// holds the last version.
+func unlessUnchanged(from *origin.Origin, last *version) *origin.Origin {
+	if from.FetchIfChanged == nil || last == nil {
+		return from
 	}
-	started := time.Now()
-	dataset, content, err := fetch(ctx, from, &s.opts, earlier)
-	if content == nil {
-		return nil, err
+	conditional := *from
+	conditional.Fetch = func(ctx context.Context, _ *grid.Meter) (*origin.Content, error) {
+		return from.FetchIfChanged(ctx, last.Stamp)
 	}
-	next := &outcome{once: from.Fixed || !from.Remote && content.Size < 0}
-	next.Origin, next.Stamp, next.Checked = hash(from.Address), content.Stamp, started
-	if err != nil {
-		return next, err
-	}
-	next.Dataset, next.Loaded = dataset, time.Now()
-	next.keepIfEqual(last)
-	return next, nil
+	return &conditional
 }
 
-func (o *outcome) keepIfEqual(last *version) {
-	if last != nil && snapshot.Equal(last.Dataset, o.Dataset) {
-		o.Dataset, o.Loaded = last.Dataset, last.Loaded
-	}
+// isContentError reports whether the same bytes would fail again.
+func isContentError(err error) bool {
+	kinds := []error{ErrEmpty, ErrDamaged, ErrPassword, ErrUnsupported, ErrLimit, ErrFormatChanged}
+	return slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) })
 }
 
-// isContentFault reports whether the same bytes would fail again.
-func isContentFault(err error) bool {
-	return slices.ContainsFunc([]error{ErrEmpty, ErrDamaged, ErrPassword, ErrUnsupported, ErrLimit}, func(fault error) bool { return errors.Is(err, fault) })
-}
+// latest returns the newest version that the source has accepted, or nil. The
+// caller holds the lock.
+func (s *Source) latest() *version { return cmp.Or(s.saving.unsaved, s.good) }
 
-// publish makes an outcome the source's version. The caller holds the lock.
-func (s *Source) publish(next *outcome) {
-	info, latest := next.Dataset.Info(), s.floor
-	if s.good != nil {
-		latest = max(latest, s.good.Dataset.Info().Version)
-	}
-	// Content with an older number has come back while another update landed.
-	if info.Version == 0 || info.Version < latest && !s.from.Stored {
-		info.Version = latest + 1
-		next.Dataset = tabular.NewDataset(info, next.Dataset.Tables()...)
-	}
-	if next.once { // let go of the upload's bytes
+// accept makes the result of an update the source's next version. It answers
+// at once, unless it has to be saved first. The caller holds the lock.
+func (s *Source) accept(next *version) {
+	if next.Uploaded && !s.from.Stored {
+		// The source lets go of an upload's origin. From now on it follows the
+		// store, where a replica may replace or delete the upload.
 		s.from = &origin.Origin{Place: s.from.Place, Fixed: true}
+		if s.storage != nil {
+			s.from = opaque.Open(Stored())
+		}
 	}
-	s.good, s.err, s.refused, s.stale = &next.version, nil, replacement{}, next.behind
+	if next.cause == restored {
+		s.publish(next)
+		return
+	}
+	if s.storage != nil && next.cause != replaced && next.cause != readAgain {
+		next.base = s.seen
+		s.storage.proven.Store(true)
+	}
+	if !s.savesFirst() {
+		next = next.numbered(s.numberFor(next))
+		s.publish(next)
+	}
+	if s.storage != nil {
+		s.saving.unsaved, s.saving.attempted = next, false
+	}
+}
+
+// numberFor returns the number of a version, as far as this process can tell.
+// The caller holds the lock.
+func (s *Source) numberFor(next *version) int {
+	highest := 0
+	if s.good != nil {
+		highest = s.good.number()
+	}
+	if base := next.base; base != nil && base.Version >= highest {
+		if highest = base.Version; sameTables(base.Dataset, next.dataset) {
+			return highest
+		}
+	}
+	// An older number means that content has come back while another update landed.
+	if next.number() < max(highest, 1) {
+		return highest + 1
+	}
+	return next.number()
+}
+
+// publish makes a version the one that answers. The caller holds the lock.
+func (s *Source) publish(v *version) {
+	if v.cause == restored {
+		s.seen = v.base
+	}
+	s.good, s.stale, s.deleted = v, v.behind, false
 	s.schedule(time.Now(), s.maxAge())
 }
 

@@ -14,6 +14,9 @@ var (
 	ErrUnavailable  = errors.New("the service is unavailable")
 )
 
+// ErrUnchanged is the answer of [Origin.FetchIfChanged] for content that the caller has.
+var ErrUnchanged = errors.New("the content has not changed")
+
 // Errorf returns an error that is kind under errors.Is, and that reads as the
 // given sentence alone.
 func Errorf(kind error, format string, args ...any) error {

@@ -51,7 +51,7 @@ func (f *File) fetch(context.Context, *grid.Meter) (*Content, error) {
 	if !info.Mode().IsRegular() {
 		return &Content{Name: f.Name, Body: file, Size: -1}, nil
 	}
-	return &Content{Name: f.Name, Body: &steadyFile{file, info, info.Size(), &f.endedLine}, Size: info.Size(), Stamp: Stamp(info)}, nil
+	return &Content{Name: f.Name, Body: &steadyFile{file, info, info.Size(), &f.endedLine}, Size: info.Size(), Stamp: Stamp(info), Modified: info.ModTime()}, nil
 }
 
 // withoutPath drops the path from an error, since the origin's Place gives it.

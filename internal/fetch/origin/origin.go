@@ -5,6 +5,7 @@ package origin
 import (
 	"context"
 	"io"
+	"time"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
@@ -32,6 +33,9 @@ type Origin struct {
 	// Fetch gets the present content. A source drops it once it has read
 	// content that cannot change.
 	Fetch func(ctx context.Context, meter *grid.Meter) (*Content, error)
+	// FetchIfChanged, if not nil, is Fetch for a caller that has the content with
+	// a given stamp. It returns [ErrUnchanged] if that is still the content.
+	FetchIfChanged func(ctx context.Context, stamp string) (*Content, error)
 	// Stamp, if not nil, cheaply gets the [Content.Stamp] that Fetch would give.
 	Stamp func(ctx context.Context) (string, error)
 	// Settle, if not nil, waits until the origin seems not to be in the middle
@@ -53,4 +57,6 @@ type Content struct {
 	Format   string
 	// Stamp, unless it is empty, is equal only for equal content.
 	Stamp string
+	// Modified is when a local file was last written, if that is known.
+	Modified time.Time
 }
