@@ -44,7 +44,7 @@ func read(ctx context.Context, content *origin.Content, opts *Options, meter *gr
 			return nil, err
 		}
 	}
-	found, warnings, err := layout.Find(ctx, book, meter.Limits, layout.Options{KeepHiddenColumns: opts.KeepHiddenColumns, Table: opts.layoutOf})
+	found, warnings, err := opts.findTables(ctx, book, meter)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +62,15 @@ func read(ctx context.Context, content *origin.Content, opts *Options, meter *gr
 		tables[i] = opts.newTable(t, typed[i])
 	}
 	return tabular.NewDataset(info, tables...), nil
+}
+
+// findTables finds the tables in a workbook. Rows that a program supplied are one table as they stand.
+func (o *Options) findTables(ctx context.Context, book *grid.Workbook, meter *grid.Meter) ([]*layout.Table, []tabular.Warning, error) {
+	if len(book.Sheets) == 1 && book.Sheets[0].Schema != nil {
+		table := layout.FromSchema(book.Sheets[0])
+		return []*layout.Table{table}, nil, meter.CheckCells(int64(table.Len) * int64(len(table.Columns)))
+	}
+	return layout.Find(ctx, book, meter.Limits, layout.Options{KeepHiddenColumns: o.KeepHiddenColumns, Table: o.layoutOf})
 }
 
 // newTable puts a table together, with what the host says of it.

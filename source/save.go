@@ -136,4 +136,3 @@ func (s *Source) retryLater() {
 		}
 	})
 }
-

@@ -44,6 +44,9 @@ type Sheet struct {
 	// Formats holds the number formats that cells refer to by index.
 	Formats []Format
 	Epoch   Epoch
+	// Schema is set where a program supplied the rows and named their columns.
+	// Such a sheet is one table, in which every row is data.
+	Schema []Field
 	// Separator is the field separator of a text file, and 0 for a workbook.
 	Separator byte
 	// Fields counts the fields, filled or not, of each row of a text file.

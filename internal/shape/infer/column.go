@@ -33,6 +33,12 @@ func newColumn(r raw, script script, hints Hints) *column {
 	if len(c.SectionFrom) > 0 {
 		hints.Type = new(scalar.Text)
 	}
+	if field := r.field(); field.Type != nil {
+		hints.Locale.Mark = scalar.Point
+		if hints.Type == nil && !hints.Verbatim {
+			hints.Type = field.Type
+		}
+	}
 	spec := columnar.Spec{Name: c.Name, SheetColumn: c.Index, SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce}
 	return &column{raw: r, script: script, hints: hints, spec: spec}
 }
@@ -122,7 +128,7 @@ func (c *column) try(r *reading) (decided bool, err error) {
 	}
 	c.chosen = r
 	c.unsettled = r.proofs == 0 && r.ambiguous > 0 || c.mayHaveYearFirst(r)
-	if !c.unsettled && r.proofs > 0 && r.counterProofs == 0 {
+	if !c.unsettled && c.field().Type == nil && r.proofs > 0 && r.counterProofs == 0 {
 		c.proven = r.relevant(r.Convention)
 	}
 	return true, nil
@@ -165,7 +171,7 @@ func (c *column) finish(shown scalar.Convention) error {
 // settle decides between the two ways in which the chosen reading can be read.
 func (c *column) settle(known scalar.Convention) (err error) {
 	r := c.chosen
-	if c.table.Sheet.Separator == ',' {
+	if c.table.Sheet.Separator == ',' || c.table.Sheet.Schema != nil {
 		known.Mark = cmp.Or(known.Mark, scalar.Point)
 	}
 	switch answer := r.relevant(known); {

@@ -19,6 +19,14 @@ type raw struct {
 
 func (r raw) layout() *layout.Column { return &r.table.Columns[r.position] }
 
+// field returns what a program has said of the column, if it supplied the rows.
+func (r raw) field() (f grid.Field) {
+	if schema := r.table.Sheet.Schema; schema != nil {
+		return schema[r.layout().Index]
+	}
+	return f
+}
+
 func (r raw) cell(row int) grid.Cell {
 	batch, i := r.table.Locate(row)
 	return r.table.Sheet.Cell(batch, batch.Column(r.layout().Index), i)

@@ -51,8 +51,10 @@ func (c *column) unitOf(r *reading) string {
 	switch {
 	case r.countsCrores():
 		return strings.TrimSpace(unit + " Cr")
-	case count == 0 || t.units.other > 0:
+	case t.units.other > 0:
 		return ""
+	case count == 0, scalar.SameUnit(unit, c.field().Unit):
+		return c.field().Unit
 	case count*2 > r.typed, count*2 == r.typed && unit == "%":
 		return unit
 	case scalar.IsCurrency(unit) && (t.fewestPlaces == 2 && t.mostPlaces == 2 || moneyWords.isIn(c.spec.Name)):
