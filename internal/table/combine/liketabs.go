@@ -183,9 +183,6 @@ func stackGroup(group, all []*tab) *columnar.Table {
 		return nil
 	}
 	stack.Parts, stack.Description = names, "The rows of the tabs that have these columns, in one table."
-	if gaps := missingColumns(parts); gaps != "" {
-		stack.Caveats = append(stack.Caveats, gaps)
-	}
 	for _, t := range nearMisses(group, all, calendar) {
 		stack.Caveats = appendNew(stack.Caveats, IncompleteCaveat)
 		reasons = append(reasons, suggest.Quote(t.Name)+", which has other columns")
@@ -194,18 +191,6 @@ func stackGroup(group, all []*tab) *columnar.Table {
 		stack.Caveats = append(stack.Caveats, "This table leaves out "+listFirst(reasons)+".")
 	}
 	return stack
-}
-
-// missingColumns returns a caveat that names the columns which only some parts have, or "".
-func missingColumns(parts []Part) string {
-	var gaps []string
-	for _, gap := range Gaps(parts) {
-		gaps = append(gaps, fmt.Sprintf("%s is not in %s", suggest.Quote(gap.Column), suggest.List(gap.Labels)))
-	}
-	if gaps == nil {
-		return ""
-	}
-	return "Some columns are empty where a tab lacks them: " + listFirst(gaps) + "."
 }
 
 // nearMisses returns the tabs that look as if they belong to a group, but have other columns.
@@ -224,6 +209,7 @@ func nearMisses(group, all []*tab, calendar scalar.Calendar) []*tab {
 	})
 }
 
+// listFirst joins the first few texts, and counts the rest.
 func listFirst(texts []string) string {
 	const most = 8
 	if len(texts) > most {

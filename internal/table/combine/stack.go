@@ -42,6 +42,9 @@ func Stack(labelColumn string, parts []Part) (*columnar.Table, error) {
 	label := columnar.Spec{Name: labelColumn, Type: scalar.Text, SheetColumn: parts[0].Table.FirstHeaded(), Calendar: calendarOf(parts)}
 	t := stackRows(label, columns, parts)
 	t.Headed, t.Caption = parts[0].Table.HeadedColumns(), sharedCaption(parts)
+	if gaps := Gaps(parts); gaps != nil {
+		t.Caveats = []string{"Some cells are empty because " + listFirst(gaps) + "."}
+	}
 
 	totals := slices.Clone(parts)
 	for i, p := range parts {
@@ -254,26 +257,21 @@ func nameKey(name string) string { return strings.Join(strings.Fields(scalar.Fol
 
 func sameName(a, b string) bool { return nameKey(a) == nameKey(b) }
 
-// Gap is a column that some parts lack, and the labels of those parts.
-type Gap struct {
-	Column string
-	Labels []string
-}
-
-// Gaps returns the columns that some parts have and others with rows lack. It
-// ignores columns with no header, such as one that holds a remark beside a row.
-func Gaps(parts []Part) (gaps []Gap) {
+// Gaps says of each column that only some parts have which parts lack it. It
+// ignores a column with no header, such as one that holds a remark beside a row.
+func Gaps(parts []Part) (gaps []string) {
 	for _, c := range matchColumns(parts) {
-		gap, headed := Gap{Column: c.spec.Name}, false
+		var lacking []string
+		headed := false
 		for i, p := range parts {
 			if column := c.of(parts, i); column != nil {
 				headed = headed || column.IsHeaded()
 			} else if p.Table.Len > 0 || p.Table.Scoped {
-				gap.Labels = append(gap.Labels, p.Label)
+				lacking = append(lacking, p.Label)
 			}
 		}
-		if headed && gap.Labels != nil {
-			gaps = append(gaps, gap)
+		if headed && lacking != nil {
+			gaps = append(gaps, fmt.Sprintf("column %s is not in %s", suggest.Quote(c.spec.Name), suggest.List(lacking)))
 		}
 	}
 	return gaps
