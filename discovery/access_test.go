@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/rowcall/rowcall/discovery"
+	"github.com/rowcall/rowcall/query"
+	"github.com/rowcall/rowcall/source"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
@@ -82,6 +84,24 @@ func TestExposes(t *testing.T) {
 	kb.Add(newChanging(nil))
 	if _, err := outside(kb).Exposes(t.Context()); !errors.Is(err, tabular.ErrNotReady) || !strings.Contains(err.Error(), "source 3") {
 		t.Errorf("with a source still loading, got %v", err)
+	}
+}
+
+func TestExposesIgnoresAnUnapprovedSourceThatHasNotLoaded(t *testing.T) {
+	broken := must(source.Start(t.Context(), source.Bytes("payroll.xlsx", []byte("PK\x03\x04")), nil))
+	defer func() { _ = broken.Close() }()
+	if broken.Wait(t.Context()) == nil {
+		t.Fatal("the file was read")
+	}
+	explicit := must(query.Tools(broken, query.ToolConfig{Name: "pay", WhenToUse: "Pay.", Audience: tool.Outside}))
+	for _, tools := range []tool.Set{outside(base(broken)), explicit} {
+		broken.SetApproved(false)
+		if list, err := tools.Exposes(t.Context()); len(list) > 0 || err != nil {
+			t.Errorf("got %v and %v", list, err)
+		}
+		broken.SetApproved(true)
+		_, err := tools.Exposes(t.Context())
+		contains(t, fmt.Sprint(err), "payroll.xlsx", "not ready")
 	}
 }
 

@@ -89,7 +89,7 @@ type serving struct {
 	// now is for any call before due, and overdue for one that gave up waiting.
 	// Both are nil while there is no version, and notReady is then the error.
 	now, overdue *tabular.Dataset
-	notReady     error
+	notReady     *tabular.NotReadyError
 	due          time.Time
 }
 
@@ -190,8 +190,10 @@ func (s *Source) Dataset(ctx context.Context) (*tabular.Dataset, error) {
 		return nil, err
 	}
 	switch v := s.serving.Load(); {
-	case v.now == nil:
+	case v.now == nil && tabular.IsPreview(ctx):
 		return nil, v.notReady
+	case v.now == nil:
+		return nil, v.notReady.Err
 	case isDue(v.due) && (!settled || s.closed()):
 		return v.overdue, nil
 	default:
@@ -213,9 +215,9 @@ func isDue(due time.Time) bool { return !due.IsZero() && time.Until(due) <= 0 }
 
 // serve hands the source's state to calls. The caller holds the lock.
 func (s *Source) serve() {
-	next := &serving{due: s.due, notReady: tabular.ErrNotReady}
+	next := &serving{due: s.due, notReady: &tabular.NotReadyError{Name: s.from.Name, Approved: s.approved, Err: tabular.ErrNotReady}}
 	if s.deleted {
-		next.notReady = fmt.Errorf("%w: %w", tabular.ErrNotReady, ErrDeleted)
+		next.notReady.Err = fmt.Errorf("%w: %w", tabular.ErrNotReady, ErrDeleted)
 	}
 	if s.good != nil {
 		// Each dataset is made once, so that its pointer changes only when it does.
@@ -228,7 +230,7 @@ func (s *Source) serve() {
 					return d
 				}
 			}
-			return tabular.NewDataset(info, s.good.dataset.Tables()...)
+			return s.good.dataset.WithInfo(info)
 		}
 		next.now, next.overdue = marked(s.stale), marked(true)
 		s.served = s.good.dataset

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"sync/atomic"
@@ -31,8 +32,9 @@ const (
 
 // book is one spreadsheet, as the provider that the collection holds.
 type book struct {
-	source atomic.Pointer[source.Source] // nil until it is first read
-	latest atomic.Pointer[reading]       // under way or finished; nil before the first
+	source atomic.Pointer[source.Source]    // nil until it is first read
+	opened atomic.Pointer[tabular.Provider] // takes the place of source for a file that has an Opener
+	latest atomic.Pointer[reading]          // under way or finished; nil before the first
 }
 
 // reading is one attempt, in the background, to bring a book up to date.
@@ -47,6 +49,9 @@ type reading struct {
 // Dataset returns the spreadsheet's current version. If the file is being read
 // again, the call waits briefly for that, and otherwise gets a stale version.
 func (b *book) Dataset(ctx context.Context) (*tabular.Dataset, error) {
+	if opened := b.opened.Load(); opened != nil {
+		return (*opened).Dataset(ctx)
+	}
 	if tabular.IsPreview(ctx) || !b.isReading() {
 		return b.source.Load().Dataset(ctx)
 	}
@@ -63,7 +68,7 @@ func (b *book) Dataset(ctx context.Context) (*tabular.Dataset, error) {
 	}
 	info := dataset.Info()
 	info.Stale = true
-	return tabular.NewDataset(info, dataset.Tables()...), nil
+	return dataset.WithInfo(info), nil
 }
 
 func (b *book) isReading() bool {
@@ -87,10 +92,13 @@ func (b *book) status() (ready bool, err error) {
 		return status.Version > 0, status.Err
 	}
 	r := b.latest.Load()
+	if b.opened.Load() != nil && b.isReading() {
+		return true, nil
+	}
 	if b.isReading() {
 		return false, fmt.Errorf("%s: %w, and will be read once it is saved", r.entry.key, source.ErrChanging)
 	}
-	return false, r.err
+	return b.opened.Load() != nil, r.err
 }
 
 func (b *book) close() {
@@ -100,6 +108,16 @@ func (b *book) close() {
 	}
 	if s := b.source.Load(); s != nil {
 		_ = s.Close() // it never fails
+	}
+	b.replaceOpened(nil)
+}
+
+// replaceOpened sets the provider that an Opener gave, and closes the one before.
+func (b *book) replaceOpened(next *tabular.Provider) {
+	if earlier := b.opened.Swap(next); earlier != nil {
+		if closer, ok := (*earlier).(io.Closer); ok {
+			_ = closer.Close() // nothing is lost if it fails
+		}
 	}
 }
 
@@ -126,6 +144,14 @@ func (b *book) startReading(ctx context.Context, e entry, opts source.Options) *
 // read refreshes the book's source. It starts a new one if there is none, or if
 // the file was saved in another format.
 func (b *book) read(ctx context.Context, e entry, opts source.Options) error {
+	if e.open != nil {
+		b.latest.Load().begun.Store(true)
+		opened, err := parallel.Call(ctx, func() (tabular.Provider, error) { return e.open(ctx, e.key) })
+		if err == nil && opened != nil {
+			b.replaceOpened(&opened)
+		}
+		return err
+	}
 	earlier := b.source.Load()
 	if earlier != nil {
 		if err := earlier.Refresh(ctx); !errors.Is(err, source.ErrFormatChanged) {

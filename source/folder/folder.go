@@ -34,10 +34,17 @@ type Options struct {
 	Source source.Options
 	// Connections read the places that are links. With none, a link is an error.
 	Connections []source.Connection
+	// Openers adds other kinds of file, such as recipes, by how their names end
+	// in lower case. The function is called when such a file is new or was saved
+	// again. If its provider has a Close method, the Folder calls that when it is done.
+	Openers map[string]Opener
 	// Progress, if not nil, is told the share of the spreadsheets that a Sync has
 	// dealt with. Calls never overlap.
 	Progress func(done float64)
 }
+
+// Opener returns the provider for the file at an absolute path. ctx bounds only the call.
+type Opener func(ctx context.Context, path string) (tabular.Provider, error)
 
 // Folder follows the spreadsheets at some places. It is safe for concurrent use.
 type Folder struct {
@@ -93,7 +100,7 @@ func (f *Folder) Sync(ctx context.Context) (Report, error) {
 		return Report{}, err
 	}
 	defer f.unlock()
-	entries, problems := list(ctx, f.opts.Connections, f.places)
+	entries, problems := list(ctx, &f.opts, f.places)
 	if err := ctx.Err(); err != nil {
 		return Report{}, err // the list may be short, and nothing must be removed for that
 	}

@@ -17,6 +17,7 @@ type entry struct {
 	key  string // its link or its absolute path
 	from *source.Origin
 	file fs.FileInfo // nil for a link
+	open Opener      // nil for a spreadsheet
 	// description names the subfolders that it is in, which may be all that
 	// tells 2025/sales.csv from 2026/sales.csv.
 	description string
@@ -24,15 +25,15 @@ type entry struct {
 
 // listing is what some files, folders and links hold.
 type listing struct {
-	connections []source.Connection
-	listed      map[string]bool // the keys of the entries
-	entries     []entry
-	problems    []error
+	opts     *Options
+	listed   map[string]bool // the keys of the entries
+	entries  []entry
+	problems []error
 }
 
 // list returns the spreadsheets at some places, and why it could not look in others.
-func list(ctx context.Context, connections []source.Connection, places []string) ([]entry, []error) {
-	l := listing{connections: connections, listed: map[string]bool{}}
+func list(ctx context.Context, opts *Options, places []string) ([]entry, []error) {
+	l := listing{opts: opts, listed: map[string]bool{}}
 	for _, place := range places {
 		l.note(l.addPlace(ctx, place))
 	}
@@ -46,7 +47,7 @@ func (l *listing) note(problem error) {
 }
 
 func (l *listing) addPlace(ctx context.Context, place string) error {
-	from, err := source.Resolve(place, l.connections...)
+	from, err := source.Resolve(place, l.opts.Connections...)
 	if errors.Is(err, source.ErrNoConnection) {
 		if !strings.Contains(place, "://") {
 			return l.addPath(ctx, place)
@@ -83,7 +84,7 @@ func (l *listing) addPath(ctx context.Context, place string) error {
 			l.note(err)
 		case hidden && d.IsDir():
 			return filepath.SkipDir
-		case !hidden && !d.IsDir() && isSpreadsheet(d.Name()):
+		case !hidden && !d.IsDir() && (isSpreadsheet(d.Name()) || l.opener(d.Name()) != nil):
 			l.note(l.addFound(root, path))
 		}
 		return ctx.Err()
@@ -95,6 +96,17 @@ func (l *listing) addPath(ctx context.Context, place string) error {
 func isSpreadsheet(name string) bool {
 	extensions := []string{".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"}
 	return slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
+}
+
+// opener returns the opener for the longest ending that a file's name has, or nil.
+func (l *listing) opener(name string) Opener {
+	name = strings.ToLower(name)
+	for i := range name {
+		if open := l.opts.Openers[name[i:]]; open != nil {
+			return open
+		}
+	}
+	return nil
 }
 
 // isLockFile reports whether name is that of the file that Excel keeps beside an
@@ -119,7 +131,7 @@ func (l *listing) addFile(path string, info fs.FileInfo, folder string) error {
 	if err != nil || isLockFile(info.Name()) {
 		return err
 	}
-	e := entry{key: key, from: source.File(path), file: info}
+	e := entry{key: key, from: source.File(path), file: info, open: l.opener(info.Name())}
 	if folder != "." {
 		e.description = "In " + strings.ReplaceAll(folder, string(filepath.Separator), ", ") + "."
 	}

@@ -30,7 +30,9 @@ func Dataset(ctx context.Context, from tabular.Provider, audience tool.Audience)
 		return nil, err
 	}
 	dataset, err := from.Dataset(ctx)
-	switch {
+	switch unready, known := errors.AsType[*tabular.NotReadyError](err); {
+	case known && audience != tool.Internal && !unready.Approved:
+		return nil, ErrWithheld
 	case err != nil:
 		return nil, err
 	case dataset == nil:
