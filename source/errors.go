@@ -10,10 +10,11 @@ var (
 	ErrEmpty = grid.ErrEmpty
 	// ErrDamaged means that the file was cut off or is malformed.
 	ErrDamaged = grid.ErrDamaged
-	// ErrPassword means that the workbook needs a password to open.
+	// ErrPassword means that the workbook needs a password to open, and that
+	// Options.Password gave none or a wrong one.
 	ErrPassword = grid.ErrPassword
-	// ErrUnsupported means that the file is of another format, such as PDF,
-	// HTML, ODS or XLSB.
+	// ErrUnsupported means that the file is of another format, such as PDF
+	// or XLSB, or is a web page with no table of data.
 	ErrUnsupported = grid.ErrUnsupported
 	// ErrLimit means that the file passes one of the [Limits].
 	ErrLimit = grid.ErrLimit

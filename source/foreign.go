@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"strings"
@@ -8,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// foreignFormats lists the first bytes of formats that are taken for spreadsheets.
+// foreignFormats lists the first bytes of formats that people mistake for spreadsheets.
 var foreignFormats = []struct{ magic, name string }{
 	{"%PDF-", "a PDF"},
 	{"\x1f\x8b", "a gzip archive"},
@@ -26,9 +27,9 @@ func unsupported(what string) error {
 }
 
 // refuseForeign refuses a file by its first bytes.
-func refuseForeign(head []byte) error {
+func refuseForeign(data []byte) error {
 	for _, f := range foreignFormats {
-		if strings.HasPrefix(string(head), f.magic) {
+		if bytes.HasPrefix(data, []byte(f.magic)) {
 			return unsupported(f.name)
 		}
 	}
@@ -36,17 +37,15 @@ func refuseForeign(head []byte) error {
 }
 
 var (
-	htmlStart = regexp.MustCompile(`(?is)^\s*(<\?xml.*?\?>\s*)?(<!--.*?-->\s*)*(<(!doctype\s+html|html|head|body|script|meta|style|table|div|title)[\s>]|mime-version:)`)
 	xmlStart  = regexp.MustCompile(`^\s*<\?xml\s`)
 	jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"[^"]*"\s*:`)
 )
 
 // refuseForeignText refuses a file by the start of its decoded text.
-func refuseForeignText(head string) error {
+func refuseForeignText(text string) error {
+	const searched = 1024
+	head := text[:min(len(text), searched)]
 	switch {
-	case htmlStart.MatchString(head):
-		return fmt.Errorf("%w: this is an HTML web page, such as a sign-in page; sign in and download the file again, "+
-			"or open the page in a spreadsheet program and save it as XLSX", ErrUnsupported)
 	case xmlStart.MatchString(head):
 		return unsupported("an XML document")
 	case jsonStart.MatchString(head):
@@ -64,7 +63,7 @@ func countControls(s string) (n int) {
 	for _, r := range s {
 		if r != 1 && r < '\t' || r > '\r' && r < 0x1a {
 			n++
-		} else if unicode.Is(unicode.Co, r) { // what random bytes are as UTF-16
+		} else if unicode.Is(unicode.Co, r) { // random bytes that were read as UTF-16 give these
 			n += utf8.RuneLen(r)
 		}
 	}

@@ -22,12 +22,18 @@ type Options struct {
 
 	// Locale, a language tag such as "en-GB" or "de", settles the dates and
 	// numbers that a column's own cells leave open, such as 03/04/2026 and 1.234.
+	// It also settles the encoding of a text file that is not Unicode.
 	Locale string `json:"locale,omitempty"`
 	// Encoding is that of a text file, by any name that a browser knows, such
 	// as "windows-1252", "big5" or "shift_jis".
 	Encoding string `json:"encoding,omitempty"`
 	// Dialect is how a text file writes its cells.
 	Dialect Dialect `json:"dialect,omitzero"`
+	// Password, if not nil, is asked for the password of an encrypted XLSX or
+	// XLS workbook each time that one is read. It is a function so that the
+	// password is never stored, or printed with the options. A Store holds the
+	// workbook's cells unencrypted.
+	Password func(ctx context.Context) (string, error) `json:"-"`
 	// HeaderRow is the number of the header's row in each sheet, or [NoHeader].
 	HeaderRow int `json:"header_row,omitempty"`
 	// AllText turns type inference off: every cell is its trimmed text.

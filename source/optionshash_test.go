@@ -28,7 +28,7 @@ func TestOptionsHashNeverChanges(t *testing.T) {
 
 // TestEveryReadOptionIsHashed sets each field in turn, so that a new one cannot be forgotten.
 func TestEveryReadOptionIsHashed(t *testing.T) {
-	apart := []string{"Description", "Aliases", "Limits", "Progress", "Check", "Approved", "Key", "MaxAge", "MaxWait", "Store"}
+	apart := []string{"Description", "Aliases", "Limits", "Progress", "Password", "Check", "Approved", "Key", "MaxAge", "MaxWait", "Store"}
 	var variants func(path string, of reflect.Type) map[string]reflect.Value
 	variants = func(path string, of reflect.Type) map[string]reflect.Value {
 		all := map[string]reflect.Value{}

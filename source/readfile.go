@@ -1,61 +1,67 @@
 package source
 
 import (
-	"bufio"
 	"bytes"
 	"context"
-	"io"
+	"errors"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/read/ods"
 	"github.com/rowcall/rowcall/internal/read/xls"
 	"github.com/rowcall/rowcall/internal/read/xlsx"
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// sniffBytes is how much of a file decides its format.
-const sniffBytes = 1024
-
-// readFile reads a file of any format into cells, and says in info what it found.
+// readFile reads a file of any format into cells, and records in info what it found.
 func readFile(ctx context.Context, content *origin.Content, opts *Options, meter *grid.Meter, info *tabular.Info) (*grid.Workbook, error) {
-	defer func() { _ = content.Body.Close() }()
-	if err := meter.CheckInput(content.Size); err != nil {
+	data, err := readBody(ctx, content, meter.Limits)
+	if err != nil {
 		return nil, err
 	}
-	in := &input{ctx: ctx, body: content.Body, size: content.Size, limits: meter.Limits}
-	if in.size < 0 {
-		data, _ := io.ReadAll(in) // the input keeps its error
-		if in.err != nil {
-			return nil, in.err
+	f := &fileReader{opts: opts, meter: meter, info: info}
+	book, err := f.read(ctx, data)
+	if errors.Is(err, xls.ErrEncrypted) {
+		if data, err = xls.Decrypt(ctx, data, func() (string, error) { return f.password(ctx) }); err == nil {
+			book, err = f.read(ctx, data)
 		}
-		in = &input{ctx: ctx, body: bytes.NewReader(data), size: int64(len(data)), limits: meter.Limits}
 	}
-	body := bufio.NewReaderSize(in, sniffBytes)
-	head, _ := body.Peek(sniffBytes)
-	var readBook func(context.Context, []byte, *grid.Meter) (*grid.Workbook, error)
+	return book, err
+}
+
+// fileReader chooses the reader for one file.
+type fileReader struct {
+	opts  *Options
+	meter *grid.Meter
+	info  *tabular.Info
+}
+
+func (f *fileReader) read(ctx context.Context, data []byte) (*grid.Workbook, error) {
+	zipped := bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("PK\x05\x06"))
 	switch {
-	case in.err != nil:
-		return nil, in.err
-	case len(head) == 0:
+	case len(data) == 0:
 		return nil, ErrEmpty
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
-		info.Format, readBook = "xlsx", xlsx.Read
-	case xls.Sniff(head):
-		info.Format, readBook = "xls", xls.Read
-	default:
-		if err := refuseForeign(head); err != nil {
-			return nil, err
-		}
-		text, err := decode(body, in, opts.Encoding, info)
-		if err != nil {
-			return nil, err
-		}
-		return readText(ctx, text, opts.Dialect, meter, info)
+	case zipped && ods.Sniff(data):
+		f.info.Format = "ods"
+		return ods.Read(ctx, data, f.meter)
+	case zipped:
+		f.info.Format = "xlsx"
+		return xlsx.Read(ctx, data, f.meter)
+	case xls.Sniff(data):
+		f.info.Format = "xls"
+		return xls.Read(ctx, data, f.meter)
 	}
-	data := make([]byte, in.size)
-	_, _ = io.ReadFull(body, data)
-	if err := in.finish(); err != nil {
+	if err := refuseForeign(data); err != nil {
 		return nil, err
 	}
-	return readBook(ctx, data, meter)
+	return f.readText(ctx, data)
+}
+
+// password asks the host for the workbook's password. It returns "" if there is none.
+func (f *fileReader) password(ctx context.Context) (string, error) {
+	if f.opts.Password == nil {
+		return "", nil
+	}
+	return parallel.Call(ctx, func() (string, error) { return f.opts.Password(ctx) })
 }

@@ -2,7 +2,6 @@ package csv
 
 import (
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -129,20 +128,11 @@ func (s *scanner) cell(pos, field int) (ref grid.Ref, end int) {
 		s.err = s.limits.CheckCell(len(content))
 		return 0, len(s.text)
 	}
-	ref = s.refTo(unwrapText(scalar.Trim(content)))
+	ref = s.refTo(scalar.UnwrapText(scalar.Trim(content)))
 	if spaces := grid.LeadingSpaces(content); spaces > 0 && ref != 0 {
 		s.indents = append(s.indents, indent{int32(len(s.refs)), grid.Style(0).Indented(spaces)})
 	}
 	return ref, end
-}
-
-// unwrapText reads ="00123", which is how exports keep Excel from taking a
-// code for a number.
-func unwrapText(s string) string {
-	if len(s) > len(`=""`) && s[0] == '=' && s[1] == '"' && strings.IndexByte(s[2:], '"') == len(s)-3 {
-		return scalar.Trim(s[2 : len(s)-1])
-	}
-	return s
 }
 
 // refTo returns a span if content lies in the text, and otherwise keeps it aside.

@@ -30,6 +30,9 @@ const (
 	Code // a zero-padded code such as 00000, which is text
 )
 
+// IsTemporal reports whether the class shows a date, a time or a duration.
+func (c Class) IsTemporal() bool { return c >= Date && c <= Duration }
+
 // Epoch is the day that a workbook's serial numbers count from.
 type Epoch uint8
 

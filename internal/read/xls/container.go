@@ -9,12 +9,11 @@ import (
 
 	"github.com/richardlehane/mscfb"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
 const compoundMagic = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-
-var errPassword = fmt.Errorf("%w; open it, remove the password or protection and save it again", grid.ErrPassword)
 
 // Sniff reports whether data is for [Read] to read or to refuse: a compound
 // file, as an encrypted XLSX is too, or bare BIFF records.
@@ -30,62 +29,90 @@ func isBIFF(data []byte) bool {
 }
 
 // workbookStream returns the BIFF records that data holds.
-func workbookStream(data []byte) (stream []byte, err error) {
+func workbookStream(data []byte) ([]byte, error) {
 	if isBIFF(data) {
 		return data, nil
 	}
-	defer func() { // mscfb trusts the file more than we may
-		if fault := recover(); fault != nil {
-			stream, err = nil, damaged("its container is broken")
-		}
-	}()
-	guard := &guardedReader{data: bytes.NewReader(data), budget: directoryBudget}
-	compound, err := mscfb.New(guard)
+	c, err := openContainer(data)
 	if err != nil {
+		return nil, err
+	}
+	return c.workbook()
+}
+
+// The streams of an encrypted XLSX workbook.
+const (
+	infoStream    = "encryptioninfo"
+	packageStream = "encryptedpackage"
+)
+
+// container is a compound file, which holds named streams as a folder holds files.
+type container struct {
+	streams map[string]*mscfb.File // by name, in lower case
+	size    int
+}
+
+func openContainer(data []byte) (*container, error) {
+	guard := &guardedReader{data: bytes.NewReader(data), budget: directoryBudget}
+	var compound *mscfb.Reader
+	// mscfb panics on some damaged files.
+	if parallel.Try(func() (err error) { compound, err = mscfb.New(guard); return err }) != nil {
 		return nil, damaged("its container is incomplete or broken")
 	}
 	guard.budget = len(data)
-
-	streams := map[string]*mscfb.File{}
+	c := &container{streams: map[string]*mscfb.File{}, size: len(data)}
 	for _, file := range compound.File {
 		if len(file.Path) == 0 { // not part of an embedded object
-			streams[strings.ToLower(file.Name)] = file
+			c.streams[strings.ToLower(file.Name)] = file
 		}
 	}
+	return c, nil
+}
+
+func (c *container) has(name string) bool { return c.streams[name] != nil }
+
+// workbook returns the container's BIFF records, or says what it holds instead.
+func (c *container) workbook() ([]byte, error) {
 	unsupported := func(what string) error {
 		return fmt.Errorf("%w: the file is %s; copy its table into a spreadsheet and save that as XLSX or CSV", grid.ErrUnsupported, what)
 	}
 	switch {
-	case streams["encryptedpackage"] != nil:
-		return nil, errPassword
-	case streams["workbook"] != nil:
-		return readStream(streams["workbook"], len(data))
-	case streams["book"] != nil:
-		return readStream(streams["book"], len(data))
-	case streams["worddocument"] != nil:
+	case c.has(packageStream):
+		return nil, ErrEncrypted
+	case c.has("workbook"):
+		return c.read("workbook")
+	case c.has("book"):
+		return c.read("book")
+	case c.has("worddocument"):
 		return nil, unsupported("a Word document")
-	case streams["powerpoint document"] != nil:
+	case c.has("powerpoint document"):
 		return nil, unsupported("a PowerPoint presentation")
 	}
 	return nil, unsupported("an Office file that holds no Excel workbook")
 }
 
-func readStream(file *mscfb.File, fileSize int) ([]byte, error) {
-	if file.Size > int64(fileSize) {
+// read returns a stream that the container has.
+func (c *container) read(name string) ([]byte, error) {
+	file := c.streams[name]
+	if file.Size < 0 || file.Size > int64(c.size) {
 		return nil, damaged("it is shorter than its workbook")
 	}
-	const step = 16 << 10 // a read takes mscfb time in the square of its length
+	const step = 16 << 10 // the time that mscfb takes for one read grows with the square of its length
 	stream := make([]byte, file.Size)
-	for at := 0; at < len(stream); at += step {
-		if _, err := io.ReadFull(file, stream[at:min(at+step, len(stream))]); err != nil {
-			return nil, damaged("part of its workbook is missing")
+	err := parallel.Try(func() (err error) {
+		for at := 0; at < len(stream) && err == nil; at += step {
+			_, err = io.ReadFull(file, stream[at:min(at+step, len(stream))])
 		}
+		return err
+	})
+	if err != nil {
+		return nil, damaged("part of its workbook is missing")
 	}
 	return stream, nil
 }
 
 // directoryBudget lets mscfb read a directory of about 6,000 entries, where a
-// workbook has a few. Nested entries take it memory in the square of their number.
+// workbook has a few. The memory that it needs grows with the square of their number.
 const directoryBudget = 768 << 10
 
 // guardedReader bounds how much mscfb reads, and so how much it keeps.
@@ -103,6 +130,6 @@ func (g *guardedReader) ReadAt(p []byte, offset int64) (int, error) {
 	return g.data.ReadAt(p, offset)
 }
 
-func damaged(fault string) error {
-	return fmt.Errorf("%w: %s; download or save it again", grid.ErrDamaged, fault)
+func damaged(problem string) error {
+	return fmt.Errorf("%w: %s; download or save it again", grid.ErrDamaged, problem)
 }

@@ -103,7 +103,7 @@ func (b *book) readGlobals(ctx context.Context, stream []byte) error {
 			b.formats.SetStyles(b.formatIDs)
 			return nil
 		case r.id == recFilePass:
-			return errPassword
+			return ErrEncrypted
 		case r.id == recCodePage && len(r.body) >= 2:
 			b.text.codePage, b.text.decoder = u16(r.body, 0), nil
 		case r.id == recDate1904 && len(r.body) > 0 && r.body[0] != 0:

@@ -27,8 +27,6 @@ func (a *archive) foreign(main *zip.File) error {
 	switch {
 	case main != nil && strings.HasSuffix(xmlscan.PartKey(main.Name), ".bin"), a.Part("xl/workbook.bin") != nil:
 		return refuse("an Excel binary workbook (XLSB)", "save it as XLSX or CSV")
-	case a.Part("content.xml") != nil:
-		return refuse("an OpenDocument file (such as ODS)", "save it as XLSX or CSV")
 	case a.hasFolder("word/"):
 		return refuse("a Word document", copyTable)
 	case a.hasFolder("ppt/"):

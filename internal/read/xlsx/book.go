@@ -80,7 +80,7 @@ func (b *book) readWorkbook(s *xmlscan.Scanner, links relationships) error {
 			if link.kind != "" && link.kind != "worksheet" { // a chart, dialog or macro sheet
 				continue
 			}
-			if len(b.tabs) == maxSheets {
+			if len(b.tabs) == xmlscan.MaxSheets {
 				return s.Damaged("lists too many sheets")
 			}
 			hidden := strings.EqualFold(state, "hidden") || strings.EqualFold(state, "veryHidden")
@@ -106,13 +106,6 @@ func (b *book) dropModules(links relationships) {
 	}
 }
 
-// A part may list this many sheets, and this many styles, links and the like.
-// Both are far more than a spreadsheet program opens.
-const (
-	maxSheets = 1 << 16
-	maxListed = 1 << 20
-)
-
 // relationship is a link from one part to another, which is nil if it is missing.
 type relationship struct {
 	id   string
@@ -137,7 +130,7 @@ func (a *archive) relationships(ctx context.Context, from string) (links relatio
 	folder, name := path.Split(xmlscan.PartKey(from))
 	err = a.Parse(ctx, a.Part(folder+"_rels/"+name+".rels"), func(s *xmlscan.Scanner) error {
 		for depth := s.Inside(); s.Within(depth); {
-			if len(links) == maxListed {
+			if len(links) == xmlscan.MaxListed {
 				return s.Damaged("lists too many parts")
 			}
 			target := strings.ReplaceAll(attribute(s, "Target"), `\`, "/")

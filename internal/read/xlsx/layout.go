@@ -21,7 +21,7 @@ func (r *sheetReader) readLayout() {
 	case "mergeCell":
 		r.readMerge()
 	case "autoFilter":
-		if cells, ok := parseRange(r.Raw("ref")); ok {
+		if cells, ok := xmlscan.ParseRange(r.Raw("ref")); ok {
 			r.filter = grid.Declared{Kind: grid.AutoFilter, Range: cells, HeaderRows: 1}
 		}
 	}
@@ -31,7 +31,7 @@ func (r *sheetReader) readLayout() {
 // readView reads the frozen panes. They are counted from the view's first
 // cell, which is not A1 if the sheet was scrolled when they were frozen.
 func (r *sheetReader) readView() {
-	top, left, _ := parseRef(r.Raw("topLeftCell"))
+	top, left, _ := xmlscan.ParseRef(r.Raw("topLeftCell"))
 	for depth := r.Inside(); r.Within(depth); {
 		if !r.Is("pane") || !xmlscan.Has(r.Raw("state"), 0, "frozen") { // or frozenSplit
 			continue
@@ -57,13 +57,13 @@ func (r *sheetReader) readColumn() {
 	if last := r.Integer("max", first); first > 0 && last >= first && (r.Flag("hidden") || stated && width == 0 && r.Flag("customWidth")) {
 		r.sheet.HiddenColumns = append(r.sheet.HiddenColumns, grid.Span{First: first - 1, Last: last - 1})
 	}
-	if len(r.sheet.HiddenColumns) > maxListed {
+	if len(r.sheet.HiddenColumns) > xmlscan.MaxListed {
 		r.Malformed("lists too many columns")
 	}
 }
 
 func (r *sheetReader) readMerge() {
-	if merge, ok := parseRange(r.Raw("ref")); ok {
+	if merge, ok := xmlscan.ParseRange(r.Raw("ref")); ok {
 		r.sheet.Merges = append(r.sheet.Merges, merge)
 	}
 	if err := r.Limits.CheckCells(int64(len(r.sheet.Merges))); err != nil {

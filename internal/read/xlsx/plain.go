@@ -43,7 +43,7 @@ func (r *sheetReader) readPlainRows(depth int) {
 func (r *sheetReader) readPlainCell(buf []byte, i int) bool {
 	row, column, typ, style := r.row, r.column+2, numberCell, 0 // the column counts from 1 here
 	if xmlscan.Has(buf, i, ` r="`) {
-		column, i = lettersAt(buf, i+len(` r="`))
+		column, i = xmlscan.LettersAt(buf, i+len(` r="`))
 		if row, i = r.rowDigits.at(buf, i); row == 0 || column == 0 || !xmlscan.Has(buf, i, `"`) {
 			return false
 		}

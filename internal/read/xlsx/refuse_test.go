@@ -27,7 +27,6 @@ func TestRefusals(t *testing.T) {
 		cause error
 		says  string
 	}{
-		"ODS":               {parts{"mimetype": "", "content.xml": ""}, grid.ErrUnsupported, "ODS"},
 		"XLSB":              {parts{"xl/workbook.bin": ""}, grid.ErrUnsupported, "XLSB"},
 		"Numbers":           {parts{"Index/Document.iwa": ""}, grid.ErrUnsupported, "Numbers"},
 		"Word":              {parts{"_rels/.rels": links(link("r", "officeDocument", "word/document.xml")), "word/document.xml": "<w:document/>"}, grid.ErrUnsupported, "Word"},

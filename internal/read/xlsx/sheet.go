@@ -111,7 +111,7 @@ func (r *sheetReader) readCell() {
 		}
 		switch string(name) {
 		case "r":
-			row, column, ok := parseRef(value)
+			row, column, ok := xmlscan.ParseRef(value)
 			if !ok {
 				r.Malformed("has a cell with a broken reference")
 				return

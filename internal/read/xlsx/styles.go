@@ -54,7 +54,7 @@ func (l *styleList) read(s *xmlscan.Scanner) error {
 			case "Choice": // the <Fallback> after it holds the same entry
 				s.Skip()
 			}
-			if entries++; entries > maxListed {
+			if entries++; entries > xmlscan.MaxListed {
 				return s.Damaged("lists too many styles")
 			}
 		}

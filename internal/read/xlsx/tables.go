@@ -54,7 +54,7 @@ func (t *tables) column(table, column string) (grid.Range, bool) {
 }
 
 func (t *tables) readTable(s *xmlscan.Scanner) error {
-	cells, ok := parseRange(s.Raw("ref"))
+	cells, ok := xmlscan.ParseRange(s.Raw("ref"))
 	if !ok {
 		return nil
 	}
@@ -69,7 +69,7 @@ func (t *tables) readTable(s *xmlscan.Scanner) error {
 	cells.Rows.First += table.HeaderRows
 	cells.Rows.Last -= table.TotalRows
 	name := strings.ToLower(table.Name)
-	for depth, next := s.Inside(), cells.Columns.First; len(t.columns) < maxListed && s.Within(depth); {
+	for depth, next := s.Inside(), cells.Columns.First; len(t.columns) < xmlscan.MaxListed && s.Within(depth); {
 		if s.Is("tableColumn") {
 			cells.Columns = grid.Span{First: next, Last: next}
 			column := strings.ToLower(attribute(s, "name"))
@@ -86,7 +86,7 @@ func (t *tables) readTable(s *xmlscan.Scanner) error {
 func (t *tables) readPivotTable(s *xmlscan.Scanner) error {
 	name := attribute(s, "name")
 	for depth := s.Inside(); s.Within(depth); s.Skip() {
-		if cells, ok := parseRange(s.Raw("ref")); ok && s.Is("location") {
+		if cells, ok := xmlscan.ParseRange(s.Raw("ref")); ok && s.Is("location") {
 			t.declared = append(t.declared, grid.Declared{Kind: grid.PivotTable, Name: name, Range: cells, HeaderRows: s.Integer("firstDataRow", 1)})
 			break
 		}

@@ -14,6 +14,13 @@ import (
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
+// A document may list this many sheets, and this many styles, columns and the
+// like. Both are far more than a spreadsheet program opens.
+const (
+	MaxSheets = 1 << 16
+	MaxListed = 1 << 20
+)
+
 // Scanner walks the tags of an XML document. It drops namespace prefixes, knows
 // only XML's own entities, and checks that as many elements end as start. It
 // stops at the first failure, which the function that made it returns.
@@ -63,6 +70,17 @@ func ScanText(ctx context.Context, text []byte, meter *grid.Meter, read func(*Sc
 	return (&Scanner{Limits: meter.Limits, nextChunk: nextChunk, subject: "its XML"}).run(read)
 }
 
+// Root returns a scanner at the root element of UTF-8 text, to tell its format
+// by. The scanner's Name is empty if the text does not start as XML.
+func Root(text []byte) *Scanner {
+	const searched = 1 << 16
+	s := &Scanner{Buf: bytes.TrimSpace(text[:min(len(text), searched)]), nextChunk: func() ([]byte, error) { return nil, io.EOF }}
+	if !Has(s.Buf, 0, "<") || !s.next() {
+		return &Scanner{}
+	}
+	return s
+}
+
 func (s *Scanner) run(read func(*Scanner) error) error {
 	if !s.next() {
 		s.Malformed("is empty")
@@ -78,6 +96,14 @@ func (s *Scanner) Fail(err error) {
 		s.err = err
 	}
 	s.Buf, s.Pos = nil, 0
+}
+
+// Check ends the scan if err is not nil, and reports whether err is nil.
+func (s *Scanner) Check(err error) bool {
+	if err != nil {
+		s.Fail(err)
+	}
+	return err == nil
 }
 
 // Malformed ends the scan with the error that [Scanner.Damaged] makes.
@@ -248,6 +274,14 @@ func (s *Scanner) AppendText() {
 	s.collect = true
 	s.Skip()
 	s.collect = false
+}
+
+// Content returns all the text in the element just started, as valid UTF-8. It
+// overwrites s.Text.
+func (s *Scanner) Content() []byte {
+	s.Text = s.Text[:0]
+	s.AppendText()
+	return ValidUTF8(s.Text)
 }
 
 // NextAttribute takes an attribute of the last tag, and reports whether one was left.

@@ -2,6 +2,7 @@ package xmlscan
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"strconv"
 	"strings"
@@ -66,6 +67,9 @@ func DecimalAt(buf []byte, i int) (float64, int) {
 
 // ParseNumber reads an xsd:double, which may be infinite.
 func ParseNumber(text []byte) (float64, bool) {
+	if number, end := DecimalAt(text, 0); end == len(text) {
+		return number, true
+	}
 	number, err := strconv.ParseFloat(string(text), 64)
 	return number, err == nil || errors.Is(err, strconv.ErrRange)
 }
@@ -74,9 +78,9 @@ func ParseNumber(text []byte) (float64, bool) {
 // number, and gives the class of format that the text suggests.
 func ParseMoment(text string, epoch grid.Epoch) (serial float64, class grid.Class, ok bool) {
 	const day = float64(scalar.Day)
-	if span, found := strings.CutPrefix(text, "PT"); found {
-		elapsed, err := time.ParseDuration(strings.ToLower(span))
-		return float64(elapsed.Microseconds()) / day, grid.Duration, err == nil
+	if strings.HasPrefix(text, "P") || strings.HasPrefix(text, "-P") {
+		serial, ok = parseDuration(text)
+		return serial, grid.Duration, ok
 	}
 	moment, ok := scalar.ParseMoment(strings.TrimPrefix(strings.TrimSuffix(text, "Z"), "T"), scalar.MonthFirst)
 	switch moment.Type {
@@ -95,5 +99,19 @@ func ParseMoment(text string, epoch grid.Epoch) (serial float64, class grid.Clas
 	if epoch == grid.Epoch1900 && 2 <= serial && serial < 61 {
 		serial--
 	}
-	return serial, class, ok && serial >= 0
+	return serial, class, ok && (serial >= 0 || epoch == grid.EpochSheets)
+}
+
+// parseDuration reads an xsd:duration of days, hours, minutes and seconds, such
+// as PT37H30M00S or -P1DT2H, as a number of days.
+func parseDuration(text string) (float64, bool) {
+	unsigned, negative := strings.CutPrefix(text, "-")
+	date, clock, _ := strings.Cut(unsigned[1:], "T")
+	wholeDays, daysErr := strconv.ParseUint(cmp.Or(strings.TrimSuffix(strings.TrimPrefix(date, "0Y0M"), "D"), "0"), 10, 31)
+	elapsed, clockErr := time.ParseDuration(strings.ToLower(cmp.Or(clock, "0s")))
+	days := float64(wholeDays) + float64(elapsed.Microseconds())/float64(scalar.Day)
+	if negative {
+		days = -days
+	}
+	return days, daysErr == nil && clockErr == nil && date+clock != ""
 }

@@ -1,0 +1,108 @@
+package webpage
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// This file tells an export from a sign-in or error page, which a server sends
+// in its place, and which may be laid out with tables.
+
+// noticeWords matches what such a page says in its title, its headings or its first cells.
+var noticeWords = regexp.MustCompile(`(?i)\b(sign|log)[ -]?(in|on)\b|\b(error|denied|forbidden|unauthori[sz]ed|not found|unavailable|blocked|` +
+	`expired|timed? ?out|maintenance|bad gateway|password|index of|fehler|anmeld\w+|erreur|connexion|errore|erro|fout)\b|ошибка|エラー|ログイン|错误|登录|錯誤|登入|오류|로그인`)
+
+// shape sums up the rows of a table that could be records.
+type shape struct {
+	records   int  // the rows that have as many filled cells as a record needs
+	width     int  // the most filled cells in one
+	hasHeader bool // the first is marked as a header
+	valued    int  // the others that have a number, a date or a time
+	firstText string
+}
+
+// measure returns the shape of a table. A row of links, a row of a form, and a
+// label with its value are no records.
+func measure(t *table) (s shape) {
+	const enough, quoted = 50, 6
+	widest := 0
+	for i := range t.rows {
+		widest = max(widest, t.rows[i].filled())
+	}
+	for i := 0; i < len(t.rows) && s.records < enough; i++ {
+		r := &t.rows[i]
+		var first *cell
+		filled, header, links, valued := 0, true, true, false
+		for j := range r.cells {
+			if c := &r.cells[j]; c.text != "" && !c.hidden {
+				if filled++; first == nil {
+					first = c
+				}
+				header, links = header && (c.isHeader || c.style.IsBold()), links && c.isLink
+				valued = valued || scalar.TypeOf(c.text) != scalar.Text
+				if i < quoted {
+					s.firstText += "\n" + c.text[:min(len(c.text), 200)]
+				}
+			}
+		}
+		if filled < max(1, min(widest, 2)) || r.isForm && filled <= 2 || links && !header {
+			continue
+		}
+		if labelled := strings.HasSuffix(first.text, ":") || first.isHeader; filled == 2 && labelled && !header && !s.hasHeader {
+			continue
+		}
+		if s.records++; s.records == 1 {
+			s.hasHeader = header
+		} else if valued {
+			s.valued++
+		}
+		s.width = max(s.width, filled)
+	}
+	return s
+}
+
+// hasData reports whether a page has a table of data. The more a page looks
+// like a notice, the more its table has to look like records.
+func (p *page) hasData() bool {
+	return !p.asksPassword && p.anyHasData(p.tables)
+}
+
+func (p *page) anyHasData(tables []*table) bool {
+	for _, t := range tables {
+		if !t.presentation && p.isData(measure(t)) {
+			return true
+		}
+		for i := range t.rows {
+			if p.anyHasData(t.rows[i].nested) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (p *page) isData(s shape) bool {
+	const many = 20
+	plainly := s.records >= many || s.width >= 3 && s.records >= 3 && (s.hasHeader || s.valued == s.records-1)
+	switch {
+	case strings.Contains(p.headings, "Index of /"): // a web server's list of files
+		return false
+	case p.excel.marked:
+		return s.records > 0
+	case plainly:
+		return true
+	case noticeWords.MatchString(p.headings):
+		return s.hasHeader && s.valued >= 2
+	case s.hasHeader && s.width >= 3:
+		return true
+	case noticeWords.MatchString(s.firstText):
+		return s.valued >= 2 && s.valued == s.records-1 || s.hasHeader && s.width == 2 && s.records >= 3
+	case s.hasHeader:
+		return s.records >= 2 || s.width >= 2
+	case !p.hasOtherText: // the file is nothing but tables
+		return s.records >= 2 && s.width >= 2 || s.records >= 4
+	}
+	return s.width >= 2 && (s.valued >= 2 || s.records >= 5) || s.width >= 3 && s.records >= 2
+}

@@ -1,0 +1,171 @@
+package xmlss
+
+import (
+	"bytes"
+	"math"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/read/xmlscan"
+)
+
+// sheetReader reads one <Worksheet>.
+type sheetReader struct {
+	*xmlscan.Scanner
+	book    *book
+	sheet   *grid.Sheet
+	builder *grid.Builder
+
+	tableStyle style
+	columns    xmlscan.Columns[style]
+	row        int // the last one read
+}
+
+func (b *book) readSheet(s *xmlscan.Scanner) *grid.Sheet {
+	sheet := &grid.Sheet{Name: s.Attribute("Name"), Epoch: b.epoch}
+	r := &sheetReader{Scanner: s, book: b, sheet: sheet, builder: grid.NewBuilder(sheet, b.meter)}
+	for depth := s.Inside(); s.Check(r.builder.Err()) && s.Within(depth); {
+		switch string(s.Name) {
+		case "Table":
+			r.tableStyle = b.styleOf(s.Raw("StyleID"), b.styles[defaultStyle])
+		case "Column":
+			r.readColumn()
+		case "Row":
+			r.readRow()
+		case "WorksheetOptions":
+			r.readOptions()
+		case "AutoFilter":
+			if cells, ok := xmlscan.ParseRange([]byte(toA1(s.Attribute("Range"), 1, 0))); ok {
+				sheet.Declare(grid.Declared{Kind: grid.AutoFilter, Range: cells, HeaderRows: 1})
+			}
+			s.Skip()
+		default:
+			s.Skip()
+		}
+	}
+	s.Check(r.builder.Finish())
+	if sheet.Hidden { // the file says so only after the cells
+		return &grid.Sheet{Name: sheet.Name, Hidden: true}
+	}
+	return sheet
+}
+
+// position returns the Index of the element that has just started, counted
+// from 1. It comes straight after the one before, unless it says otherwise.
+func (r *sheetReader) position(before int) int {
+	return min(max(r.Integer("Index", before+1), 1), grid.MaxIndex)
+}
+
+func (r *sheetReader) readColumn() {
+	hidden := r.Flag("Hidden")
+	span := r.columns.Add(r.Scanner, r.position(0)-1, r.Integer("Span", 0)+1, r.book.styleOf(r.Raw("StyleID"), r.tableStyle))
+	if hidden {
+		r.sheet.HiddenColumns = append(r.sheet.HiddenColumns, span)
+	}
+}
+
+func (r *sheetReader) readRow() {
+	r.row = r.position(r.row)
+	emptyAfter := r.Integer("Span", 0)
+	rowStyle, rowStyled := r.book.styleOf(r.Raw("StyleID"), style{}), r.Raw("StyleID") != nil
+	for depth, before := r.Inside(), 0; r.Within(depth); {
+		if !r.Is("Cell") {
+			r.Skip()
+			continue
+		}
+		column, inherited := r.position(before)-1, rowStyle
+		if !rowStyled {
+			inherited = r.columns.At(column, r.tableStyle)
+		}
+		width, height := r.Integer("MergeAcross", 0)+1, r.Integer("MergeDown", 0)+1
+		before = min(column+width, grid.MaxIndex)
+		if r.readCell(column, r.book.styleOf(r.Raw("StyleID"), inherited)) {
+			r.sheet.Merge(r.row, column, height, width)
+		}
+	}
+	r.row = min(r.row+emptyAfter, grid.MaxIndex)
+}
+
+// readCell reads the <Cell> that has just started, and reports whether it has any text.
+func (r *sheetReader) readCell(column int, st style) (filled bool) {
+	r.builder.SetStyle(st.gridStyle())
+	var flags grid.Kind
+	if text := r.Raw("Formula"); len(text) > 0 {
+		flags = formulaFlags(text, r.row, column)
+	}
+	saved := false
+	for depth := r.Inside(); r.Within(depth); {
+		if !r.Is("Data") { // such as a <Comment>, which has <Data> of its own
+			r.Skip()
+			continue
+		}
+		typ := string(r.Raw("Type"))
+		text := r.Content()
+		filled = len(bytes.TrimSpace(text)) > 0
+		if saved = filled || typ == "String"; filled {
+			r.store(column, typ, text, st.format, flags)
+		}
+	}
+	if flags != 0 && !saved {
+		r.builder.Unsaved(r.row, column, flags)
+	}
+	return filled
+}
+
+// store adds a cell. A value that does not fit its type is kept as text.
+func (r *sheetReader) store(column int, typ string, text []byte, format int, flags grid.Kind) {
+	switch value := bytes.TrimSpace(text); typ {
+	case "Number":
+		if number, ok := xmlscan.ParseNumber(value); ok {
+			r.builder.Number(r.row, column, number, format, flags)
+			return
+		}
+	case "DateTime":
+		if serial, class, ok := r.parseMoment(value); ok {
+			if !r.book.formats.Formats()[format].Class.IsTemporal() {
+				format = int(class)
+			}
+			r.builder.Number(r.row, column, serial, format, flags)
+			return
+		}
+	case "Boolean":
+		r.builder.Boolean(r.row, column, xmlscan.IsTrue(value), flags)
+		return
+	case "Error":
+		r.builder.Error(r.row, column, string(value), flags)
+		return
+	}
+	r.builder.TextBytes(r.row, column, text, flags)
+}
+
+// parseMoment reads a DateTime. Excel writes serial number 0 as 1899-12-31, so
+// that a time of day has that date, and a duration one soon after it.
+func (r *sheetReader) parseMoment(value []byte) (serial float64, class grid.Class, ok bool) {
+	if clock, found := bytes.CutPrefix(value, []byte("1899-12-31T")); found {
+		value = clock
+	}
+	serial, class, ok = xmlscan.ParseMoment(string(value), r.sheet.Epoch)
+	if class == grid.DateTime && serial == math.Floor(serial) {
+		class = grid.Date
+	}
+	return serial, class, ok
+}
+
+func (r *sheetReader) readOptions() {
+	var frozen bool
+	var rows, columns int
+	for depth := r.Inside(); r.Within(depth); {
+		switch string(r.Name) {
+		case "Visible":
+			r.sheet.Hidden = bytes.Contains(r.Content(), []byte("Hidden")) // SheetHidden or SheetVeryHidden
+		case "FreezePanes":
+			frozen = true
+		case "SplitHorizontal":
+			rows, _ = xmlscan.ParseIndex(r.Content())
+		case "SplitVertical":
+			columns, _ = xmlscan.ParseIndex(r.Content())
+		}
+	}
+	if frozen {
+		r.sheet.FrozenRows, r.sheet.FrozenColumns = rows, columns
+	}
+}
