@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,7 +21,9 @@ type expectation struct {
 	Text   bool
 	Refuse string
 	Warns  *bool
-	Tables []struct {
+	// OrWarns is a warning that may stand in for the right answer.
+	OrWarns tabular.WarningCode `json:"or_warns"`
+	Tables  []struct {
 		Name    string
 		Columns []struct {
 			Name string
@@ -32,10 +35,11 @@ type expectation struct {
 
 func TestSampleFiles(t *testing.T) {
 	paths, _ := filepath.Glob(samples + "/*.expect.json")
-	if len(paths) == 0 {
+	exports, _ := filepath.Glob("../testdata/exports/*.expect.json")
+	if len(paths) == 0 || len(exports) == 0 {
 		t.Fatal("no samples")
 	}
-	for _, path := range paths {
+	for _, path := range append(paths, exports...) {
 		file := strings.TrimSuffix(path, ".expect.json")
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			var want expectation
@@ -64,6 +68,9 @@ func TestSampleFiles(t *testing.T) {
 }
 
 func (want expectation) check(t *testing.T, got *tabular.Dataset) {
+	if slices.ContainsFunc(got.Info().Warnings, func(w tabular.Warning) bool { return w.Code == want.OrWarns }) {
+		return
+	}
 	if warnings := got.Info().Warnings; want.Warns != nil && *want.Warns != (len(warnings) > 0) {
 		t.Errorf("warnings = %v", warnings)
 	}

@@ -114,9 +114,12 @@ func (a *archive) unpack(ctx context.Context, data []byte) error {
 	if !strings.HasPrefix(kind, "multipart/") {
 		return a.add(textproto.MIMEHeader(message.Header), message.Body)
 	}
+	if !bytes.Contains(data, []byte("--"+parameters["boundary"]+"--")) { // package multipart misses some cuts
+		return errArchive
+	}
 	for parts := multipart.NewReader(message.Body, parameters["boundary"]); ctx.Err() == nil; {
 		part, err := parts.NextRawPart()
-		if err == io.EOF { //nolint:errorlint // one that is wrapped means that the last boundary is missing
+		if err == io.EOF { //nolint:errorlint // one that is wrapped means that a part was cut off
 			return nil
 		}
 		if err != nil || len(a.pages) > xmlscan.MaxSheets {

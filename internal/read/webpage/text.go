@@ -20,7 +20,6 @@ type textBuffer struct {
 }
 
 func (b *textBuffer) add(text []byte, in *element) {
-	before := len(b.text)
 	for _, c := range text {
 		switch {
 		case c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f':
@@ -33,7 +32,7 @@ func (b *textBuffer) add(text []byte, in *element) {
 		}
 		b.text, b.gap, b.superscript = append(b.text, c), 0, false
 	}
-	if len(b.text) > before {
+	if len(bytes.TrimSpace(text)) > 0 {
 		b.notBold = b.notBold || in.weight == "" || !grid.StyleFromCSS(in.weight, "").IsBold()
 		b.notLink = b.notLink || !in.inLink
 	}
@@ -55,7 +54,7 @@ func (b *textBuffer) startSuperscript() {
 func (b *textBuffer) take() line {
 	text := string(b.text)
 	taken := line{text: scalar.Trim(text), style: grid.Style(0).Indented(grid.LeadingSpaces(text))}
-	if !b.notBold {
+	if !b.notBold && taken.text != "" {
 		taken.style |= grid.Bold
 	}
 	*b = textBuffer{text: b.text[:0]}

@@ -17,6 +17,13 @@ import (
 // Meter returns a meter with the default limits.
 func Meter() *grid.Meter { return &grid.Meter{Limits: grid.DefaultLimits()} }
 
+// SmallMeter returns a meter with limits so low that no fuzzed input takes long.
+func SmallMeter() *grid.Meter {
+	meter := Meter()
+	meter.InflatedBytes, meter.Cells, meter.CellBytes = 1<<22, 1<<14, 1<<12
+	return meter
+}
+
 // Spell lists a sheet's filled cells in row order, as in
 //
 //	A1="Total" B1=sum:12.5 C1=46023@date D1=formula:TRUE E1=#N/A F1=formula:?
@@ -112,6 +119,18 @@ func Evidence(sheet *grid.Sheet) string {
 		facts = append(facts, "summary-above")
 	}
 	return strings.Join(facts, " ")
+}
+
+// Layout is [Evidence], followed by any merged ranges and hidden columns.
+func Layout(sheet *grid.Sheet) string {
+	facts := Evidence(sheet)
+	if len(sheet.Merges) > 0 {
+		facts += fmt.Sprint(" merges", sheet.Merges)
+	}
+	if len(sheet.HiddenColumns) > 0 {
+		facts += fmt.Sprint(" hidden", sheet.HiddenColumns)
+	}
+	return strings.TrimSpace(facts)
 }
 
 // Outcome checks what a reader made of arbitrary bytes, which must be a sound
