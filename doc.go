@@ -1,7 +1,7 @@
 // Package rowcall gives AI agents exact answers from spreadsheets. This
 // package is the overview; the code is in those below it.
 //
-// A host loads a CSV, XLSX or XLS file, a Google Sheet or a OneDrive workbook
+// A host loads a CSV, XLSX, XLS or ODS file, a Google Sheet or a OneDrive workbook
 // into typed tables, and gives its agent read-only tools over them. The model
 // fills in JSON, never SQL or code, and gets an exact answer or an error that
 // says what to change.

@@ -54,7 +54,8 @@ type Info struct {
 	// ?tab=Name and with gid.
 	PinnedTab   string `json:"pinned_tab,omitempty"`
 	PinnedTabID string `json:"pinned_tab_id,omitempty"`
-	// Format is what the content turned out to be: "csv", "xlsx", "xls" or "gsheets".
+	// Format is what the content turned out to be: "csv", "xlsx", "xls", "ods",
+	// "html", "mhtml", "xmlss" (XML Spreadsheet 2003) or "gsheets".
 	Format string `json:"format,omitempty"`
 	// Encoding and Separator are those of a text file.
 	Encoding  string `json:"encoding,omitempty"`

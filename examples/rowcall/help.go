@@ -5,10 +5,11 @@ import (
 	"strings"
 )
 
-const aboutFiles = `A FILE is the path of a CSV, XLSX or XLS file, or the link to a Google Sheet or
-to a workbook in OneDrive or SharePoint. Links are read with:
+const aboutFiles = `A FILE is the path of a CSV, XLSX, XLS or ODS file, or the link to a Google Sheet
+or to a workbook in OneDrive or SharePoint. Links are read with:
   ` + googleToken + `  an OAuth access token; without it, Google's default credentials
   ` + graphToken + `   a Microsoft Graph access token
+An encrypted workbook is opened with the password in ` + workbookPassword + `.
 `
 
 func (a *app) printOverview() {

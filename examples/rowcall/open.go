@@ -19,16 +19,23 @@ import (
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// The environment variables that hold access tokens.
+// The environment variables that hold secrets. As flags, they would show in the list of processes.
 const (
-	googleToken = "ROWCALL_GOOGLE_TOKEN"
-	graphToken  = "ROWCALL_GRAPH_TOKEN"
+	googleToken      = "ROWCALL_GOOGLE_TOKEN"
+	graphToken       = "ROWCALL_GRAPH_TOKEN"
+	workbookPassword = "ROWCALL_PASSWORD"
 )
 
 func defineReadFlags(flags *flag.FlagSet, opts *source.Options) {
+	opts.Password = func(context.Context) (string, error) {
+		if password := os.Getenv(workbookPassword); password != "" {
+			return password, nil
+		}
+		return "", errors.New("set " + workbookPassword + " to the password")
+	}
 	flags.BoolVar(&opts.AllText, "text", false, "read every cell as text")
 	flags.BoolVar(&opts.KeepHiddenColumns, "hidden-columns", false, "read the columns that a sheet hides")
-	flags.StringVar(&opts.Locale, "locale", "", "settle 03/04/2026 and 1.234 by a language `TAG`, such as en-GB or de")
+	flags.StringVar(&opts.Locale, "locale", "", "settle 03/04/2026 and 1.234, and a legacy encoding, by a language `TAG`, such as en-GB or de")
 	flags.StringVar(&opts.Encoding, "encoding", "", "the `NAME` of a text file's encoding, such as windows-1252")
 	flags.Func("separator", "the `CHAR` between a text file's cells, or the word tab", func(s string) error {
 		if s == "tab" || s == `\t` {

@@ -29,7 +29,7 @@ type catalog struct {
 	dir                                                              string
 	main, small, tiny, wide, letters, international, europeanNumbers *dataFile
 	second, secondXLSX                                               *dataFile
-	xlsx, inline, fiftySheets, xls, tinyXLSX                         *dataFile
+	xlsx, inline, fiftySheets, xls, ods, tinyXLSX                    *dataFile
 }
 
 func newCatalog(dir string, rows int) *catalog {
@@ -52,6 +52,7 @@ func newCatalog(dir string, rows int) *catalog {
 	c.inline = c.file("inline.xlsx", synth.WriteInlineXLSX, synth.Orders(rows/10))
 	c.fiftySheets = c.file("weeks.xlsx", synth.WriteXLSX, sheets...)
 	c.xls = c.file("orders.xls", synth.WriteXLS, synth.Orders(min(rows/16, 65_535)))
+	c.ods = c.file("orders.ods", synth.WriteODS, synth.Orders(rows/5))
 	c.tinyXLSX = c.file("orders.xlsx", synth.WriteXLSX, synth.Orders(100))
 	return c
 }

@@ -72,6 +72,7 @@ func loadCases(files *catalog) []loadCase {
 		book("inline-strings", files.inline, 2, excelizeLib),
 		book("50-sheets", files.fiftySheets, 2, excelizeLib),
 		book("xls", files.xls, 2),
+		book("ods", files.ods, 2),
 		book("100-row-workbook", files.tinyXLSX, 2, excelizeLib),
 		{name: "snapshot", file: files.main, libraries: []library{snapshot, rowcallCSV}, target: target{5, rowcallCSV}},
 	}

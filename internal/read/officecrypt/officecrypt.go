@@ -34,7 +34,7 @@ func findKey(ask Password, try func(password []byte) ([]byte, error)) ([]byte, e
 	}
 	password, err := ask()
 	if err != nil {
-		return nil, fmt.Errorf("%w, and asking for the password failed: %w", grid.ErrPassword, err)
+		return nil, fmt.Errorf("%w: %w", grid.ErrPassword, err)
 	}
 	if password == "" {
 		return nil, fmt.Errorf("%w; give the password with Options.Password, or save a copy without one", grid.ErrPassword)

@@ -124,8 +124,15 @@ func (p *parser) endCell() {
 func (p *parser) setNumber(c *cell, value, code string) {
 	number, ok := xmlscan.ParseNumber([]byte(value))
 	index := p.formats.AddCode(numfmt.CodeOfName(code))
-	shown := scalar.TypeOf(c.text)
-	if ok && (p.formats.Formats()[index].Class.IsTemporal() || shown == scalar.Number || shown == scalar.Text) {
+	switch temporal := p.formats.Formats()[index].Class.IsTemporal(); scalar.TypeOf(c.text) {
+	case scalar.Number:
+		ok = ok && !temporal
+	case scalar.Date, scalar.Time:
+		ok = ok && temporal
+	default: // a word, such as TRUE or WAHR, stays; a column that was too narrow shows ####
+		ok = ok && (scalar.HasDigit(c.text) || strings.Trim(c.text, "#-") == "")
+	}
+	if ok {
 		c.kind, c.number, c.format = grid.Number, number, int32(index)
 	}
 }

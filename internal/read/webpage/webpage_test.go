@@ -50,9 +50,9 @@ var cases = map[string]struct{ page, cells, layout string }{
 	"exact values": {
 		`<style>td {mso-number-format:General} .d {mso-number-format:"Short Date"} .m {mso-number-format:"\0022$\0022\#\,\#\#0\;\\-0"; font-weight:700}</style>` +
 			`<!--[if gte mso 9]><xml><x:ExcelWorksheet><x:Name>R&amp;D</x:Name><x:FreezePanes/><x:SplitHorizontal>1</x:SplitHorizontal></x:ExcelWorksheet></xml><![endif]-->` +
-			`<table><tr><td x:num>1.234<td class=d x:num="46053">1/31/26<td x:num="46053">31.01.2026<td sdval="0.125" sdnum="1033;0;0%">13%` +
+			`<table><tr><td x:num>1.234<td class=d x:num="46053">1/31/26<td x:num="46053">31.01.2026<td sdval="0.125" sdnum="1033;0;0%">13%<td sdval="1" sdnum="1033;0;BOOLEAN">TRUE` +
 			`<tr><td><tr><td class=m x:num="1234.5" x:fmla="=SUM(A1:A2)">$1,235</table>`,
-		`R&D: A1=1.234 B1=46053@date C1="31.01.2026" D1=0.125@% A3=sum:1234.5@$`, "A3=bold frozen=1,0",
+		`R&D: A1=1.234 B1=46053@date C1="31.01.2026" D1=0.125@% E1="TRUE" A3=sum:1234.5@$`, "A3=bold frozen=1,0",
 	},
 	"a font on each row that is never closed": {
 		strings.Repeat("<font>", 600) + `<table><tr><td>a<span hidden>b</span></table>`, `: A1="a"`, "",

@@ -1,5 +1,5 @@
-// Package synth makes up tables for benchmarks, and writes them as CSV, XLSX
-// and XLS files. The same arguments always give the same cells.
+// Package synth makes up tables for benchmarks, and writes them as CSV, XLSX,
+// XLS and ODS files. The same arguments always give the same cells.
 package synth
 
 import (
