@@ -53,7 +53,7 @@ func Elapsed(days float64) (int64, bool) {
 }
 
 // DateTime converts a serial number to microseconds since 1970-01-01. It
-// reports false for one that the workbook cannot show as a date.
+// reports false for a number that the workbook cannot show as a date.
 func (e Epoch) DateTime(serial float64) (int64, bool) {
 	micros, ok := Elapsed(serial)
 	unixDay := int64(25569)
@@ -61,8 +61,8 @@ func (e Epoch) DateTime(serial float64) (int64, bool) {
 	case e == Epoch1904:
 		unixDay = 24107
 	case e == Epoch1900 && serial < -366:
-		// LibreOffice and Google Sheets write dates before 1900 so. Just below
-		// zero is more likely a blank less some days, which Excel cannot show.
+		// LibreOffice and Google Sheets write dates before 1900 as negative numbers.
+		// A small one is more likely a blank cell minus some days, and is no date.
 	case e == Epoch1900 && serial < 60:
 		unixDay = 25568 // before the 29 February 1900 that Excel counts
 		ok = ok && serial >= 0

@@ -26,7 +26,7 @@ func ReadAll(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workboo
 	return read(ctx, data, meter, true)
 }
 
-// book is what a workbook's global records say.
+// book holds what applies to all the sheets of a workbook.
 type book struct {
 	meter *grid.Meter
 	text  textReader

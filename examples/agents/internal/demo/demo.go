@@ -31,7 +31,7 @@ type Agent func(ctx context.Context, model string, tools tool.Set, question stri
 func Main(defaultModel string, agent Agent) {
 	log.SetFlags(0)
 	model := flag.String("model", defaultModel, "the model's name")
-	file := flag.String("file", "../quickstart/sales.xlsx", "a CSV, XLSX or XLS file")
+	file := flag.String("file", "../quickstart/sales.xlsx", "a spreadsheet file")
 	flag.Parse()
 	question := cmp.Or(strings.Join(flag.Args(), " "), "What is the total order amount by region?")
 
