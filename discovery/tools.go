@@ -36,6 +36,8 @@ type ToolOptions struct {
 	// at most 800 characters. The default speaks of spreadsheets in general.
 	WhenToUse string
 	Caps      tool.Caps
+	// Basic is as in [query.ToolConfig].
+	Basic bool
 }
 
 const (
@@ -97,7 +99,7 @@ func (t *finder) tools() tool.Set {
 	find := t.Name + findSuffix
 	source := toolspec.Required("source", toolspec.String("Exactly as "+find+" gave it."))
 	table := toolspec.Required("table", toolspec.String("Exactly as "+find+" gave it."))
-	queryArgs := toolkit.QueryArgs(table)
+	queryArgs := toolkit.QueryArgs(table, t.Basic)
 	queryArgs.Fields = slices.Insert(queryArgs.Fields, 0, source)
 
 	specs := []*toolspec.Spec{{
@@ -173,7 +175,7 @@ func (t *finder) relay(kind toolspec.Kind) func(context.Context, []byte) ([]byte
 		if err != nil {
 			return nil, err
 		}
-		tools, err := query.Tools(dataset, query.ToolConfig{Name: t.Name, WhenToUse: t.WhenToUse, Audience: t.Audience, Caps: t.Caps})
+		tools, err := query.Tools(dataset, query.ToolConfig{Name: t.Name, WhenToUse: t.WhenToUse, Audience: t.Audience, Caps: t.Caps, Basic: t.Basic})
 		if err != nil {
 			return nil, err
 		}

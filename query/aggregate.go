@@ -1,12 +1,15 @@
 package query
 
 // Aggregate computes one value for each group, or for all rows where there is
-// no grouping. It skips empty cells, and over none is empty; a count is then 0.
+// no grouping. It skips empty cells. Where there are no others, it is empty,
+// and a count is 0.
 type Aggregate struct {
 	Fn     Fn
 	Column string
-	// OtherColumn is what [FnSumProduct] multiplies Column by.
+	// OtherColumn is the second column of [FnSumProduct] and [FnCorrelation].
 	OtherColumn string
+	// P is the percentile that [FnPercentile] gives, from 0 to 100.
+	P *float64
 	// As names the output column. The default is like "count" or "sum_Amount".
 	As string
 	// Where keeps some of the query's rows for this aggregate alone.
@@ -26,9 +29,10 @@ const (
 	FnMax           Fn = "max"
 	FnMedian        Fn = "median"
 	FnSumProduct    Fn = "sum_product"
+	FnStddev        Fn = "stddev"
+	FnPercentile    Fn = "percentile"
+	FnCorrelation   Fn = "correlation"
 )
-
-var allFns = []Fn{FnCount, FnCountDistinct, FnSum, FnAvg, FnMin, FnMax, FnMedian, FnSumProduct}
 
 // Count counts rows.
 func Count() Aggregate { return Aggregate{Fn: FnCount} }
@@ -57,6 +61,20 @@ func Median(column string) Aggregate { return Aggregate{Fn: FnMedian, Column: co
 // SumProduct adds up one column times another, such as quantity by price.
 func SumProduct(column, other string) Aggregate {
 	return Aggregate{Fn: FnSumProduct, Column: column, OtherColumn: other}
+}
+
+// Stddev is the standard deviation of a column as a sample, like Excel's STDEV.S.
+func Stddev(column string) Aggregate { return Aggregate{Fn: FnStddev, Column: column} }
+
+// Percentile is the value that stands p percent of the way through a column, like
+// Excel's PERCENTILE.INC, but with p from 0 to 100.
+func Percentile(column string, p float64) Aggregate {
+	return Aggregate{Fn: FnPercentile, Column: column, P: &p}
+}
+
+// Correlation is Pearson's coefficient of two columns, like Excel's CORREL.
+func Correlation(column, other string) Aggregate {
+	return Aggregate{Fn: FnCorrelation, Column: column, OtherColumn: other}
 }
 
 // Named returns a with its output column named name.

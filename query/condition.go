@@ -2,16 +2,16 @@ package query
 
 import "github.com/rowcall/rowcall/tabular"
 
-// Condition is a test of a row. Build one with [Eq], [And] and their kin. The
-// zero Condition passes every row.
+// Condition is a test of a row. Build one with [Eq], [And] or another of the
+// functions that return a Condition. The zero Condition passes every row.
 //
 // It is one of four things: a test of Column by Op, or All, or Any, or Not.
 type Condition struct {
 	Column string
 	Op     Op
 	// Values holds what Op compares with: none, one, two for [OpBetween], or
-	// a list. Each takes the column's type, so "1,000" is a number and
-	// "2026-01" a whole month. An empty value matches empty cells.
+	// a list. Each takes the column's type, so "1,000" is a number, and
+	// "2026-01" or "last month" a whole month. An empty value matches empty cells.
 	Values []tabular.Value
 	// OtherColumn takes the place of Values in a comparison of two columns.
 	OtherColumn string
@@ -24,8 +24,8 @@ type Condition struct {
 // Op is how a [Condition] tests a column.
 type Op string
 
-// The operators. OpNe, OpNotIn, OpNotContains and OpNotEmpty are the exact
-// complements of their pairs, so the first three pass empty cells.
+// The operators. OpNe, OpNotIn, OpNotContains, OpNotHas and OpNotEmpty pass exactly
+// the rows that their opposites do not, so the first four pass empty cells.
 const (
 	OpEq          Op = "eq"
 	OpNe          Op = "ne"
@@ -37,17 +37,14 @@ const (
 	OpNotContains Op = "not_contains"
 	OpStartsWith  Op = "starts_with"
 	OpEndsWith    Op = "ends_with"
+	OpHas         Op = "has"
+	OpNotHas      Op = "not_has"
 	OpIn          Op = "in"
 	OpNotIn       Op = "not_in"
 	OpBetween     Op = "between"
 	OpIsEmpty     Op = "is_empty"
 	OpNotEmpty    Op = "not_empty"
 )
-
-var allOps = []Op{
-	OpEq, OpNe, OpGt, OpGte, OpLt, OpLte, OpContains, OpNotContains, OpStartsWith, OpEndsWith,
-	OpIn, OpNotIn, OpBetween, OpIsEmpty, OpNotEmpty,
-}
 
 // Eq passes cells equal to value. Text is equal without regard to letter case,
 // outer spaces, Unicode form or width.
@@ -92,6 +89,14 @@ func StartsWith(column, text string) Condition { return newTest(column, OpStarts
 
 // EndsWith passes cells whose spelling ends with text.
 func EndsWith(column, text string) Condition { return newTest(column, OpEndsWith, text) }
+
+// Has passes cells that list item, or are item. The items of a list are parted by
+// commas, semicolons, bars or line breaks, so "rush" is in "Rush, export" and
+// not in "no-rush".
+func Has(column, item string) Condition { return newTest(column, OpHas, item) }
+
+// NotHas passes the cells that [Has] does not, empty ones too.
+func NotHas(column, item string) Condition { return newTest(column, OpNotHas, item) }
 
 // IsEmpty passes empty cells.
 func IsEmpty(column string) Condition { return Condition{Column: column, Op: OpIsEmpty} }

@@ -1,7 +1,8 @@
 // Package query answers questions about one table exactly, from Go or through
 // a tool that an agent calls.
 //
-// A [Query] filters, selects, groups, aggregates and sorts. It is plain data:
+// A [Query] filters, selects, groups, aggregates and sorts, and its steps compute
+// margins, shares, growth, ranks and days between dates. It is plain data:
 // there is no SQL, code or expression in it, and nothing in it can write. [Run]
 // evaluates one with no cap on its result. [Tools] gives the same to a model as
 // the Tabular Data Tool, with JSON in and out, within caps.

@@ -28,7 +28,7 @@ func ExampleTools() {
 	fmt.Println(result.Map()["rows"])
 	// Output:
 	// Order totals for 2026.
-	// Filters, sorts, groups and aggregates a table, exactly. sales_describe gives each column's range and values.
+	// Filters, computes, groups, aggregates and sorts a table, exactly. sales_describe gives each column's range and values.
 	// Table "orders": "Region" text, "Amount" number in $
 	// [[North 0.3] [South 5]]
 }

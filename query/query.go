@@ -3,10 +3,19 @@ package query
 // Query asks one question of one table. The zero Query returns every row of a
 // source that has one table.
 //
-// Names of tables and columns may differ from the source's in letter case.
+// The parts apply in the order of the fields. Names of tables and columns may
+// differ from the source's in letter case, and a column may go by an alias.
 type Query struct {
 	// Table may be left empty where the source has only one.
 	Table string
+	// Totals asks the sheet's own total rows in place of its data rows.
+	Totals bool
+	// Unpivot lists columns, such as the months of a budget, to turn into rows.
+	// Two columns take their place: Column holds the header, and Value the cell.
+	// An empty cell makes no row.
+	Unpivot []string
+	// Derive adds columns to each row of the table.
+	Derive []Step
 	// Where keeps the rows that pass it.
 	Where Condition
 
@@ -16,16 +25,30 @@ type Query struct {
 	Distinct bool
 
 	// GroupBy and Aggregates give a row for each group: its group columns, then
-	// its aggregates. Having keeps some of those rows, and names their columns.
+	// its aggregates.
 	GroupBy    []Group
 	Aggregates []Aggregate
-	Having     Condition
+
+	// Then adds columns to each row of the result, whether those are groups or
+	// rows of the table. They follow the result's other columns.
+	Then []Step
+	// Having keeps some of the result's rows, and names the result's columns.
+	Having Condition
 
 	// OrderBy names columns of the output or, in a query for rows, of the
 	// table. Empty cells sort last, and ties keep the sheet's order.
 	OrderBy []Order
+	// LimitPer keeps the first rows of each kind, such as three in each region.
+	LimitPer LimitPer
 	// Limit is the most rows to return, after skipping Offset. Zero is no limit.
 	Limit, Offset int
+}
+
+// LimitPer keeps the first Rows of each set of rows that agree on the columns in
+// Within. The zero LimitPer keeps all.
+type LimitPer struct {
+	Rows   int
+	Within []string
 }
 
 // Group is one column to group by.
@@ -50,8 +73,6 @@ const (
 	Weekday Bucket = "weekday" // "Monday" to "Sunday"
 	Hour    Bucket = "hour"    // the hour of the day, a number from 0 to 23
 )
-
-var allBuckets = []Bucket{Year, Quarter, Month, Week, Day, Weekday, Hour}
 
 // By groups by the values of columns.
 func By(columns ...string) []Group {

@@ -43,7 +43,7 @@ type Result struct {
 type Column struct {
 	Name string       `json:"name"`
 	Type tabular.Type `json:"type"`
-	// Unit is "%" or a currency, if the numbers have one.
+	// Unit is "%", a currency or a unit of measure, if the numbers have one.
 	Unit string `json:"unit,omitempty"`
 }
 
@@ -94,7 +94,7 @@ func readValue(raw json.RawMessage, column scalar.Type) (scalar.Value, error) {
 		var text string
 		err := json.Unmarshal(raw, &text)
 		if m, ok := scalar.ParseMoment(text, scalar.DayFirst); !ok || m.Type.Family() != column.Family() {
-			column = scalar.Text // or a stray
+			column = scalar.Text // or an invalid cell
 		}
 		return scalar.NewValue(column, text), err
 	}

@@ -5,145 +5,88 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rowcall/rowcall/internal/engine/eval"
+	"github.com/rowcall/rowcall/internal/engine/plan"
 	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
-	"github.com/rowcall/rowcall/internal/table/index"
 	"github.com/rowcall/rowcall/internal/tools/lenient"
 	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 
-// Run answers q from the current version of a source, with no cap on the rows.
-// It is safe for concurrent use.
+// Run answers q from the current version of a source, with no cap on its rows,
+// time or memory. It is safe for concurrent use.
 //
 // A mistake in q is a [*tool.Error], whose path names its place in the JSON
 // form. Any other error is the provider's or the context's.
-func Run(ctx context.Context, from tabular.Provider, q Query) (*Result, error) {
-	if from == nil {
-		return nil, errors.New("query: the provider is nil")
+func Run(ctx context.Context, from tabular.Provider, q Query) (result *Result, err error) {
+	defer parallel.Recover(&err)
+	if err := toolkit.CheckSource(from); err != nil {
+		return nil, fmt.Errorf("query: %w", err)
 	}
 	dataset, err := toolkit.Dataset(ctx, from, tool.Internal)
 	if err != nil {
 		return nil, err
 	}
-	return run(ctx, dataset, q)
-}
-
-// execution is one query at work on one table.
-type execution struct {
-	ctx     context.Context
-	table   *columnar.Table
-	columns *scope
-	notes   []string
-}
-
-// output is a query's rows before they are cut to its offset and limit.
-type output struct {
-	rows    *eval.Rows // the table's, or groups
-	grouped bool
-	fields  []*field
-	order   []eval.SortBy
-	// what and then are the words before and after those for the query's where.
-	what, then string
+	return run(ctx, dataset, &q, plan.Options{})
 }
 
 // run answers q from one version of a source.
-func run(ctx context.Context, dataset *tabular.Dataset, q Query) (*Result, error) {
+func run(ctx context.Context, dataset *tabular.Dataset, q *Query, options plan.Options) (*Result, error) {
 	table, err := findTable(dataset, q.Table)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkSize(&q, table); err != nil {
-		return nil, err
-	}
-	e := &execution{ctx: ctx, table: table, columns: tableScope(table)}
-	matched, where, err := e.filter(e.columns, eval.AllRows(table.Len), &q.Where, "where")
+	request, err := q.request()
 	if err != nil {
 		return nil, err
-	}
-	build := e.selectRows
-	if len(q.GroupBy) > 0 || len(q.Aggregates) > 0 {
-		build = e.aggregate
-	}
-	out, err := build(&q, matched)
-	if err != nil {
-		return nil, err
-	}
-
-	end := out.rows.Len
-	if q.Limit > 0 && q.Limit < end-q.Offset {
-		end = q.Offset + q.Limit
-	}
-	var shown []int32
-	if q.Offset < end {
-		for _, by := range out.order {
-			if out.rows.Len > 1 && awaitOrder(ctx, by.Column) != nil {
-				return nil, ctx.Err()
-			}
-		}
-		shown = out.rows.First(ctx, end, out.order)
-		shown = shown[min(q.Offset, len(shown)):]
 	}
 	info := dataset.Info()
-	result := &Result{
-		Source: info.Name, Table: table.Name,
-		Matched: matched.Len, Total: out.rows.Len, Truncated: end < out.rows.Len,
-		Ran: out.what + prefixed(" where ", where) + out.then,
-	}
-	result.Columns, result.Rows = e.render(out.fields, shown)
-	if !table.Scoped {
-		result.Version = info.Version
-		if !out.grouped {
-			result.RowNumbers = make([]int, len(shown))
-			for i, row := range shown {
-				result.RowNumbers[i] = table.RowNumbers.At(int(row))
-			}
+	options.Now, options.Stale, options.Warnings = clockOf(ctx), info.Stale, toolkit.Warnings(&info, table)
+	for _, w := range info.Warnings {
+		if w.Table == "" {
+			options.Warnings = append(options.Warnings, w)
 		}
 	}
-	if !out.grouped {
-		e.noteShown(out.fields, shown)
-	}
-	result.Notes = e.allNotes(&info, matched, out.grouped)
-	if err := ctx.Err(); err != nil {
+	answer, err := plan.Ask(ctx, table, request, options)
+	if err != nil {
 		return nil, err
+	}
+	result := &Result{
+		Source: info.Name, Table: table.Name, Rows: answer.Rows, RowNumbers: answer.RowNumbers,
+		Columns: copyList(answer.Columns, func(c *columnar.Spec) Column { return Column{Name: c.Name, Type: tabular.Type(c.Type), Unit: c.Unit} }),
+		Matched: answer.Matched, Total: answer.Total, Truncated: answer.Truncated, Ran: answer.Ran, Notes: answer.Notes,
+	}
+	if !table.Scoped {
+		result.Version = info.Version
 	}
 	return result, nil
 }
 
-// awaitOrder lets a caller leave while a column's texts are being ranked.
-func awaitOrder(ctx context.Context, column *eval.Column) error {
-	if column.Type != scalar.Text {
-		return nil
+// Transform makes a new table from a table's rows. It applies q's Totals, Unpivot,
+// Derive and Where, and refuses a q that sets any other part but Table, which it
+// ignores. The new table keeps types, units, invalid cells, merged cells and row
+// numbers. A derived number keeps about 16 digits where it would need more than 18.
+//
+// The notes are those of a [Result]. They count and cite rows of the whole table,
+// so do not show them to a caller who may see only some.
+func Transform(ctx context.Context, table *tabular.Table, q Query) (transformed *tabular.Table, notes []string, err error) {
+	defer parallel.Recover(&err)
+	if table == nil {
+		return nil, nil, errors.New("query: the table is nil")
 	}
-	return column.Index().AwaitOrder(ctx)
-}
-
-// maxListed bounds the lists of a query, each item of which can cost a column.
-const maxListed = 1000
-
-func checkSize(q *Query, table *columnar.Table) error {
-	tooLong := func(path string, limit int) error {
-		return mistake(tool.LimitExceeded, path, "%q may list at most %d items.", path, limit)
+	request, err := q.request()
+	if err != nil {
+		return nil, nil, err
 	}
-	switch {
-	case q.Limit < 0:
-		return mistake(tool.InvalidQuery, "limit", "The limit may not be negative.")
-	case q.Offset < 0:
-		return mistake(tool.InvalidQuery, "offset", "The offset may not be negative.")
-	case len(q.Select) > max(maxListed, len(table.Columns)):
-		return tooLong("select", max(maxListed, len(table.Columns)))
-	case len(q.GroupBy) > maxListed:
-		return tooLong("group_by", maxListed)
-	case len(q.Aggregates) > maxListed:
-		return tooLong("aggregates", maxListed)
-	case len(q.OrderBy) > maxListed:
-		return tooLong("order_by", maxListed)
+	rows, notes, err := plan.Transform(ctx, opaque.Open(table), request, plan.Options{Now: clockOf(ctx)})
+	if err != nil {
+		return nil, nil, err
 	}
-	return nil
+	return opaque.Seal[tabular.Table](rows), notes, nil
 }
 
 // findTable returns the table that a call names, or the only one.
@@ -164,43 +107,13 @@ func findTable(dataset *tabular.Dataset, name string) (*columnar.Table, error) {
 	case i >= 0:
 		return opaque.Open(tables[i]), nil
 	case len(tables) == 0:
-		return nil, mistake(tool.UnknownTable, "table", "The source has no tables.")
+		return nil, unknownTable("The source has no tables.")
 	case scalar.Trim(name) == "":
-		return nil, mistake(tool.UnknownTable, "table", "The source has several tables, so name one: %s.", suggest.List(names))
+		return nil, unknownTable("The source has several tables, so name one: %s.", suggest.List(names))
 	}
-	return nil, mistake(tool.UnknownTable, "table", "No table %s. %s", suggest.Quote(name), suggest.Hint(name, names))
+	return nil, unknownTable("No table %s. %s", suggest.Quote(name), suggest.Hint(name, names))
 }
 
-// render builds the values of the rows that are shown, and of no others.
-func (e *execution) render(fields []*field, shown []int32) ([]Column, [][]tabular.Value) {
-	columns := make([]Column, len(fields))
-	for i, f := range fields {
-		columns[i] = Column{Name: f.Name, Type: tabular.Type(f.Type), Unit: f.Unit}
-	}
-	rows := make([][]tabular.Value, len(shown))
-	for from := 0; from < len(shown) && e.ctx.Err() == nil; from += index.Block {
-		block := shown[from:min(len(shown), from+index.Block)]
-		values := make([]tabular.Value, len(block)*len(fields))
-		for i, f := range fields {
-			for j, row := range block {
-				values[j*len(fields)+i] = tabular.Value(f.column.Value(int(row)))
-			}
-		}
-		for j := range block {
-			rows[from+j] = values[j*len(fields):][:len(fields):len(fields)]
-		}
-	}
-	return columns, rows
-}
-
-func mistake(code tool.Code, path, format string, args ...any) error {
-	return &tool.Error{Code: code, Path: path, Message: fmt.Sprintf(format, args...)}
-}
-
-// prefixed returns words after a prefix, or "" if there are none.
-func prefixed(prefix, words string) string {
-	if words == "" {
-		return ""
-	}
-	return prefix + words
+func unknownTable(format string, args ...any) error {
+	return &tool.Error{Code: tool.UnknownTable, Path: "table", Message: fmt.Sprintf(format, args...)}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rowcall/rowcall/internal/engine/plan"
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/tools/describe"
@@ -26,6 +27,10 @@ type ToolConfig struct {
 	WhenToUse string        `json:"when_to_use"`
 	Audience  tool.Audience `json:"audience"`
 	Caps      tool.Caps     `json:"caps,omitzero"`
+	// Basic leaves out totals, unpivot, derive, then and limit_per, the operators
+	// has and not_has, and stddev, percentile and correlation. The schema, which
+	// every request to a model pays for, is then about a third smaller.
+	Basic bool `json:"basic,omitzero"`
 }
 
 const querySuffix, describeSuffix = "_query", "_describe"
@@ -52,7 +57,7 @@ func Tools(from tabular.Provider, config ToolConfig) (tool.Set, error) {
 	return tool.Set{
 		opaque.Seal[tool.Tool](&toolspec.Spec{
 			Kind: toolspec.Query, Name: config.Name + querySuffix, WhenToUse: config.WhenToUse, Outside: outside,
-			Args:     toolkit.QueryArgs(toolspec.Optional("table", toolspec.String("Not needed where there is only one."))),
+			Args:     toolkit.QueryArgs(toolspec.Optional("table", toolspec.String("Not needed where there is only one.")), config.Basic),
 			Describe: t.queryDescription, Reach: t.reach, Call: t.query,
 		}),
 		opaque.Seal[tool.Tool](&toolspec.Spec{
@@ -66,15 +71,16 @@ func Tools(from tabular.Provider, config ToolConfig) (tool.Set, error) {
 	}, nil
 }
 
-// answerWithin runs q, and returns the [Result] as JSON within caps, which have
-// been checked. Its notes say what a cap cut.
-func answerWithin(ctx context.Context, from tabular.Provider, q Query, caps tool.Caps) ([]byte, error) {
-	page, err := toolkit.NewPage(caps, q.Limit, q.Offset)
+// answer runs q, and returns the [Result] as JSON within the tool's caps. Its
+// notes say what a cap cut.
+func (t *dataTool) answer(ctx context.Context, dataset *tabular.Dataset, q *Query) ([]byte, error) {
+	page, err := toolkit.NewPage(t.Caps, q.Limit, q.Offset)
 	if err != nil {
 		return nil, err
 	}
-	q.Limit = page.Limit
-	whole, err := Run(ctx, from, q)
+	whole, err := toolkit.Within(ctx, t.Caps, func(ctx context.Context) (*Result, error) {
+		return run(ctx, dataset, q, plan.Options{MaxRows: page.Limit, MaxMemory: t.Caps.MaxMemory, Basic: t.Basic})
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +118,7 @@ func (t *dataTool) query(ctx context.Context, args []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return answerWithin(ctx, dataset, q, t.Caps)
+	return t.answer(ctx, dataset, &q)
 }
 
 func (t *dataTool) describe(ctx context.Context, args []byte) ([]byte, error) {
@@ -140,7 +146,7 @@ func (t *dataTool) describe(ctx context.Context, args []byte) ([]byte, error) {
 // call can be the query. It holds no values or counts, which would change with
 // every version and spoil a provider's prompt cache.
 func (t *dataTool) queryDescription(ctx context.Context) string {
-	const does = "Filters, sorts, groups and aggregates a table, exactly. "
+	const does = "Filters, computes, groups, aggregates and sorts a table, exactly. "
 	describer := t.Name + describeSuffix
 	unseen := does + "Call " + describer + " first for the tables and columns."
 	dataset, err := t.dataset(ctx)

@@ -9,7 +9,7 @@ func Example() {
 	//
 	// A model is told of sales_query:
 	// Customers and their orders in 2026.
-	// Filters, sorts, groups and aggregates a table, exactly. sales_describe gives each column's range and values.
+	// Filters, computes, groups, aggregates and sorts a table, exactly. sales_describe gives each column's range and values.
 	// Table "Customers": "Account ID" text, "Company" text, "City" text, "Region" text, "Terms" text, "Customer Since" date
 	// Table "Orders": "Order" text, "Ordered" date, "Account ID" text, "Region" text, "Product" text, "Cases" number, "Amount" number in $, "Status" text
 	//

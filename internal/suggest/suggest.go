@@ -32,13 +32,6 @@ type Finder struct {
 
 // Find is as the function [Find]. Every call must have the same names.
 func (f *Finder) Find(name string, names []string) int {
-	key := func(s string) string {
-		// A file's name may not be UTF-8, and comes back from JSON with U+FFFD for each bad byte.
-		if !utf8.ValidString(s) {
-			s = string([]rune(s))
-		}
-		return strings.Join(strings.Fields(scalar.Fold(s)), " ")
-	}
 	if i := slices.Index(names, name); i >= 0 {
 		return i
 	}
@@ -58,8 +51,19 @@ func (f *Finder) Find(name string, names []string) int {
 	return -1
 }
 
+// SameName reports whether two names differ at most in letter case, spacing or Unicode form.
+func SameName(a, b string) bool { return a == b || key(a) == key(b) }
+
+func key(name string) string {
+	// A file's name may not be UTF-8, and comes back from JSON with U+FFFD for each bad byte.
+	if !utf8.ValidString(name) {
+		name = string([]rune(name))
+	}
+	return strings.Join(strings.Fields(scalar.Fold(name)), " ")
+}
+
 // Distance says how far apart two folded texts are, and whether one could be a
-// slip for the other: a few edits away, or a part of it.
+// typo for the other: a few edits away, or a part of it.
 func Distance(a, b string) (distance int, near bool) {
 	if len(a) > len(b) {
 		a, b = b, a
@@ -74,7 +78,7 @@ func Distance(a, b string) (distance int, near bool) {
 	return long - short, len(a) >= 3 && strings.Contains(b, a)
 }
 
-// Nearest returns up to n of candidates that want could be a slip for, nearest first.
+// Nearest returns up to n of candidates that want could be a typo for, nearest first.
 func Nearest(want string, candidates []string, n int) []string {
 	type match struct {
 		text     string

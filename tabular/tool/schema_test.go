@@ -115,7 +115,7 @@ func anyValue(r *rand.Rand, s *jsonschema.Schema) any {
 	switch kind {
 	case "string":
 		return []string{"", "", "", "SKU", "price", "A-1", "4", "null", "[x", `["A-1"]`, "\n\"é"}[r.IntN(11)]
-	case "integer":
+	case "integer", "number":
 		return []int{0, 0, 1, -1, 1 << 40}[r.IntN(5)]
 	case "boolean":
 		return r.IntN(2) == 0
@@ -174,7 +174,8 @@ func fillIn(s *jsonschema.Schema, value any) any {
 			if given, ok := value[name]; ok {
 				value[name] = fillIn(property, given)
 			} else if slices.Contains(s.Required, name) {
-				value[name] = map[string]any{"string": "", "integer": 0, "boolean": false, "array": []any{}}[property.Type]
+				filler := map[string]any{"string": "", "integer": 0, "number": 0, "boolean": false, "array": []any{}, "object": map[string]any{}}
+				value[name] = fillIn(property, filler[property.Type])
 			}
 		}
 	}
@@ -182,7 +183,11 @@ func fillIn(s *jsonschema.Schema, value any) any {
 }
 
 func TestAQueryMeansTheSameInEveryForm(t *testing.T) {
-	queries := []string{`{}`, `{"table":"T","select":["A"],"distinct":true,"order_by":[{"column":"A","desc":true}],"limit":5,"offset":1}`}
+	queries := []string{`{}`, `{"table":"T","select":["A"],"distinct":true,"order_by":[{"column":"A","desc":true}],"limit":5,"offset":1}`,
+		`{"totals":true,"unpivot":["A"],"derive":[{"as":"X","fn":"add","of":[{"column":"A"},{"value":"0"}]}],` +
+			`"aggregates":[{"fn":"percentile","column":"X","p":0}],"then":[{"as":"Y","fn":"share","of":[{"column":"X"}],"within":["A"]},` +
+			`{"as":"Z","fn":"rank","along":{"column":"Y","desc":true}}],"limit_per":{"rows":3,"within":["A"]}}`,
+	}
 	for _, condition := range []string{
 		`{"column":"A","op":"eq","value":""}`, `{"column":"A","op":"gt","value":"0"}`, `{"column":"A","op":"in","values":[""]}`,
 		`{"column":"A","op":"between","values":["1","2"]}`, `{"column":"A","op":"is_empty"}`, `{"column":"A","op":"lt","other_column":"B"}`,

@@ -16,13 +16,20 @@ type Relation struct{ Below, Equal, Above bool }
 
 // Compare passes the rows in which a and b both hold a value, and a's relates to
 // b's. Both are text, numbers, booleans, dates and datetimes, or times and
-// durations. A date stands for its whole day.
+// durations. A date stands for its whole day. Two texts that are ordered by
+// places compare by those.
 func Compare(a *Column, relation Relation, b *Column) Filter {
 	if f, ok := compareKeys(a, relation, b); ok {
 		return And(a.Valid(), b.Valid(), f)
 	}
-	compare, passes := comparer(a, b, relation.Below != relation.Above), [3]bool{relation.Below, relation.Equal, relation.Above}
-	return And(a.Valid(), b.Valid(), rowByRow(func(row int) bool { return passes[compare(a.cellOf(row), b.cellOf(row))+1] }))
+	passes := [3]bool{relation.Below, relation.Equal, relation.Above}
+	relates := func(compare func(row int) int) Filter {
+		return rowByRow(func(row int) bool { return passes[compare(row)+1] })
+	}
+	if a.Type == scalar.Text && (a.places == nil || b.places == nil) {
+		return And(a.Filled(), b.Filled(), relates(textComparer(a, b, relation.Below != relation.Above)))
+	}
+	return And(a.Valid(), b.Valid(), relates(comparer(a, b)))
 }
 
 // compareKeys is the quick form of Compare, for columns whose keys compare as
@@ -65,52 +72,32 @@ func sides[X, Y int32 | int64](x []X, y []Y, factors [2]int64) (below, above uin
 	return bits.Reverse64(below) >> (64 - len(x)), bits.Reverse64(above) >> (64 - len(x))
 }
 
-// comparer returns the function that compares a cell of a with a cell of b.
-func comparer(a, b *Column, ordered bool) func(i, j int) int {
-	if a.Type == scalar.Text {
-		caseSensitive := a.x.CaseSensitive() || b.x.CaseSensitive()
-		x, y := index.Of(a.x.Cells, caseSensitive), index.Of(b.x.Cells, caseSensitive)
-		if !ordered {
-			return func(i, j int) int { return strings.Compare(x.FoldedAt(i), y.FoldedAt(j)) }
+// textComparer returns the function that compares the texts of a and b in a row.
+func textComparer(a, b *Column, ordered bool) func(row int) int {
+	caseSensitive := a.x.CaseSensitive() || b.x.CaseSensitive()
+	x, y := index.Of(a.x.Cells, caseSensitive), index.Of(b.x.Cells, caseSensitive)
+	return func(row int) int {
+		first, second := x.FoldedAt(a.cellOf(row)), y.FoldedAt(b.cellOf(row))
+		if ordered {
+			first, second = scalar.SortKey(first), scalar.SortKey(second)
 		}
-		return func(i, j int) int {
-			return strings.Compare(scalar.SortKey(x.FoldedAt(i)), scalar.SortKey(y.FoldedAt(j)))
-		}
+		return strings.Compare(first, second)
 	}
-	x, y := a.Index().Order(), b.Index().Order()
-	switch first, second := a.x.Cells, b.x.Cells; {
-	case a.exact != nil || b.exact != nil:
-		return func(i, j int) int { return a.rat(i).Cmp(b.rat(j)) }
+}
+
+// comparer returns the function that compares the values of a and b in a row.
+func comparer(a, b *Column) func(row int) int {
+	x, y := a.order(), b.order()
+	switch first, second := a.keys().Cells, b.keys().Cells; {
 	case a.Type == scalar.Date && b.Type == scalar.DateTime:
-		return func(i, j int) int { return cmp.Compare(x.Key(i), scalar.DayOf(y.Key(j))) }
+		return func(row int) int { return cmp.Compare(x.Key(row), scalar.DayOf(y.Key(row))) }
 	case a.Type == scalar.DateTime && b.Type == scalar.Date:
-		return func(i, j int) int { return cmp.Compare(scalar.DayOf(x.Key(i)), y.Key(j)) }
-	case (first.Floats == nil) == (second.Floats == nil) && first.Scale == second.Scale:
-		return func(i, j int) int { return cmp.Compare(x.Key(i), y.Key(j)) }
+		return func(row int) int { return cmp.Compare(scalar.DayOf(x.Key(row)), y.Key(row)) }
+	case a.exact == nil && b.exact == nil && (first.Floats == nil) == (second.Floats == nil) && first.Scale == second.Scale:
+		return func(row int) int { return cmp.Compare(x.Key(row), y.Key(row)) }
 	}
-	left, right := termsOf(a.x), termsOf(b.x)
-	return func(i, j int) int { return compareDecimals(left.at(i), right.at(j)) }
-}
-
-func compareDecimals(a, b scalar.Decimal) int {
-	scale := max(a.Scale, b.Scale)
-	x, fitsX := a.At(scale)
-	y, fitsY := b.At(scale)
-	if fitsX && fitsY {
-		return cmp.Compare(x, y)
-	}
-	if order := cmp.Compare(a.Float(), b.Float()); order != 0 {
-		return order
-	}
-	return decimalRat(a).Cmp(decimalRat(b))
-}
-
-// rat returns the value of a cell of a number, time or duration column.
-func (c *Column) rat(cell int) *big.Rat {
-	if c.exact != nil {
-		return new(big.Rat).SetFrac(&c.exact.coefs[cell], pow10(c.exact.scale))
-	}
-	return decimalRat(termsOf(c.x).at(cell))
+	left, right := a.terms(), b.terms()
+	return func(row int) int { return left.at(row).compare(right.at(row)) }
 }
 
 // Number is an exact number from a query.
@@ -130,12 +117,12 @@ func (c *Column) KeysOf(n Number) index.Range {
 	}
 	number := n.Long
 	if number == nil {
-		number = decimalRat(n.Decimal)
+		number = short(n.Decimal).rat()
 	}
 	if cells.Floats != nil {
 		nearest, _ := number.Float64()
 		nearest = max(-math.MaxFloat64, min(nearest, math.MaxFloat64))
-		key, side := index.FloatKey(nearest), int64(decimalRat(scalar.FloatDecimal(nearest)).Cmp(number))
+		key, side := index.FloatKey(nearest), int64(short(scalar.FloatDecimal(nearest)).rat().Cmp(number))
 		return index.Range{Low: key - min(side, 0), High: key - max(side, 0)}
 	}
 	scale := cells.Scale
@@ -152,16 +139,4 @@ func (c *Column) KeysOf(n Number) index.Range {
 		return index.Range{Low: beyond, High: beyond}
 	}
 	return index.Range{Low: ceiling.Int64(), High: floor.Int64()}
-}
-
-func decimalRat(d scalar.Decimal) *big.Rat {
-	coef := big.NewInt(d.Coef)
-	return new(big.Rat).SetFrac(coef.Mul(coef, pow10(max(0, -d.Scale))), pow10(max(0, d.Scale)))
-}
-
-func pow10(n int) *big.Int {
-	if n <= scalar.MaxScale {
-		return big.NewInt(scalar.Pow10[n])
-	}
-	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil)
 }

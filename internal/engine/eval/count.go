@@ -14,19 +14,19 @@ import (
 )
 
 // Count counts each group's rows. Here and in the other aggregates, rows are
-// some of those that were grouped, and columns are the table's.
+// some of those that were grouped, and columns have a row for each of the table's.
 func (g *Groups) Count(ctx context.Context, rows *Rows) *Column {
 	return g.counts(g.count(ctx, rows))
 }
 
-// CountFilled counts each group's values and strays.
+// CountFilled counts each group's values and invalid cells.
 func (g *Groups) CountFilled(ctx context.Context, rows *Rows, c *Column) *Column {
-	return g.counts(g.countMarked(ctx, rows, c.x.Filled()))
+	return g.counts(g.countMarked(ctx, rows, c.Index().Filled()))
 }
 
-// CountDistinct counts each group's different values and strays.
+// CountDistinct counts each group's different values and invalid cells.
 func (g *Groups) CountDistinct(ctx context.Context, rows *Rows, c *Column) *Column {
-	classes, distinct := c.x.Classes(), make([]int32, g.len)
+	classes, distinct := c.Index().Classes(), make([]int32, g.len)
 	switch {
 	case classes.Unique:
 		return g.CountFilled(ctx, rows, c)
@@ -36,7 +36,7 @@ func (g *Groups) CountDistinct(ctx context.Context, rows *Rows, c *Column) *Colu
 		g.countSeen(ctx, rows, classes, distinct)
 	default:
 		load := func(b *batch) []int64 {
-			return gather(b.keyRoom[0][:], b.codes(&classes.Codes, &b.classRoom), span{len: b.len})
+			return gather(b.keyRoom[:], b.codes(&classes.Codes, &b.classRoom), span{len: b.len})
 		}
 		g.eachGroup(ctx, rows, load, func() func(int, []int64) {
 			seenIn := make([]int32, classes.Len())

@@ -12,36 +12,11 @@ import (
 	"github.com/rowcall/rowcall/internal/table/index"
 )
 
-// terms reads a column's cells as decimals, however they are held. The zero
-// terms is 1 in every row.
-type terms struct {
-	keys     *index.Order
-	decimals []scalar.Decimal
-	scale    int // the greatest
-}
-
-func termsOf(x *index.Index) terms {
-	if x.Cells.Floats != nil {
-		return terms{decimals: x.Decimals().Rows, scale: x.Decimals().Scale}
-	}
-	return terms{keys: x.Order(), scale: x.Cells.Scale}
-}
-
-func (t terms) at(row int) scalar.Decimal {
-	switch {
-	case t.decimals != nil:
-		return t.decimals[row]
-	case t.keys != nil:
-		return scalar.Decimal{Coef: t.keys.Key(row), Scale: t.scale}
-	}
-	return scalar.Decimal{Coef: 1}
-}
-
 // addExactly sums a times b by group, with every digit, and gives the sums' scale.
 func (g *Groups) addExactly(ctx context.Context, rows *Rows, a, b terms) ([]big.Int, int) {
 	sums, scale := make([]big.Int, g.len), a.scale+b.scale
 	rowsOf := func(b *batch) []int64 {
-		rows := b.keyRoom[0][:b.len]
+		rows := b.keyRoom[:b.len]
 		for i := range rows {
 			rows[i] = int64(b.row(i))
 		}
@@ -51,8 +26,11 @@ func (g *Groups) addExactly(ctx context.Context, rows *Rows, a, b terms) ([]big.
 		var sum adder
 		return func(group int, rows []int64) {
 			for _, row := range rows {
-				x, y := a.at(int(row)), b.at(int(row))
-				sum.add(x.Coef, y.Coef, scale-x.Scale-y.Scale)
+				if x, y := a.at(int(row)), b.at(int(row)); x.long == nil && y.long == nil {
+					sum.add(x.coef, y.coef, scale-x.scale-y.scale)
+				} else {
+					sums[group].Add(&sums[group], x.times(y).at(scale))
+				}
 			}
 			sum.drain(&sums[group])
 		}
@@ -122,19 +100,22 @@ type bigNumbers struct {
 	sorted []*big.Int
 }
 
-func (g *Groups) bigColumn(t scalar.Type, n *bigNumbers) *Column {
-	c := g.computed(t, n.rank)
-	c.exact = n
-	c.spell = func(group int) scalar.Value {
-		switch {
-		case !n.valid.Has(group):
-			return scalar.Value{}
-		case t == scalar.Duration:
-			return scalar.NewValue(t, spellDuration(&n.coefs[group]))
-		}
-		return scalar.NewValue(t, string(scalar.AppendScaled(nil, n.coefs[group].Append(nil, 10), n.scale)))
+func (n *bigNumbers) column(t scalar.Type) *Column {
+	return &Column{
+		Type: t, len: len(n.coefs), exact: n, marks: &marking{valid: n.valid},
+		build: func() *columnar.Cells {
+			return &columnar.Cells{Type: t, Len: len(n.coefs), Ints: n.rank(), Valid: n.valid}
+		},
+		spell: func(row int) scalar.Value {
+			switch {
+			case !n.valid.Has(row):
+				return scalar.Value{}
+			case t == scalar.Duration:
+				return scalar.NewValue(t, spellDuration(&n.coefs[row]))
+			}
+			return scalar.NewValue(t, string(scalar.AppendScaled(nil, n.coefs[row].Append(nil, 10), n.scale)))
+		},
 	}
-	return c
 }
 
 func spellDuration(micros *big.Int) string {
@@ -145,8 +126,8 @@ func spellDuration(micros *big.Int) string {
 	return hours.String() + string(scalar.AppendTemporal(nil, scalar.Duration, rest.Abs(rest).Int64())[len("00"):])
 }
 
-// rank returns cells that hold each row's key.
-func (n *bigNumbers) rank() *columnar.Cells {
+// rank fills in sorted, and returns each row's key.
+func (n *bigNumbers) rank() []int64 {
 	shift := 0
 	for i := range n.coefs {
 		shift = max(shift, n.coefs[i].BitLen()-62)
@@ -167,7 +148,7 @@ func (n *bigNumbers) rank() *columnar.Cells {
 		}
 		ranks[item.Item] = int64(len(n.sorted) - 1)
 	}
-	return &columnar.Cells{Ints: ranks, Valid: n.valid}
+	return ranks
 }
 
 // ranksOf returns the keys of the coefficients from low to high.

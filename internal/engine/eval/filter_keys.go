@@ -14,14 +14,14 @@ import (
 const fewRows = 8
 
 // Within passes the values whose key is in r.
-func (c *Column) Within(r index.Range) Filter { return c.through(within(c.Index().Order(), r)) }
+func (c *Column) Within(r index.Range) Filter { return c.through(within(c.keys().Order(), r)) }
 
-// OneOf passes the values whose key is in any of ranges, and the texts or strays
-// that equal any of texts.
+// OneOf passes the values whose key is in any of ranges, and the texts or invalid
+// cells that equal any of texts.
 func (c *Column) OneOf(ranges []index.Range, texts []string) Filter {
 	x := c.Index()
 	// Classes take a while to build, and pay off for a long list or a large table.
-	byClass := len(ranges) > 4 || (c.Lasting && c.len >= rowsPerPart)
+	byClass := c.places == nil && (len(ranges) > 4 || (c.Lasting && c.len >= rowsPerPart))
 	var classes []int
 	var spans []index.Range
 	for _, r := range ranges {
@@ -39,7 +39,7 @@ func (c *Column) OneOf(ranges []index.Range, texts []string) Filter {
 		filters = append(filters, inClasses(x.Classes(), classes))
 	}
 	if len(spans) > 0 {
-		filters = append(filters, withinAny(x.Order(), spans))
+		filters = append(filters, withinAny(c.keys().Order(), spans))
 	}
 	return c.through(Or(filters...))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/index"
 )
 
 // Place is where in a cell a part must stand.
@@ -16,7 +17,21 @@ const (
 	Anywhere Place = iota
 	AtStart
 	AtEnd
+	AsItem // as a whole item of a list; see [index.HasItem]
 )
+
+// Matches reports whether a folded text has a folded part at this place.
+func (p Place) Matches(text, part string) bool {
+	switch p {
+	case AtStart:
+		return strings.HasPrefix(text, part)
+	case AtEnd:
+		return strings.HasSuffix(text, part)
+	case AsItem:
+		return index.HasItem(text, part)
+	}
+	return strings.Contains(text, part)
+}
 
 // Holding passes the cells whose spelling has a part, which is not empty.
 func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
@@ -26,13 +41,8 @@ func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
 	x := c.Index()
 	texts := x.Texts()
 	part = x.Fold(part)
-	var search Filter
-	switch place {
-	case AtStart:
-		search = rowByRow(func(i int) bool { return strings.HasPrefix(texts.At(i), part) })
-	case AtEnd:
-		search = rowByRow(func(i int) bool { return strings.HasSuffix(texts.At(i), part) })
-	default:
+	search := rowByRow(func(i int) bool { return place.Matches(texts.At(i), part) })
+	if place == Anywhere {
 		needle := newNeedle(part, texts)
 		search.test = func(word int, live uint64) uint64 { return needle.among(texts.From(word*64), live) }
 	}
@@ -53,7 +63,7 @@ func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
 }
 
 // TwoSpellings returns two ways in which rows spell one text of a table's
-// column, if they do.
+// column, if they do so.
 func (c *Column) TwoSpellings(rows *Rows) (first, second string, found bool) {
 	if rows.Len < 2 {
 		return "", "", false

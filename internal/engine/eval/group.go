@@ -34,7 +34,7 @@ type digit struct {
 	base  int
 }
 
-// Group splits rows by the values of a table's columns. With no columns there
+// Group splits rows by the values of columns. With no columns there
 // is one group, even of no rows.
 func Group(ctx context.Context, rows *Rows, by []*Column) *Groups {
 	g := &Groups{Used: AllRows(1), len: 1, counted: map[*Rows][]int32{}, totaled: map[totalKey]*totals{}}
@@ -43,7 +43,7 @@ func Group(ctx context.Context, rows *Rows, by []*Column) *Groups {
 	}
 	classes := make([]*index.Classes, len(by))
 	for i, c := range by {
-		classes[i] = c.x.Classes()
+		classes[i] = c.classes()
 	}
 	slices.SortStableFunc(classes, func(a, b *index.Classes) int { return cmp.Compare(a.Len(), b.Len()) })
 	if i := slices.IndexFunc(classes, func(c *index.Classes) bool { return c.Unique }); i >= 0 {
@@ -66,6 +66,24 @@ func Group(ctx context.Context, rows *Rows, by []*Column) *Groups {
 	g.Used = used
 	return g
 }
+
+// classes sorts the column's rows into classes of equal cells.
+func (c *Column) classes() *index.Classes {
+	classes := c.Index().Classes()
+	if c.via == nil {
+		return classes
+	}
+	codes := &columnar.Cells{Type: scalar.Number, Len: c.len, Narrow: make([]int32, c.len)}
+	for i, row := range c.via {
+		if row >= 0 {
+			codes.Narrow[i] = int32(classes.Codes.At(int(row)))
+		}
+	}
+	return index.Of(codes, false).Classes()
+}
+
+// Len returns how many rows the columns that g computes have.
+func (g *Groups) Len() int { return g.len }
 
 // of returns the group of each row in a batch.
 func (g *Groups) of(b *batch) []uint32 {
@@ -121,7 +139,7 @@ func (g *Groups) split(ctx context.Context, rows *Rows, by *index.Classes) {
 // hashes nothing, so it stays quick when there are as many of those as rows.
 func (g *Groups) markLeaders(ctx context.Context, rows *Rows, by *index.Classes, leaders []uint32) {
 	classAndRow := func(b *batch) []int64 {
-		pairs := b.keyRoom[0][:b.len]
+		pairs := b.keyRoom[:b.len]
 		for i, class := range b.codes(&by.Codes, &b.classRoom) {
 			pairs[i] = int64(class)<<32 | int64(b.row(i))
 		}
@@ -186,7 +204,7 @@ func perPart[T any](parts, n int) [][]T {
 	return entries
 }
 
-// Key returns the column that shows c, a table's, as each group's first row has it.
+// Key returns the column that shows c as each group's first row has it.
 func (g *Groups) Key(c *Column) *Column { return c.at(g.first) }
 
 // Appearance returns a column that sorts the groups in order of appearance.
@@ -199,7 +217,7 @@ func (g *Groups) Appearance() *Column {
 // one of the columns that they were split by, first appears.
 func (g *Groups) AppearanceOf(c *Column) *Column {
 	return g.computed(scalar.Date, func() *columnar.Cells {
-		classes := c.x.Classes()
+		classes := c.classes()
 		earliest := slices.Repeat([]int32{math.MaxInt32}, classes.Len())
 		for group := range g.Used.All() {
 			class := classes.Codes.At(int(g.first[group]))

@@ -12,6 +12,8 @@ type groupCodes interface {
 	tally(counts, first []int32, rows span)
 	// tallyMasked does so for the rows that a mask marks, in the block that starts at from.
 	tallyMasked(counts, first []int32, from int, mask *blockMask)
+	// addRun adds terms, which are those of the rows from first on, into the sums of their groups.
+	addRun(sums []int64, first int, terms []int64)
 	// groupAdder returns what adds up a column's keys by group.
 	groupAdder(terms *index.Order) groupAdder
 }
@@ -79,6 +81,10 @@ func tallyLoaded[T integer](counts, first []int32, groups []T, rows span) {
 			first[group] = rows.row(i)
 		}
 	}
+}
+
+func (codes codesOf[T]) addRun(sums []int64, first int, terms []int64) {
+	addLoaded(sums, codes[first:], terms)
 }
 
 func (codes codesOf[T]) groupAdder(terms *index.Order) groupAdder {

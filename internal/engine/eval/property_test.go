@@ -115,9 +115,11 @@ func TestEndedContextGivesNoAnswer(t *testing.T) {
 		q := r.query(columns)
 		q.Limit = 10
 		ctx := &fuse{Context: t.Context()}
-		ctx.left.Store(1 << 40)
-		if _, err := query.Run(ctx, dataset, q); err != nil {
-			t.Fatal(err)
+		for range 2 { // the first call asks more often, while it waits for indexes
+			ctx.left.Store(1 << 40)
+			if _, err := query.Run(ctx, dataset, q); err != nil {
+				t.Fatal(err)
+			}
 		}
 		asked := 1<<40 - ctx.left.Load()
 		for range 6 {

@@ -42,6 +42,10 @@ func (r *Rows) listing(list []int32) *Rows {
 	return &Rows{Len: len(list), table: r.table, list: list}
 }
 
+// Extent returns how many rows the table has, and so each column that is
+// computed for the set.
+func (r *Rows) Extent() int { return r.table }
+
 // Has reports whether a row is in the set.
 func (r *Rows) Has(row int) bool {
 	if r.list != nil {

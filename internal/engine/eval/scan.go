@@ -54,7 +54,7 @@ type batch struct {
 	listRoom  [index.Block + 8]int32
 	groupRoom [index.Block]uint32
 	classRoom [index.Block]uint32
-	keyRoom   [2][index.Block]int64
+	keyRoom   [index.Block]int64
 }
 
 var batches = sync.Pool{New: func() any { return new(batch) }}
@@ -151,15 +151,15 @@ func (b span) row(i int) int32 {
 	return int32(b.first + i)
 }
 
-// keys returns the batch's keys, using one of its two rooms for them.
-func (b *batch) keys(o *index.Order, room int) []int64 {
+// keys returns the batch's keys, using its room for them if it must.
+func (b *batch) keys(o *index.Order) []int64 {
 	switch {
 	case o.Wide == nil:
-		return gather(b.keyRoom[room][:], o.Narrow, b.span)
+		return gather(b.keyRoom[:], o.Narrow, b.span)
 	case b.list == nil:
 		return o.Wide[b.first:][:b.len]
 	}
-	return gather(b.keyRoom[room][:], o.Wide, b.span)
+	return gather(b.keyRoom[:], o.Wide, b.span)
 }
 
 // codes returns the batch's codes, using room if it must.

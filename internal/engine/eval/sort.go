@@ -18,10 +18,10 @@ type SortBy struct {
 	Desc   bool
 }
 
-// Strays sort after values in both directions, and empty cells after strays.
+// Invalid cells sort after values in both directions, and empty cells after those.
 const (
-	strayPlace = math.MaxInt64 - 1
-	emptyPlace = math.MaxInt64
+	invalidPlace = math.MaxInt64 - 1
+	emptyPlace   = math.MaxInt64
 )
 
 // sortKey gives each row a place: an integer that is lower for an earlier row.
@@ -30,12 +30,20 @@ type sortKey struct {
 	flip int64 // all ones to turn the order around
 }
 
+func sortKeys(by []SortBy) []sortKey {
+	keys := make([]sortKey, len(by))
+	for i, b := range by {
+		keys[i] = sortKey{b.Column.order(), -int64(oneIf(b.Desc))}
+	}
+	return keys
+}
+
 func (k sortKey) place(row int32) int64 {
 	switch {
 	case marks(k.Valid, int(row)):
 		return k.Key(int(row)) ^ k.flip
 	case marks(k.Filled, int(row)):
-		return strayPlace
+		return invalidPlace
 	}
 	return emptyPlace
 }
@@ -53,10 +61,7 @@ func (r *Rows) First(ctx context.Context, n int, by []SortBy) []int32 {
 		}
 		return first
 	}
-	keys := make([]sortKey, len(by))
-	for i, b := range by {
-		keys[i] = sortKey{b.Column.order(), -int64(oneIf(b.Desc))}
-	}
+	keys := sortKeys(by)
 	var items []index.Keyed
 	if r.list == nil && n < r.Len/16 {
 		items = r.contenders(ctx, n, keys)
@@ -99,7 +104,7 @@ func (r *Rows) contenders(ctx context.Context, n int, keys []sortKey) []index.Ke
 	lead := keys[0]
 	blocks := make([]index.Keyed, len(lead.Ranges))
 	for block, keys := range lead.Ranges {
-		blocks[block] = index.Keyed{Key: strayPlace, Item: int32(block)}
+		blocks[block] = index.Keyed{Key: invalidPlace, Item: int32(block)}
 		if keys.Low <= keys.High {
 			blocks[block].Key = min(keys.Low^lead.flip, keys.High^lead.flip)
 		}
@@ -145,7 +150,7 @@ func (l *leaderboard) admits(block index.Keyed) bool {
 
 func (l *leaderboard) offerWord(word int, live uint64) {
 	lead := l.keys[0]
-	if l.full() && l.heap[0].Key < strayPlace && live != 0 {
+	if l.full() && l.heap[0].Key < invalidPlace && live != 0 {
 		best, worst := math.MinInt64^lead.flip, l.heap[0].Key^lead.flip
 		live = keysWithin(lead.Order, index.Range{Low: min(best, worst), High: max(best, worst)}, word, live)
 	}

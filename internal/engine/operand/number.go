@@ -11,53 +11,57 @@ import (
 	"github.com/rowcall/rowcall/internal/engine/eval"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // plainNumber is a number as JSON writes it, short enough to work with exactly.
 var plainNumber = regexp.MustCompile(`^-?[0-9]{1,1000}(\.[0-9]{1,1000})?([eE][+-]?[0-9]{1,3})?$`)
 
-// readNumber reads text, which is known to have a decimal point if it was typed
-// as a number.
-func readNumber(text string, typed bool, spec *columnar.Spec, column *eval.Column) (Operand, string) {
+// readNumber reads text. If typed is set, it came as a JSON or Go number, so its
+// decimal mark is known to be a point.
+func (r Reader) readNumber(text string, typed bool) (Operand, error) {
+	spec := r.Spec
 	const advice = "Write it like 1234.5, with a decimal point and no separators."
-	n, ok := scalar.ParseNumber(text, scalar.Point)
+	n, ok := scalar.ParseQuantity(text, scalar.Point)
 	if (!ok || n.Rounded) && plainNumber.MatchString(text) {
 		long, _ := new(big.Rat).SetString(text) // it reads all that plainNumber matches
-		return Operand{Keys: column.KeysOf(eval.Number{Long: long}), Words: strings.Trim(suggest.Quote(text), `"`)}, ""
+		return Operand{Type: scalar.Number, number: eval.Number{Long: long}, Words: strings.Trim(suggest.Quote(text), `"`)}, nil
 	}
 	// A model writes with a point, as results do, or else as the sheet does.
 	other, otherOK := scalar.Numeral{}, false
 	if !typed && (!ok || n.Evidence == scalar.Ambiguous) {
-		other, otherOK = scalar.ParseNumber(text, scalar.Comma)
+		other, otherOK = scalar.ParseQuantity(text, scalar.Comma)
 	}
 	switch sheetHasCommas := spec.Convention.Mark == scalar.Comma; {
 	case ok && otherOK && sheetHasCommas:
-		return Operand{}, fmt.Sprintf("%s could be %s or %s, since the sheet writes %s with a decimal comma. Send the one that you mean, spelled so.",
+		return Operand{}, problem("%s could be %s or %s, since the sheet writes %s with a decimal comma. Send the one that you mean, spelled so.",
 			suggest.Quote(text), unmistakable(n), unmistakable(other), suggest.Name(spec.Name))
 	case !ok && otherOK && sheetHasCommas:
 		n = other
 	case !ok && otherOK:
-		return Operand{}, fmt.Sprintf("%s could be read in more than one way. %s", suggest.Quote(text), advice)
+		return Operand{}, problem("%s could be read in more than one way. %s", suggest.Quote(text), advice)
 	case !ok:
-		return Operand{}, notOne(text, spec, scalar.Number, advice)
+		return Operand{}, r.notOne(text, scalar.Number, advice)
 	}
 	if n.Rounded {
-		return Operand{}, fmt.Sprintf("%s has too many digits to be read with separators or a unit. %s", suggest.Quote(text), advice)
+		return Operand{}, problem("%s has too many digits to be read with separators or a unit. %s", suggest.Quote(text), advice)
+	}
+	// A word such as the k of 5k changes the number, so it is never dropped.
+	if spec.Unit == "" && n.Unit != "" && n.Unit != "%" && !scalar.IsCurrency(n.Unit) && (!scalar.IsMeasure(n.Unit) || len(n.Unit) == 1) {
+		return Operand{}, r.notOne(text, scalar.Number, advice)
 	}
 	if n.Unit != "" && spec.Unit != "" && !mayBeSameUnit(n.Unit, spec.Unit) {
-		return Operand{}, fmt.Sprintf("%s is in %s, but %s is in %s, and nothing here converts between them.",
+		return Operand{}, problem("%s is in %s, but %s is in %s, and nothing here converts between them.",
 			suggest.Name(spec.Name), suggest.Quote(spec.Unit), suggest.Quote(text), suggest.Quote(n.Unit))
 	}
-	o := Operand{Keys: column.KeysOf(eval.Number{Decimal: n.Decimal}), Words: string(n.Append(nil))}
+	o := Operand{Type: scalar.Number, Unit: n.Unit, number: eval.Number{Decimal: n.Decimal}, Words: string(n.Append(nil))}
 	switch {
 	case spec.Unit == "%" && n.Unit == "" && math.Abs(n.Float()) > 1:
 		o.Caveat = fmt.Sprintf(`it holds 50%% as 0.5, so %s was read as %s%%. Send "%[1]s%%" if that was meant.`,
 			o.Words, scalar.Decimal{Coef: n.Coef, Scale: n.Scale - 2}.Append(nil))
-	case spec.Unit == "" && n.Unit == "%":
+	case spec.Unit == "" && spec.Name != "" && n.Unit != "" && !scalar.IsCurrency(n.Unit):
 		o.Caveat = fmt.Sprintf("it holds plain numbers, and %s was read as %s.", suggest.Quote(text), o.Words)
 	}
-	return o, ""
+	return o, nil
 }
 
 // unmistakable spells a number so that its point cannot separate thousands.

@@ -28,6 +28,8 @@ type Index struct {
 	texts    lazy[*Texts]
 	classes  lazy[*Classes]
 	decimals lazy[Decimals]
+	periods  lazy[*Index]
+	sample   lazy[*sample]
 	buckets  [bucketCount]lazy[*Index]
 }
 

@@ -35,12 +35,21 @@ func (x *Index) size() int {
 			n += bytesOf(c.Codes.U8) + bytesOf(c.Codes.U16) + bytesOf(c.Codes.U32)
 		}
 	}
-	for i := range x.buckets {
-		if b := x.buckets[i].peek(); b != nil {
-			n += bytesOf(b.Cells.Narrow) + b.size()
-		}
+	if s := x.sample.peek(); s != nil {
+		n += bytesOf(s.lists) + bytesOf(s.accented)
 	}
-	return n
+	for i := range x.buckets {
+		n += x.buckets[i].peek().sizeWithCells()
+	}
+	return n + x.periods.peek().sizeWithCells()
+}
+
+// sizeWithCells is the size of a column that an index made, which may be nil.
+func (x *Index) sizeWithCells() int {
+	if x == nil {
+		return 0
+	}
+	return bytesOf(x.Cells.Narrow) + x.size()
 }
 
 func bytesOf[T any](items []T) int {

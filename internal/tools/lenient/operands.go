@@ -95,19 +95,20 @@ func (v *Value) cells() []tabular.Value {
 		return nil
 	}
 	if v.kind != '[' {
-		return []tabular.Value{v.cell()}
+		return []tabular.Value{v.Cell()}
 	}
 	var values []tabular.Value
 	for item := range v.Items() {
 		if v.call.listed++; v.call.listed > MaxValues {
 			v.Fail(tool.LimitExceeded, "A call may list %d values.", MaxValues)
 		}
-		values = append(values, item.cell())
+		values = append(values, item.Cell())
 	}
 	return values
 }
 
-func (v *Value) cell() tabular.Value {
+// Cell reads v as the value of a cell.
+func (v *Value) Cell() tabular.Value {
 	switch v.kind {
 	case '"':
 		return tabular.Value(scalar.NewValue(scalar.Text, v.text))

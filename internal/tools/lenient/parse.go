@@ -1,6 +1,6 @@
 // Package lenient reads a tool's arguments as models really send them. It
-// accepts each slip that has one meaning, and refuses whatever could change
-// the answer, with a *tool.Error that gives the place.
+// accepts JSON of the wrong shape where the meaning is clear, and refuses whatever
+// could change the answer, with a *tool.Error that gives the place.
 //
 // Reading never stops at an error: the first one is kept for [Value.Err], and
 // what failed reads as zero.

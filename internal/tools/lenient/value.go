@@ -99,6 +99,9 @@ func (v *Value) IsScalar() bool {
 	return v.kind != '{' && v.kind != '[' && v.kind != 'n'
 }
 
+// IsNumber reports whether v is a JSON number.
+func (v *Value) IsNumber() bool { return v.kind == '0' }
+
 // Items reads v as a list. Filler is an empty one, and anything else that is
 // not an array is a list of one.
 func (v *Value) Items() iter.Seq[*Value] {
@@ -159,6 +162,22 @@ func (v *Value) Bool() bool {
 		v.Fail(tool.InvalidQuery, "Expected true or false, not %s.", suggest.Quote(word))
 	}
 	return word == "true"
+}
+
+// Number reads v as a finite number, with or without quotes, and reports whether
+// it is one. Here 0 is a number, and other filler is none.
+func (v *Value) Number() (n float64, given bool) {
+	v.unwrap()
+	word := v.Word()
+	if word == "" {
+		return 0, v != nil && v.IsNumber()
+	}
+	n, err := strconv.ParseFloat(word, 64)
+	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+		v.Fail(tool.InvalidQuery, "Expected a number, not %s.", suggest.Quote(word))
+		return 0, false
+	}
+	return n, true
 }
 
 // Int reads v as a whole number, with or without quotes. Filler is 0. A number

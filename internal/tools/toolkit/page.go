@@ -18,6 +18,8 @@ const (
 	defaultMaxRows = 200
 	defaultWindow  = 1000
 	defaultBytes   = 32 << 10
+	defaultSeconds = 30
+	defaultMemory  = 256 << 20
 	leastBytes     = 1 << 10
 	// leastCell is the shortest that a cell is ever cut to, in bytes.
 	leastCell = 64
@@ -26,9 +28,10 @@ const (
 // CheckCaps returns caps with its defaults filled in. Where caps disagree, the
 // lower one holds.
 func CheckCaps(caps tool.Caps) (tool.Caps, error) {
-	if min(caps.DefaultRows, caps.MaxRows, caps.Window, caps.MaxBytes) < 0 {
+	if min(caps.DefaultRows, caps.MaxRows, caps.Window, caps.MaxBytes, caps.MaxMemory) < 0 || !(caps.MaxSeconds >= 0) {
 		return caps, errors.New("a cap is negative")
 	}
+	caps.MaxSeconds, caps.MaxMemory = cmp.Or(caps.MaxSeconds, defaultSeconds), cmp.Or(caps.MaxMemory, defaultMemory)
 	caps.DefaultRows = cmp.Or(caps.DefaultRows, defaultRows)
 	caps.MaxRows = cmp.Or(caps.MaxRows, max(defaultMaxRows, caps.DefaultRows))
 	caps.Window = cmp.Or(caps.Window, max(defaultWindow, caps.MaxRows))

@@ -31,6 +31,9 @@ func String(description string, enum ...string) *Node {
 // Integer returns a node for a whole number.
 func Integer(description string) *Node { return &Node{Type: "integer", Description: description} }
 
+// Number returns a node for any number.
+func Number(description string) *Node { return &Node{Type: "number", Description: description} }
+
 // Boolean returns a node for true or false.
 func Boolean(description string) *Node { return &Node{Type: "boolean", Description: description} }
 

@@ -1,0 +1,183 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/engine/eval"
+	"github.com/rowcall/rowcall/internal/engine/operand"
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/index"
+	"github.com/rowcall/rowcall/tabular/tool"
+)
+
+// field is a column that a query can name: the table's, or one that it computes.
+type field struct {
+	// Spec is the column as a result shows it.
+	columnar.Spec
+	// column holds the values. A table's field has it from the start, and any
+	// other once its stage or its step has run.
+	column *eval.Column
+
+	// cells is set for a column of the table.
+	cells *columnar.Cells
+	// shows is the index of the table's column whose cells the field shows, if
+	// any: its own, or that of which it is a group key or the highest value.
+	shows *index.Index
+	// step is set for a column of derive or then.
+	step *step
+	// bucket is set for a group key that has one, and for what shows such a key.
+	bucket *bucket
+	// unpivoted is set for the column of headers that unpivot makes. Unless they
+	// are dated periods, listed holds them in the order in which they sort.
+	unpivoted bool
+	listed    []string
+	// sheetColumnOf is set for the column of values that unpivot makes.
+	sheetColumnOf func(row int) int
+	// repeated is set for a column whose cells unpivot copies to several rows.
+	repeated bool
+	// scaled is set for numbers to which the scale of the table applies.
+	scaled bool
+	// constant holds the words for an operand that is a constant.
+	constant string
+}
+
+// noSheetColumn is the SheetColumn of a column that is not in the sheet.
+const noSheetColumn = -1
+
+func tableField(c *columnar.Column, table *columnar.Table) *field {
+	x := index.Of(c.Cells(), c.CaseSensitive)
+	f := &field{Spec: c.Spec, cells: x.Cells, shows: x, column: eval.NewColumn(x), scaled: c.Type == scalar.Number && c.Unit != "%"}
+	f.column.Mark = c.Convention.Mark
+	f.column.Lasting = !table.Scoped // a view builds those cells for one call
+	if c.Calendar != 0 {
+		f.column.OrderByPlaces(func() *index.Index { return x.Periods(c.Calendar) })
+	}
+	return f
+}
+
+// computedField returns a field of a type, with no name yet.
+func computedField(t scalar.Type, unit string) *field {
+	return &field{Spec: columnar.Spec{Type: t, Unit: unit, SheetColumn: noSheetColumn}}
+}
+
+// showing returns a field, with no name yet, whose rows each show a cell of f.
+func (f *field) showing() *field {
+	out := f.measuring(f.Type)
+	out.CaseSensitive, out.Unordered, out.Calendar = f.CaseSensitive, f.Unordered, f.Calendar
+	out.shows, out.bucket, out.listed = f.shows, f.bucket, f.listed
+	return out
+}
+
+// measuring returns a field of a type, with no name yet, in the unit of f.
+func (f *field) measuring(t scalar.Type) *field {
+	out := computedField(t, f.Unit)
+	out.Convention, out.scaled = f.Convention, f.scaled
+	return out
+}
+
+// summed returns a field, with no name yet, for a sum of f's values.
+func (f *field) summed() *field {
+	if f.Type == scalar.Time {
+		return f.measuring(scalar.Duration)
+	}
+	return f.measuring(f.Type)
+}
+
+func (f *field) words() string {
+	if f.constant != "" {
+		return f.constant
+	}
+	return suggest.Name(f.Name)
+}
+
+// keyType returns the type of the values that the field is compared with. It
+// differs from Type for a bucket that is shown as a label.
+func (f *field) keyType() scalar.Type {
+	if f.bucket != nil && f.bucket.keys == scalar.Date {
+		return scalar.Date
+	}
+	return f.Type
+}
+
+// isPlaced reports whether the field is text that is not ordered by its letters.
+func (f *field) isPlaced() bool { return f.Calendar != 0 || f.listed != nil }
+
+// mayHaveGaps reports whether a cell may be empty although its row has data.
+func (f *field) mayHaveGaps() bool {
+	return f.step != nil || (f.cells != nil && len(f.cells.Errors) > 0)
+}
+
+// holds reports whether the column whose cells f shows has a text or an invalid
+// cell that equals text.
+func (f *field) holds(text string) bool {
+	x := f.shows
+	return x != nil && (x.Cells.Type == scalar.Text || len(x.Cells.Invalid) > 0) && x.Classes().OfText(x.Fold(text)) != 0
+}
+
+// needOrder refuses a column whose cells have no true order.
+func (f *field) needOrder(path string) error {
+	if f.Unordered == "" {
+		return nil
+	}
+	return mistake(tool.TypeMismatch, path, "%s is kept as text, so it cannot be ordered, compared by size or added up. %s", f.words(), f.Unordered)
+}
+
+// typeSet is the types that an operation takes, and their name in a message.
+type typeSet struct {
+	words string
+	types []scalar.Type
+}
+
+var (
+	numbers = typeSet{"numbers", []scalar.Type{scalar.Number}}
+	amounts = typeSet{"numbers or durations", []scalar.Type{scalar.Number, scalar.Duration, scalar.Time}}
+	dates   = typeSet{"dates", []scalar.Type{scalar.Date, scalar.DateTime}}
+	clocks  = typeSet{"times of day", []scalar.Type{scalar.DateTime, scalar.Time}}
+	moments = typeSet{"dates or times of day", []scalar.Type{scalar.DateTime, scalar.Date, scalar.Time}}
+	scales  = typeSet{"numbers, dates or times", slices.Concat(amounts.types, dates.types)}
+	texts   = typeSet{"text", []scalar.Type{scalar.Text, scalar.Number}}
+)
+
+func (s typeSet) has(t scalar.Type) bool { return s.types == nil || slices.Contains(s.types, t) }
+
+// as returns f if it has one of a set of types, and otherwise an error that says
+// what needs them. A column with no filled cell has whatever type is asked of it.
+func (f *field) as(path, what string, set typeSet) (*field, error) {
+	if set.has(f.Type) {
+		return f, nil
+	}
+	if err := f.needOrder(path); err != nil {
+		return nil, err
+	}
+	if f.isBlank() {
+		return f.retyped(set.types[0]), nil
+	}
+	return nil, mistake(tool.TypeMismatch, path, "%s needs %s, but %s holds %s.", what, set.words, f.words(), operand.Plural(f.Type))
+}
+
+// isBlank reports whether f is a column of the table with no filled cell, which
+// is read as text for want of evidence.
+func (f *field) isBlank() bool {
+	return f.cells != nil && f.Type == scalar.Text && len(f.cells.Strings.Bytes) == 0
+}
+
+// retyped returns a blank column as one of type t.
+func (f *field) retyped(t scalar.Type) *field {
+	cells := columnar.NewBuilder(t, f.cells.Len).Finish()
+	cells.Errors = f.cells.Errors
+	blank := *f
+	blank.Type, blank.cells, blank.shows = t, cells, index.Of(cells, false)
+	blank.column = eval.NewColumn(blank.shows)
+	return &blank
+}
+
+// needSameUnit refuses two fields whose numbers are in different units.
+func needSameUnit(a, b *field, path, verb string) error {
+	if operand.MayCompare(a.Unit, b.Unit) {
+		return nil
+	}
+	return mistake(tool.TypeMismatch, path, "%s is in %s and %s is in %s, so they cannot be %s.",
+		a.words(), suggest.Quote(a.Unit), b.words(), suggest.Quote(b.Unit), verb)
+}

@@ -1,0 +1,193 @@
+// Package plan binds a query to a table, and runs it.
+//
+// [Bind] resolves the query's names, checks its types, reads its values and puts
+// it into words. The result is a [Plan]: a list of stages, one for each part of
+// the query. [Plan.Run] then runs the stages in order, on the loops of package eval.
+//
+// The words of the query language are defined in four tables: operators,
+// aggregates, functions and buckets. The decoder, the schemas, the command line's
+// help and a result's "ran" are all made from those.
+package plan
+
+import (
+	"context"
+	"time"
+
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/tabular"
+	"github.com/rowcall/rowcall/tabular/tool"
+)
+
+// Options is all that bears on an answer apart from the query and the table.
+type Options struct {
+	// Now gives the time that relative dates count from.
+	Now func() time.Time
+	// MaxRows, if not zero, bounds the rows that are returned, whatever the limit.
+	MaxRows int
+	// MaxMemory, if not zero, bounds the bytes of the columns that a query computes.
+	MaxMemory int
+	// Basic refuses the parts and the words that a basic tool's schema leaves out.
+	Basic bool
+
+	// Stale is set if the table's version is.
+	Stale bool
+	// Warnings holds those about the table, and those about its whole source.
+	Warnings []tabular.Warning
+}
+
+// Plan is a query that has been bound to a table. It runs once.
+type Plan struct {
+	options Options
+	request *Request
+	// sheet is the table that the query names, and table what the stages read:
+	// its data rows or its total rows, unpivoted if the query says so.
+	sheet, table *columnar.Table
+	columns      *scope
+
+	stages []stage
+	output []*field
+	// grouped is set where the result's rows are not the table's.
+	grouped bool
+	// textFilters lists the filters that look for a text, which a total row may have.
+	textFilters []Conditions
+
+	ran    sentence
+	notes  notes
+	memory int
+}
+
+// A stage does the work of one part of a query.
+type stage interface {
+	run(r *run)
+}
+
+// The limits of a query. Each item of a list can cost a column.
+const (
+	maxSteps    = 16
+	maxListed   = 1000
+	maxOperands = 256
+)
+
+// Bind checks a query against a table, and returns its plan. A mistake in the
+// query is a [*tool.Error].
+func Bind(ctx context.Context, table *columnar.Table, q *Request, options Options) (*Plan, error) {
+	p := &Plan{options: options, request: q, sheet: table, table: table}
+	if err := p.bindTable(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.bindResult(); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// bindTable binds the parts of a query that work on the table's rows.
+func (p *Plan) bindTable(ctx context.Context) error {
+	q := p.request
+	if err := p.checkSize(); err != nil {
+		return err
+	}
+	if err := p.bindTotals(); err != nil {
+		return err
+	}
+	p.columns = tableScope(p)
+	if err := p.unpivot(ctx); err != nil {
+		return err
+	}
+	for i := range q.Derive {
+		f, err := p.bindStep(p.columns, &q.Derive[i], itemPath("derive", i), false)
+		if err != nil {
+			return err
+		}
+		p.ran.derived = append(p.ran.derived, f.step.phrase)
+	}
+	where, err := p.bindFilter(p.columns, q.Where, "where")
+	if err != nil {
+		return err
+	}
+	if where.findsText {
+		p.textFilters = append(p.textFilters, q.Where)
+	}
+	p.stages, p.ran.where = append(p.stages, whereStage{where}), where.words
+	return nil
+}
+
+// bindResult binds the parts of a query that make its result from those rows.
+func (p *Plan) bindResult() error {
+	q, bindRows := p.request, p.bindSelect
+	if q.isGrouped() {
+		bindRows = p.bindGroups
+	} else if q.Distinct {
+		bindRows = p.bindDistinct
+	}
+	result, err := bindRows()
+	if err != nil {
+		return err
+	}
+	if err := p.bindThen(result); err != nil {
+		return err
+	}
+	having, err := p.bindFilter(result, q.Having, "having")
+	if err != nil {
+		return err
+	}
+	if having.words != "" {
+		p.stages, p.ran.having = append(p.stages, having), having.words
+	}
+	if err := p.bindOrder(result); err != nil {
+		return err
+	}
+	return p.bindOutput(result)
+}
+
+func (p *Plan) checkSize() error {
+	q := p.request
+	switch {
+	case q.Limit < 0:
+		return mistake(tool.InvalidQuery, "limit", "The limit may not be negative.")
+	case q.Offset < 0:
+		return mistake(tool.InvalidQuery, "offset", "The offset may not be negative.")
+	case len(q.Derive)+len(q.Then) > maxSteps:
+		path := "derive"
+		if len(q.Derive) <= maxSteps {
+			path = "then"
+		}
+		return mistake(tool.LimitExceeded, path, `A query may have %d steps in "derive" and "then" together. One add or multiply takes many operands.`, maxSteps)
+	}
+	wide := max(maxListed, len(p.table.Columns))
+	for _, part := range [...]struct {
+		path        string
+		items, most int
+		advanced    bool
+	}{
+		{"totals", oneIf(q.Totals), 1, true}, {"unpivot", len(q.Unpivot), wide, true}, {"derive", len(q.Derive), maxSteps, true},
+		{"select", len(q.Select), wide, false}, {"group_by", len(q.GroupBy), maxListed, false}, {"aggregates", len(q.Aggregates), maxListed, false},
+		{"then", len(q.Then), maxSteps, true}, {"order_by", len(q.OrderBy), maxListed, false},
+		{"limit_per", max(len(q.LimitPer.Within), oneIf(q.LimitPer.Rows != 0)), maxListed, true},
+	} {
+		if part.advanced && p.options.Basic && part.items > 0 {
+			return mistake(tool.InvalidQuery, part.path, "This tool does not take %q.", part.path)
+		}
+		if part.items > part.most {
+			return tooMany(part.path, part.most)
+		}
+	}
+	return nil
+}
+
+// reserve counts bytes that the query is about to take, and fails if they are
+// more than it may. Path is the part of the query that takes them.
+func (p *Plan) reserve(path string, bytes int) error {
+	if p.memory += bytes; p.options.MaxMemory == 0 || p.memory <= p.options.MaxMemory {
+		return nil
+	}
+	return mistake(tool.LimitExceeded, path, "This query would pass the limit of %s of memory. Ask for fewer columns or groups, or split it into several calls.",
+		sizeWords(p.options.MaxMemory))
+}
+
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,39 @@
+package plan
+
+import (
+	"context"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/tabular/tool"
+)
+
+// Transform runs the parts of a query that work on a table's rows, which are
+// totals, unpivot, derive and where. It returns the rows as a table, with notes.
+func Transform(ctx context.Context, table *columnar.Table, q *Request, options Options) (*columnar.Table, []string, error) {
+	if q.isGrouped() || q.Distinct || len(q.Select)+len(q.Then)+len(q.Having)+len(q.OrderBy)+len(q.LimitPer.Within) > 0 || q.LimitPer.Rows|q.Limit|q.Offset != 0 {
+		return nil, nil, mistake(tool.InvalidQuery, "", `Only "totals", "unpivot", "derive" and "where" can make a table.`)
+	}
+	p := &Plan{options: options, request: q, sheet: table, table: table}
+	if err := p.bindTable(ctx); err != nil {
+		return nil, nil, err
+	}
+	r := p.runStages(ctx)
+	rows := make([]int32, 0, r.rows.Len)
+	for row := range r.rows.All() {
+		rows = append(rows, int32(row))
+	}
+	out := p.table.Take(rows)
+	if len(rows) == p.table.Len {
+		out.Columns = slices.Clone(p.table.Columns) // which shares their cells and indexes
+	}
+	for _, f := range p.columns.fields[len(p.table.Columns):] {
+		r.noteGaps(f, r.rows)
+		cells := r.column(f).Cells(rows)
+		out.Columns = append(out.Columns, columnar.NewColumn(f.Spec, cells))
+	}
+	if r.stopped() {
+		return nil, nil, r.err
+	}
+	return out, p.notes.all(), nil
+}
