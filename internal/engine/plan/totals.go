@@ -27,7 +27,7 @@ func (p *Plan) bindTotals() error {
 	return nil
 }
 
-// tabWords names the tabs of a table that was made from several.
+// tabWords names the tabs of a table that was made from several, unless a view hides them.
 func tabWords(table *columnar.Table) string {
 	const listedTabs = 24
 	var tabs []string

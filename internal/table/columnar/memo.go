@@ -9,8 +9,9 @@ type memo struct {
 	next  *memo
 }
 
-// memos is the head of the list.
-type memos = atomic.Pointer[memo]
+// memos holds the head of the list. Unlike an atomic.Pointer, it may be copied
+// before its first use, which a builder does.
+type memos = atomic.Value
 
 // Memo returns the value of type T that is kept with c, and calls build to make
 // it the first time. It lets another package keep what it computes from cells,
@@ -19,7 +20,7 @@ type memos = atomic.Pointer[memo]
 func Memo[T any](c *Cells, build func(*Cells) *T) *T {
 	for {
 		head := c.memos.Load()
-		rest := head
+		rest, _ := head.(*memo)
 		if rest != nil && rest.owner != c {
 			rest = nil
 		}
