@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rowcall/rowcall/internal/engine/plan"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/tools/toolkit"
@@ -59,13 +60,19 @@ func (l *Lookup) answer(ctx context.Context, request Request) (*Result, []byte, 
 		return nil, nil, err
 	}
 	q := query.Query{Where: query.And(filter...), Select: columns, Limit: page.Limit, Offset: page.Offset}
-	found, err := query.Run(ctx, s.dataset(s.table), q)
-	if err == nil && request.FirstMatchOnly && found.Matched > 1 {
-		found.Truncated = false
-		err = s.preferExact(ctx, q, found)
-	}
+	found, err := toolkit.Within(ctx, l.caps, func(ctx context.Context) (*query.Result, error) {
+		found, err := query.Run(ctx, s.dataset(s.table), q)
+		if err == nil && request.FirstMatchOnly && found.Matched > 1 {
+			found.Truncated = false
+			err = s.preferExact(ctx, q, found)
+		}
+		return found, err
+	})
 	if err != nil {
 		return nil, nil, inLookupTerms(err)
+	}
+	for i, note := range found.Notes {
+		found.Notes[i] = strings.TrimSuffix(note, plan.TotalsHint)
 	}
 	result := &Result{MatchCount: found.Matched, Columns: found.Columns}
 	text, err := page.Fit(found.Rows, found.Total, func(rows [][]tabular.Value, cuts []string) []byte {

@@ -73,6 +73,9 @@ func askTotalsInstead(ctx context.Context, table *columnar.Table, q *Request, op
 	return answer
 }
 
+// TotalsHint ends a note that quotes total rows. A tool with no such argument cuts it off.
+const TotalsHint = ` "totals": true queries those.`
+
 // totalsNotes says what the sheet's total rows have to do with the answer.
 func (r *run) totalsNotes() (notes []string) {
 	q := r.request
@@ -95,7 +98,7 @@ func (r *run) totalsNotes() (notes []string) {
 		note := fmt.Sprintf("The filter also finds %s of the sheet, left out here: %s.",
 			counted(found.Matched, "total row", "total rows"), listWords(quoted[:found.Matched], "; ", quotedRows))
 		if !r.options.Basic {
-			note += ` "totals": true queries those.`
+			note += TotalsHint
 		}
 		if !slices.Contains(notes, note) {
 			notes = append(notes, note)

@@ -131,6 +131,7 @@ func FromSchema(name string, schema *arrow.Schema, rows int, values []*columnar.
 	}
 	if exported != len(columns) || exported != own.Width {
 		renumber(columns)
+		own.Table.Headed = nil
 	}
 	if moved || exported == 0 {
 		own.forgetRows(columns, rows)
