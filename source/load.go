@@ -81,15 +81,10 @@ func (o *Options) newTable(t *layout.Table, typed infer.Table) *tabular.Table {
 		c.CaseSensitive = *cmp.Or(given.CaseSensitive, &c.CaseSensitive)
 	}
 	given := named(o.Tables, t.Name)
-	var roles []columnar.RowRole
-	for _, run := range t.Roles {
-		roles = append(roles, columnar.RowRole{First: run.Rows.First, Last: run.Rows.Last, Role: columnar.Role(run.Role.String()), Reason: run.Reason})
-	}
 	return opaque.Seal[tabular.Table](&columnar.Table{
 		Name: t.Name, Tab: t.Sheet.Name, TabID: t.Sheet.ID, Description: given.Description, Aliases: given.Aliases,
 		HeaderRow: t.HeaderRow, Len: t.Len, Columns: typed.Columns, Totals: totalsOf(t, typed), RowNumbers: t.RowNumbers,
-		Caption:        columnar.Caption{Title: t.Title, Details: t.Details, Notes: t.Notes, ScaleNote: t.Scale, ExcelName: t.ExcelName},
-		PossibleTotals: t.PossibleTotals, Ragged: t.Ragged, Roles: roles,
+		Caption: t.Caption, PossibleTotals: t.PossibleTotals, Ragged: t.Ragged, Roles: t.Roles,
 	})
 }
 

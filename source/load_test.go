@@ -247,8 +247,8 @@ func FuzzLoad(f *testing.F) {
 		if err != nil {
 			return
 		}
-		last := 0
 		for _, table := range d.Tables() {
+			last := 0
 			for i := range table.Len() {
 				if table.RowNumber(i) <= max(last, table.HeaderRow()) || len(table.Row(i)) == 0 {
 					t.Fatalf("row %d of %s follows row %d:\n%s", table.RowNumber(i), table.Name(), last, render(d))

@@ -35,7 +35,10 @@ type Options struct {
 	// workbook's cells unencrypted.
 	Password func(ctx context.Context) (string, error) `json:"-"`
 	// HeaderRow is the number of the header's row in each sheet, or [NoHeader].
+	// For a header of several rows, it is the last of them.
 	HeaderRow int `json:"header_row,omitempty"`
+	// HeaderRows is how many rows the header of each sheet has.
+	HeaderRows int `json:"header_rows,omitempty"`
 	// AllText turns type inference off: every cell is its trimmed text.
 	AllText bool `json:"all_text,omitempty"`
 	// KeepHiddenColumns reads the columns that a sheet hides.
@@ -96,11 +99,19 @@ type TableOptions struct {
 	// searched by discovery.
 	Description string   `json:"description,omitempty"`
 	Aliases     []string `json:"aliases,omitempty"`
-	// Locale and HeaderRow are as in [Options].
-	Locale    string `json:"locale,omitempty"`
-	HeaderRow int    `json:"header_row,omitempty"`
+	// Range is where the table lies in its sheet: cells such as "B4:F20", "B4:F"
+	// to go on to the last row, or the name of an Excel Table. If the sheet's
+	// first table has one, the rest of the sheet is read only where "Name (2)"
+	// and so on have one too.
+	Range string `json:"range,omitempty"`
+	// Locale, HeaderRow and HeaderRows are as in [Options]. With a Range and no
+	// HeaderRow, HeaderRows counts from the top of the range.
+	Locale     string `json:"locale,omitempty"`
+	HeaderRow  int    `json:"header_row,omitempty"`
+	HeaderRows int    `json:"header_rows,omitempty"`
 	// KeepAllRows makes every row under the header data: none is taken for a
-	// total, a footnote, a repeated header or the start of another table.
+	// total, a section's label, a note, a repeated header or the start of another
+	// table, and no label is filled down.
 	KeepAllRows bool `json:"keep_all_rows,omitempty"`
 	// Columns holds options by column name.
 	Columns map[string]ColumnOptions `json:"columns,omitempty"`
@@ -130,6 +141,9 @@ type Limits struct {
 	Columns       int   `json:"columns,omitempty"`        // in a row; 16,384
 	Cells         int64 `json:"cells,omitempty"`          // in all tables; 100 million
 	CellBytes     int   `json:"cell_bytes,omitempty"`     // in one cell; 1 MiB
+	TextBytes     int64 `json:"text_bytes,omitempty"`     // of text in all tables; 1 GiB, or InputBytes if that is more
+	Tables        int   `json:"tables,omitempty"`         // in the source; 10,000
+	TotalColumns  int   `json:"total_columns,omitempty"`  // in all tables; 100,000
 }
 
 func (l Limits) withDefaults() grid.Limits {
@@ -140,5 +154,8 @@ func (l Limits) withDefaults() grid.Limits {
 		Columns:       cmp.Or(max(l.Columns, 0), d.Columns),
 		Cells:         cmp.Or(max(l.Cells, 0), d.Cells),
 		CellBytes:     cmp.Or(max(l.CellBytes, 0), d.CellBytes),
+		TextBytes:     cmp.Or(max(l.TextBytes, 0), max(d.TextBytes, l.InputBytes)),
+		Tables:        cmp.Or(max(l.Tables, 0), d.Tables),
+		TotalColumns:  cmp.Or(max(l.TotalColumns, 0), d.TotalColumns),
 	}
 }

@@ -16,12 +16,15 @@ func (o *Options) readingHash() string {
 	note(&s, o.Dialect.Quote, "quote")
 	note(&s, o.Dialect.Escape, "escape")
 	note(&s, o.HeaderRow, "header_row")
+	note(&s, o.HeaderRows, "header_rows")
 	note(&s, o.AllText, "all_text")
 	note(&s, o.KeepHiddenColumns, "keep_hidden_columns")
 	s.noteColumns(o.Columns, "")
 	for name, t := range o.Tables {
 		note(&s, t.Locale, "locale", name)
 		note(&s, t.HeaderRow, "header_row", name)
+		note(&s, t.HeaderRows, "header_rows", name)
+		note(&s, t.Range, "range", name)
 		note(&s, t.KeepAllRows, "keep_all_rows", name)
 		s.noteColumns(t.Columns, name)
 	}

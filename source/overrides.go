@@ -66,9 +66,14 @@ func named[T any](entries map[string]T, name string) T {
 	return entries[name]
 }
 
-func (o *Options) layoutOf(table string) layout.TableOptions {
+// layoutOf returns the options for one table's layout. Those of the whole source
+// are about the first table of each sheet.
+func (o *Options) layoutOf(table string, first bool) layout.TableOptions {
 	t := named(o.Tables, table)
-	return layout.TableOptions{HeaderRow: cmp.Or(t.HeaderRow, o.HeaderRow), KeepAllRows: t.KeepAllRows}
+	if first {
+		t.HeaderRow, t.HeaderRows = cmp.Or(t.HeaderRow, o.HeaderRow), cmp.Or(t.HeaderRows, o.HeaderRows)
+	}
+	return layout.TableOptions{Range: t.Range, HeaderRow: t.HeaderRow, HeaderRows: t.HeaderRows, KeepAllRows: t.KeepAllRows}
 }
 
 // column returns the options in force for one column.
@@ -126,7 +131,7 @@ func (o *Options) unusedOptions(tables []*layout.Table) []tabular.Warning {
 		}
 		check("column", slices.Sorted(maps.Keys(named(o.Tables, t.Name).Columns)), columns)
 		tableNames, allColumns = append(tableNames, t.Name), append(allColumns, columns...)
-		if given := o.layoutOf(t.Name).HeaderRow; given > 0 && t.HeaderRow != given && t.Name == t.Sheet.Name {
+		if given := o.layoutOf(t.Name, true).HeaderRow; given > 0 && t.HeaderRow != given && t.Name == t.Sheet.Name {
 			message := fmt.Sprintf("Row %d of %s, which the options name as its header, is blank.", given, suggest.Quote(t.Name))
 			warnings = append(warnings, tabular.Warning{Code: tabular.WarnUnusedOption, Table: t.Name, Message: message})
 		}

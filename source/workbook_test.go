@@ -30,7 +30,7 @@ func TestClosingRowOfFormulas(t *testing.T) {
 	}{
 		{"Team", 61.5, map[string]string{"B5": "B2+B3+B4"}, "\n! totals_row\n"},
 		{"Di", 61.5, map[string]string{"B4": "Rates!B4", "B5": "Rates!B5"}, " / Di|61.5\n! possible_total\n"},
-		{"Average", 20.5, map[string]string{"B5": "AVERAGE(B2:B4)"}, " / Average|20.5\n! possible_total\n"},
+		{"Average", 20.5, map[string]string{"B5": "AVERAGE(B2:B4)"}, "\n! totals_row\n"},
 		{"Max", 20.5, nil, " / Max|20.5\n"},
 	} {
 		f := excelize.NewFile()

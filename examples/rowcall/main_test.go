@@ -100,7 +100,7 @@ func TestCommands(t *testing.T) {
 
 		"inspect": {[]string{"inspect", "wide.csv"}, outcome{stdout: `wide.csv: csv, utf-8, separator ";", 1 table
 
-wide: 2 rows, 2 columns, header in row 1
+wide: 2 rows, 2 columns, header in row 1, 1 total row
 row  品名       Qty
      text    number
 ---  ------  ------

@@ -23,11 +23,16 @@ type Limits struct {
 	Cells         int64
 	CellBytes     int
 	TextBytes     int64
+	Tables        int
+	TotalColumns  int
 }
 
 // DefaultLimits returns the limits that hold unless the host sets others.
 func DefaultLimits() Limits {
-	return Limits{InputBytes: 1 << 30, InflatedBytes: 4 << 30, Columns: 16_384, Cells: 100_000_000, CellBytes: 1 << 20, TextBytes: 1 << 30}
+	return Limits{
+		InputBytes: 1 << 30, InflatedBytes: 4 << 30, Columns: 16_384, Cells: 100_000_000, CellBytes: 1 << 20, TextBytes: 1 << 30,
+		Tables: 10_000, TotalColumns: 100_000,
+	}
 }
 
 // Meter counts one load against its limits and reports its progress. It is
@@ -75,6 +80,16 @@ func (l Limits) CheckColumns(n int) error {
 // CheckCells refuses a source of n cells if that is too many.
 func (l Limits) CheckCells(n int64) error {
 	return check(n, l.Cells, "the source has", "cells", "Cells")
+}
+
+// CheckTables refuses a source of n tables if that is too many.
+func (l Limits) CheckTables(n int) error {
+	return check(int64(n), int64(l.Tables), "the source has", "tables", "Tables")
+}
+
+// CheckTotalColumns refuses a source whose tables have n columns together if that is too many.
+func (l Limits) CheckTotalColumns(n int64) error {
+	return check(n, int64(l.TotalColumns), "the source's tables have", "columns in all", "TotalColumns")
 }
 
 // CheckCell refuses a cell of n bytes if that is too many.

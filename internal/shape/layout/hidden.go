@@ -25,9 +25,10 @@ func hiddenTest(s *grid.Sheet) func(column int) bool {
 	}
 }
 
-func withoutHiddenColumns(s *grid.Sheet) *grid.Sheet {
-	if len(s.HiddenColumns) == 0 {
-		return s
+// visiblePart returns the sheet less its hidden columns, unless those are to be kept.
+func visiblePart(s *grid.Sheet, keepHidden bool) *sheet {
+	if keepHidden || len(s.HiddenColumns) == 0 {
+		return newSheet(s, func(int) bool { return false })
 	}
 	visible, isHidden := *s, hiddenTest(s)
 	visible.Batches, visible.Merges = nil, slices.Clone(s.Merges)
@@ -39,7 +40,7 @@ func withoutHiddenColumns(s *grid.Sheet) *grid.Sheet {
 			visible.Batches = append(visible.Batches, rest)
 		}
 	}
-	return &visible
+	return newSheet(&visible, isHidden)
 }
 
 // showMerged moves a merged cell that starts in a hidden column to the first
@@ -84,7 +85,7 @@ func hiddenColumnWarnings(s *grid.Sheet, first *Table) []tabular.Warning {
 	}
 	var warnings []tabular.Warning
 	for _, column := range slices.Sorted(maps.Keys(headers)) {
-		name := columnName(headers[column], column)
+		name := columnName(column, clip(headers[column]))
 		warnings = append(warnings, tabular.Warning{
 			Code: tabular.WarnHiddenColumn, Table: first.Name, Column: name,
 			Cells: []string{scalar.CellRef(column, max(first.HeaderRow, 1))},

@@ -1,11 +1,8 @@
 package layout
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
 // label is how surely a text names a total.
@@ -13,7 +10,7 @@ type label uint8
 
 const (
 	noLabel      label = iota
-	groupLabel         // 東京計, but also many a common word
+	groupLabel         // All regions or 東京計, but also many a common name
 	partialLabel       // North total, but also Total Energies
 	plainLabel         // Total, which may also be a category
 	sureLabel          // Subtotal
@@ -35,7 +32,7 @@ var labels = func() map[string]label {
 
 const (
 	longestLabel = 80
-	labelPadding = " :：*=-_."
+	labelPadding = " :：*=-_.,"
 	resultSuffix = " result" // of a subtotal that LibreOffice inserts
 )
 
@@ -45,7 +42,7 @@ func readLabel(text string) (label, string) {
 	if !mayBeLabel(text) {
 		return noLabel, ""
 	}
-	text = strings.ToLower(text)
+	text = strings.ToLower(withoutFootnoteMark(text))
 	if before, _, found := strings.Cut(text, "("); found && strings.HasSuffix(text, ")") {
 		text = before // Total (USD)
 	}
@@ -59,7 +56,7 @@ func readLabel(text string) (label, string) {
 	}
 	// The label is a first or last word, or two or three characters where words have no spaces.
 	for i, r := range text {
-		if r != ' ' && r != ':' && (r < '\u2e80' || i == 0) {
+		if r != ' ' && r != ':' && r != ',' && (r < '\u2e80' || i == 0) {
 			continue
 		}
 		head, tail := text[:i], strings.TrimLeft(text[i:], labelPadding)
@@ -109,48 +106,16 @@ func mayBeLabel(s string) bool {
 		return false
 	}
 	last := s[len(s)-1]
-	return labelEdges[headKey(s)] || last > '9' && len(s) > 3 && labelEdges[tailKey(s)] || last == ':' || last == '*' || last == 0x9a
+	return labelEdges[headKey(s)] || last > '9' && len(s) > 3 && labelEdges[tailKey(s)] || last == ':' || last == '*' || last == 0x9a || last == ')' && strings.Contains(s, "otal")
 }
 
-// labelCells is how many of a row's first filled cells may hold its label.
-const labelCells = 3
-
-// suspectsIn lists a batch's rows that have a total's label or formula. The
-// batch's first row has the index start.
-func suspectsIn(s *grid.Sheet, b *grid.Batch, start int) []int {
-	var suspects []int
-	var ordinary [32]string // recent texts that only start or end like a label
-	seen, open := make([]uint8, len(b.Rows)), len(b.Rows)
-	for j := range b.Columns {
-		c := &b.Columns[j]
-		for i, kind := range c.Kinds {
-			if kind&grid.Sum != 0 {
-				suspects = append(suspects, start+i)
-			}
-		}
-		for i := 0; i < len(seen) && open > 0; i++ {
-			if seen[i] == labelCells || !c.IsFilled(i) {
-				continue
-			}
-			if seen[i]++; seen[i] == labelCells {
-				open--
-			}
-			if c.Kinds != nil && c.Kinds[i].Base() != grid.Text {
-				continue
-			}
-			text := s.TextOf(b, c.Refs[i])
-			if !mayBeLabel(text) {
-				continue
-			}
-			if known := &ordinary[headKey(text)%uint32(len(ordinary))]; *known != text {
-				if kind, _ := readLabel(text); kind != noLabel {
-					suspects = append(suspects, start+i)
-				} else {
-					*known = text
-				}
-			}
-		}
+// namesWhole reports whether a text is a name for everything together, such as
+// "All regions". That is too common to look for in every row.
+func namesWhole(text string) bool {
+	first, _, _ := strings.Cut(strings.ToLower(withoutFootnoteMark(text)), " ")
+	switch strings.Trim(first, labelPadding) {
+	case "all", "overall", "whole", "both", "combined", "alle", "tous", "ensemble", "todos", "todas", "全体", "全国":
+		return !strings.HasPrefix(strings.ToLower(text), "all other")
 	}
-	slices.Sort(suspects)
-	return slices.Compact(suspects)
+	return false
 }

@@ -1,10 +1,25 @@
 // Package layout finds the tables in a sheet: their headers, their columns,
-// and which rows are data as opposed to titles, totals and footnotes.
+// and which rows are data as opposed to titles, labels, totals and notes.
+//
+// It works in stages, each of which takes what the one before it found:
+//
+//  1. A sheet is cut into areas: the ranges that the host or the file declares
+//     (settle.go, declared.go), and the rest. An area is cut again between tables
+//     that stand side by side (beside.go).
+//  2. The head of an area's next table is found: its titles (preamble.go), the row
+//     that names its columns (head.go) and the band of rows around that (band.go).
+//  3. The body is walked down to where another table starts (body.go,
+//     boundary.go). Only the rows that a quick scan finds unusual are unpacked.
+//  4. Each row of the body gets a role and a reason (roles.go).
+//  5. The table, its caption and its warnings follow from the roles (table.go).
+//
+// Only the last stage changes the grid.
 package layout
 
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -15,32 +30,26 @@ import (
 // Options overrides what would be found from the cells.
 type Options struct {
 	KeepHiddenColumns bool
-	// Table returns the options of the table with the given name.
-	Table func(name string) TableOptions
-}
-
-// TableOptions overrides the layout of one table.
-type TableOptions struct {
-	// HeaderRow is the header's row number, negative for no header, or 0 to find it.
-	HeaderRow int
-	// KeepAllRows makes every row under the header data.
-	KeepAllRows bool
+	// Table returns the options of the table with the given name. first says
+	// whether it is the first table of its sheet.
+	Table func(name string, first bool) TableOptions
 }
 
 // finder collects the tables of one workbook.
 type finder struct {
 	Options
-	limits   grid.Limits
-	names    names
-	cells    int64
-	tables   []*Table
-	warnings []tabular.Warning
+	ctx            context.Context
+	limits         grid.Limits
+	names          names
+	cells, columns int64
+	tables         []*Table
+	warnings       []tabular.Warning
 }
 
-// Find returns the tables of a workbook's visible sheets. It fills merged cells
-// into the grid.
+// Find returns the tables of a workbook's visible sheets. It writes merged
+// cells and the labels of groups into the grid.
 func Find(ctx context.Context, book *grid.Workbook, limits grid.Limits, opts Options) ([]*Table, []tabular.Warning, error) {
-	f := finder{Options: opts, limits: limits}
+	f := finder{Options: opts, ctx: ctx, limits: limits}
 	firstNames := make([]string, len(book.Sheets))
 	for i, s := range book.Sheets {
 		if s.Hidden {
@@ -56,49 +65,131 @@ func Find(ctx context.Context, book *grid.Workbook, limits grid.Limits, opts Opt
 		if s.Hidden {
 			continue
 		}
-		if err := f.findInSheet(ctx, s, firstNames[i]); err != nil {
+		if err := f.findInSheet(s, firstNames[i]); err != nil {
 			return nil, nil, err
 		}
 	}
 	return f.tables, f.warnings, nil
 }
 
-func (f *finder) findInSheet(ctx context.Context, whole *grid.Sheet, name string) error {
-	visible := whole
-	if !f.KeepHiddenColumns {
-		visible = withoutHiddenColumns(whole)
-	}
-	s, err := newSheet(ctx, visible)
+// named is a block with the name of its table.
+type named struct {
+	*block
+	name string
+}
+
+func (f *finder) findInSheet(g *grid.Sheet, name string) error {
+	s := visiblePart(g, f.KeepHiddenColumns)
+	blocks, err := f.blocksOf(s.newArea(s.Batches), name)
 	if err != nil {
 		return err
 	}
 	first := &Table{Name: name}
-	for start := 0; start < s.len; {
-		if err := ctx.Err(); err != nil {
+	for i, b := range blocks {
+		if err := f.count(b.block); err != nil {
 			return err
 		}
-		b := &block{sheet: s, name: name, start: start}
-		if start > 0 {
-			b.name = f.names.claim(name)
-			f.warn(tabular.WarnSecondTable, b.name, "The rows from %d on have a header of their own, and are the table %s.", s.row(start).number, suggest.Quote(b.name))
+		t := b.table(b.name)
+		if i == 0 {
+			first = t
+		} else if !b.frame.settled {
+			e := b.extent()
+			f.warn(tabular.WarnSecondTable, t.Name, "The cells %s:%s are a table of their own, %s.",
+				scalar.CellRef(e.Columns.First, e.Rows.First), scalar.CellRef(e.Columns.Last, e.Rows.Last), suggest.Quote(t.Name))
 		}
-		b.find(f.Table(b.name))
-		table := b.table()
-		f.cells += int64(table.Len) * int64(len(table.Columns))
-		if err := f.limits.CheckCells(f.cells); err != nil {
-			return err
-		}
-		b.fillMerges(table)
-		f.tables, f.warnings = append(f.tables, table), append(f.warnings, b.warnings()...)
-		if start == 0 {
-			first = table
-		}
-		start = b.end
+		f.tables, f.warnings = append(f.tables, t), append(f.warnings, b.warnings(t)...)
 	}
-	if visible != whole {
-		f.warnings = append(f.warnings, hiddenColumnWarnings(whole, first)...)
+	if s.Sheet != g {
+		f.warnings = append(f.warnings, hiddenColumnWarnings(g, first)...)
 	}
 	return nil
+}
+
+// blocksOf finds and names the blocks of a sheet, and follows the host's options for each.
+func (f *finder) blocksOf(whole *area, name string) ([]named, error) {
+	if whole.len == 0 {
+		return nil, nil
+	}
+	c := &cutter{ctx: f.ctx, check: func(blocks int) error { return f.limits.CheckTables(len(f.tables) + blocks) }}
+	if err := f.cut(c, whole, name); err != nil {
+		return nil, err
+	}
+	pending := absorbScraps(c.blocks)
+	blocks := []named{{pending[0], name}}
+	for pending = pending[1:]; ; {
+		next := f.names.peek(name)
+		opts := f.Table(next, false)
+		b, err := f.inRange(c, whole, next, opts)
+		switch {
+		case err != nil:
+			return nil, err
+		case b == nil && len(pending) == 0:
+			return blocks, nil
+		case b == nil:
+			if b, err = c.resettle(pending[0], opts); err != nil {
+				return nil, err
+			}
+			pending = pending[1:]
+		}
+		if b.frame.settled {
+			pending = slices.DeleteFunc(pending, func(other *block) bool { return intersect(other.extent(), b.extent()) })
+		}
+		blocks = append(blocks, named{b, f.names.claim(name)})
+	}
+}
+
+// cut cuts a sheet into blocks, in reading order. The options of its first table
+// go before what the file declares.
+func (f *finder) cut(c *cutter, whole *area, name string) error {
+	opts := f.Table(name, true)
+	b, err := f.inRange(c, whole, name, opts)
+	if err != nil {
+		return err
+	}
+	if b != nil {
+		return c.add(b)
+	}
+	if opts.Range = ""; opts != (TableOptions{}) {
+		if b, err = c.settle(whole, opts, frame{}); err != nil {
+			return err
+		}
+		c.blocks = []*block{b}
+		return c.cutStack(whole, b.end, 0)
+	}
+	rest, err := c.cutDeclared(whole)
+	if err == nil {
+		err = c.cutStack(rest, 0, 0)
+	}
+	sortBlocks(c.blocks)
+	return err
+}
+
+// inRange returns the block in the range that a table's options give, or nil.
+func (f *finder) inRange(c *cutter, whole *area, name string, opts TableOptions) (*block, error) {
+	if opts.Range == "" {
+		return nil, nil
+	}
+	b, err := c.settleRange(whole, opts)
+	if b == nil && err == nil {
+		f.warn(tabular.WarnUnusedOption, name, "The Range %s of %s is neither an Excel Table of its sheet nor filled cells such as B4:F20, and was not used.",
+			suggest.Quote(opts.Range), suggest.Quote(name))
+	}
+	return b, err
+}
+
+// count holds a block against the limits.
+func (f *finder) count(b *block) error {
+	// Cells past the header are nearly all blank, so the file's size does not bound them.
+	const addedCellWeight = 10
+	rows, columns := int64(b.end-b.body), int64(len(b.columns))
+	if added := int64(len(b.addedColumns())); added > columns/2 && added > sampleRows {
+		f.cells += rows * added * (addedCellWeight - 1)
+	}
+	f.cells, f.columns = f.cells+int64(b.dataRows())*columns, f.columns+columns
+	if err := f.limits.CheckTotalColumns(f.columns); err != nil {
+		return err
+	}
+	return f.limits.CheckCells(f.cells)
 }
 
 func (f *finder) warn(code tabular.WarningCode, table, format string, args ...any) {
@@ -108,18 +199,25 @@ func (f *finder) warn(code tabular.WarningCode, table, format string, args ...an
 // names hands out names that differ in more than letter case.
 type names map[string]int
 
-// claim returns name, or else the first of "name (2)", "name (3)"... that is free.
+// peek returns name, or else the first of "name (2)", "name (3)"... that is free.
+func (n *names) peek(name string) string {
+	key := scalar.Fold(name)
+	if (*n)[key] == 0 {
+		return name
+	}
+	for ; ; (*n)[key]++ {
+		if numbered := fmt.Sprintf("%s (%d)", name, (*n)[key]+1); (*n)[scalar.Fold(numbered)] == 0 {
+			return numbered
+		}
+	}
+}
+
+// claim takes the name that peek returns.
 func (n *names) claim(name string) string {
 	if *n == nil {
 		*n = names{}
 	}
-	key := scalar.Fold(name)
-	for claimed := name; ; {
-		if folded := scalar.Fold(claimed); (*n)[folded] == 0 {
-			(*n)[folded] = 1
-			return claimed
-		}
-		(*n)[key]++
-		claimed = fmt.Sprintf("%s (%d)", name, (*n)[key])
-	}
+	name = n.peek(name)
+	(*n)[scalar.Fold(name)] = 1
+	return name
 }

@@ -12,22 +12,14 @@ import (
 // one that a spreadsheet program shows.
 type Table struct {
 	Name      string
-	ExcelName string // the name of the Excel Table that declares it, if any
 	Sheet     *grid.Sheet
 	HeaderRow int // the number of the header's last row, or 0 if it has no header
 	Columns   []Column
+	columnar.Caption
 
 	Segments   []Segment
 	Len        int
 	RowNumbers columnar.RowNumbers
-
-	// Title is the first line of text above the table, Details the other lines
-	// there, and Notes the lines under the table or among its rows.
-	Title          string
-	Details, Notes []string
-	// Scale is the phrase that scales the table's numbers, as the sheet words
-	// it, such as "in thousands of euros".
-	Scale string
 
 	// Totals holds the total rows, which are not among the data, or is nil if
 	// there are none. It has the table's name, sheet and columns, in the same
@@ -39,7 +31,7 @@ type Table struct {
 	// order: those of a text file with fewer or more fields than the header.
 	Ragged []int32
 	// Roles explains every row that is not blank, from the title to the last note.
-	Roles []RoleRun
+	Roles []columnar.RowRole
 }
 
 // Locate returns the batch that holds one of the table's rows, and its place there.
@@ -77,33 +69,4 @@ type Column struct {
 type Segment struct {
 	Batch         *grid.Batch
 	From, To, Row int
-}
-
-// RoleRun gives one role to the rows of a table whose numbers lie in a span.
-// The span may hold blank rows too.
-type RoleRun struct {
-	Rows grid.Span
-	Role Role
-	// Reason is a phrase for a person, such as "is the sum of the rows above".
-	// It quotes no cell, and is empty for ordinary data.
-	Reason string
-}
-
-// Role is the part that a row plays in its table.
-type Role uint8
-
-// The roles.
-const (
-	Data    Role = iota
-	Title        // a title or a detail above the header
-	Header       // a row of the header, or a repeat of one
-	Section      // a label for the rows under it
-	Total
-	Note
-	Unused // a ruled line, or a row of formulas that waits for data
-)
-
-// String returns the role's name in lower case.
-func (r Role) String() string {
-	return [...]string{"data", "title", "header", "section", "total", "note", "unused"}[r]
 }

@@ -3,30 +3,63 @@ package layout
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
-// periods is the whole numbers of a row that may be headings.
+// periods is the whole numbers of a row that may be headings, such as years.
 type periods []float64
 
 // periodsIn reads a row in the columns of the given cells. It returns nil
-// unless all are short whole numbers, and one round of them where they recur,
-// as years do under each of several groups.
-func (s *sheet) periodsIn(r *row, columns []cell) (p periods) {
+// unless all are whole numbers of up to four digits. Where they recur, as years
+// do under each of several groups, it returns one round of them.
+func periodsIn(r *row, columns []cell) (p periods) {
 	for _, column := range columns {
-		c, _ := r.at(column.column)
-		n, ok := s.numberIn(c, scalar.Point)
-		if !ok || n != math.Trunc(n) || len(s.Spell(c.Cell)) > len("2026") {
+		c := r.get(column.column)
+		n, whole := wholeNumber(c)
+		if !whole || math.Abs(n) > 9999 {
 			return nil
 		}
 		p = append(p, n)
 	}
-	if round := slices.Index(p[1:], p[0]) + 1; round > 1 && len(p)%round == 0 && slices.Equal(p[round:], p[:len(p)-round]) {
+	if len(p) < 2 {
+		return p
+	}
+	if round := slices.Index(p[1:], p[0]) + 1; round > 1 && slices.Equal(p[round:], p[:len(p)-round]) && len(p) >= 2*round {
 		return p[:round]
 	}
 	return p
 }
+
+// wholeNumber returns the whole number in a cell. One that is typed with a
+// currency or with its thousands grouped is an amount, and does not count.
+func wholeNumber(c cell) (float64, bool) {
+	if c.typ != scalar.Number || c.missing {
+		return 0, false
+	}
+	n := c.Number
+	if c.Text != "" {
+		typed, ok := scalar.ParseNumber(c.Text, scalar.Point)
+		if n = typed.Float(); strings.HasSuffix(c.Text, "-") {
+			n = -n // 1994- starts a span of years
+		}
+		if !ok || typed.Unit != "" || len(c.Text) > 4 && !startsWithDigit(c.Text[1:]) {
+			return 0, false
+		}
+	}
+	return n, n == math.Trunc(n)
+}
+
+const firstYear, lastYear = 1800, 2100
+
+func isYear(c cell) bool {
+	n, whole := wholeNumber(c)
+	return whole && n >= firstYear && n <= lastYear
+}
+
+// isPeriod reports whether a cell is a value that often heads a column.
+func isPeriod(c cell) bool { return c.typ == scalar.Date || isYear(c) }
 
 // steps reports whether there are several, and each step between them passes a test.
 func (p periods) steps(test func(step float64) bool) bool {
@@ -46,40 +79,47 @@ func (p periods) isOrdered() bool {
 	return p.steps(func(step float64) bool { return step*(p[1]-p[0]) > 0 })
 }
 
-func (p periods) areYears() bool { return len(p) > 0 && slices.Min(p) >= 1900 && slices.Max(p) <= 2100 }
-
-// arePeriods reports whether a row's numbers head their columns: years over
-// numbers that are not years, or a long run such as the days of a month.
-func (s *sheet) arePeriods(cells []cell, below profile, besideHeading bool) bool {
-	p := s.periodsIn(&row{cells: cells}, cells)
-	run := p.isRun()
-	loneRun := run && (len(below.rows) == 0 || !s.periodsIn(below.rows[0], cells).isRun())
-	switch {
-	case !p.areYears():
-		counts := run && len(p) > 2 && p[0] <= 1
-		return counts && (besideHeading || len(p) > longestTitle) || loneRun && len(p) >= longestTitle
-	case loneRun && len(p) > 2:
-		return true
-	case run || besideHeading || len(p) > 2 && p.isOrdered():
-		return s.countBetween(1900, 2100, cells, below)*2 <= len(cells)*len(below.rows)
-	}
-	return len(below.rows) > 2 && s.countBetween(500, 5000, cells, below) == 0
+func (p periods) areYears() bool {
+	return len(p) > 0 && slices.Min(p) >= firstYear && slices.Max(p) <= lastYear
 }
 
-// countBetween counts the whole numbers from low to high under the given cells.
-func (s *sheet) countBetween(low, high float64, cells []cell, below profile) (count int) {
+// arePeriods reports whether some numbers of a row head their columns: years
+// over numbers that are not years, or a long run such as the days of a month.
+// It takes less to show that where the row is known to hold headings.
+func arePeriods(cells []cell, below *profile, amongHeadings bool) bool {
+	const longRun = 5
+	if years := slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return !isYear(c) }); len(years) >= longRun && len(years)*4 >= len(cells)*3 {
+		cells = years // beside a few other numbers
+	}
+	p := periodsIn(&row{cells: cells}, cells)
+	var next periods
+	if len(below.rows) > 0 {
+		next = periodsIn(below.rows[0], cells)
+	}
+	run := p.isRun()
+	onlyRun := run && !next.isRun()
+	switch {
+	case !p.areYears():
+		counts := run && len(p) > 2 && math.Abs(p[0]) <= 1
+		return counts && (amongHeadings || len(p) > longRun) || onlyRun && len(p) >= longRun ||
+			amongHeadings && len(p) >= longRun && p.isOrdered() && !next.isOrdered()
+	case onlyRun && len(p) > 2:
+		return true
+	case run || amongHeadings || len(p) > 2 && (p.isOrdered() || distinct(cells) < len(cells)):
+		return below.countBetween(firstYear, lastYear, cells)*2 <= len(cells)*len(below.rows)
+	}
+	return len(below.rows) > 2 && below.countBetween(500, 5000, cells) == 0
+}
+
+// countBetween counts the whole numbers from low to high in the columns of the given cells.
+func (p *profile) countBetween(low, high float64, cells []cell) (count int) {
 	for _, c := range cells {
-		for _, r := range below.rows {
-			under, _ := r.at(c.column)
-			if n, ok := s.numberIn(under, scalar.Point); ok && n >= low && n <= high && n == math.Trunc(n) {
+		for _, r := range p.rows {
+			under := r.get(c.column)
+			if n, whole := wholeNumber(under); whole && n >= low && n <= high {
 				count++
 			}
 		}
 	}
 	return count
-}
-
-// countYears counts a row's cells that may be years.
-func (s *sheet) countYears(r *row) int {
-	return r.count(func(c cell) bool { return c.typ == scalar.Number && mayBeYear(s.Spell(c.Cell)) })
 }

@@ -1,50 +1,75 @@
 package layout
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
-// profileRows is how many rows show what a table is like. They decide where a
+// sampleRows is how many rows show what a table is like. They decide where a
 // table lies, never the type of a column.
-const profileRows = 20
+const sampleRows = 20
 
-// profile is what a few rows hold, by column.
+// profile is what a sample of rows holds, by column.
 type profile struct {
+	start   int // the index from which the sample was taken
 	rows    []*row
 	columns map[int]*columnProfile
+	order   []int // the keys of columns, from left to right
+	usual   []int // the columns that more than half of the rows fill
+	typed   []int // the columns that are not text
+	width   int   // the median width of a row
 }
 
 type columnProfile struct {
-	filled int
-	byType [scalar.Duration + 1]int
+	filled, bold int
+	byType       [scalar.Duration + 1]int
+	typ          scalar.Type
 }
 
-// profileFrom takes the rows from start on, up to any that may start another table.
-func (s *sheet) profileFrom(start int) profile {
-	known := &s.profiles[start%len(s.profiles)]
-	if len(known.rows) > 0 && known.rows[0].index == start {
+// profileFrom samples the rows from start on, up to any that may start another
+// table. It passes over further rows of a header.
+func (a *area) profileFrom(start int) *profile {
+	known := &a.profiles[start%len(a.profiles)]
+	if *known != nil && (*known).start == start {
 		return *known
 	}
 	var rows []*row
-	typed := false
-	for i := start; i < min(start+profileRows, s.len); i++ {
-		r := s.row(i)
-		values := r.count(cell.isValue)
-		if i > start && values == 0 && (typed || i > start+1) && s.afterGap(i) {
+	sure := 0 // the rows up to the last one that is not a lone line
+	typed, gap, full := false, false, 0
+	for i := start; i < min(start+sampleRows, a.len); i++ {
+		r := a.row(i)
+		gap = gap || i > start && a.afterGap(i)
+		if r.isLoneText() && (gap || sure > 0) {
+			rows = append(rows, r)
+			continue
+		}
+		if gap && r.values == 0 && (typed || full > 1) {
+			rows = rows[:sure]
 			break
 		}
-		rows, typed = append(rows, r), typed || values > 0
+		if r.first().column == a.row(start).first().column && a.row(start).width() == r.width() {
+			full++
+		}
+		rows, typed, gap = append(rows, r), typed || r.values > 0, false
+		sure = len(rows)
+	}
+	first := slices.IndexFunc(rows, func(r *row) bool { return r.values > 0 })
+	if first > 0 && first < maxHeaderRows && rows[first].values > 1 && rows[first].values >= rows[first].words {
+		rows = rows[first:]
 	}
 	*known = profileOf(rows)
+	(*known).start = start
 	return *known
 }
 
-func profileOf(rows []*row) profile {
-	p := profile{rows: rows, columns: map[int]*columnProfile{}}
+func profileOf(rows []*row) *profile {
+	p := &profile{rows: rows, columns: map[int]*columnProfile{}}
+	widths := []int{0}
 	for _, r := range rows {
-		for _, c := range r.cells {
+		widths = append(widths, r.width())
+		for _, c := range r.cells[:r.width()] {
 			column := p.columns[c.column]
 			if column == nil {
 				column = &columnProfile{}
@@ -53,17 +78,27 @@ func profileOf(rows []*row) profile {
 			if column.filled++; !c.missing {
 				column.byType[c.typ]++
 			}
+			if c.IsBold() {
+				column.bold++
+			}
+		}
+	}
+	slices.Sort(widths)
+	p.width, p.order = widths[(len(widths))/2], slices.Sorted(maps.Keys(p.columns))
+	for _, index := range p.order {
+		c := p.columns[index]
+		if c.typ = c.commonType(); c.typ != scalar.Text {
+			p.typed = append(p.typed, index)
+		}
+		if c.filled*2 > len(rows) {
+			p.usual = append(p.usual, index)
 		}
 	}
 	return p
 }
 
-// typeOf returns the type of at least half of a column's cells, or else text.
-func (p profile) typeOf(column int) scalar.Type {
-	c := p.columns[column]
-	if c == nil {
-		return scalar.Text
-	}
+// commonType returns the type of at least half of the column's cells, or else text.
+func (c *columnProfile) commonType() scalar.Type {
 	best, total := scalar.Number, 0
 	for t, n := range c.byType {
 		if total += n; scalar.Type(t) != scalar.Text && n > c.byType[best] {
@@ -76,49 +111,74 @@ func (p profile) typeOf(column int) scalar.Type {
 	return best
 }
 
-// isUsuallyFilled reports whether more than half of the rows fill a column.
-func (p profile) isUsuallyFilled(column int) bool {
-	return p.columns[column] != nil && p.columns[column].filled*2 > len(p.rows)
+func (p *profile) typeOf(column int) scalar.Type {
+	if c := p.columns[column]; c != nil {
+		return c.typ
+	}
+	return scalar.Text
 }
 
-// gapsIn counts the usually filled columns, but for those of numbers, that a row leaves blank.
-func (p profile) gapsIn(r *row) (n int) {
-	for column := range p.columns {
-		if c, filled := r.at(column); (!filled || c.missing) && p.isUsuallyFilled(column) && p.typeOf(column) != scalar.Number {
+func (p *profile) has(column int) bool { return p.columns[column] != nil }
+
+func (p *profile) allText() bool { return len(p.typed) == 0 }
+
+func (p *profile) isUsual(column int) bool {
+	_, found := slices.BinarySearch(p.usual, column)
+	return found
+}
+
+// key returns the first column that most rows fill, or -1. It usually names them.
+func (p *profile) key() int {
+	if len(p.usual) == 0 {
+		return -1
+	}
+	return p.usual[0]
+}
+
+// isDense reports whether most rows fill several columns with values, so that
+// a row with none is out of the ordinary.
+func (p *profile) isDense() bool {
+	n := 0
+	for _, column := range p.typed {
+		if p.isUsual(column) {
 			n++
 		}
 	}
-	return n
+	return n > 2
 }
 
-// width is the median number of filled cells in a row.
-func (p profile) width() int {
-	widths := []int{0}
-	for _, r := range p.rows {
-		widths = append(widths, len(r.cells))
-	}
-	slices.Sort(widths)
-	return widths[len(widths)/2]
+// standsOut reports whether a cell is bold, in a column where most are not.
+func (p *profile) standsOut(c cell) bool {
+	column := p.columns[c.column]
+	return c.IsBold() && (column == nil || column.bold*2 <= column.filled)
+}
+
+// leavesBlank reports whether a row leaves blank a name or a date that most rows have.
+func (p *profile) leavesBlank(r *row) bool {
+	return slices.ContainsFunc(p.usual, func(column int) bool {
+		c := r.get(column)
+		return c.missing && p.typeOf(column) != scalar.Number
+	})
 }
 
 // any reports whether a cell of the column, outside the given row, passes a test.
-func (p profile) any(column int, except *row, test func(cell) bool) bool {
+func (p *profile) any(column int, except *row, test func(cell) bool) bool {
 	return slices.ContainsFunc(p.rows, func(r *row) bool {
 		c, filled := r.at(column)
-		return filled && r.index != except.index && test(c)
+		return filled && (except == nil || r.index != except.index) && test(c)
 	})
 }
 
 // repeatsWordOf reports whether one of a row's words stands in its column again, as data does.
-func (p profile) repeatsWordOf(r *row) bool {
-	return slices.ContainsFunc(r.cells, func(c cell) bool {
+func (p *profile) repeatsWordOf(r *row) bool {
+	return r.any(func(c cell) bool {
 		return c.isWord() && p.any(c.column, r, func(other cell) bool { return other.Text == c.Text })
 	})
 }
 
-// fit sorts a row's cells in the typed columns: those that are like the rest
-// of their column, and those that are not.
-func (p profile) fit(r *row) (like, unlike []cell) {
+// compare sorts a row's cells in the typed columns: those that are like the
+// rest of their column, and those that are not.
+func (p *profile) compare(r *row) (like, unlike []cell) {
 	for _, c := range r.cells {
 		switch t := p.typeOf(c.column); {
 		case t == scalar.Text || c.missing:
@@ -131,12 +191,18 @@ func (p profile) fit(r *row) (like, unlike []cell) {
 	return like, unlike
 }
 
-// allText reports whether no column is typed.
-func (p profile) allText() bool {
-	for column := range p.columns {
-		if p.typeOf(column) != scalar.Text {
-			return false
-		}
+// headingsIn returns a row's cells that can only be headings of the typed columns.
+func (p *profile) headingsIn(r *row) []cell {
+	_, unlike := p.compare(r)
+	return slices.DeleteFunc(unlike, isPlaceholder)
+}
+
+// fits reports whether a row fills the usual columns as the sample does, more or less.
+func (p *profile) fits(r *row) bool {
+	like, unlike := p.compare(r)
+	filled := r.count(func(c cell) bool { return p.isUsual(c.column) })
+	if r.lone && p.width > 1 {
+		return len(like) > 0 && r.first().column == p.key()
 	}
-	return true
+	return len(unlike) <= len(like) && (len(like) > 0 && r.fills(p.key()) || filled*2 >= len(p.usual))
 }

@@ -6,54 +6,78 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// dropSpareRows drops the rows before end that stand ready for data and have
-// none yet: checkboxes or formulas were filled down past the last entry. It
-// returns where they start, or end.
-func (b *block) dropSpareRows(end int) int {
-	start, last := end, end
-	for start > b.data && b.dropped[start-1] {
-		start, last = start-1, last-1
+// markUnused finds the rows that stand ready for data and have none yet:
+// checkboxes or formulas were filled down past the last entry. They end the
+// table, or stand right above its last total.
+func (b *block) markUnused() {
+	end := len(b.lines)
+	for end > 0 && !b.lines[end-1].isData() {
+		end--
 	}
-	used := map[int]bool{}
-	for ; start > b.data && !b.dropped[start-1] && b.row(start-1).isSpare(); start-- {
-		for _, c := range b.row(start - 1).cells {
-			used[c.column] = true
+	if end > 0 && !b.markUnusedAbove(end) {
+		if t := b.traitsOf(b.row(b.lines[end-1].index)); t.label != noLabel || t.sumFormula {
+			b.markUnusedAbove(end - 1)
 		}
 	}
-	if last-start < 2 || start == b.data || !b.hasKeyOutside(used, start) {
-		return end
-	}
-	for i := start; i < last; i++ {
-		b.dropped[i] = true
-		b.spares.Add(b.number(i), func() string { return b.row(i).ref() })
-	}
-	return start
 }
+
+// markUnusedAbove marks the unused rows that end at a line, and reports whether there are any.
+func (b *block) markUnusedAbove(end int) bool {
+	start, used := end, map[int]bool{}
+	for ; start > 0 && b.lines[start-1].isData(); start-- {
+		l := &b.lines[start-1]
+		spare := 0
+		for ; spare < l.rows && b.row(l.index+l.rows-1-spare).isSpare(); spare++ {
+			for _, c := range b.row(l.index + l.rows - 1 - spare).cells {
+				used[c.column] = true
+			}
+		}
+		if spare < l.rows {
+			if spare > 0 { // the data ends inside this run
+				l.rows -= spare
+				b.lines = slices.Insert(b.lines, start, line{index: l.index + l.rows, rows: spare, role: l.role})
+				end++
+			}
+			break
+		}
+	}
+	if start == 0 || start == end {
+		return false
+	}
+	first, last := b.lines[start], b.lines[end-1]
+	if last.index+last.rows-first.index < 2 || !b.hasKeyOutside(used, first.index) {
+		return false
+	}
+	for i := start; i < end; i++ {
+		b.lines[i].set(columnar.RoleUnused, unusedReason)
+	}
+	return true
+}
+
+const unusedReason = "holds only FALSE, zeros or errors, under the last entry"
 
 // isSpare reports whether a row holds only what shows where nothing was
 // entered: FALSE, an error, or a zero that was not typed.
 func (r *row) isSpare() bool {
-	return !slices.ContainsFunc(r.cells, func(c cell) bool {
+	return r.all(func(c cell) bool {
 		switch c.Kind.Base() {
 		case grid.Text:
 			isZero := c.typ == scalar.Number && !strings.ContainsAny(c.Text, "123456789")
-			return !isZero && !c.missing && !strings.EqualFold(c.Text, "false")
+			return isZero || c.missing || strings.EqualFold(c.Text, "false")
 		case grid.Number:
-			return c.Number != 0 || c.Kind&grid.Formula == 0
+			return c.Number == 0 && c.Kind&grid.Formula != 0
 		}
-		return c.Number != 0
-	})
+		return c.Number == 0
+	}) && !r.any(isSumFormula)
 }
 
 // hasKeyOutside reports whether the rows before end all fill some column other
 // than the given ones, going by the first few and the last.
 func (b *block) hasKeyOutside(columns map[int]bool, end int) bool {
-	return slices.ContainsFunc(b.row(end-1).cells, func(key cell) bool {
-		return !columns[key.column] && !slices.ContainsFunc(b.body.rows, func(r *row) bool {
-			_, filled := r.at(key.column)
-			return r.index < end && !filled
-		})
+	return b.row(end - 1).any(func(key cell) bool {
+		return !columns[key.column] && !slices.ContainsFunc(b.sample.rows, func(r *row) bool { return r.index < end && !r.fills(key.column) })
 	})
 }

@@ -1,52 +1,68 @@
 package layout
 
 import (
-	"maps"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
-const (
-	summedColumns = 8  // enough to tell a total from chance
-	keptMarks     = 64 // the places, counting back, from which a subtotal may run
-)
+// This file does the arithmetic that shows a row to be the sum of others.
 
-// sums adds up a block's amounts in one pass down its rows.
-type sums struct {
-	block   *block
-	columns []int
-	marks   []scalar.Mark
-	tally
-	next        int     // the first row not yet added
-	starts      []tally // where a group of rows may have started, the top first
-	breaks      []int
-	lastSuspect int
+// summedColumns is how many columns are added up. It is enough to tell a total from chance.
+const summedColumns = 10
+
+// amounts holds a number for each summed column.
+type amounts [summedColumns]float64
+
+// summed is one column that is added up.
+type summed struct {
+	index int
+	mark  scalar.Mark
+	// grain divides all of the column's numbers: it is 0.01 for cents, and 5 for
+	// counts that were rounded to fives. The coarser, the likelier a coincidence.
+	grain float64
 }
 
-// tally is the sums of the data above some row.
+// tally is the sums of some rows.
 type tally struct {
 	rows int
-	sum  [summedColumns]float64
+	sum  amounts
+	size amounts // the sums of the absolute values
 }
 
-func (b *block) newSums() *sums {
-	s := &sums{block: b, next: b.data, starts: []tally{{}}, breaks: b.breaks, lastSuspect: -1}
-	for _, column := range slices.Backward(slices.Sorted(maps.Keys(b.body.columns))) {
-		if t := b.body.typeOf(column); (t == scalar.Number || t == scalar.Time) && len(s.columns) < summedColumns {
-			s.columns, s.marks = append(s.columns, column), append(s.marks, b.likelyMark(column))
+func (t *tally) add(other *tally) {
+	t.rows += other.rows
+	for j := range t.sum {
+		t.sum[j] += other.sum[j]
+		t.size[j] += other.size[j]
+	}
+}
+
+// chooseSummed picks the columns to add up: the first and the last few that hold amounts.
+func (b *block) chooseSummed() []summed {
+	var columns []summed
+	for _, index := range b.sample.order {
+		t := b.sample.typeOf(index)
+		isMeasures := t == scalar.Text && !b.sample.any(index, nil, isName) && b.sample.any(index, nil, cell.isMeasure)
+		if t == scalar.Number || t == scalar.Time || isMeasures {
+			columns = append(columns, summed{index: index})
 		}
 	}
-	return s
+	if len(columns) > summedColumns {
+		columns = slices.Delete(columns, summedColumns/2, len(columns)-summedColumns/2)
+	}
+	for j := range columns {
+		columns[j].mark = b.likelyMark(columns[j].index)
+		columns[j].grain = b.grainOf(columns[j])
+	}
+	return columns
 }
 
 func (b *block) likelyMark(column int) scalar.Mark {
 	proves := func(mark scalar.Mark) bool {
-		return b.body.any(column, &row{index: -1}, func(c cell) bool {
+		return b.sample.any(column, nil, func(c cell) bool {
 			n, ok := scalar.ParseNumber(c.Text, mark)
 			return ok && n.Evidence == scalar.Proof
 		})
@@ -57,130 +73,174 @@ func (b *block) likelyMark(column int) scalar.Mark {
 	return scalar.Point
 }
 
-// numberIn returns the number that a cell holds.
-func (s *sheet) numberIn(c cell, mark scalar.Mark) (float64, bool) {
-	n, _, ok := amount(c.Cell, mark)
-	return n, ok && c.typ == scalar.Number
+// grainOf returns the greatest common divisor of a column's sample, to six decimal places.
+func (b *block) grainOf(column summed) float64 {
+	const millionths = 1e6
+	grain := 0.0
+	for _, r := range b.sample.rows {
+		c := r.get(column.index)
+		for n := math.Round(math.Abs(amount(c.Cell, column.mark)) * millionths); n > 0 && !math.IsInf(n, 0); {
+			grain, n = n, math.Mod(grain, n)
+		}
+	}
+	return max(grain, 1) / millionths
 }
 
-// amount returns a number, or a time's length in days, with the size of the
-// last digit written, which is 0 where nothing can have been rounded away.
-func amount(c grid.Cell, mark scalar.Mark) (n, step float64, ok bool) {
+// amount returns a cell's number, or a time's length in days. It returns 0 for
+// any other cell, and passes over a mark after a number, as in 9,904E.
+func amount(c grid.Cell, mark scalar.Mark) float64 {
 	if c.Kind.Base() != grid.Text {
-		return c.Number, 0, c.Kind.Base() == grid.Number
-	}
-	if d, ok := scalar.ParseNumber(c.Text, mark); ok {
-		if d.Scale > 0 {
-			step = scalar.Decimal{Coef: 1, Scale: d.Scale}.Float()
+		if c.Kind.Base() != grid.Number {
+			return 0
 		}
-		return d.Float(), step, true
+		return c.Number
 	}
-	if m, ok := scalar.ParseMoment(c.Text, scalar.DayFirst); ok && m.Type.Family() == scalar.Time {
-		return float64(m.Micros) / float64(scalar.Day), 0, true
+	if d, ok := scalar.ParseQuantity(c.Text, mark); ok {
+		return d.Float()
 	}
-	return 0, 0, false
+	if m, ok := scalar.ParseMoment(clip(c.Text), scalar.DayFirst); ok && m.Type.Family() == scalar.Time {
+		return float64(m.Micros) / float64(scalar.Day)
+	}
+	return 0
 }
 
-// addUpTo adds the data rows before end.
-func (s *sums) addUpTo(end int) {
-	for ; s.next < end; s.next++ {
-		for len(s.breaks) > 0 && s.breaks[0] <= s.next {
-			s.breaks = s.breaks[1:]
-			s.markStart()
+// tallyOf adds up the rows from first up to end.
+func (b *block) tallyOf(columns []summed, first, end int) tally {
+	t := tally{rows: end - first}
+	b.segments(first, end, func(s Segment) {
+		for j, column := range columns {
+			cells := s.Batch.Column(column.index)
+			for i := s.From; i < s.To && cells != nil; i++ {
+				n := amount(b.Cell(s.Batch, cells, i), column.mark)
+				t.sum[j] += n
+				t.size[j] += math.Abs(n)
+			}
 		}
-		if s.addRow(s.next); s.next == s.lastSuspect {
-			s.markStart()
-		}
+	})
+	return t
+}
+
+// window is consecutive lines that a row may be the sum of. A total that was
+// found among them stands for its own rows.
+type window struct {
+	tally
+	parts   int     // the rows and totals in it
+	largest amounts // the largest absolute value of a part
+}
+
+func (w *window) addPart(part *tally, parts int) {
+	w.add(part)
+	w.parts += parts
+	for j := range w.largest {
+		w.largest[j] = max(w.largest[j], part.size[j]/float64(parts))
 	}
 }
 
-func (s *sums) addRow(index int) {
-	b := s.block
-	if len(b.dropped) > 0 && b.dropped[index] {
-		return
-	}
-	n, i := b.locate(index)
-	for j, column := range s.columns {
-		if value, _, ok := amount(b.Cell(b.Batches[n], b.Batches[n].Column(column), i), s.marks[j]); ok {
-			s.sum[j] += value
-		}
-	}
-	s.rows++
-}
-
-func (s *sums) markStart() {
-	if s.starts[len(s.starts)-1].rows == s.rows {
-		return
-	}
-	if len(s.starts) == 2*keptMarks {
-		s.starts = slices.Delete(s.starts, 1, keptMarks)
-	}
-	s.starts = append(s.starts, s.tally)
-}
-
-// agreement is how well a row's amounts match the sums of some rows.
+// agreement is how well a row's amounts match the sums of a window.
 type agreement struct {
-	rows    int  // how many add up to it, or 0
-	whole   bool // every amount matches
-	telling bool // one matches that has too many digits to do so by chance
+	compared, equal int // columns
+	// proofs counts the columns that match apart from each other, and not
+	// because one part is the whole sum.
+	proofs int
+	// digits measures how unlikely the match is by chance: about one in ten to
+	// this power. best is the share of the most telling column.
+	digits, best float64
 }
 
-func (a agreement) agrees() bool { return a.rows > 0 }
+// A match is telling if one column has about three significant digits.
+const tellingDigits = 2
 
-// agreement finds rows above r that add up to it. They
-// start at the top, after a gap or an earlier total, or at group if that is not
-// -1. Calls come in the order of the rows.
-func (s *sums) agreement(r *row, group int) agreement {
-	if group >= s.next {
-		s.addUpTo(group)
-		s.markStart()
-	}
-	s.addUpTo(r.index)
-	s.lastSuspect = r.index
-	for _, start := range s.starts {
-		if a := s.compare(r, start); a.agrees() {
-			return a
-		}
-	}
-	return agreement{}
-}
+func (a agreement) whole() bool   { return a.equal > 0 && a.equal == a.compared }
+func (a agreement) telling() bool { return a.best >= tellingDigits }
 
-// isSumBelow reports whether the block's first row adds up all the others.
-func (s *sums) isSumBelow(r *row, end int) bool {
-	below := s.block.newSums()
-	below.next = r.index + 1
-	below.addUpTo(end)
-	return below.rows > 1 && below.compare(r, tally{}).agrees()
-}
+// agrees allows up to half of the amounts to be something else, such as an
+// average price, a share or a year, and more beside a telling match.
+func (a agreement) agrees() bool { return a.equal > 0 && (a.equal*2 >= a.compared || a.telling()) }
 
-// compare holds a row's amounts against the sums since start. Up to half may be
-// something else, such as an average price, a share or a year, and more beside
-// a telling match.
-func (s *sums) compare(r *row, start tally) agreement {
-	rows, equal, compared, telling := s.rows-start.rows, 0, 0, false
-	for j, column := range s.columns {
-		c, _ := r.at(column)
-		stated, step, ok := amount(c.Cell, s.marks[j])
-		sum := s.sum[j] - start.sum[j]
-		if !ok || stated == 0 && sum == 0 {
+// compare holds a row's amounts against the sums of a window.
+func compare(columns []summed, stated *amounts, w *window) (a agreement) {
+	const mostDigits = 6
+	var seen []float64
+	firstShare, proportional := 0.0, true
+	for j, column := range columns {
+		size := math.Abs(stated[j])
+		if size == 0 {
 			continue
 		}
-		// Each row may have been rounded when the file was written.
-		slack := 1e-10*math.Abs(s.sum[j]) + min(step*math.Sqrt(float64(rows)), 1e-3*math.Abs(stated))
-		if compared++; math.Abs(stated-sum) <= slack {
-			equal++
-			telling = telling || rows > 1 && isTelling(stated)
+		a.compared++
+		// Each part may have been rounded, but not by more than a small share of the sum.
+		// Whole numbers are mostly counts, which are not rounded.
+		rounding := min(column.grain*math.Sqrt(float64(w.parts)), size/200)
+		if column.grain < 1 {
+			rounding = min(column.grain*math.Sqrt(float64(w.parts)), size/40)
 		}
+		off := math.Abs(stated[j] - w.sum[j])
+		if off > rounding+1e-10*w.size[j] {
+			continue
+		}
+		a.equal++
+		share := w.largest[j] / w.size[j]
+		if share > 1-1e-9 || slices.Contains(seen, size) {
+			continue
+		}
+		if len(seen) == 0 {
+			firstShare = share
+		}
+		seen, proportional = append(seen, size), proportional && math.Abs(share-firstShare) < 1e-4
+		digits := min(max(math.Log10(size/(column.grain+2*off)), 0), mostDigits)
+		a.digits, a.best = a.digits+digits, max(a.best, digits)
 	}
-	if equal == 0 || equal*2 < compared && !telling {
-		return agreement{}
+	// Columns tend to rise and fall together, so all but the best count by half.
+	a.proofs, a.digits = len(seen), (a.digits+a.best)/2
+	if proportional {
+		a.proofs, a.digits = min(a.proofs, 1), a.best
 	}
-	return agreement{rows: rows, whole: equal == compared, telling: telling}
+	return a
 }
 
-// isTelling reports whether a number has three significant digits, or is a
-// thousand or more.
-func isTelling(n float64) bool {
-	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(n), 'e', -1, 64), "e")
-	return len(mantissa) >= len("1.23") || math.Abs(n) >= 1000
+// canReach counts the columns in which a larger window might still add up to a row's amounts.
+func (w *window) canReach(columns []summed, stated *amounts) (n int) {
+	for j := range columns {
+		slack := 1.01
+		if math.Abs(w.sum[j]) < w.size[j]*0.999 {
+			slack = 10 // amounts of both signs cancel out
+		}
+		if stated[j] != 0 && w.size[j] < math.Abs(stated[j])*slack {
+			n++
+		}
+	}
+	return n
+}
+
+// weight is how a row's amounts compare in size with a window's, in most columns.
+type weight uint8
+
+const (
+	light  weight = iota
+	leads         // it is at least as large as each part
+	covers        // it is about as large as their sum, or larger
+	nearly        // it is within half a percent of their sum, in several columns
+)
+
+func (w *window) weigh(columns []summed, stated *amounts) weight {
+	compared := 0
+	var reached [nearly + 1]int
+	for j := range columns {
+		size := math.Abs(stated[j])
+		if size == 0 || w.size[j] == 0 {
+			continue
+		}
+		compared++
+		for level, holds := range [...]bool{leads: size >= w.largest[j], covers: size >= 0.9*w.size[j], nearly: math.Abs(stated[j]-w.sum[j]) <= size/200} {
+			if holds {
+				reached[level]++
+			}
+		}
+	}
+	for level := nearly; level > light && w.parts > 1; level-- {
+		if n := reached[level]; n*2 >= compared && n > 0 && (level < nearly || n > 2) {
+			return level
+		}
+	}
+	return light
 }

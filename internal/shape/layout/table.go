@@ -1,62 +1,55 @@
 package layout
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
-	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/shape/warn"
 	"github.com/rowcall/rowcall/internal/table/columnar"
-	"github.com/rowcall/rowcall/tabular"
 )
 
-// table gathers the block's data rows, and the columns that have a name or a cell.
-func (b *block) table() *Table {
-	t := &Table{Name: b.name, Sheet: b.Sheet}
-	from := b.data
-	for _, to := range append(slices.Sorted(maps.Keys(b.dropped)), b.end) {
-		b.addRows(t, from, min(to, b.end))
-		from = to + 1
-	}
-	headings, used := b.headings(), map[int]bool{}
-	for column, h := range headings {
-		if h.own {
-			used[column] = true
+// runs returns the indexes of the rows that have one of some roles, as runs.
+func (b *block) runs(roles ...columnar.Role) (runs []grid.Span) {
+	for _, l := range b.lines {
+		switch n := len(runs); {
+		case !slices.Contains(roles, l.role):
+		case n > 0 && runs[n-1].Last+1 == l.index:
+			runs[n-1].Last += l.rows
+		default:
+			runs = append(runs, grid.Span{First: l.index, Last: l.index + l.rows - 1})
 		}
 	}
-	for _, s := range t.Segments {
-		for i := range s.Batch.Columns {
-			if c := &s.Batch.Columns[i]; !used[c.Index] && s.firstFilled(c) < s.To {
-				used[c.Index] = true
-			}
-		}
-	}
-	var names names
-	for _, column := range slices.Sorted(maps.Keys(used)) {
-		t.Columns = append(t.Columns, Column{Index: column, Name: names.claim(columnName(headings[column].text, column))})
-	}
-	if len(b.header) > 0 {
-		t.HeaderRow = b.header[len(b.header)-1].number
-		b.findNeighbour(t)
-		b.findLongRows(t, slices.Max(slices.Collect(maps.Keys(headings))))
-	}
-	return t
+	return runs
 }
 
-func (b *block) addRows(t *Table, from, to int) {
-	for from < to {
-		n, i := b.locate(from)
-		s := Segment{Batch: b.Batches[n], From: i, To: min(i+to-from, len(b.Batches[n].Rows)), Row: t.Len}
-		numbers := s.Batch.Rows[s.From:s.To]
-		if int(numbers[len(numbers)-1]-numbers[0]) == len(numbers)-1 {
-			numbers = numbers[:1] // one run
+func (b *block) dataRows() (n int) {
+	for _, l := range b.lines {
+		if l.isData() {
+			n += l.rows
 		}
-		for j, number := range numbers {
-			t.RowNumbers.Add(int32(t.Len+j), number)
-		}
-		t.Segments, t.Len, from = append(t.Segments, s), t.Len+s.To-s.From, from+s.To-s.From
 	}
+	return n
+}
+
+// findColumns lists the columns that have a heading or a cell of data.
+func (b *block) findColumns() {
+	used := map[int]bool{}
+	for _, r := range b.header {
+		for _, c := range r.cells {
+			used[c.column] = true
+		}
+	}
+	for _, run := range b.runs(columnar.RoleData) {
+		b.segments(run.First, run.Last+1, func(s Segment) {
+			for i := range s.Batch.Columns {
+				if c := &s.Batch.Columns[i]; !used[c.Index] && s.firstFilled(c) < s.To {
+					used[c.Index] = true
+				}
+			}
+		})
+	}
+	b.columns = slices.Sorted(maps.Keys(used))
 }
 
 // firstFilled returns the segment's first row that fills a column, or its end.
@@ -68,53 +61,53 @@ func (s Segment) firstFilled(c *grid.Column) int {
 	return i
 }
 
-// findNeighbour notes a second table that stands beside the first: a blank column
-// parts them, and one of them has ended by the last row.
-func (b *block) findNeighbour(t *Table) {
-	if t.Len < 2 {
-		return
+// table makes the table of a block. It writes merged cells, labels that are
+// filled down and the labels of sections into the grid.
+func (b *block) table(name string) *Table {
+	t := &Table{Name: name, Sheet: b.Sheet, Caption: b.caption(), Roles: b.explain()}
+	if len(b.header) > 0 {
+		t.HeaderRow = b.header[len(b.header)-1].number
 	}
-	header, first, last := b.header[len(b.header)-1], b.row(b.data), b.row(b.indexOf(t.RowNumbers.At(t.Len-1)))
-	for i := 1; i < len(t.Columns); i++ {
-		edge := t.Columns[i].Index
-		if edge == t.Columns[i-1].Index+1 {
-			continue
-		}
-		onBothSides := func(r *row, least int) bool {
-			left := r.count(func(c cell) bool { return c.column < edge })
-			return min(left, len(r.cells)-left) >= least
-		}
-		if onBothSides(header, 2) && onBothSides(first, 2) && !onBothSides(last, 1) {
-			b.beside.Add(header.number, func() string { return scalar.CellRef(edge, header.number) })
-			return
+	var names names
+	headings := b.headings(b.head)
+	for _, column := range b.columns {
+		t.Columns = append(t.Columns, Column{Index: column, Name: names.claim(columnName(column, headings[column].parts...))})
+	}
+	b.addRows(t, columnar.RoleData)
+	t.Ragged = b.raggedRows(t)
+	for _, l := range b.lines {
+		if l.doubt == mayBeTotal {
+			t.PossibleTotals = append(t.PossibleTotals, int32(t.rowFrom(b.number(l.index))))
 		}
 	}
+	sections := b.sectionColumns(&names)
+	totals := &Table{Name: name, Sheet: b.Sheet, HeaderRow: t.HeaderRow, Columns: slices.Concat(t.Columns, sections.columns)}
+	b.addRows(totals, columnar.RoleTotal)
+	if totals.Len > 0 {
+		t.Totals, totals.Ragged = totals, b.raggedRows(totals)
+		b.fillMerges(totals)
+	}
+	b.fillMerges(t)
+	b.fillDown(t)
+	t.Columns = append(t.Columns, sections.columns...)
+	sections.write(b.area)
+	return t
 }
 
-// findLongRows notes the rows that go on past the header, whose last named
-// column is given.
-func (b *block) findLongRows(t *Table, last int) {
-	knownWidth := len(b.Fields) > 0
-	if knownWidth {
-		last = max(last, b.Fields.Count(t.HeaderRow)-1)
-	}
-	if t.Columns[len(t.Columns)-1].Index <= last {
-		return
-	}
-	for _, s := range t.Segments {
-		extra := s.Batch.Columns
-		for len(extra) > 0 && extra[0].Index <= last {
-			extra = extra[1:]
-		}
-		for i := s.From; i < s.To; i++ {
-			if j := slices.IndexFunc(extra, func(c grid.Column) bool { return c.IsFilled(i) }); j >= 0 {
-				number := int(s.Batch.Rows[i])
-				b.long.Add(number, func() string { return scalar.CellRef(extra[j].Index, number) })
+// addRows gives a table the rows that have a role.
+func (b *block) addRows(t *Table, role columnar.Role) {
+	for _, run := range b.runs(role) {
+		b.segments(run.First, run.Last+1, func(s Segment) {
+			s.Row = t.Len
+			numbers := s.Batch.Rows[s.From:s.To]
+			if int(numbers[len(numbers)-1]-numbers[0]) == len(numbers)-1 {
+				numbers = numbers[:1] // they count on from the first
 			}
-		}
-	}
-	if !knownWidth && b.long.Count*2 > t.Len {
-		b.long = warn.Places{} // just a column with no heading
+			for j, number := range numbers {
+				t.RowNumbers.Add(int32(t.Len+j), number)
+			}
+			t.Segments, t.Len = append(t.Segments, s), t.Len+s.To-s.From
+		})
 	}
 }
 
@@ -123,21 +116,22 @@ func (b *block) fillMerges(t *Table) {
 	if t.Len == 0 {
 		return
 	}
-	for _, m := range b.mergesFrom(grid.Span{First: t.RowNumbers.At(0), Last: t.RowNumbers.At(t.Len - 1)}) {
-		at, found := slices.BinarySearchFunc(t.Columns, m.Columns.First, func(c Column, index int) int { return c.Index - index })
-		top := b.indexOf(m.Rows.First)
-		if !found || m.Rows.Last == m.Rows.First || b.number(top) != m.Rows.First {
+	for _, m := range b.mergesFrom(grid.Span{First: b.number(b.body), Last: t.RowNumbers.At(t.Len - 1)}) {
+		at, found := slices.BinarySearch(b.columns, m.Columns.First)
+		if !found || m.Rows.Last == m.Rows.First {
 			continue
 		}
 		column := &t.Columns[at]
-		value, filled := b.row(top).at(column.Index)
+		batch, i := b.locate(b.indexOf(m.Rows.First))
+		value := b.Cell(batch, batch.Column(column.Index), i)
 		first, end := t.rowFrom(m.Rows.First), t.rowFrom(m.Rows.Last+1)
-		if n := len(column.Merges); !filled || n > 0 && int(column.Merges[n-1].Last) >= first {
+		overlaps := len(column.Merges) > 0 && int(column.Merges[len(column.Merges)-1].Last) >= first
+		if int(batch.Rows[i]) != m.Rows.First || value.Kind == grid.Empty || overlaps {
 			continue
 		}
 		for row := first; row < end; row++ {
 			batch, i := t.Locate(row)
-			batch.Set(column.Index, i, value.Cell)
+			batch.Set(column.Index, i, value)
 		}
 		if end-first > 1 {
 			column.Merges = append(column.Merges, columnar.Merge{First: int32(first), Last: int32(end - 1)})
@@ -145,23 +139,44 @@ func (b *block) fillMerges(t *Table) {
 	}
 }
 
-func (b *block) warnings() []tabular.Warning {
-	stale := ""
-	if b.stale.Count > 0 {
-		stale = " The total in " + b.stale.InRows() + " disagrees with the rows above it."
-	}
-	var warnings []tabular.Warning
-	add := func(code tabular.WarningCode, p *warn.Places, before, after string) {
-		if p.Count > 0 {
-			warnings = append(warnings, p.Warning(code, b.name, "", before+p.InRows()+after))
+// explain returns the role of every row, as runs.
+func (b *block) explain() (roles []columnar.RowRole) {
+	add := func(a *area, first, end int, role columnar.Role, reason string) {
+		switch n := len(roles); {
+		case first == end:
+		case n > 0 && roles[n-1].Role == role && roles[n-1].Reason == reason && a == b.area:
+			roles[n-1].Last = a.number(end - 1)
+		default:
+			roles = append(roles, columnar.RowRole{First: a.number(first), Last: a.number(end - 1), Role: role, Reason: reason})
 		}
 	}
-	add(tabular.WarnTitleRows, &b.titles, "Left out as a title, details or units above the data: ", ".")
-	add(tabular.WarnTotalsRow, &b.totals, "Left out as a total, not data: ", "."+stale)
-	add(tabular.WarnPossibleTotal, &b.doubtful, "Kept as data, though it may be a total of other rows, which a sum would then count twice: ", ".")
-	add(tabular.WarnFootnote, &b.footnotes, "Left out as a note under the table: ", ".")
-	add(tabular.WarnSideBySide, &b.beside, "Tables of different lengths seem to stand side by side under ", ", and are read as one. Count the filled cells of a column, not the rows.")
-	add(tabular.WarnSpareRows, &b.spares, "Left out as unused, with only FALSE, zero or an error where checkboxes or formulas were filled down: ", ".")
-	add(tabular.WarnLongRow, &b.long, "More cells than the header has, so some may be in the wrong column: ", ". The extra cells are kept in added columns.")
-	return warnings
+	add(b.area, b.start, b.titlesEnd(), columnar.RoleTitle, "stands above the table")
+	add(b.area, b.titlesEnd(), b.body, columnar.RoleHeader, b.headerReason())
+	for _, l := range b.lines {
+		add(b.area, l.index, l.index+l.rows, l.role, l.reason)
+	}
+	for _, scrap := range b.scraps {
+		add(scrap.area, scrap.start, scrap.end, b.roleOfScrap(scrap), "has loose cells that are in no table")
+	}
+	slices.SortStableFunc(roles, func(x, y columnar.RowRole) int { return cmp.Compare(x.First, y.First) })
+	return roles
+}
+
+func (b *block) headerReason() string {
+	switch {
+	case b.given:
+		return "is named by the options"
+	case b.frame.last > 0:
+		return "is declared by the file"
+	case b.sample.allText():
+		return "is the first row that spans a table of text"
+	}
+	return "is unlike the values below it"
+}
+
+func (b *block) roleOfScrap(scrap *block) columnar.Role {
+	if scrap.rows().Last < b.extent().Rows.First {
+		return columnar.RoleTitle
+	}
+	return columnar.RoleNote
 }

@@ -1,319 +1,209 @@
 package layout
 
 import (
+	"math"
 	"slices"
-	"sort"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// suspect is a row that may be a total.
-type suspect struct {
-	*row
-	label       label
-	labelColumn int
-	rest        string // of a partial label
-	others      []cell // its cells that are neither the label nor numbers
-	formula     bool   // it sums the rows above by formula
-	typed       bool   // it has a number that is no formula's
-	numbers     int
-	// misplaced is set where the label stands in a column of numbers or dates.
-	misplaced bool
-	detailed  bool // it has names or dates of its own
+// A total shows by its formula, by arithmetic, or by its label and its place.
+// Each kind of evidence can mislead, so less of one needs more of another.
+
+// The reasons for a total that was found by arithmetic.
+const (
+	sumOfAll   = "is the sum of all the other rows"
+	sumOfAbove = "is the sum of rows above it"
+	sumOfBelow = "is the sum of rows below it"
+)
+
+// audit is the search for the totals of one block.
+type audit struct {
+	*block
+	columns []summed
+	entries []entry
+	rows    int // of data, when the search began
+	effort  int // how many windows have been tried
+
+	running bool // most rows are sums of those above, so that is the data
+	recurs  bool // several rows are called Total
+	unnamed bool // a total with no label was found, so others are likelier
+	// subtotalIsValue is set where the first row is a Subtotal, as in Subtotal,
+	// Tax and Shipping for each order.
+	subtotalIsValue bool
+	labelled        int             // how many rows have a label
+	found           int             // how many totals were found
+	sections        map[string]bool // the labels of sections, in lower case
+	firstUse        map[string]int  // the first entry whose partial label names a group
 }
 
-func (s suspect) isSubtotal() bool {
-	c, _ := s.at(s.labelColumn)
-	return s.label == sureLabel && strings.HasPrefix(strings.ToLower(c.Text), "sub")
+// entry is a line of data or a total, with its amounts.
+type entry struct {
+	*line
+	tally
+	// traits is nil until it is needed, and is worked out at once for an unusual line.
+	traits *traits
+	// opens says that it is the first of a group: of the table, of a section, or
+	// after a gap.
+	opens bool
 }
 
-func (b *block) readSuspect(index int) suspect {
-	s := suspect{row: b.row(index)}
-	for _, c := range s.cells {
-		s.formula = s.formula || c.Kind&grid.Sum != 0
-		kind, rest := readLabel(c.Text)
-		switch {
-		case c.missing || c.isWord() && !isName(c):
-		case b.isAmount(c):
-			s.numbers++
-			s.typed = s.typed || c.Kind&grid.Formula == 0
-		case kind != noLabel && s.label == noLabel:
-			s.label, s.rest, s.labelColumn = kind, rest, c.column
-			s.misplaced = b.body.typeOf(c.column) != scalar.Text
-		default:
-			s.others = append(s.others, c)
-		}
-	}
-	return s
-}
+func (e *entry) isRow() bool { return e.line.rows == 1 }
 
-// dropTotals drops the totals and subtotals among the rows before end.
-func (b *block) dropTotals(end int) {
-	indexes := slices.Clone(b.suspects[sort.SearchInts(b.suspects, b.data):sort.SearchInts(b.suspects, end)])
-	if last := end - 1; last > b.data && b.mayCloseAsTotal(b.row(last)) {
-		indexes = slices.Compact(append(indexes, last))
-	}
-	var suspects []suspect
-	plain, formulas := 0, 0
-	for _, index := range indexes {
-		if b.dropped[index] {
-			continue
-		}
-		s := b.readSuspect(index)
-		if s.label == plainLabel {
-			plain++
-		}
-		if s.formula {
-			formulas++
-		}
-		s.detailed = !s.formula && !s.misplaced && b.hasOwnDetails(s)
-		if !s.detailed || s.label == sureLabel || s.label == plainLabel && index == end-1 {
-			suspects = append(suspects, s)
-		}
-	}
-	if len(suspects) == 0 {
+func (b *block) markTotals() {
+	a := b.newAudit()
+	if a == nil {
 		return
 	}
-	j := judge{block: b, end: end, sums: b.newSums(), recurs: plain > 1, running: formulas > 3 && formulas*3 > 2*(end-b.data)}
-	// A subtotal in the first row has nothing to add up.
-	j.subtotalIsValue, j.names = suspects[0].index == b.data && suspects[0].isSubtotal(), map[string]bool{}
-	j.category = j.recurs && j.isCategory(suspects)
-	for _, s := range suspects {
-		j.judge(s)
-	}
-	j.dropLeadingTotal(suspects[0])
-	j.dropSummary()
-}
-
-// mayCloseAsTotal reports whether a last row has a label in any of its cells,
-// or numbers and no name.
-func (b *block) mayCloseAsTotal(r *row) bool {
-	unnamed := r.index >= b.data+minUnlabelledRows && r.count(isName) == 0 && b.body.gapsIn(r) > 0
-	return unnamed || b.readSuspect(r.index).label != noLabel
-}
-
-// hasOwnDetails reports whether a row has names or dates as data does, beyond
-// those of the group above it. It is then data, whatever its customer is called,
-// unless it ends the table with the exact sums of all the rest.
-func (b *block) hasOwnDetails(s suspect) bool {
-	own := 0
-	for _, c := range s.others {
-		if above, _ := b.row(max(s.index-1, 0)).at(c.column); above.Text != c.Text || above.Number != c.Number {
-			own++
-		}
-	}
-	if s.label == sureLabel {
-		return own > 0 && b.body.gapsIn(s.row) == 0 && s.index+1 < b.end && !b.afterGap(s.index+1)
-	}
-	return own > 1 || own == 1 && b.body.gapsIn(s.row) == 0
-}
-
-// isName reports whether a cell is text, other than the stars that mark a total.
-func isName(c cell) bool { return c.isWord() && strings.Trim(c.Text, "*") != "" }
-
-// minUnlabelledRows is how many rows a last row with no label and no formula
-// must add up, to be their total beyond chance.
-const minUnlabelledRows = 3
-
-// judge decides on a block's suspects, in order.
-type judge struct {
-	*block
-	end      int
-	sums     *sums
-	recurs   bool // several rows are called Total
-	category bool // and that is one of the values that their column takes
-	running  bool // most rows are sums of those above, so that is the data
-
-	subtotalIsValue bool            // as in Subtotal, Tax and Shipping for each order
-	names           map[string]bool // partial labels that were found to be data
-}
-
-// evidence is what the rows around a suspect say of it.
-type evidence struct {
-	agreement
-	named  bool // its label names the group of rows above
-	gaps   bool // it leaves blank what data fills
-	closes bool // no data follows it directly
-}
-
-func (j *judge) judge(s suspect) {
-	group := j.groupStart(s)
-	e := evidence{
-		agreement: j.sums.agreement(s.row, group),
-		named:     group >= 0,
-		gaps:      j.body.gapsIn(s.row) > 0,
-		closes:    j.closesBlock(s.index) && s.index > j.data,
-	}
-	switch total, doubtful := j.weigh(s, e); {
-	case total:
-		j.drop(s.row)
-		if !e.agrees() && s.numbers > 0 && len(j.sums.columns) > 0 {
-			j.stale.Add(s.number, s.ref)
-		}
-	case doubtful:
-		j.doubtful.Add(s.number, s.ref)
-	case s.label == partialLabel:
-		j.names[s.rest] = true
-	}
-}
-
-// weigh reports whether a suspect is a total and, if not, whether it may be one.
-func (j *judge) weigh(s suspect, e evidence) (total, doubtful bool) {
-	sumsByFormula := s.formula && !j.running
-	if sumsByFormula && (!s.typed || s.label != noLabel || e.agrees() && (e.gaps || e.closes && e.rows > 1)) {
-		return true, false
-	}
-	if s.detailed {
-		sumsAll := e.whole && e.telling && e.rows == j.sums.rows && !j.category
-		return sumsAll || s.label == sureLabel && e.agrees(), false
-	}
-	bare := len(s.others) == 0 && s.numbers > 0
-	switch s.label {
-	case noLabel:
-		return !s.formula && bare && e.rows >= minUnlabelledRows && e.rows == j.sums.rows, sumsByFormula
-	case groupLabel:
-		return e.agrees() && e.named, false
-	case partialLabel:
-		// One small number adds up by chance too often to tell Total Energies from a total.
-		likeName := strings.HasPrefix(strings.ToLower(s.cells[0].Text), "total ")
-		beyondChance := e.telling || e.whole && (s.numbers > 1 || e.closes || !likeName)
-		total = e.agrees() && (e.named || e.rows > 1 && (e.gaps || beyondChance) && !j.names[s.rest])
-		return total, e.named || bare && e.gaps && e.closes
-	case sureLabel:
-		if j.subtotalIsValue && s.isSubtotal() && !e.gaps {
-			return false, e.agrees()
-		}
-		return s.numbers > 0 || e.closes, false
-	}
-	if j.category && !e.gaps {
-		return false, e.agrees()
-	}
-	addsUp := e.agrees() && (e.rows > 1 || e.gaps || j.recurs)
-	dated := slices.ContainsFunc(s.others, func(c cell) bool { return c.typ == scalar.Date })
-	setApart := !j.recurs || j.totals.Count > 0 || j.afterGap(s.index+1)
-	closing := e.closes && s.numbers > 0 && !dated && (e.gaps || s.misplaced || bare && setApart)
-	return addsUp || closing, s.numbers > 0 && (e.gaps || e.closes && !j.recurs)
-}
-
-func (j *judge) drop(r *row) {
-	j.dropped[r.index], j.lastTotal = true, max(j.lastTotal, r.index)
-	j.totals.Add(r.number, r.ref)
-	for _, beside := range []int{r.index - 1, r.index + 1} {
-		if beside >= j.data && beside < j.end && j.row(beside).isRuled() {
-			j.dropped[beside] = true
-		}
-	}
-}
-
-// closesBlock reports whether no data follows a row directly.
-func (j *judge) closesBlock(index int) bool {
-	next := index + 1
-	if next >= j.end || j.dropped[next] || j.afterGap(next) && !j.afterGap(index-1) {
-		return true
-	}
-	after := j.readSuspect(next)
-	return after.label == sureLabel || after.formula || isSummary(after.row) || after.isRuled() || j.onlyLoneLinesFrom(next)
-}
-
-func (j *judge) onlyLoneLinesFrom(index int) bool {
-	for i := index; i < j.end; i++ {
-		if r := j.row(i); i > index+longestTitle || !r.isLoneText() {
-			return false
-		}
-	}
-	return true
-}
-
-// isCategory reports whether Total is one of its column's values, as in Men,
-// Women and Total for each year: the values before it recur as it does, or it
-// adds nothing up.
-func (j *judge) isCategory(suspects []suspect) bool {
-	var before []string
-	sums, agreeing := j.newSums(), 0
-	for _, s := range suspects {
-		if s.label != plainLabel || s.detailed || len(before) == profileRows {
-			continue
-		}
-		if sums.agreement(s.row, -1).agrees() {
-			agreeing++
-		}
-		neighbour := s.index - 1
-		if neighbour < j.data {
-			neighbour = s.index + 1
-		}
-		c, _ := j.row(neighbour).at(s.labelColumn)
-		before = append(before, c.Text)
-	}
-	same := len(before) > 1 && before[0] != "" && !slices.ContainsFunc(before, func(text string) bool { return text != before[0] })
-	return (same || agreeing == 0) && !j.isSectioned(suspects)
-}
-
-// isSectioned reports whether blank rows set each Total but the last apart from what follows.
-func (j *judge) isSectioned(suspects []suspect) bool {
-	return !slices.ContainsFunc(suspects, func(s suspect) bool {
-		return s.label == plainLabel && s.index+1 < j.end && (!j.afterGap(s.index+1) || j.afterGap(s.index-1))
-	})
-}
-
-// groupStart returns the first row of the group that a label like "North
-// total" names, or -1 if the rows above are of no such group.
-func (j *judge) groupStart(s suspect) int {
-	if s.label != partialLabel && s.label != groupLabel {
-		return -1
-	}
-	start := -1
-	for i := s.index - 1; i >= max(j.data, j.sums.lastSuspect+1); i-- {
-		if _, labelled := j.row(i).at(s.labelColumn); j.mentions(j.row(i), s.rest) {
-			start = i
-		} else if labelled && (start >= 0 || i < s.index-1) {
+	a.markFormulas()
+	// Each total that is found can lay bare another, which it stood in the way of.
+	for round := 0; round < 3 && len(a.columns) > 0; round++ {
+		if above, below := a.search(down), a.search(up); !above && !below {
 			break
 		}
 	}
-	// Or a section's heading names it: Income, its lines, and Total income.
-	for i := s.index - 1; start < 0 && i >= max(j.data, j.sums.lastSuspect+1, s.index-longestPreamble); i-- {
-		if r := j.row(i); r.isLone() && j.mentions(r, s.rest) {
-			start = i
+	a.markByPlace()
+	a.markDerived()
+}
+
+// newAudit gathers the amounts. It returns nil for a long table in which no row
+// can be a total, which spares a pass to add it up.
+func (b *block) newAudit() *audit {
+	a := &audit{block: b, columns: b.chooseSummed(), sections: map[string]bool{}, firstUse: map[string]int{}}
+	opens, suspects, plain, formulas := true, 0, 0, 0
+	for i := range b.lines {
+		l := &b.lines[i]
+		if l.role == columnar.RoleSection {
+			a.sections[strings.ToLower(strings.Trim(b.row(l.index).first().Text, labelPadding))] = true
+		}
+		if !l.isData() {
+			opens = opens || l.role != columnar.RoleUnused
+			continue
+		}
+		a.entries, opens = append(a.entries, entry{line: l, opens: opens || l.gap}), false
+		a.rows += l.rows
+	}
+	for i := range a.entries {
+		e := &a.entries[i]
+		if !e.isRow() || !e.unusual && i > 0 && i < len(a.entries)-1 {
+			continue
+		}
+		t := a.traitsAt(i)
+		if t.label > groupLabel {
+			a.labelled++
+		}
+		if _, used := a.firstUse[t.group]; !used {
+			a.firstUse[t.group] = i
+		}
+		if t.label == plainLabel {
+			plain++
+		}
+		if t.sumFormula {
+			formulas++
+		}
+		if t.sumFormula || t.numbers > 0 && (t.label != noLabel && !a.hasOwnDetails(i) || t.blanks && len(t.others) < 2) || a.outweighsSample(i) {
+			suspects++
 		}
 	}
-	return start
+	if len(a.entries) < 2 || suspects == 0 && (a.rows > shortTable || a.isDated()) {
+		return nil
+	}
+	first := a.row(a.entries[0].index)
+	a.recurs, a.running = plain > 1, formulas > 3 && formulas*3 > 2*a.rows
+	a.subtotalIsValue = isSubtotal(first, a.traitsAt(0))
+	for i := range a.entries {
+		e := &a.entries[i]
+		e.tally = b.tallyOf(a.columns, e.index, e.index+e.line.rows)
+	}
+	return a
 }
 
-func (j *judge) mentions(r *row, name string) bool {
-	return slices.ContainsFunc(r.cells, func(c cell) bool { return strings.EqualFold(j.Spell(c.Cell), name) })
+// isDated reports whether the rows have dates, as those of a ledger do. Its
+// totals show by a label or by a blank date.
+func (a *audit) isDated() bool {
+	return slices.ContainsFunc(a.sample.usual, func(column int) bool { return a.sample.typeOf(column) == scalar.Date })
 }
 
-// dropLeadingTotal drops a first row that is the total of all those below.
-func (j *judge) dropLeadingTotal(s suspect) {
-	if s.index == j.data && s.label > partialLabel && !j.dropped[s.index] && !j.category && j.sums.isSumBelow(s.row, j.end) {
-		j.drop(s.row)
+// outweighsSample reports whether the first or the last row is large enough to
+// be the sum of all the others.
+func (a *audit) outweighsSample(i int) bool {
+	e := &a.entries[i]
+	if i > 0 && i < len(a.entries)-1 || a.rows < 3 {
+		return false
 	}
+	own := a.tallyOf(a.columns, e.index, e.index+1)
+	others := a.tallyOf(a.columns, a.entries[0].index+1, min(a.entries[0].index+sampleRows, a.entries[len(a.entries)-1].index))
+	outweighs := 0
+	for j := range a.columns {
+		if own.size[j] > 0 && own.size[j] >= 0.9*math.Abs(others.sum[j]) {
+			outweighs++
+		}
+	}
+	return outweighs*2 > len(a.columns) || outweighs > 0 && a.rows <= shortTable
 }
 
-// dropSummary drops rows such as Average that follow the last total to the end.
-func (j *judge) dropSummary() {
-	if j.lastTotal <= j.data || j.end-j.lastTotal > longestTitle+1 {
-		return
+func (a *audit) traitsAt(i int) *traits {
+	e := &a.entries[i]
+	if e.traits == nil {
+		t := a.traitsOf(a.row(e.index))
+		e.traits = &t
 	}
-	var rows []*row
-	for i := j.lastTotal + 1; i < j.end && isSummary(j.row(i)); i++ {
-		rows = append(rows, j.row(i))
+	return e.traits
+}
+
+func isSubtotal(r *row, t *traits) bool {
+	c := r.get(t.labelColumn)
+	return t.label == sureLabel && strings.HasPrefix(strings.ToLower(c.Text), "sub")
+}
+
+// hasOwnDetails reports whether a labelled row has names or dates as data does,
+// beyond those that it shares with a row next to it. It is then data, whatever
+// its customer is called, unless the arithmetic is beyond doubt.
+func (a *audit) hasOwnDetails(i int) bool {
+	t, index := a.traitsAt(i), a.entries[i].index
+	own := 0
+	for _, c := range t.others {
+		neighbour := index - 1
+		if a.entries[i].opens && index+1 < a.end {
+			neighbour = index + 1
+		}
+		if beside := a.row(max(neighbour, 0)).get(c.column); beside.Text != c.Text || beside.Number != c.Number {
+			own++
+		}
 	}
-	if j.onlyLoneLinesFrom(j.lastTotal + 1 + len(rows)) {
-		for _, r := range rows {
-			j.drop(r)
+	switch {
+	case t.sumFormula || t.misplaced:
+		return false
+	case t.label == sureLabel:
+		return own > 0 && !t.blanks && !a.closes(i)
+	}
+	return own > 1 || own == 1 && !t.blanks
+}
+
+// closes reports whether an entry ends a group: no data follows it directly.
+func (a *audit) closes(i int) bool {
+	if i+1 == len(a.entries) {
+		return true
+	}
+	next := &a.entries[i+1]
+	if next.opens && !(next.gap && a.entries[i].gap && a.entries[max(i-1, 0)].gap) || !next.isData() {
+		return true
+	}
+	if !next.isRow() {
+		return false
+	}
+	r, t := a.row(next.index), a.traitsAt(i+1)
+	return t.label == sureLabel || t.sumFormula || r.isSummary() || r.isLoneText() && i+2+maxTitleLines > len(a.entries) && a.row(a.entries[len(a.entries)-1].index).lone
+}
+
+// markFormulas finds the rows whose formulas leave no doubt.
+func (a *audit) markFormulas() {
+	for i := range a.entries {
+		e := &a.entries[i]
+		if t := e.traits; t != nil && t.sumFormula && !a.running && (!t.typed || t.label != noLabel || t.blanks && len(t.others) == 0) {
+			a.record(i, isTotal, "adds up its column by formula")
 		}
 	}
 }
-
-func isSummary(r *row) bool {
-	switch strings.ToLower(strings.Trim(r.cells[0].Text, labelPadding)) {
-	case "average", "avg", "mean", "median", "min", "max", "minimum", "maximum", "count", "durchschnitt", "mittelwert", "moyenne", "promedio", "平均":
-		return r.count(cell.isWord) == 1
-	}
-	return false
-}
-
-// isAmount reports whether a cell is something that adds up.
-func (b *block) isAmount(c cell) bool { return c.typ == scalar.Number || c.typ == scalar.Time }

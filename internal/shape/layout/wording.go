@@ -2,9 +2,14 @@ package layout
 
 import (
 	"regexp"
-	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rowcall/rowcall/internal/scalar"
 )
+
+// This file and label.go hold all that layout knows of words and punctuation.
 
 // isPlaceholder reports whether a cell is a word that people type for a value
 // which they do not have.
@@ -17,29 +22,73 @@ func isPlaceholder(c cell) bool {
 	return false
 }
 
-// headingsOver returns a row's cells that can only be headings of the typed
-// columns below.
-func headingsOver(r *row, below profile) []cell {
-	_, unlike := below.fit(r)
-	return slices.DeleteFunc(unlike, isPlaceholder)
-}
-
-// standsInForValues reports whether a row has placeholders, and no heading that
-// would show them to be headings too, as Done does for Pending.
-func standsInForValues(r *row, below profile) bool {
-	if slices.ContainsFunc(r.cells, isBlankMark) {
+// isWithheld reports whether text is a mark with which statisticians replace a number.
+func isWithheld(text string) bool {
+	switch text {
+	case "(NA)", "(X)", "(Z)", "(S)", "(D)", ".", "..", "...", "…", ":":
 		return true
 	}
-	return slices.ContainsFunc(r.cells, func(c cell) bool { return c.missing || isPlaceholder(c) }) && len(headingsOver(r, below)) == 0
+	return false
+}
+
+// startsRuled tells ruled lines from most other texts at a glance.
+func startsRuled(text string) bool {
+	return len(text) > 2 && text[0] == text[1] && (text[0] == '-' || text[0] == '=' || text[0] == '_')
+}
+
+// withoutDigits returns a text less its digits, such as a title less its page number.
+func withoutDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 // isBlankMark reports whether a cell marks a missing value, and is no word that
 // could be a heading.
 func isBlankMark(c cell) bool { return c.missing && c.Text != "NA" && c.Text != "None" }
 
-func startsLower(s string) bool { return s != "" && s[0] >= 'a' && s[0] <= 'z' }
+// standsInForValues reports whether a row has placeholders, and no heading that
+// would show them to be headings too, as Done does for Pending.
+func standsInForValues(r *row, below *profile) bool {
+	headings := len(below.headingsIn(r))
+	return r.count(isBlankMark) > headings/2 || headings == 0 && r.any(func(c cell) bool { return c.missing || isPlaceholder(c) })
+}
 
-func mayBeYear(s string) bool { return len(s) == 4 && s >= "1900" && s <= "2100" }
+func startsWithDigit(text string) bool { return text != "" && scalar.HasDigit(text[:1]) }
+
+func startsLower(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLower(r)
+}
+
+// isCapitals reports whether text has several capitals and no small letter.
+func isCapitals(text string) bool {
+	capitals := 0
+	for _, r := range text {
+		if unicode.IsUpper(r) {
+			capitals++
+		}
+	}
+	return capitals > 4 && !strings.ContainsFunc(text, unicode.IsLower)
+}
+
+// isCode reports whether text is like A17 or F-1.
+func isCode(text string) bool { return scalar.HasDigit(text) && !strings.Contains(text, " ") }
+
+// countWords counts the words of a text. In a script with no spaces, two
+// characters count as one word.
+func countWords(text string) int {
+	ideographs := 0
+	for _, r := range text {
+		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+			ideographs++
+		}
+	}
+	return max(len(strings.Fields(text)), ideographs/2)
+}
 
 // isSentence tells "Prices leave out tax" from a name, whose words start with capitals.
 func isSentence(text string) bool {
@@ -49,45 +98,103 @@ func isSentence(text string) bool {
 			lower++
 		}
 	}
-	return lower*2 >= len(words)
+	return len(words) > 3 && lower*2 >= len(words) || strings.HasSuffix(text, "。")
 }
 
-// isSplitProse reports whether a row is one line of text that a CSV split at
-// its commas, such as "Sales, by region".
-func (r *row) isSplitProse() bool {
-	return !r.isLone() && r.cells[0].isWord() && !slices.ContainsFunc(r.cells[1:], func(c cell) bool { return !clauseStart.MatchString(c.Text) })
+func hasFullStop(text string) bool {
+	return strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。")
+}
+
+// isPrompt reports whether text ends with a colon, or with a colon and a footnote's mark.
+func isPrompt(text string) bool {
+	text = withoutFootnoteMark(text)
+	return len(text) > 2 && (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "："))
+}
+
+// withoutFootnoteMark trims a mark such as 1, \2, 3/, (a) or * from the end of a text.
+func withoutFootnoteMark(text string) string {
+	if last, _ := utf8.DecodeLastRuneInString(text); unicode.IsLetter(last) || len(text) > longestLabel {
+		return text
+	}
+	return footnoteMark.ReplaceAllString(text, "$1")
 }
 
 var (
+	footnoteMark  = regexp.MustCompile(`([\pL:)])(\d(, ?\d)*|[*†‡¹²³⁴]+|(\s*,?\s*(\\\d+|\d/|\d\)|\(\w\)|\[\w\]))+)$`)
+	footnoteStart = regexp.MustCompile(`(?i)^(` +
+		`[*†‡¹²³]+(\s+\S|\S+\s+\S)|[※©]|# \S+ |(\([\da-z]\)|\[\d\]|\d\)|\d/ |\\\d)\s*\S+\s+\S+\s|\S{1,4} [=:] \pL|[(（][注註]\d*[)）]|` +
+		`(notes?|footnotes?|sources?|data source|n\.?b\.?|remarks?|comments?|disclaimer|legend|key|quelle|hinweis|anmerkung|fuente|nota|fonte|bron|källa|kilde|źródło|источник|примечание|` +
+		`注|註|備註|备注|備考|出典|出所|資料|資料來源|数据来源|资料来源|制表人?|製表人?|说明|說明)\s*\d*\s*[:：]|` +
+		`(report |data |last )?(generated|exported|printed|created|prepared|updated|modified|downloaded|extracted)\s*(:|(on|at|by|from)\b|\d)|` +
+		`copyright (©|\(c\)|\d{4})|page \d+ of \d+$|end of (report|file|data)$|\(?\d+ (rows?|records?)(\(s\))?( affected| selected)?\)?$)`)
+	ruleLine = regexp.MustCompile("^[-=_*~`+:| ]{3,}$")
+	unitName = regexp.MustCompile(`^(\pS|%|[(\[].{1,30}[)\]]|[A-Z]{3}|[kcm]?[glm]|m[²³23]|t|h|s|°[CF]|kWh?|km/h|lbs?|oz|ft|in|pcs|min|hours|days|[Uu]nits?)$`)
+	// clauseStart matches the start of the second half of a title such as "Sales, by region".
 	clauseStart = regexp.MustCompile(`^(and|as|at|but|by|excluding|for|from|in|including|not|of|on|or|per|so|to|which|with) `)
 	// detailKey matches the names of the details that stand above an export.
 	detailKey = regexp.MustCompile(`(?i)^(account|branch|client|company|currency|department|filters?|from|holder|iban|invoice|owner|period|report|statement|to|` +
 		`created|exported|generated|printed|(opening|closing|beginning|ending) balance|konto\w*|kunde|währung|zeitraum)\b`)
-	pivotHeading = regexp.MustCompile(`^(Sum|Count|Average) of `)
+	// isNumbered matches text that starts like "1 Excludes", "2Includes" or "a. This".
+	isNumbered = regexp.MustCompile(`^(\d\d?\.? ?|[a-z][.)] )\s*\pL\S* \S`).MatchString
+	// isStamp matches text like "Records: 12", or the time at which a report was run.
+	isStamp = regexp.MustCompile(`(: |：).*\d|\d{4}.* \d\d?:\d\d`).MatchString
 )
 
-func (r *row) startsWithDetailKey() bool { return detailKey.MatchString(r.cells[0].Text) }
-
-func (r *row) isSplitSentence() bool {
-	last := r.cells[len(r.cells)-1].Text
-	return r.allWords() && startsLower(last) && strings.Contains(last, " ") && strings.HasSuffix(last, ".")
+// isFootnote reports whether text starts as footnotes do.
+func isFootnote(text string) bool {
+	return footnoteStart.MatchString(text) || ruleLine.MatchString(text)
 }
 
-func isPrompt(text string) bool {
-	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
-}
+func isUnit(c cell) bool { return !isPlaceholder(c) && unitName.MatchString(c.Text) }
 
-// isBlankForm reports whether a row has only prompts, such as "Signature:".
-func (r *row) isBlankForm() bool {
-	return !slices.ContainsFunc(r.cells, func(c cell) bool { return len(c.Text) < len("By:") || !isPrompt(c.Text) })
-}
-
-func (r *row) allWords() bool { return r.count(cell.isWord) == len(r.cells) }
-
-// isLoneText reports whether the row is one line of text.
-func (r *row) isLoneText() bool { return r.isLone() && r.allWords() }
+// isName reports whether a cell is text, other than a measure or the stars that mark a total.
+func isName(c cell) bool { return c.isWord() && strings.Trim(c.Text, "*") != "" && !c.isMeasure() }
 
 // isRuled reports whether the row is a line drawn with dashes or the like.
 func (r *row) isRuled() bool {
-	return !slices.ContainsFunc(r.cells, func(c cell) bool { return !ruleLine.MatchString(c.Text) })
+	return r.all(func(c cell) bool { return ruleLine.MatchString(c.Text) })
+}
+
+// isComment reports whether the row starts with # or //, as a comment does.
+func (r *row) isComment() bool {
+	text := r.first().Text
+	if rest, marked := strings.CutPrefix(text, "#"); marked {
+		words := strings.Contains(rest, " ") && !startsWithDigit(rest) // but not "#2 pencil"
+		return words && !strings.HasPrefix(strings.ToLower(rest), " of ") || strings.HasPrefix(rest, "#")
+	}
+	return strings.HasPrefix(text, "// ")
+}
+
+// isSplitProse reports whether the row is one line of text that a CSV split at its commas.
+func (r *row) isSplitProse() bool {
+	if r.lone || !r.first().isWord() {
+		return false
+	}
+	rest := row{cells: r.cells[1:]}
+	last := r.last()
+	return rest.all(func(c cell) bool { return clauseStart.MatchString(c.Text) }) ||
+		r.allWords() && startsLower(last.Text) && strings.Contains(last.Text, " ") && hasFullStop(last.Text)
+}
+
+// isBlankForm reports whether the row has only prompts, such as "Signature:".
+func (r *row) isBlankForm() bool { return r.all(func(c cell) bool { return isPrompt(c.Text) }) }
+
+// isSummary reports whether the row's one word is the name of a statistic, such as Average.
+func (r *row) isSummary() bool {
+	return r.words == 1 && r.any(func(c cell) bool { return isStatistic(c.Text) })
+}
+
+// namesStatistic reports whether text starts with the name of a statistic, as "Average price" does.
+func namesStatistic(text string) bool {
+	first, rest, _ := strings.Cut(text, " ")
+	return isStatistic(first) && startsLower(rest)
+}
+
+func isStatistic(text string) bool {
+	switch strings.ToLower(strings.Trim(text, labelPadding)) {
+	case "average", "averages", "avg", "mean", "median", "min", "max", "minimum", "maximum", "count", "std dev", "stdev", "standard deviation",
+		"durchschnitt", "mittelwert", "moyenne", "promedio", "平均":
+		return true
+	}
+	return false
 }

@@ -1,0 +1,144 @@
+package layout
+
+import (
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// This file tells tables that stand side by side from one table with blank
+// columns that only space it out.
+
+// strip is neighbouring columns of a block, between blank ones.
+type strip struct {
+	columns []int
+	filled  []bool // for each row of the body, whether it has a cell in the strip
+	rows    int    // how many do
+	last    int    // the last that does, or -1
+}
+
+// sideBySide returns the columns of each table in a block. It returns none or
+// one if the block is one table, and marks the block if that is a close call.
+func (b *block) sideBySide() []grid.Span {
+	var groups [][]int
+	for i, column := range b.columns {
+		if i == 0 || !b.adjoin(b.columns[i-1], column) {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], column)
+	}
+	if len(groups) < 2 {
+		return nil
+	}
+	parts := []grid.Span{everything}
+	left := b.newStrip(groups[0])
+	for _, columns := range groups[1:] {
+		right := b.newStrip(columns)
+		if b.standApart(left, right) {
+			parts[len(parts)-1].Last = columns[0] - 1
+			parts, left = append(parts, grid.Span{First: columns[0], Last: everything.Last}), right
+			continue
+		}
+		b.mayBeTwo = b.mayBeTwo || b.isWhole(left) && b.isWhole(right) && right.rows > 2
+		left.join(right)
+	}
+	return parts
+}
+
+// newStrip notes which rows fill some columns. It passes over totals and notes,
+// in which any table has blanks.
+func (b *block) newStrip(columns []int) *strip {
+	s := &strip{filled: make([]bool, b.end-b.body), last: -1}
+	filled := &strip{columns: columns, filled: make([]bool, len(s.filled))}
+	for _, run := range b.runs(columnar.RoleData) {
+		b.segments(run.First, run.Last+1, func(segment Segment) {
+			for _, index := range columns {
+				c := segment.Batch.Column(index)
+				for i := segment.From; i < segment.To && c != nil; i++ {
+					at := segment.Row + i - segment.From - b.body
+					filled.filled[at] = filled.filled[at] || c.IsFilled(i)
+				}
+			}
+		})
+	}
+	s.join(filled)
+	return s
+}
+
+func (s *strip) join(other *strip) {
+	s.columns = append(s.columns, other.columns...)
+	for i, filled := range other.filled {
+		if filled && !s.filled[i] {
+			s.filled[i], s.rows, s.last = true, s.rows+1, max(s.last, i)
+		}
+	}
+}
+
+// rowsOutside counts the rows that the strip fills and another does not.
+func (s *strip) rowsOutside(other *strip) (n int) {
+	for i, filled := range s.filled {
+		if filled && !other.filled[i] {
+			n++
+		}
+	}
+	return n
+}
+
+// standApart reports whether two strips belong to different tables.
+func (b *block) standApart(left, right *strip) bool {
+	wide := len(left.columns) > 1 && len(right.columns) > 1
+	leftOnly, rightOnly := left.rowsOutside(right), right.rowsOutside(left)
+	switch {
+	case left.rows == 0 || right.rows == 0:
+		return false
+	case wide && b.shareKey(left, right):
+		return true
+	case len(b.header) > 0 && b.isNamed(left) != b.isNamed(right):
+		// One of them has its header elsewhere, or is loose cells beside the table.
+		loose, table := right, left
+		if b.isNamed(right) {
+			loose, table = left, right
+		}
+		return len(loose.columns) > 1 && loose.rows*2 < table.rows || loose.rowsOutside(table) > 0 && (loose == right || loose.rows*2 < table.rows)
+	case right.last > left.last && rightOnly > 2 && rightOnly*4 > right.rows:
+		return true
+	}
+	// A table that ends early has no blanks up to there, unlike columns that are just sparse.
+	endsEarly := right.last < left.last && right.rows*5 > (right.last+1)*4 && leftOnly > 0
+	return wide && b.hasKey(right) && (endsEarly || rightOnly > 1 || right.last > left.last)
+}
+
+// isNamed reports whether the header names at least half of a strip's columns.
+func (b *block) isNamed(s *strip) bool {
+	named := 0
+	for _, column := range s.columns {
+		if b.names(column) {
+			named++
+		}
+	}
+	return named*2 >= len(s.columns)
+}
+
+// hasKey reports whether a strip starts with names or dates, as a table of its own would.
+func (b *block) hasKey(s *strip) bool {
+	column := s.columns[0]
+	return b.sample.typeOf(column) != scalar.Number && b.sample.any(column, nil, func(c cell) bool { return !c.missing })
+}
+
+// isWhole reports whether a strip could be a table by itself: names or dates, and then values.
+func (b *block) isWhole(s *strip) bool {
+	return b.hasKey(s) && slices.ContainsFunc(s.columns[1:], func(column int) bool { return b.sample.typeOf(column) == scalar.Number })
+}
+
+// shareKey reports whether two strips start with the same heading.
+func (b *block) shareKey(left, right *strip) bool {
+	if len(b.header) == 0 {
+		return false
+	}
+	last := b.header[len(b.header)-1]
+	first := last.get(left.columns[0])
+	second := last.get(right.columns[0])
+	return first.isWord() && nameOf(first) == nameOf(second)
+}

@@ -1,0 +1,123 @@
+package layout
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// maxCaptionLines is how many details, and how many notes, a table keeps.
+const maxCaptionLines = 100
+
+// caption gathers the text that stands around a table.
+func (b *block) caption() columnar.Caption {
+	var above, notes []string
+	add := func(lines *[]string, a *area, first, end int) {
+		for i := first; i < end && len(*lines) < maxCaptionLines; i++ {
+			if r := a.row(i); !r.isRuled() && a.text(r) != "" && !slices.Contains(*lines, a.text(r)) {
+				*lines = append(*lines, a.text(r))
+			}
+		}
+	}
+	add(&above, b.area, b.start, b.titlesEnd())
+	for _, run := range b.runs(columnar.RoleNote) {
+		add(&notes, b.area, run.First, run.Last+1)
+	}
+	for _, scrap := range b.scraps {
+		if b.roleOfScrap(scrap) == columnar.RoleTitle {
+			add(&above, scrap.area, scrap.start, scrap.end)
+		} else {
+			add(&notes, scrap.area, scrap.start, scrap.end)
+		}
+	}
+	c := columnar.Caption{Notes: notes, ExcelName: b.frame.name}
+	if len(above) > 0 {
+		c.Title, c.Details = above[0], above[1:]
+	}
+	c.ScaleNote, c.ScalePower = scaleIn(slices.Concat(above, b.corner(), notes))
+	return c
+}
+
+// corner returns the header's text over the rows' names, where a scale often stands.
+func (b *block) corner() (texts []string) {
+	for _, r := range b.header {
+		if c := r.get(b.sample.key()); c.isWord() && !slices.Contains(b.sample.typed, c.column) {
+			texts = append(texts, oneLine(c.Text))
+		}
+	}
+	return texts
+}
+
+// scales matches the ways to say that numbers are in thousands, millions and so
+// on. A bare "million" is not one, as in "Cities of over a million".
+var scales = sync.OnceValue(func() []scale {
+	return []scale{
+		{12, scalePattern(`trillions?`, `tn|trn`, `兆[円元]`)},
+		{9, scalePattern(`billions?|milliarden|milliards|miles de millones|miliardi|bilhões`, `bn|bln|mrd|млрд`, `十億円`)},
+		{8, scalePattern(`hundred millions?`, `100 ?mn`, `[億亿]\p{Han}|억\s?원`)},
+		{7, scalePattern(`crores?`, `cr`, `千万\p{Han}`)},
+		{6, scalePattern(`millions?|millionen|millones|milioni|milhões|miljoenen|miljoner|millioner`, `m|mm|mn|mio|mln|млн`, `百[万萬]\p{Han}|백만\s?원|\bM(EUR|USD|SEK|NOK|CHF)\b|\bM€`)},
+		{5, scalePattern(`lakhs?|lacs`, `lac`, `十万円`)},
+		{4, scalePattern(`ten thousands`, `10k`, `[万萬][円元人]`)},
+		{3, scalePattern(`thousands?|tausend|milliers|miles de \pL+|migliaia|milhares|duizenden|tusental`, `k|tsd|tys|тыс|['’]?000['’]?s?|1[ ,.]?000s?`, `[千仟][円元人]|천\s?원|['’]000s?\b|\b000['’]?s\b|\b[TK](EUR|USD|SEK|NOK|CHF)\b|\b[Tk]€|\b000 omitted`)},
+	}
+})
+
+type scale struct {
+	power   int
+	pattern *regexp.Regexp
+}
+
+// scalePattern matches a scale's words after "in" or a currency, in brackets, or
+// before "of". It matches its abbreviations after "in" or a currency, and its
+// other spellings anywhere.
+func scalePattern(words, abbreviations, others string) *regexp.Regexp {
+	const (
+		currency = `(?:\p{Sc}|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|SEK|NOK|DKK|INR|Rs\.?))`
+		in       = `(?:^|[\s(\[])(?i:in|en|em|i|w|в|x)\s`
+		end      = `(?:$|[^\pL\d,.]|[,.](?:\D|$))`
+	)
+	words, abbreviations = `(?i:`+words+`)`, `(?i:`+abbreviations+`)`
+	return regexp.MustCompile(`(?:` + in + `|` + currency + `|[(\[]|^|, )\s?` + words + end + `|(?:^|[^\d\s]\s)` + words + `\sof\s(?i:\S+\s){0,2}(?i:dollars|euros|pounds|yen|tons|tonnes|persons|units)` +
+		`|` + currency + `\s?` + abbreviations + end + `|` + in + abbreviations + `\.?\s?(?:` + currency + `|руб|zł|\))|(?:^|\D)(?:` + others + `)`)
+}
+
+// scaleIn returns the first phrase of some lines that gives a scale, and its power of ten.
+func scaleIn(lines []string) (phrase string, power int) {
+	for _, line := range lines {
+		first := []int{len(line), 0}
+		for _, scale := range scales() {
+			if at := scale.pattern.FindStringIndex(line); at != nil && at[0] < first[0] {
+				first, power = at, scale.power
+			}
+		}
+		if power > 0 {
+			return clauseAround(line, first[0], first[1]), power
+		}
+	}
+	return "", 0
+}
+
+// clauseAround returns the clause of a line that holds the bytes from start up to end.
+func clauseAround(line string, start, end int) string {
+	const longestClause = 80
+	middle := (start + end) / 2
+	from, to := 0, len(line)
+	for _, at := range clauseBreak.FindAllStringIndex(line, -1) {
+		if at[1] <= middle {
+			from = at[1]
+		} else if at[0] >= middle {
+			to = at[0]
+			break
+		}
+	}
+	if to-from > longestClause {
+		from, to = max(from, start), min(to, max(end, start+longestClause))
+	}
+	return strings.Trim(strings.ToValidUTF8(line[from:to], ""), " .,")
+}
+
+var clauseBreak = regexp.MustCompile(`[()\[\]（）;]|[,:] | [-–—] `)

@@ -1,0 +1,93 @@
+package layout
+
+import "slices"
+
+const (
+	maxTitleLines = 5   // lone lines that can be the title of a table which follows another
+	maxPreamble   = 100 // rows above a header
+	maxHeaderRows = 8
+)
+
+// head is the top of a table. Its titles and details are the rows from start up
+// to the header, or up to the body if it has none.
+type head struct {
+	start  int
+	header []*row
+	body   int  // the index of the first row under the header
+	given  bool // the host said which row the header is
+}
+
+// titlesEnd returns the index after the last title.
+func (h head) titlesEnd() int { return h.body - len(h.header) }
+
+// findHead finds the head of the table that starts at a row. It first finds
+// the row that names most of the columns, and then the band around it.
+func (a *area) findHead(start int) head {
+	top := a.pastTitles(start)
+	for next := a.pastDetails(top); next != top && next < start+maxPreamble; next = a.pastDetails(top) {
+		top = next
+	}
+	if a.isHeader(top) {
+		return a.headAround(start, top)
+	}
+	if lone := a.loneHeadingAbove(start, top); lone != nil {
+		return a.headOf(start, lone.index, lone.index+1)
+	}
+	// With no header, lone cells right above top are data if they fit their column.
+	for below := a.profileFrom(top); top > start && !a.afterGap(top); top-- {
+		if like, _ := below.compare(a.row(top - 1)); len(like) == 0 || !a.row(top-1).lone {
+			break
+		}
+	}
+	return head{start: start, body: top}
+}
+
+// headOf returns the head whose header is the rows from first up to end.
+func (a *area) headOf(start, first, end int) head {
+	h := head{start: start, body: end}
+	for i := first; i < end; i++ {
+		h.header = append(h.header, a.row(i))
+	}
+	return h
+}
+
+// isHeader reports whether a row that spans a table can be its header: whether
+// it is unlike the rows below, or all are text.
+func (a *area) isHeader(index int) bool {
+	r, below := a.row(index), a.profileFrom(index+1)
+	if len(below.rows) == 0 {
+		values := slices.DeleteFunc(slices.Clone(r.cells), func(c cell) bool { return !c.isValue() })
+		return len(values) == 0 || len(values) < len(r.cells) && arePeriods(values, below, false)
+	}
+	like, _ := below.compare(r)
+	headings := len(below.headingsIn(r))
+	for _, c := range r.cells {
+		// In a column of mixed types, the next cell tells.
+		next := below.rows[0].get(c.column)
+		typ := below.typeOf(c.column)
+		if c.isValue() && next.typ == c.typ && typ != c.typ || isBlankMark(c) && headings == 0 && slices.Contains(below.typed, c.column) {
+			like = append(like, c)
+		}
+	}
+	blankCorner := below.key() >= 0 && r.first().column > below.key()
+	return len(like) == 0 || headings > len(like) || arePeriods(like, below, headings > 0 || blankCorner)
+}
+
+// isClearHeader reports whether the types of the rows below show a row to be a header.
+func (a *area) isClearHeader(index int) bool {
+	like, unlike := a.profileFrom(index + 1).compare(a.row(index))
+	return len(like)+len(unlike) > 0 && a.isHeader(index)
+}
+
+// loneHeadingAbove finds a header that is one heading beside a blank corner,
+// as over the amounts of a profit and loss report.
+func (a *area) loneHeadingAbove(start, top int) *row {
+	below := a.profileFrom(top)
+	for i := top - 1; i >= max(start, top-maxTitleLines) && !a.afterGap(i+1) && a.row(i).lone; i-- {
+		r := a.row(i)
+		if r.first().column > a.row(top).first().column && (len(below.headingsIn(r)) > 0 || isYear(r.first())) && below.width == 2 {
+			return r
+		}
+	}
+	return nil
+}

@@ -1,0 +1,206 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// markNotes finds the notes under the table, and those among its rows.
+func (b *block) markNotes() {
+	// The tail is the last lines, none of which is surely data.
+	tail := len(b.lines)
+	for tail > max(1, len(b.lines)-maxPreamble) && b.mayBeNote(&b.lines[tail-1]) {
+		tail--
+	}
+	for i := range b.lines[:tail] {
+		l := &b.lines[i]
+		if !l.isData() || !l.unusual || b.isRecord(l) || b.sample.width < 2 {
+			continue
+		}
+		if r := b.row(l.index); r.isLoneText() && !isPrompt(r.first().Text) && r.first().column <= b.sample.key() {
+			text := r.first().Text
+			if (isFootnote(text) || isSentence(text) && hasFullStop(text)) && !b.sample.allText() && !b.isUsualText(r, isSentence) {
+				l.set(columnar.RoleNote, "is a remark among the rows")
+			}
+		}
+	}
+	if tail < len(b.lines) {
+		b.markTail(tail)
+	}
+}
+
+// markTail makes notes of the lines from the first that surely is one.
+func (b *block) markTail(tail int) {
+	data := b.dataAbove(tail)
+	reason := ""
+	for i := tail; i < len(b.lines); i++ {
+		l := &b.lines[i]
+		r := b.row(l.index)
+		t := b.traitsOf(r)
+		switch isTotal := t.numbers > 0 && (t.label > groupLabel || t.sumFormula); {
+		case !l.isData():
+		case reason != "" && isTotal:
+			l.set(columnar.RoleTotal, "is a total among the notes")
+		case reason != "":
+			l.set(columnar.RoleNote, "follows a note")
+		case !isTotal:
+			if reason = b.whyNote(i, data); reason != "" {
+				l.set(columnar.RoleNote, reason)
+				b.markLinesAboveNote(i, tail, data)
+			}
+		}
+	}
+}
+
+// dataAbove samples the data above a line.
+func (b *block) dataAbove(end int) *profile {
+	var rows []*row
+	for _, l := range b.lines[:end] {
+		for i := 0; i < l.rows && l.isData() && len(rows) < sampleRows; i++ {
+			rows = append(rows, b.row(l.index+i))
+		}
+	}
+	return profileOf(rows)
+}
+
+// markLinesAboveNote makes notes of the lone phrases that lead up to a note,
+// where they cannot well be data.
+func (b *block) markLinesAboveNote(note, tail int, data *profile) {
+	for i := note - 1; i >= tail && !b.lines[i+1].gap && b.lines[i].isData() && !data.allText(); i-- {
+		r := b.row(b.lines[i].index)
+		if !r.isLoneText() || countWords(r.first().Text) < 2 || !b.lines[i].gap && !data.isDense() {
+			return
+		}
+		b.lines[i].set(columnar.RoleNote, "leads up to a note")
+	}
+}
+
+// mayBeNote reports whether a line has nothing that marks it as data.
+func (b *block) mayBeNote(l *line) bool {
+	if l.rows > 1 || b.isRecord(l) {
+		return false
+	}
+	r := b.row(l.index)
+	first := r.first()
+	if !l.isData() || r.isLoneText() || !b.sample.fits(r) || r.isBlankForm() {
+		return true
+	}
+	like, unlike := b.sample.compare(r)
+	sparse := len(unlike) > 0 || b.sample.leavesBlank(r)
+	switch {
+	case r.isNumberedNote():
+		return sparse || b.sample.width > 2
+	case len(like) > 0:
+		return false
+	case isFootnote(first.Text): // which a CSV may have split at its commas
+		return len(unlike) > 0 || r.isSplitProse() || strings.ContainsAny(first.Text, ":：©")
+	}
+	return r.isSplitProse() && sparse
+}
+
+// isNumberedNote reports whether the row is a footnote's mark beside a sentence.
+func (r *row) isNumberedNote() bool {
+	return len(r.cells) == 2 && len(r.first().Text) <= len("(a)") && r.first().Number < 100 && isSentence(r.last().Text)
+}
+
+// isUsualText reports whether a row's first cell has a quality that rows of
+// data have in that column too.
+func (b *block) isUsualText(r *row, quality func(text string) bool) bool {
+	return slices.ContainsFunc(b.sample.rows, func(other *row) bool {
+		c := other.get(r.first().column)
+		return !other.lone && quality(c.Text) && hasFullStop(c.Text) == hasFullStop(r.first().Text)
+	})
+}
+
+// whyNote returns why a line of the tail surely starts the notes, or "".
+func (b *block) whyNote(i int, data *profile) string {
+	l := &b.lines[i]
+	r := b.row(l.index)
+	c := r.first()
+	unusual := func(quality func(text string) bool) bool {
+		return quality(c.Text) && !data.any(c.column, r, func(other cell) bool { return quality(other.Text) })
+	}
+	// Among rows of text, "Updated by legal" is as likely one of them.
+	marked := l.gap || data.width > 1 && (!data.allText() || r.lone && strings.ContainsFunc(c.Text, isMark))
+	switch {
+	case l.gap && !b.names(c.column) && !data.has(c.column):
+		return "stands apart from the table's columns"
+	case unusual(isFootnote) && marked && (r.values == 0 || r.lone || len(data.headingsIn(r)) > 0 || strings.Contains(c.Text, ":")):
+		return "starts like a footnote"
+	case l.gap && r.isBlankForm() && unusual(isPrompt):
+		return "is a line to fill in"
+	case r.isNumberedNote() && data.isDense() || l.gap && r.isSplitProse():
+		return "is a sentence under the table"
+	case l.gap && !data.fits(r) && b.isAfterEnd(i, data):
+		return "stands under the end of the table, and does not fit its columns"
+	case !r.isLoneText():
+		return ""
+	case r.spansColumns(data.width) && countWords(c.Text) > 2:
+		return "spans the table"
+	case l.gap && unusual(isStamp) && !data.allText():
+		return "is a stamp under the table"
+	case b.readsAsNote(r, l.gap, data):
+		return "is a sentence under the table"
+	}
+	return ""
+}
+
+func isMark(r rune) bool { return r != ' ' && (r|0x20 < 'a' || r|0x20 > 'z') }
+
+// isAfterEnd reports whether the table has visibly ended above a line that
+// follows a gap: with a total, or because the line has nothing where the rows
+// have their names.
+func (b *block) isAfterEnd(i int, data *profile) bool {
+	r, above := b.row(b.lines[i].index), b.traitsOf(b.row(b.lines[i].index-1))
+	if above.numbers > 0 && (above.label >= plainLabel || above.sumFormula) {
+		return true
+	}
+	_, unlike := data.compare(r)
+	return data.width > 2 && (!r.fills(data.key()) && r.count(cell.isAmount) < len(r.cells) || len(unlike) > 0 && !r.lone && len(r.cells) < data.width)
+}
+
+// readsAsNote reports whether a lone line of text is unlike the cells of its column.
+func (b *block) readsAsNote(r *row, gap bool, data *profile) bool {
+	c := r.first()
+	words, longest := countWords(c.Text), 0
+	for _, other := range data.rows {
+		under := other.get(c.column)
+		longest = max(longest, countWords(under.Text))
+	}
+	lower, titled := strings.ToLower(c.Text), b.titlesEnd() > b.start
+	if label, _ := readLabel(c.Text); label != noLabel && !scalar.HasDigit(c.Text) && words < 4 || data.width < 2 && !gap {
+		return false
+	}
+	numbered := isNumbered(c.Text) && !data.any(c.column, r, func(other cell) bool { return isNumbered(other.Text) && len(other.Text) >= len(c.Text)/2 })
+	switch {
+	case data.typeOf(c.column) != scalar.Text:
+		return words > 2 || gap && (words > 1 || data.typeOf(c.column) == scalar.Date && !isPlaceholder(c))
+	case !gap && c.column > data.key():
+		return false // it may go on with the text above it
+	case data.isDense() && (words > 3 && (numbered || isSentence(c.Text)) || words > 1 && (gap || titled && words > longest) || gap && titled):
+		return true
+	case isSentence(c.Text) && words > longest+1:
+		return gap || hasFullStop(c.Text) && !data.allText() || words > 2*longest+4
+	}
+	return numbered && words > longest+1 && data.width > 1 || gap && (lower == "notes" || lower == "sources" || lower[0] == '*' && data.width > 1)
+}
+
+// markNotesUnderTotal makes notes of the lone lines between a closing total and the end.
+func (b *block) markNotesUnderTotal() {
+	for i := len(b.lines) - 1; i > 0 && b.sample.width > 1; i-- {
+		switch l := &b.lines[i]; {
+		case l.role == columnar.RoleTotal:
+			for j := range b.lines[i:] {
+				if under := &b.lines[i+j]; under.isData() {
+					under.set(columnar.RoleNote, "is a lone line under the last total")
+				}
+			}
+			return
+		case l.isData() && (l.rows > 1 || !b.row(l.index).isLoneText()):
+			return
+		}
+	}
+}

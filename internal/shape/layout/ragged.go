@@ -1,0 +1,88 @@
+package layout
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+)
+
+// raggedRows returns the rows of a table whose cells may stand in the wrong
+// columns: those that are longer or shorter than the header, and those under a
+// row that may be another header.
+func (b *block) raggedRows(t *Table) []int32 {
+	if len(b.header) == 0 {
+		return nil
+	}
+	var rows []int32
+	add := func(first, end int) {
+		for row := first; row < end; row++ {
+			rows = append(rows, int32(row))
+		}
+	}
+	b.eachLongRow(t, func(row, _ int) { add(row, row+1) })
+	width := b.headerFields()
+	from := sort.Search(len(b.Fields), func(i int) bool { return int(b.Fields[i].Row) > t.HeaderRow })
+	for i := max(from-1, 0); i < len(b.Fields) && int(b.Fields[i].Row) <= b.rows().Last; i++ {
+		if run, end := b.Fields[i], everything.Last; int(run.Count) < width && int(run.Count) <= b.lastHeading() {
+			if i+1 < len(b.Fields) {
+				end = int(b.Fields[i+1].Row)
+			}
+			add(t.rowFrom(int(run.Row)), t.rowFrom(end))
+		}
+	}
+	if i := slices.IndexFunc(b.lines, func(l line) bool { return l.doubt == mayBeHeader }); i >= 0 {
+		add(t.rowFrom(b.number(b.lines[i].index)), t.Len)
+	}
+	slices.Sort(rows)
+	return slices.Compact(rows)
+}
+
+// headerFields returns how many fields the header has in a text file, and 0 in a workbook.
+func (b *block) headerFields() (n int) {
+	for _, r := range b.header {
+		n = max(n, b.Fields.Count(r.number))
+	}
+	return n
+}
+
+// lastHeading returns the last column that the header names.
+func (b *block) lastHeading() (last int) {
+	for _, r := range b.header {
+		last = max(last, r.last().right)
+	}
+	return last
+}
+
+// addedColumns returns the columns that lie past the end of the header.
+func (b *block) addedColumns() []int {
+	if len(b.header) == 0 {
+		return nil
+	}
+	return b.columns[sort.SearchInts(b.columns, max(b.lastHeading()+1, b.headerFields())):]
+}
+
+// eachLongRow calls f for the rows that go on past the header, with the column
+// of their first extra cell. In a workbook, a column that most rows fill just
+// has no heading.
+func (b *block) eachLongRow(t *Table, f func(row, column int)) {
+	added := b.addedColumns()
+	if len(added) == 0 {
+		return
+	}
+	var long [][2]int
+	for _, s := range t.Segments {
+		extra := s.Batch.Columns[sort.Search(len(s.Batch.Columns), func(i int) bool { return s.Batch.Columns[i].Index >= added[0] }):]
+		for i := s.From; i < s.To; i++ {
+			if j := slices.IndexFunc(extra, func(c grid.Column) bool { return c.IsFilled(i) }); j >= 0 && extra[j].Index <= added[len(added)-1] {
+				long = append(long, [2]int{s.Row + i - s.From, extra[j].Index})
+			}
+		}
+	}
+	if len(b.Fields) == 0 && len(long)*2 > t.Len {
+		return
+	}
+	for _, cell := range long {
+		f(cell[0], cell[1])
+	}
+}

@@ -1,0 +1,134 @@
+package layout
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+)
+
+// cutter cuts the areas of a sheet into blocks.
+type cutter struct {
+	ctx    context.Context
+	blocks []*block
+	// check is asked about the number of blocks, and stops the cutting with an error.
+	check func(blocks int) error
+}
+
+func (c *cutter) add(b *block) error {
+	c.blocks = append(c.blocks, b)
+	return c.check(len(c.blocks))
+}
+
+// maxCuts is how often an area is cut into tables that stand side by side,
+// each of which may hold further ones.
+const maxCuts = 3
+
+// cutStack cuts an area, from a row on, into the blocks that stand one under another.
+func (c *cutter) cutStack(a *area, start, cuts int) error {
+	for start < a.len {
+		b, err := a.findBlock(c.ctx, a.findHead(start), frame{})
+		if err != nil {
+			return err
+		}
+		start = b.end
+		parts := b.sideBySide()
+		if len(parts) < 2 || cuts == maxCuts {
+			if err := c.add(b); err != nil {
+				return err
+			}
+			continue
+		}
+		for _, columns := range parts {
+			if err := c.cutStack(a.crop(grid.Range{Rows: b.rows(), Columns: columns}), 0, cuts+1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// findBlock finds the body under a head, and the roles of its rows.
+func (a *area) findBlock(ctx context.Context, h head, f frame) (*block, error) {
+	b, err := a.findBody(ctx, h, f)
+	if err != nil {
+		return nil, err
+	}
+	b.assignRoles()
+	b.findColumns()
+	return b, nil
+}
+
+// rows returns the numbers of the block's first and last rows.
+func (b *block) rows() grid.Span {
+	return grid.Span{First: b.number(b.start), Last: b.number(b.end - 1)}
+}
+
+// extent returns the rectangle of the block's header and body.
+func (b *block) extent() grid.Range {
+	rows := grid.Span{First: b.number(min(b.titlesEnd(), b.end-1)), Last: b.number(b.end - 1)}
+	if len(b.columns) == 0 {
+		return grid.Range{Rows: rows}
+	}
+	return grid.Range{Rows: rows, Columns: grid.Span{First: b.columns[0], Last: b.columns[len(b.columns)-1]}}
+}
+
+// sortBlocks puts blocks in reading order: down the sheet, and from left to
+// right among those that stand side by side.
+func sortBlocks(blocks []*block) {
+	byRow := func(a, b *block) int { return cmp.Compare(a.extent().Rows.First, b.extent().Rows.First) }
+	slices.SortStableFunc(blocks, byRow)
+	for len(blocks) > 0 {
+		n, bottom := 1, blocks[0].extent().Rows.Last
+		for ; n < len(blocks) && blocks[n].extent().Rows.First <= bottom; n++ {
+			bottom = max(bottom, blocks[n].extent().Rows.Last)
+		}
+		// The first column in which a table of the band starts stands for all that overlap it.
+		band := blocks[:n]
+		slices.SortStableFunc(band, func(a, b *block) int { return cmp.Compare(a.extent().Columns.First, b.extent().Columns.First) })
+		for len(band) > 0 {
+			m := 1
+			for right := band[0].extent().Columns.Last; m < len(band) && band[m].extent().Columns.First <= right; {
+				m++
+			}
+			slices.SortStableFunc(band[:m], byRow)
+			band = band[m:]
+		}
+		blocks = blocks[n:]
+	}
+}
+
+// isScrap reports whether a block is a few loose cells or lines of text, and no table.
+func (b *block) isScrap() bool {
+	if b.frame != (frame{}) {
+		return false
+	}
+	rows := b.dataRows()
+	switch {
+	case rows == 0:
+		return true
+	case len(b.columns) == 1:
+		return b.sample.allText() && (rows < 2 || isSentence(b.row(b.body).first().Text)) || len(b.header) == 0 && rows < 3
+	}
+	return len(b.header) == 0 && rows < 3
+}
+
+// absorbScraps makes the rows of each scrap the titles of the table under it, or
+// the notes of the one before it. A sheet that has only scraps keeps them as tables.
+func absorbScraps(blocks []*block) []*block {
+	first := slices.IndexFunc(blocks, func(b *block) bool { return !b.isScrap() })
+	if first < 0 {
+		return blocks
+	}
+	var tables []*block
+	host := blocks[first]
+	for _, b := range blocks {
+		if b.isScrap() {
+			host.scraps = append(host.scraps, b)
+		} else {
+			tables, host = append(tables, b), b
+		}
+	}
+	return tables
+}

@@ -1,0 +1,187 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// row is the filled cells of one row of an area. There is at least one.
+type row struct {
+	index, number int
+	cells         []cell
+	words, values int // how many of its cells are of each kind
+	// lone says that the row has one cell, as a title or a note does, or that it
+	// repeats one text, as an export of a merged cell does.
+	lone bool
+}
+
+// cell is one filled cell. It is a word, a value or missing.
+type cell struct {
+	grid.Cell
+	grid.Style
+	column  int
+	typ     scalar.Type
+	missing bool
+	// right and bottom are the last column and row of the range that the cell is
+	// merged over, or else its own.
+	right, bottom int
+}
+
+func (c cell) isWord() bool  { return c.typ == scalar.Text && !c.missing }
+func (c cell) isValue() bool { return c.typ != scalar.Text && !c.missing }
+
+// isAmount reports whether a cell is something that adds up.
+func (c cell) isAmount() bool {
+	return !c.missing && (c.typ == scalar.Number || c.typ == scalar.Time || c.isMeasure())
+}
+
+// isMeasure reports whether a cell is text such as "9 kg".
+func (c cell) isMeasure() bool {
+	if !c.isWord() || !startsWithDigit(c.Text) {
+		return false
+	}
+	_, unit := scalar.CutUnit(c.Text)
+	return scalar.IsMeasure(unit)
+}
+
+// longestText is how many bytes of a cell's text are looked at, and kept in a
+// column's name, a title or a note.
+const longestText = 2000
+
+func clip(text string) string {
+	if len(text) <= longestText {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longestText], "") + "…"
+}
+
+// row unpacks one row.
+func (a *area) row(index int) *row {
+	slot := &a.recent[index%len(a.recent)]
+	if *slot != nil && (*slot).index == index {
+		return *slot
+	}
+	b, i := a.locate(index)
+	r := &row{index: index, number: int(b.Rows[i]), cells: make([]cell, 0, min(len(b.Columns), 16))}
+	for j := range b.Columns {
+		if column := &b.Columns[j]; column.IsFilled(i) {
+			c := cell{Cell: a.Cell(b, column, i), Style: column.Style(i), column: column.Index, right: column.Index, bottom: r.number}
+			c.Text = clip(c.Text)
+			c.typ, c.missing = a.TypeOf(c.Cell), a.IsMissing(c.Cell) || isWithheld(c.Text) || startsRuled(c.Text) && ruleLine.MatchString(c.Text)
+			r.cells = append(r.cells, c)
+		}
+	}
+	for _, m := range a.mergesFrom(grid.Span{First: r.number, Last: r.number}) {
+		if j, found := r.search(m.Columns.First); found {
+			r.cells[j].right, r.cells[j].bottom = m.Columns.Last, m.Rows.Last
+		}
+	}
+	r.words, r.values = r.count(cell.isWord), r.count(cell.isValue)
+	r.lone = len(r.cells) == 1 || r.repeatsOneText()
+	*slot = r
+	return r
+}
+
+// repeatsOneText reports whether the row's cells stand side by side and all
+// hold the same phrase.
+func (r *row) repeatsOneText() bool {
+	first, n := r.cells[0], len(r.cells)
+	isPhrase := len(first.Text) > 25 || n > 2 && len(first.Text) > 6
+	return isPhrase && r.allWords() && r.last().column-first.column == n-1 && r.all(func(c cell) bool { return c.Text == first.Text })
+}
+
+func (r *row) search(column int) (int, bool) {
+	return slices.BinarySearchFunc(r.cells, column, func(c cell, column int) int { return cmp.Compare(c.column, column) })
+}
+
+// at returns the row's cell in a column. For a blank it returns a missing cell and false.
+func (r *row) at(column int) (cell, bool) {
+	if i, found := r.search(column); found {
+		return r.cells[i], true
+	}
+	return cell{missing: true}, false
+}
+
+// get is at, for a caller to whom a blank is just a missing cell.
+func (r *row) get(column int) cell {
+	c, _ := r.at(column)
+	return c
+}
+
+func (r *row) fills(column int) bool {
+	_, found := r.search(column)
+	return found
+}
+
+func (r *row) first() cell { return r.cells[0] }
+func (r *row) last() cell  { return r.cells[len(r.cells)-1] }
+
+// width counts the row's cells, and a repeated text as one.
+func (r *row) width() int {
+	if r.lone {
+		return 1
+	}
+	return len(r.cells)
+}
+
+func (r *row) count(test func(cell) bool) (n int) {
+	for _, c := range r.cells {
+		if test(c) {
+			n++
+		}
+	}
+	return n
+}
+
+func (r *row) any(test func(cell) bool) bool { return slices.ContainsFunc(r.cells, test) }
+func (r *row) all(test func(cell) bool) bool { return r.count(test) == len(r.cells) }
+
+func (r *row) allWords() bool { return r.words == len(r.cells) }
+func (r *row) allBold() bool  { return r.all(cell.IsBold) }
+
+// isLoneText reports whether the row is one line of text.
+func (r *row) isLoneText() bool { return r.lone && r.allWords() }
+
+// spansColumns reports whether the row is one text that is merged or repeated
+// over at least n columns.
+func (r *row) spansColumns(n int) bool {
+	return r.lone && r.last().right-r.first().column+1 >= max(n, 2)
+}
+
+func (r *row) ref() string { return scalar.CellRef(r.first().column, r.number) }
+
+// text spells a row as one line.
+func (s *sheet) text(r *row) string {
+	var parts []string
+	length := 0
+	for _, c := range r.cells[:r.width()] {
+		if length <= longestText {
+			parts = append(parts, s.Spell(c.Cell))
+			length += len(parts[len(parts)-1])
+		}
+	}
+	return clip(oneLine(strings.Join(parts, " ")))
+}
+
+// oneLine trims the lines of a text, and joins them with spaces. It returns a
+// copy, which does not keep the file in memory.
+func oneLine(text string) string {
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	for i, line := range lines {
+		lines[i] = scalar.Trim(line)
+	}
+	return strings.Clone(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), " "))
+}
+
+// distinct counts the different texts or values among some cells.
+func distinct(cells []cell) int {
+	seen := map[grid.Cell]bool{}
+	for _, c := range cells {
+		seen[grid.Cell{Text: c.Text, Number: c.Number}] = true
+	}
+	return len(seen)
+}

@@ -1,0 +1,128 @@
+package layout
+
+// This file searches a table for the rows that are sums of other rows.
+
+// direction is the way in which a search goes through the entries. Going down,
+// it finds the totals that stand under their rows.
+type direction int
+
+const (
+	down direction = 1
+	up   direction = -1
+)
+
+// part is an entry that a search has passed, and that no total has taken in yet.
+type part struct {
+	entry int
+	edge  bool // a group starts with it, in the direction of the search
+}
+
+// match is a window of the last parts whose sums agree with a row.
+type match struct {
+	agreement
+	dir     direction
+	parts   int
+	near    int  // the entry next to the row
+	aligned bool // the window starts where a group does
+	all     bool // it holds all the other rows
+}
+
+// search goes through the entries, and holds each row against the windows that
+// end next to it. A total then stands for its window, so totals can nest. It
+// reports whether it found any.
+func (a *audit) search(dir direction) (found bool) {
+	var stack []part
+	edge, i := true, 0
+	if dir == up {
+		i = len(a.entries) - 1
+	}
+	for ; i >= 0 && i < len(a.entries); i += int(dir) {
+		e := &a.entries[i]
+		edge = edge || dir == down && e.opens
+		if !e.isData() {
+			edge = true
+			continue
+		}
+		pushed := part{entry: i, edge: edge}
+		if taken := a.settle(i, dir, stack); taken > 0 {
+			if dir == up {
+				taken += a.findOtherBreakdown(i, stack[len(stack)-taken:], stack[:len(stack)-taken])
+			}
+			stack, found, pushed.edge = stack[:len(stack)-taken], true, true
+		}
+		stack = append(stack, pushed)
+		edge = !e.isData() || dir == up && e.opens
+	}
+	return found
+}
+
+// effortPerEntry is how many windows are tried for each entry, on average, before
+// the search keeps to the shortest ones. It makes the time grow with the rows.
+const effortPerEntry = 200
+
+// settle makes an entry a total if it is the sum of a window at the top of the
+// stack, and returns how many parts of the stack that has.
+func (a *audit) settle(i int, dir direction, stack []part) (taken int) {
+	e := &a.entries[i]
+	if !e.isRow() || e.size == (amounts{}) {
+		return 0
+	}
+	marked := e.traits != nil && (e.traits.label != noLabel || e.traits.sumFormula || e.traits.blanks)
+	var w window
+	for n := len(stack) - 1; n >= 0; n-- {
+		p := &a.entries[stack[n].entry]
+		w.addPart(&p.tally, p.line.rows)
+		if w.parts > 1 || marked {
+			m := match{agreement: compare(a.columns, &e.sum, &w), dir: dir, parts: w.parts, near: stack[len(stack)-1].entry, aligned: stack[n].edge}
+			m.all = n == 0 && m.agrees() && a.isOutermost(i, dir)
+			if m.agrees() && a.judge(i, m) {
+				return len(stack) - n
+			}
+		}
+		a.effort++
+		reach := w.canReach(a.columns, &e.sum)
+		if reach == 0 || !marked && reach < min(2, len(a.columns)-1) || a.effort > effortPerEntry*len(a.entries) && (stack[n].edge || len(stack)-n > 2) {
+			break
+		}
+	}
+	return 0
+}
+
+// isOutermost reports whether no data lies beyond an entry, in a direction.
+func (a *audit) isOutermost(i int, dir direction) bool {
+	for i += int(dir); i >= 0 && i < len(a.entries); i += int(dir) {
+		if a.entries[i].isData() {
+			return false
+		}
+	}
+	return true
+}
+
+// findOtherBreakdown looks under the first rows of a total for more rows that
+// add up to it too, as ages do after sexes. A sum of both counts everything
+// twice. So the first rows are totals if their names recur among the others,
+// and otherwise may be. It returns how many parts the others have.
+func (a *audit) findOtherBreakdown(i int, first, stack []part) int {
+	e := &a.entries[i]
+	var w window
+	for n := len(stack) - 1; n >= 0 && w.canReach(a.columns, &e.sum) > 0 && a.effort <= effortPerEntry*len(a.entries); n-- {
+		p := &a.entries[stack[n].entry]
+		w.addPart(&p.tally, p.line.rows)
+		a.effort++
+		if m := compare(a.columns, &e.sum, &w); m.proofs < 2 || m.equal*2 <= m.compared || m.digits < 4 {
+			continue
+		}
+		names := map[string]bool{}
+		for j := stack[len(stack)-1].entry; j <= stack[n].entry; j++ {
+			names[a.row(a.entries[j].index).first().Text] = true
+		}
+		for _, part := range first {
+			if own := &a.entries[part.entry]; own.isData() && own.isRow() {
+				name := a.row(own.index).first()
+				a.record(part.entry, verdictOf(name.isWord() && names[name.Text], true), "is in one of two groups of rows that each add up to the same total")
+			}
+		}
+		return len(stack) - n
+	}
+	return 0
+}

@@ -1,0 +1,67 @@
+package layout
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// firstSectionColumn is the column of the grid that the outermost labels are
+// written to. No sheet has a column of its own so far out.
+const firstSectionColumn = 1 << 24
+
+// sectionLabels is a table's Section columns, and the labels to write to them.
+type sectionLabels struct {
+	columns []Column
+	cells   []sectionCells
+}
+
+type sectionCells struct {
+	index, rows, depth int
+	text               string
+}
+
+func (b *block) sectionColumns(names *names) (s sectionLabels) {
+	if !b.hasRole(columnar.RoleSection) {
+		return s
+	}
+	var from []int
+	o := b.newOutline()
+	for i := range b.lines {
+		l := &b.lines[i]
+		if l.role == columnar.RoleSection {
+			r := b.row(l.index)
+			for _, c := range r.cells[:r.width()] {
+				from = append(from, c.column)
+			}
+		}
+		for depth, section := range o.labels(l) {
+			s.cells = append(s.cells, sectionCells{l.index, l.rows, depth, section.text})
+			if depth == len(s.columns) {
+				name := "Section"
+				if depth > 0 {
+					name = fmt.Sprint("Section ", depth+1)
+				}
+				s.columns = append(s.columns, Column{Index: firstSectionColumn + depth, Name: names.claim(name)})
+			}
+		}
+	}
+	slices.Sort(from)
+	from = slices.Compact(from)
+	for i := range s.columns {
+		s.columns[i].SectionFrom = from
+	}
+	return s
+}
+
+func (s sectionLabels) write(a *area) {
+	for _, c := range s.cells {
+		a.segments(c.index, c.index+c.rows, func(segment Segment) {
+			for i := segment.From; i < segment.To; i++ {
+				segment.Batch.Set(firstSectionColumn+c.depth, i, grid.Cell{Kind: grid.Text, Text: c.text})
+			}
+		})
+	}
+}

@@ -1,0 +1,296 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// maxSectionDepth is how deep sections nest, and so how many Section columns a table has at most.
+const maxSectionDepth = 3
+
+// markSections finds the rows that only label the rows under them. Such a row
+// looks much like a record of which only the name is known yet. So it takes a
+// sign of its own, such as bold type, or a pattern that all such rows share.
+func (b *block) markSections() {
+	labels := b.sectionCandidates()
+	var plain []int
+	styled := false
+	for n, i := range labels {
+		under := i + 1 // the first line under it that is no label
+		for next := n + 1; next < len(labels) && labels[next] == under; next++ {
+			under++
+		}
+		reason, byStyle := b.sectionSign(i, under)
+		if reason == "" {
+			plain = append(plain, i)
+			continue
+		}
+		b.lines[i].set(columnar.RoleSection, reason)
+		styled = styled || byStyle
+	}
+	reason := ""
+	if !styled { // where labels are set off by style, a row with none is data
+		reason = b.sectionPattern(labels)
+	}
+	for _, i := range plain {
+		switch l := &b.lines[i]; {
+		case reason != "":
+			l.set(columnar.RoleSection, reason)
+		case b.sample.isDense() && (l.gap || b.isReport()):
+			l.doubt, l.reason = mayBeText, "may be the label of a section"
+		}
+	}
+}
+
+// sectionCandidates returns the lines that hold a label and no data, and have rows under them.
+func (b *block) sectionCandidates() (labels []int) {
+	end, rows := len(b.lines), 0
+	for end > 0 && (!b.lines[end-1].isData() || b.isBareLabel(&b.lines[end-1])) {
+		end--
+	}
+	for i := range b.lines[:end] {
+		if l := &b.lines[i]; b.isBareLabel(l) {
+			labels = append(labels, i)
+		} else if l.isData() {
+			rows += l.rows
+		}
+	}
+	if len(labels) > rows+1 {
+		return nil // the table is just sparse
+	}
+	return labels
+}
+
+// isBareLabel reports whether a line of data has a label, and none of what other rows have.
+func (b *block) isBareLabel(l *line) bool {
+	if !l.isData() || l.rows > 1 || !l.unusual && l.index >= b.body+sampleRows || b.isRecord(l) {
+		return false
+	}
+	r := b.row(l.index)
+	first := r.first()
+	switch {
+	case len(b.sample.order) < 2:
+		return false
+	case r.lone:
+		like, _ := b.sample.compare(r)
+		return isName(first) || isPeriod(first) && (len(like) == 0 || b.sample.standsOut(first))
+	case r.values > 0 || !isName(first) || b.sample.allText():
+		return false
+	}
+	return b.isSubheading(r) || len(r.cells) == 2 && b.sample.isDense() && (isPrompt(first.Text) || b.sample.standsOut(first))
+}
+
+// sectionSign returns what shows that one line labels a section, or "". The
+// first row of that section would be the line under.
+func (b *block) sectionSign(i, under int) (reason string, byStyle bool) {
+	l := &b.lines[i]
+	r, next := b.row(l.index), b.row(b.lines[under].index)
+	c := r.first()
+	typ := b.sample.typeOf(c.column)
+	switch {
+	case c.IsBold() && !next.first().IsBold() && b.sample.standsOut(c):
+		return "is a bold label over plain rows", true
+	case r.spansColumns(2):
+		return "is a label across the table", true
+	case c.isWord() && next.first().column == c.column && indentOf(next.first()) > indentOf(c) && next.first().isWord() && !next.lone:
+		return "is a label over indented rows", false
+	case b.OutlineLevel(next.number) > b.OutlineLevel(r.number):
+		return "is a label over grouped rows", true
+	case isPrompt(c.Text) || !r.lone:
+		return "is a heading for the rows under it", false
+	case typ != scalar.Text && !isCode(c.Text) && !isPlaceholder(c) && (l.gap || i == 0 || typ == scalar.Date || b.sample.width > 2) || c.isValue():
+		return "is a label in a column of other values", false
+	case c.column < b.sample.key() && !next.fills(c.column):
+		return "is a label to the left of its rows", false
+	case b.lines[under].role == columnar.RoleHeader:
+		return "is a label over a repeat of the header", false
+	case b.isNamedByTotal(c.Text, under):
+		return "is a label that a total repeats", false
+	case isCapitals(c.Text) && !isCapitals(next.get(c.column).Text) && !isCode(c.Text) && (l.gap || i == 0) && b.sample.width > 2:
+		return "is a label in capitals", false
+	case under > i+1 && b.lines[i].gap && b.sample.isDense():
+		return "is a label over other labels", false
+	}
+	return "", false
+}
+
+// indentOf returns how far a cell is indented. A bullet counts as an indent.
+func indentOf(c cell) int {
+	for _, bullet := range []string{"- ", "– ", "• ", "..", "…"} {
+		if strings.HasPrefix(c.Text, bullet) {
+			return c.Indent() + 2
+		}
+	}
+	return c.Indent()
+}
+
+// isNamedByTotal reports whether a total soon after a line is named for a
+// label, as Total Income is for Income.
+func (b *block) isNamedByTotal(label string, from int) bool {
+	for _, l := range b.lines[from:min(from+2*sampleRows, len(b.lines))] {
+		if l.unusual && strings.EqualFold(b.traitsOf(b.row(l.index)).group, strings.Trim(label, labelPadding)) {
+			return true
+		}
+	}
+	return false
+}
+
+// sectionPattern returns what shows that all of some lines label sections, or "".
+func (b *block) sectionPattern(labels []int) string {
+	if len(labels) == 0 || b.sample.width < 2 {
+		return ""
+	}
+	all := func(test func(i int, c cell) bool) bool {
+		return !slices.ContainsFunc(labels, func(i int) bool { return !test(i, b.row(b.lines[i].index).first()) })
+	}
+	if !all(func(_ int, c cell) bool { return !isCode(c.Text) }) {
+		return ""
+	}
+	several, atTop := len(labels) > 1, labels[0] == 0
+	setApart := all(func(i int, _ cell) bool {
+		return i == 0 || b.lines[i].gap || b.isBareLabel(&b.lines[i-1]) || !b.lines[i-1].isData()
+	})
+	capitals := all(func(i int, c cell) bool {
+		next := b.row(b.lines[i].index + 1).get(c.column)
+		return isCapitals(c.Text) && !isCapitals(next.Text)
+	})
+	switch {
+	case setApart && (several && (atTop || b.sample.width > 2) || b.sample.isDense() && b.lines[labels[0]].gap):
+		return "is a label that blank rows set apart"
+	case capitals && several:
+		return "is a label in capitals"
+	case several && b.startAlike(labels[0], labels[1]):
+		return "is a label over rows that recur"
+	case b.isReport() && b.sample.isDense() && (atTop || several):
+		return "is a label among the figures of a report"
+	case several && atTop && b.sample.width > 3 && b.alwaysHasMoreText():
+		return "is a label among rows that are otherwise full"
+	}
+	return ""
+}
+
+// startAlike reports whether the rows under two lines have the same name.
+func (b *block) startAlike(i, j int) bool {
+	first, second := b.row(b.lines[i].index+1), b.row(b.lines[j].index+1)
+	return !first.lone && first.first().Cell == second.first().Cell && first.first().column == b.row(b.lines[i].index).first().column
+}
+
+// alwaysHasMoreText reports whether all the rows of the sample, but for the
+// lone ones, have text in two columns or more.
+func (b *block) alwaysHasMoreText() bool {
+	return !slices.ContainsFunc(b.sample.rows, func(r *row) bool { return !r.lone && (r.words < 2 || len(r.cells)*4 < b.sample.width*3) })
+}
+
+// isReport reports whether the table is laid out for print, and not kept as a
+// list. Two of these show that: a title, notes, and a header with groups or periods.
+func (b *block) isReport() bool {
+	signs := 0
+	for _, sign := range []bool{
+		b.titlesEnd() > b.start,
+		len(b.lines) > 0 && b.lines[len(b.lines)-1].role == columnar.RoleNote,
+		len(b.header) > 1 || len(b.header) == 1 && b.header[0].count(isYear) > 1,
+	} {
+		if sign {
+			signs++
+		}
+	}
+	return signs > 1
+}
+
+// section is the label of some rows.
+type section struct {
+	text    string
+	indent  int
+	look    look
+	indents bool // its rows are indented further than it is
+}
+
+// look is the style of a label. Labels that look alike are at the same depth.
+type look struct {
+	column         int
+	bold, capitals bool
+}
+
+// outline follows the sections that are open, down the lines of a block.
+type outline struct {
+	*block
+	open     []section // the outermost first
+	justOpen bool      // no row has come since the last label
+}
+
+func (b *block) newOutline() *outline {
+	o := &outline{block: b}
+	// Where each repeat of the header has a label above it, the last title is the first of them.
+	for i := 1; i < len(b.lines) && b.titlesEnd() > b.start; i++ {
+		if title := b.row(b.titlesEnd() - 1); b.lines[i].role == columnar.RoleHeader && b.lines[i-1].role == columnar.RoleSection && title.lone {
+			o.begin(title)
+			o.justOpen = false
+			break
+		}
+	}
+	return o
+}
+
+// begin opens a section, and closes those that it follows at the same depth or deeper.
+func (o *outline) begin(r *row) {
+	c := r.first()
+	s := section{text: strings.TrimRight(o.text(r), ":："), indent: indentOf(c), look: look{c.column, c.IsBold(), isCapitals(c.Text)}}
+	if r.index+1 < o.len {
+		next := o.row(r.index + 1).first()
+		s.indents = next.column == c.column && indentOf(next) > s.indent
+	}
+	depth := len(o.open)
+	if !o.justOpen {
+		depth = o.depthOf(s)
+	}
+	o.open, o.justOpen = append(o.open[:min(depth, maxSectionDepth-1)], s), true
+}
+
+// depthOf returns the depth of a label that follows rows of data.
+func (o *outline) depthOf(s section) int {
+	for depth, open := range slices.Backward(o.open) {
+		switch {
+		case open.indent == s.indent && open.look == s.look:
+			return depth
+		case open.indent < s.indent || open.look.column < s.look.column || open.look.capitals && !s.look.capitals || open.look.bold && !s.look.bold:
+			return depth + 1
+		}
+	}
+	return 0
+}
+
+// labels takes the next line, and returns the sections that hold it.
+func (o *outline) labels(l *line) []section {
+	switch l.role {
+	case columnar.RoleSection:
+		o.begin(o.row(l.index))
+	case columnar.RoleData, columnar.RoleTotal:
+		if o.justOpen = false; len(o.open) > 0 {
+			return o.holding(l)
+		}
+	}
+	return nil
+}
+
+// holding closes the sections that end at a row, and returns those that hold it.
+func (o *outline) holding(l *line) []section {
+	r := o.row(l.index)
+	if l.role == columnar.RoleTotal {
+		t := o.traitsOf(r)
+		if depth := slices.IndexFunc(o.open, func(s section) bool { return strings.EqualFold(s.text, t.group) }); depth >= 0 {
+			held := o.open[:depth+1]
+			o.open = slices.Clone(o.open[:depth])
+			return held
+		}
+		if l.reason == sumOfAll {
+			return nil
+		}
+	}
+	for n := len(o.open); n > 0 && o.open[n-1].indents && indentOf(r.first()) <= o.open[n-1].indent && l.isData(); n-- {
+		o.open = o.open[:n-1]
+	}
+	return o.open
+}
