@@ -52,6 +52,9 @@ func read(ctx context.Context, content *origin.Content, opts *Options, meter *gr
 		return nil, fmt.Errorf("%w: it holds no table, since no visible sheet has a filled cell", ErrEmpty)
 	}
 	info.Warnings = append(info.Warnings, warnings...)
+	if err := infer.CheckCopies(ctx, found, meter.Limits); err != nil {
+		return nil, err
+	}
 	typed, warnings, err := infer.Job{Tables: found, Hints: opts.hints(earlier), Progress: typingProgress(meter)}.Run(ctx)
 	if err != nil {
 		return nil, err

@@ -136,26 +136,26 @@ type ColumnOptions struct {
 // Limits bounds one load. A source past any of them is refused at once, with
 // [ErrLimit]. A field that is zero or less takes its default.
 type Limits struct {
-	InputBytes    int64 `json:"input_bytes,omitempty"`    // of the file; 1 GiB by default
-	InflatedBytes int64 `json:"inflated_bytes,omitempty"` // of a workbook once unpacked; 4 GiB
-	Columns       int   `json:"columns,omitempty"`        // in a row; 16,384
-	Cells         int64 `json:"cells,omitempty"`          // in all tables; 100 million
-	CellBytes     int   `json:"cell_bytes,omitempty"`     // in one cell; 1 MiB
-	TextBytes     int64 `json:"text_bytes,omitempty"`     // of text in all tables; 1 GiB, or InputBytes if that is more
-	Tables        int   `json:"tables,omitempty"`         // in the source; 10,000
-	TotalColumns  int   `json:"total_columns,omitempty"`  // in all tables; 100,000
+	InputBytes      int64 `json:"input_bytes,omitempty"`       // of the file; 1 GiB by default
+	InflatedBytes   int64 `json:"inflated_bytes,omitempty"`    // of a workbook once unpacked; 4 GiB
+	Columns         int   `json:"columns,omitempty"`           // in a row; 16,384
+	Cells           int64 `json:"cells,omitempty"`             // in all tables; 100 million
+	CellBytes       int   `json:"cell_bytes,omitempty"`        // in one cell; 1 MiB
+	CopiedTextBytes int64 `json:"copied_text_bytes,omitempty"` // of long texts that a workbook stores once and several columns hold; 256 MiB
+	Tables          int   `json:"tables,omitempty"`            // in the source; 10,000
+	TotalColumns    int   `json:"total_columns,omitempty"`     // in all tables; 100,000
 }
 
 func (l Limits) withDefaults() grid.Limits {
 	d := grid.DefaultLimits()
 	return grid.Limits{
-		InputBytes:    cmp.Or(max(l.InputBytes, 0), d.InputBytes),
-		InflatedBytes: cmp.Or(max(l.InflatedBytes, 0), d.InflatedBytes),
-		Columns:       cmp.Or(max(l.Columns, 0), d.Columns),
-		Cells:         cmp.Or(max(l.Cells, 0), d.Cells),
-		CellBytes:     cmp.Or(max(l.CellBytes, 0), d.CellBytes),
-		TextBytes:     cmp.Or(max(l.TextBytes, 0), max(d.TextBytes, l.InputBytes)),
-		Tables:        cmp.Or(max(l.Tables, 0), d.Tables),
-		TotalColumns:  cmp.Or(max(l.TotalColumns, 0), d.TotalColumns),
+		InputBytes:      cmp.Or(max(l.InputBytes, 0), d.InputBytes),
+		InflatedBytes:   cmp.Or(max(l.InflatedBytes, 0), d.InflatedBytes),
+		Columns:         cmp.Or(max(l.Columns, 0), d.Columns),
+		Cells:           cmp.Or(max(l.Cells, 0), d.Cells),
+		CellBytes:       cmp.Or(max(l.CellBytes, 0), d.CellBytes),
+		CopiedTextBytes: cmp.Or(max(l.CopiedTextBytes, 0), d.CopiedTextBytes),
+		Tables:          cmp.Or(max(l.Tables, 0), d.Tables),
+		TotalColumns:    cmp.Or(max(l.TotalColumns, 0), d.TotalColumns),
 	}
 }

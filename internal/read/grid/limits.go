@@ -17,20 +17,20 @@ var (
 
 // Limits bounds one load. Its fields are all positive.
 type Limits struct {
-	InputBytes    int64
-	InflatedBytes int64
-	Columns       int
-	Cells         int64
-	CellBytes     int
-	TextBytes     int64
-	Tables        int
-	TotalColumns  int
+	InputBytes      int64
+	InflatedBytes   int64
+	Columns         int
+	Cells           int64
+	CellBytes       int
+	CopiedTextBytes int64
+	Tables          int
+	TotalColumns    int
 }
 
 // DefaultLimits returns the limits that hold unless the host sets others.
 func DefaultLimits() Limits {
 	return Limits{
-		InputBytes: 1 << 30, InflatedBytes: 4 << 30, Columns: 16_384, Cells: 100_000_000, CellBytes: 1 << 20, TextBytes: 1 << 30,
+		InputBytes: 1 << 30, InflatedBytes: 4 << 30, Columns: 16_384, Cells: 100_000_000, CellBytes: 1 << 20, CopiedTextBytes: 256 << 20,
 		Tables: 10_000, TotalColumns: 100_000,
 	}
 }
@@ -43,7 +43,7 @@ type Meter struct {
 	// that the reader chooses. It may be called from several goroutines.
 	Progress func(done, total int64)
 
-	cells, textBytes atomic.Int64
+	cells atomic.Int64
 }
 
 // Report passes on a reader's progress.
@@ -55,12 +55,6 @@ func (m *Meter) Report(done, total int64) {
 
 // AddCells counts n more cells.
 func (m *Meter) AddCells(n int) error { return m.CheckCells(m.cells.Add(int64(n))) }
-
-// AddTextBytes counts n more bytes of text that the tables are about to hold.
-// A workbook stores a repeated text once, so its size does not bound these.
-func (m *Meter) AddTextBytes(n int64) error {
-	return check(m.textBytes.Add(n), m.TextBytes, "the tables hold", "bytes of text", "TextBytes")
-}
 
 // CheckInput refuses an input of n bytes if that is too many.
 func (l Limits) CheckInput(n int64) error {
@@ -95,6 +89,11 @@ func (l Limits) CheckTotalColumns(n int64) error {
 // CheckCell refuses a cell of n bytes if that is too many.
 func (l Limits) CheckCell(n int) error {
 	return check(int64(n), int64(l.CellBytes), "a cell has", "bytes", "CellBytes")
+}
+
+// CheckCopiedText refuses tables that hold n bytes of copied text if that is too many.
+func (l Limits) CheckCopiedText(n int64) error {
+	return check(n, l.CopiedTextBytes, "long texts that recur in several columns take", "bytes", "CopiedTextBytes")
 }
 
 func check(n, limit int64, subject, unit, option string) error {

@@ -54,5 +54,11 @@ func (s *SharedTexts) AttachTo(sheet *Sheet) {
 	}
 }
 
+// SharedIndex returns the index in [Sheet.Shared] that r refers to, and reports
+// whether it refers to one.
+func (r Ref) SharedIndex() (int, bool) {
+	return int(r &^ sharedRef), r&(longRef|sharedRef) == sharedRef
+}
+
 // borrow views a buffer as a string, which must not outlive the buffer's next change.
 func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
