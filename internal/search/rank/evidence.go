@@ -165,12 +165,34 @@ func (s *search) tryNames(i int) {
 	if u.Kind != words.Letters || u.role == words.Filler {
 		return
 	}
+	s.tryPhrases(i, stem)
 	if i+1 < len(s.units) && s.units[i+1].Kind == words.Letters {
 		s.tryName(words.Stem(u.Text+s.units[i+1].Text), i, i+1, 1) // "zip code" for zipcode
 	}
 	if u.role == words.Content {
 		for n := 3; n < len(stem); n++ {
 			s.tryName(u.Text[:min(n, len(u.Text))], i, i, shortened) // "temperature" for temp
+		}
+	}
+}
+
+// tryPhrases looks for what the words from a unit on may stand for together:
+// "time off" for leave, and "net book value" for NBV.
+func (s *search) tryPhrases(first int, stem string) {
+	initials := s.units[first].Text[:1]
+	for last := first + 1; last < min(first+4, len(s.units)) && s.units[last].Kind == words.Letters; last++ {
+		var others []string
+		if initials += s.units[last].Text[:1]; last == first+1 {
+			others = words.Related(stem + " " + words.Stem(s.units[last].Text))
+		} else if !slices.ContainsFunc(s.units[first:last+1], func(u unit) bool { return u.role == words.Filler }) {
+			others = []string{acronym(initials)}
+		}
+		for _, other := range others {
+			if s.tryName(other, first, last, relatedWord) {
+				for i := first; i <= last; i++ {
+					s.known[i] = true
+				}
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ type unit struct {
 	proper bool
 	// bound marks a number that the question compares with.
 	bound bool
+	// header marks a word that the question quotes, or calls a column.
+	header bool
 	// noun marks a word that is likely to name a thing, and not an action.
 	noun bool
 	// sought marks a noun that may be one of a table's items, by another name
@@ -30,13 +33,19 @@ type unit struct {
 }
 
 func parse(question string) []unit {
-	list := words.Split(question[:min(len(question), longestQuestion)])
+	question = question[:min(len(question), longestQuestion)]
+	list, quoted := words.Split(question), quotedWords(question)
 	list = list[:min(len(list), mostWords)]
 	shouted := strings.ToUpper(question) == question
 	units := make([]unit, len(list))
 	for i, w := range list {
 		role := words.RoleOf(w.Text)
-		units[i] = unit{Word: w, role: role, proper: w.Capital && (i > 0 || role == words.Content) && (!shouted || len(list) == 1)}
+		proper := w.Capital && (i > 0 || role == words.Content) && (!shouted || len(list) == 1)
+		header := role != words.Filler && w.Kind == words.Letters && (quoted[w.Text] || isCalledAColumn(list, i))
+		if header {
+			role = words.Content // even if it is "High" or "Count"
+		}
+		units[i] = unit{Word: w, role: role, proper: proper, header: header}
 	}
 	for i := range units {
 		u := &units[i]
@@ -58,6 +67,26 @@ func parse(question string) []unit {
 		}
 	}
 	return units
+}
+
+var quotation = regexp.MustCompile("(?:^|[^\\pL\\pN])['\"‘“`]([^'\"’”`]{1,60})['\"’”`]")
+
+// quotedWords returns the words that stand in quotation marks.
+func quotedWords(question string) map[string]bool {
+	quoted := map[string]bool{}
+	for _, match := range quotation.FindAllStringSubmatch(question, -1) {
+		for _, w := range words.Split(match[1]) {
+			quoted[w.Text] = true
+		}
+	}
+	return quoted
+}
+
+// isCalledAColumn reports whether a word stands as in "the low column", "the high and low columns" or "column Low".
+func isCalledAColumn(list []words.Word, i int) bool {
+	return isAmong(list, i+1, "column", "columns", "variable", "variables") ||
+		isAmong(list, i+1, "and", "or") && isAmong(list, i+3, "columns", "variables") ||
+		isAmong(list, i-1, "column", "columns") && list[i].Capital
 }
 
 // followsComparison reports whether a number that follows these words is compared with:

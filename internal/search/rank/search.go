@@ -46,6 +46,8 @@ type Hit struct {
 	cover float32
 	// named is set where the question says what a row of the table is.
 	named bool
+	// namesColumns is set where the question plainly names columns of the table.
+	namesColumns bool
 }
 
 // Result is the best tables, best first, or none for an unrelated question.
@@ -179,8 +181,27 @@ func (s *search) judge(hit *Hit) {
 		hit.Score += columnBonus * whole[term]
 	}
 
-	hit.named = head == 1
+	hit.named, hit.namesColumns = head == 1, s.namesColumns(t)
 	hit.cover = s.cover(hit.ID) + namedCover*head + s.closeness(hit.ID)
+}
+
+// namesColumns reports whether the question says the names of two of a table's
+// columns. One is enough if the question is wordy, or marks the name as a header.
+func (s *search) namesColumns(t *Table) bool {
+	const wordy = 10
+	n := 0
+	for _, p := range t.columns {
+		if s.share(p) < 1 {
+			continue
+		}
+		n++
+		if slices.ContainsFunc(s.units, func(u unit) bool {
+			return (u.header || u.role == words.Content && len(s.units) >= wordy) && slices.Contains(p, words.Stem(u.Text))
+		}) {
+			return true
+		}
+	}
+	return n >= 2
 }
 
 // cover is the share of the question's subject matter that a table accounts
@@ -271,14 +292,14 @@ func (s *search) isRelated(hit Hit) bool {
 		}
 	}
 	byChance := foreign && s.wordsMet(hit.ID) <= 1 && s.closeness(hit.ID) < needed
-	return hit.named || (hit.cover >= needed && !byChance)
+	return hit.named || hit.namesColumns || (hit.cover >= needed && !byChance)
 }
 
 // contests reports whether a rival keeps the best table from being a match.
 func (s *search) contests(best, rival Hit) bool {
 	lead := s.lead(best.ID, rival.ID)
 	if !s.tables[best.ID].resembles(s.tables[rival.ID]) {
-		return best.Score-rival.Score < matchMargin || best.named && rival.named && lead < namedMargin
+		return best.Score-rival.Score < matchMargin || best.named && rival.named && lead < namedMargin || s.holdsTheRest(best, rival)
 	}
 	// A question may point both ways, with one workbook's year and a customer of the other.
 	for i := range s.units {
@@ -287,6 +308,17 @@ func (s *search) contests(best, rival Hit) bool {
 		}
 	}
 	return lead < telling
+}
+
+// holdsTheRest reports whether the best table has only one word of the question,
+// and a rival has another: "Who has Dune on loan?" may be about a library.
+func (s *search) holdsTheRest(best, rival Hit) bool {
+	for i, u := range s.units {
+		if u.role == words.Content && s.evidenceOf(best.ID, i) == 0 && s.evidenceOf(rival.ID, i) >= telling {
+			return s.wordsMet(best.ID) <= 1
+		}
+	}
+	return false
 }
 
 // lead is how much more the question speaks for one table than for another,

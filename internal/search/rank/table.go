@@ -49,8 +49,10 @@ func NewTable(source Source, d *Document) *Table {
 		t.addSubject(file)
 	}
 	t.add(file, inSourceName)
-	t.dated = slices.ContainsFunc(words.Split(file+" "+d.Name), words.Word.IsYear)
-	t.add(d.Title, inTitle)
+	t.dated = slices.ContainsFunc(words.Split(file+" "+d.Name+" "+d.Title), words.Word.IsYear)
+	if title := t.add(d.Title, inTitle); len(title) > 0 {
+		t.subjects = append(t.subjects, subject{terms: title}) // no one word of a title says what a row is
+	}
 	for _, text := range slices.Concat([]string{source.Description, d.Description}, d.Sections) {
 		t.add(text, inDescription)
 	}
@@ -62,6 +64,7 @@ func NewTable(source Source, d *Document) *Table {
 			if p := t.add(name, inColumnName); len(p) > 0 {
 				t.columns = append(t.columns, p)
 			}
+			t.addAcronyms(name)
 		}
 		t.add(c.Description, inDescription)
 		t.headers = append(t.headers, extend(emptyHash, strings.Join(terms(words.Split(c.Name)), "")))
@@ -82,13 +85,17 @@ func withoutExtension(name string) string {
 // "data" and "sheet", say nothing of what a row is.
 func (t *Table) addSubject(name string) {
 	t.add(name, inTableName)
-	p := terms(slices.DeleteFunc(words.Split(name), func(w words.Word) bool {
-		return w.Kind != words.Glyph && (scalar.HasDigit(w.Text) || words.IsPadding(w.Text))
-	}))
+	list := slices.DeleteFunc(words.Split(name), func(w words.Word) bool {
+		return w.Kind != words.Glyph && (scalar.HasDigit(w.Text) || words.IsPadding(w.Text) || words.IsCalendarName(w.Text))
+	})
+	p := terms(list)
 	if len(p) == 0 {
 		return
 	}
 	head := p[len(p)-1]
+	if len(p) > 1 && strings.HasSuffix(list[len(list)-1].Text, "ed") { // "Invoices received" are invoices
+		head = p[len(p)-2]
+	}
 	slices.Sort(p)
 	t.subjects = append(t.subjects, subject{slices.Compact(p), head})
 }
@@ -109,6 +116,18 @@ func (t *Table) add(text string, weight float32) phrase {
 	}
 	return p
 }
+
+// addAcronyms adds the words of a header that are three or four capitals, such as MRR.
+func (t *Table) addAcronyms(header string) {
+	for word := range strings.FieldsSeq(header) {
+		if (len(word) == 3 || len(word) == 4) && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
+			t.terms[acronym(strings.ToLower(word))] = inColumnName
+		}
+	}
+}
+
+// acronym returns the term for a word in capitals, which the initials of a phrase may spell.
+func acronym(initials string) string { return "^" + initials }
 
 // sameWord returns the term that only a word itself and its plural have.
 func sameWord(word string) string { return "=" + words.Singular(word) }

@@ -17,7 +17,7 @@ const (
 const (
 	unstemmed   = 1.15 // as it stands, or as its plural
 	mistyped    = 0.7
-	relatedWord = 0.6 // "client" for customer
+	relatedWord = 0.7 // "client" for customer
 	commonWord  = 0.4 // a plain word, in a cell
 	shortened   = 0.3 // "temperature" for temp; too little for a match alone, or carpets would be cars
 	loneGlyph   = 0.3 // one character of a longer name

@@ -44,9 +44,6 @@ func Contrasts(word string) bool { return contrasts[word] }
 // as in "Sheet1" and "orders export final".
 func IsPadding(word string) bool { return padding[word] }
 
-// Related returns the stems of the words that often stand for the given stem.
-func Related(stem string) []string { return related[stem] }
-
 var fillers = set(`a an the of in on at to for from by with without into onto about as per via and or but nor not no
 	if then so that this these those there here it its they them their theirs he she him his her we us our ours you your
 	i me my mine who whom whose which what when where why how is are was were be been being am do does did doing done
@@ -66,7 +63,8 @@ var operators = set(`list listed show shown find give tell return display get go
 	table sheet spreadsheet workbook column value file export final copy exist contain containing include including named
 	called equal exactly one two three four five six seven eight nine ten once twice single multiple overall altogether
 	combined kind made make take taken took looking happen happened appear think help use used using belong come came go like letter word substring start end year month week day
-	time far breakdown compare
+	time far compare check whether determine identify analyze analyse analysis round rounded decimal result answer dataset variable field
+	correlation correlated coefficient pearson deviation variance percentile quartile distribution skewness kurtosis outlier regression statistic
 	多少 什么 什麼 哪些 一共 总共 總共 合计 合計 总计 總計 平均 最高 最低 最大 最小 最多 最少 列出 显示 顯示 查询 查詢 查找 告诉 告訴 请问 請問
 	所有 全部 排序 统计 統計 今年 去年 昨年 今月 先月 本月 上月 今天 今日 一覧 表示 件数 教え 総 总 總 年 月 日 数 數 件 別`)
 
@@ -77,7 +75,7 @@ var contrasts = set(`than before after since until till through onward onwards b
 	compare compared comparison versus vs against relative other others rest across share percent percentage proportion fraction rank
 	previous prior next following change changed growth grew grow trend increase decrease cumulative ytd 以前 以后 以後 以降 之前 之后 之後 比 外`)
 
-var padding = set(`sheet tab table data list info export report final copy draft new old latest raw master fy csv`)
+var padding = set(`sheet tab table data list info export report final copy draft new old latest raw master fy csv book workbook spreadsheet untitled download`)
 
 var irregular = map[string]string{
 	"people": "person", "children": "child", "men": "man", "women": "woman", "sold": "sale", "paid": "pay",
@@ -85,115 +83,10 @@ var irregular = map[string]string{
 	"skus": "sku", "lost": "loss", "born": "birth", "wrote": "write", "written": "write",
 }
 
-// Each line holds words that stand for one another in a header or a question.
-// Those before a ">" only point to those after it.
-var related = relate(`
-	customer client buyer cust
-	employee staff worker personnel emp
-	headcount workforce hired > employee staff
-	supplier vendor
-	product item article goods merchandise sku
-	order purchase
-	invoice bill
-	sale revenue turnover sell
-	revenue spend owe > amount
-	expense spend expenditure cost
-	price cost fee charge
-	expensive cheap cheapest cheaper priciest > price cost
-	salary wage pay earn compensation
-	payment pay
-	buy > purchase order
-	inventory stock
-	quantity qty units
-	amount amt
-	shipment delivery shipping
-	ticket issue case
-	company firm business organization organisation org employer
-	department dept division
-	manager mgr supervisor boss
-	salesperson rep representative
-	category type class
-	region territory area zone
-	country nation nationality
-	city town
-	address addr location
-	phone telephone tel mobile
-	email mail
-	description desc descr
-	number num nbr
-	identifier id
-	account acct
-	balance bal
-	percent percentage pct
-	transaction txn
-	job role position occupation profession
-	gender sex
-	male female man woman > gender sex
-	old older oldest young younger youngest > age birth
-	birth birthday dob
-	tall taller tallest > height
-	heavy heavier heaviest lightest weigh > weight
-	fast faster fastest slowest > speed
-	longest shortest > length duration
-	surname lastname lname
-	forename firstname fname
-	vacation holiday leave pto
-	refund return
-	rating score stars
-	deadline overdue > due
-	car vehicle automobile
-	shop store outlet
-	movie film
-	doctor physician
-	teacher instructor professor
-	student pupil
-	university college
-	author writer
-	january jan
-	february feb
-	march mar
-	april apr
-	june jun
-	july jul
-	august aug
-	september sep sept
-	october oct
-	november nov
-	december dec
-	客户 客戶 顾客 顧客 取引先
-	订单 訂單 注文 受注
-	员工 員工 职员 社員 従業員
-	产品 產品 商品 製品
-	价格 價格 価格 单价 單價 単価 値段 售价
-	库存 庫存 在庫
-	销售 銷售 売上 营收 營收
-	工资 工資 薪资 薪資 薪水 給与 給料
-	金额 金額
-	部门 部門 部署
-	地区 地區 区域 區域 地域`)
-
 func set(list string) map[string]bool {
 	m := map[string]bool{}
 	for word := range strings.FieldsSeq(list) {
 		m[word] = true
-	}
-	return m
-}
-
-func relate(lines string) map[string][]string {
-	m := map[string][]string{}
-	for line := range strings.Lines(lines) {
-		from, to, oneWay := strings.Cut(line, ">")
-		if !oneWay {
-			to = from
-		}
-		for a := range strings.FieldsSeq(from) {
-			for b := range strings.FieldsSeq(to) {
-				if a, b := Stem(a), Stem(b); a != b {
-					m[a] = append(m[a], b)
-				}
-			}
-		}
 	}
 	return m
 }
