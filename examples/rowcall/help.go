@@ -6,7 +6,8 @@ import (
 )
 
 const aboutFiles = `A FILE is the path of a CSV, XLSX, XLS or ODS file, or the link to a Google Sheet
-or to a workbook in OneDrive or SharePoint. Links are read with:
+or to a workbook in OneDrive or SharePoint. It may also be a NAME.recipe.json,
+which prepares one table from others. Links are read with:
   ` + googleToken + `  an OAuth access token; without it, Google's default credentials
   ` + graphToken + `   a Microsoft Graph access token
 An encrypted workbook is opened with the password in ` + workbookPassword + `.

@@ -88,8 +88,11 @@ func (name envToken) Token() (*oauth2.Token, error) {
 	return &oauth2.Token{AccessToken: token}, nil
 }
 
-// load reads the spreadsheet at a link or a path.
+// load reads the spreadsheet or the recipe at a link or a path.
 func (a *app) load(ctx context.Context, place string) (*tabular.Dataset, error) {
+	if isRecipe(place) {
+		return a.loadRecipe(ctx, place)
+	}
 	from, err := a.services.resolve(place)
 	if err != nil {
 		return nil, err
@@ -105,6 +108,9 @@ func (a *app) load(ctx context.Context, place string) (*tabular.Dataset, error) 
 // places. progress may be nil.
 func (a *app) follow(places []string, progress func(done float64)) (*discovery.KnowledgeBase, *folder.Folder, error) {
 	kb := discovery.New(nil)
-	files, err := folder.New(kb, places, &folder.Options{Source: a.options, Connections: a.services.connections(), Progress: progress})
+	files, err := folder.New(kb, places, &folder.Options{
+		Source: a.options, Connections: a.services.connections(), Progress: progress,
+		Openers: map[string]folder.Opener{recipeSuffix: a.recipeOpener(places)},
+	})
 	return kb, files, err
 }

@@ -108,6 +108,9 @@ func run(ctx context.Context, c config, out, progress io.Writer) (err error) {
 			b.try(ctx, group.name+"/"+q.name, func(name string) error { return b.compareQueries(ctx, name, q) })
 		}
 	}
+	for _, c := range prepareCases(files) {
+		b.try(ctx, "prepare/"+c.name, func(name string) error { return b.comparePreparations(ctx, name, c) })
+	}
 	b.checkGrowth(ctx, "tenfold", files.orders(c.rows/10), files.main)
 	if c.huge {
 		b.checkGrowth(ctx, "huge", files.main, files.orders(c.rows*10))

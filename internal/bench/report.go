@@ -12,11 +12,14 @@ import (
 // report is what a run measured.
 type report struct {
 	loads, queries []comparison
+	preparations   []preparation
 	memory         []memoryUse
 	growth         []growth
 }
 
-func (r report) isEmpty() bool { return len(r.loads)+len(r.queries)+len(r.growth) == 0 }
+func (r report) isEmpty() bool {
+	return len(r.loads)+len(r.queries)+len(r.preparations)+len(r.growth) == 0
+}
 
 // comparison is the times of one case, of which the first is ours.
 type comparison struct {
@@ -56,6 +59,7 @@ func (b *bench) print(w io.Writer) error {
 	}
 	p.loads(b.report.loads)
 	p.queries(b.report.queries)
+	p.preparations(b.report.preparations)
 	p.memory(b.report.memory)
 	p.growth(b.report.growth)
 	p.line("\nTargets met: %d of %d. Cases that failed or disagreed: %d.", p.met, p.targets, len(b.failures))

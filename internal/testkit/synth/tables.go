@@ -58,6 +58,16 @@ func Shipments(rows int) Table {
 	}}
 }
 
+// Holders has a row for each account that a table of so many [Orders] draws on.
+func Holders(orders int) Table {
+	return Table{Name: "Holders", Len: Accounts(orders), Columns: []Column{
+		{"Account", Text, func(_ *rand.Rand, row int) Cell { return Cell{Text: Account(row)} }},
+		{"Holder", Text, func(_ *rand.Rand, row int) Cell { return Cell{Text: "Trading company " + strconv.Itoa(row)} }},
+		{"Segment", Text, oneOf([]string{"Retail", "Wholesale", "Enterprise", "Public sector"})},
+		{"Credit", Money, between(0, 50_000_00)},
+	}}
+}
+
 var firstDay = time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
 
 // OrderID returns the ID of the order in a row.

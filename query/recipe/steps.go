@@ -1,0 +1,304 @@
+package recipe
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/combine"
+	"github.com/rowcall/rowcall/internal/tools/toolkit"
+	"github.com/rowcall/rowcall/query"
+	"github.com/rowcall/rowcall/tabular"
+)
+
+// A draft is a table that a recipe reads or is making, with the warnings about its cells.
+type draft struct {
+	table    *columnar.Table
+	warnings []tabular.Warning
+	source   string         // the name of the file that it started from
+	label    string         // what the recipe calls it in a stack, if it says
+	sealed   *tabular.Table // set after the last step
+}
+
+// apply makes the recipe's table from one version of each input.
+func (r *Recipe) apply(ctx context.Context, inputs versions) (*draft, error) {
+	d, err := r.applySteps(ctx, inputs)
+	if err != nil {
+		// The cause is only quoted, or a tool would take a step's mistake for the model's.
+		return nil, fmt.Errorf("recipe %q: %w: %s", r.Name, ErrMisfit, err.Error())
+	}
+	t := d.table.Prepare()
+	if t.RowTabs == nil {
+		t.RowTabs = []columnar.TabRun{{Source: d.source, Tab: cmp.Or(t.Tab, t.Name)}}
+	}
+	t.Name, t.Description = r.Name, r.Description
+	t.Tab, t.TabID, t.Aliases, t.Parts, t.ExcelName = "", "", nil, nil, ""
+	for i := range d.warnings {
+		d.warnings[i].Table = r.Name
+	}
+	d.table, d.sealed = t, opaque.Seal[tabular.Table](t)
+	return d, nil
+}
+
+func (r *Recipe) applySteps(ctx context.Context, inputs versions) (d *draft, err error) {
+	d = &draft{}
+	if r.From != (Table{}) {
+		if d, err = inputs.open(r.From); err != nil {
+			return nil, err
+		}
+	}
+	for i, step := range r.Steps {
+		switch {
+		case step.Stack != nil:
+			err = d.stack(step.Stack, inputs)
+		case step.Enrich != nil:
+			err = d.enrich(step.Enrich, inputs)
+		case step.Rename != nil:
+			err = d.rename(step.Rename)
+		case step.Keep != nil:
+			err = d.keep(step.Keep)
+		default:
+			err = d.transform(ctx, step.stages())
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, fmt.Errorf("step %d (%s): %w", i+1, step.kinds()[0], err)
+		}
+	}
+	return d, nil
+}
+
+// open returns the table that a recipe names.
+func (v versions) open(ref Table) (*draft, error) {
+	dataset := v[ref.Input]
+	tables, info := dataset.Tables(), dataset.Info()
+	if ref.Table != "" {
+		tables = toolkit.Tables(dataset)
+	}
+	names := make([]string, len(tables))
+	for i, t := range tables {
+		names[i] = t.Name()
+	}
+	at := suggest.Find(ref.Table, names)
+	switch {
+	case ref.Table == "" && len(tables) == 1:
+		at = 0
+	case ref.Table == "":
+		return nil, fmt.Errorf("input %q has %d tables, so name one: %s", ref.Input, len(tables), suggest.List(names))
+	case at < 0:
+		return nil, fmt.Errorf("input %q has no table %q. %s", ref.Input, ref.Table, suggest.Hint(ref.Table, names))
+	}
+	t := opaque.Open(tables[at])
+	return &draft{table: t, warnings: toolkit.Warnings(&info, t), source: info.Name, label: ref.Label}, nil
+}
+
+func (d *draft) stack(s *Stack, inputs versions) error {
+	var drafts []*draft
+	if d.table != nil {
+		drafts = append(drafts, d)
+	}
+	for _, ref := range s.Tables {
+		next, err := inputs.open(ref)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(drafts, func(other *draft) bool { return other.table == next.table }) {
+			return fmt.Errorf("table %q is there twice, so its rows would be counted twice", next.table.Name)
+		}
+		drafts = append(drafts, next)
+	}
+	parts, warnings := make([]combine.Part, len(drafts)), []tabular.Warning(nil)
+	for i, label := range labels(drafts) {
+		parts[i] = combine.Part{Table: drafts[i].table, Label: label, Source: drafts[i].source}
+		for _, w := range drafts[i].warnings {
+			if w.Message = "In " + suggest.Quote(label) + ": " + w.Message; i == 0 || !w.HostOnly() {
+				warnings = append(warnings, w)
+			}
+		}
+	}
+	gaps := combine.Gaps(parts)
+	if len(gaps) > 0 && !s.AllowMissing {
+		return fmt.Errorf("%s; rename the column, or allow missing columns", gaps[0])
+	}
+	t, err := combine.Stack(cmp.Or(s.Column, "Source"), parts)
+	if err != nil {
+		return err
+	}
+	t.Name = drafts[0].table.Name
+	*d = draft{table: t, warnings: warnings, source: drafts[0].source}
+	return nil
+}
+
+// labels returns what a stack calls each table. Where the recipe does not say,
+// that is the first of its name, its file's name and both that tells them apart.
+func labels(drafts []*draft) (list []string) {
+	for _, name := range []func(*draft) string{
+		func(d *draft) string { return d.table.Name },
+		func(d *draft) string { return d.source },
+		func(d *draft) string { return d.source + " / " + d.table.Name },
+	} {
+		list = nil
+		distinct := map[string]bool{}
+		for i, d := range drafts {
+			label := cmp.Or(scalar.Trim(d.label), scalar.Trim(name(d)), fmt.Sprint(i+1))
+			list, distinct[scalar.Fold(label)] = append(list, label), true
+		}
+		if len(distinct) == len(list) {
+			break
+		}
+	}
+	return list
+}
+
+func (d *draft) enrich(e *Enrich, inputs versions) error {
+	other, err := inputs.open(e.From)
+	if err != nil {
+		return err
+	}
+	key, keyErr := d.column(e.Key)
+	otherKey, otherErr := other.column(cmp.Or(e.OtherKey, e.Key))
+	if err := cmp.Or(keyErr, otherErr); err != nil {
+		return err
+	}
+	l := combine.Lookup{Key: d.table.Columns[key], Other: other.table, OtherKey: other.table.Columns[otherKey]}
+	names := e.Columns
+	for _, c := range other.table.Columns {
+		if len(e.Columns) == 0 && c != l.OtherKey && c.IsHeaded() {
+			names = append(names, c.Name)
+		}
+	}
+	if len(names) == 0 {
+		return fmt.Errorf("table %q has no column to add", other.table.Name)
+	}
+	if err := other.keep(names); err != nil {
+		return err
+	}
+	if err := other.rename(e.Rename); err != nil {
+		return err
+	}
+	l.Columns = other.table.Columns
+	if err := checkNames(slices.Concat(d.table.Columns, l.Columns)); err != nil {
+		return err
+	}
+	for _, w := range other.warnings {
+		if !w.HostOnly() && w.Column != "" {
+			w.Cells, w.Message = nil, "In "+suggest.Quote(l.Other.Name)+": "+w.Message // its cells are not in this table's rows
+			d.warnings = append(d.warnings, w)
+		}
+	}
+	d.table, err = combine.Enrich(d.table, l)
+	return err
+}
+
+func (d *draft) transform(ctx context.Context, stages query.Query) error {
+	t, notes, err := query.Transform(ctx, opaque.Seal[tabular.Table](d.table), stages)
+	if err != nil {
+		return err
+	}
+	// The warnings about an unpivoted column are now about the column of values, which is the last.
+	before := d.table
+	d.table = opaque.Open(t).Prepare()
+	d.table.Headed, d.table.Caveats = before.HeadedColumns(), append(d.table.Caveats, notes...)
+	renamed := map[string]string{}
+	for _, c := range before.Columns {
+		if renamed[c.Name] = c.Name; t.Column(c.Name) == nil {
+			renamed[c.Name] = d.table.Columns[len(d.table.Columns)-1].Name
+		}
+	}
+	d.moveWarnings(renamed)
+	return nil
+}
+
+func (d *draft) rename(names map[string]string) error {
+	places, newNames := make([]int, len(d.table.Columns)), make([]string, len(d.table.Columns))
+	for i, c := range d.table.Columns {
+		places[i], newNames[i] = i, c.Name
+	}
+	for _, old := range slices.Sorted(maps.Keys(names)) {
+		at, err := d.column(old)
+		if err != nil {
+			return err
+		}
+		if newNames[at] = scalar.Trim(names[old]); newNames[at] == "" {
+			return fmt.Errorf("the new name of %q is empty", old)
+		}
+	}
+	return d.arrange(places, newNames)
+}
+
+func (d *draft) keep(names []string) (err error) {
+	places, kept := make([]int, len(names)), make([]string, len(names))
+	for i, name := range names {
+		if places[i], err = d.column(name); err != nil {
+			return err
+		}
+		kept[i] = d.table.Columns[places[i]].Name
+	}
+	return d.arrange(places, kept)
+}
+
+// arrange leaves the table with the columns that are at the given places now, under the given names.
+func (d *draft) arrange(places []int, names []string) error {
+	pick := func(from []*columnar.Column) []*columnar.Column {
+		columns := make([]*columnar.Column, len(places))
+		for i, at := range places {
+			columns[i] = new(*from[at]) // it shares the cells
+			columns[i].Name = names[i]
+		}
+		return columns
+	}
+	renamed := map[string]string{}
+	for i, at := range places {
+		renamed[d.table.Columns[at].Name] = names[i]
+	}
+	d.moveWarnings(renamed)
+	d.table = d.table.Prepare()
+	if d.table.Columns = pick(d.table.Columns); d.table.Totals != nil {
+		d.table.Totals.Columns = pick(d.table.Totals.Columns)
+	}
+	return checkNames(d.table.Columns)
+}
+
+// moveWarnings gives each warning about a column that column's new name, and drops it if there is none.
+func (d *draft) moveWarnings(renamed map[string]string) {
+	var kept []tabular.Warning
+	for _, w := range d.warnings {
+		if name, found := renamed[w.Column]; found {
+			w.Column = name
+		} else if w.Column != "" && !w.HostOnly() {
+			continue
+		}
+		kept = append(kept, w)
+	}
+	d.warnings = kept
+}
+
+// column returns the index of the column with a name.
+func (d *draft) column(name string) (int, error) {
+	names := make([]string, len(d.table.Columns))
+	for i, c := range d.table.Columns {
+		names[i] = c.Name
+	}
+	at := suggest.Find(name, names)
+	if at < 0 {
+		return 0, fmt.Errorf("table %q has no column %q. %s", d.table.Name, name, suggest.Hint(name, names))
+	}
+	return at, nil
+}
+
+func checkNames(columns []*columnar.Column) error {
+	seen := map[string]bool{}
+	for _, c := range columns {
+		if seen[scalar.Fold(c.Name)] {
+			return errors.New("two columns would be named " + suggest.Quote(c.Name) + "; rename one of them")
+		}
+		seen[scalar.Fold(c.Name)] = true
+	}
+	return nil
+}
