@@ -1,4 +1,4 @@
-// Quickstart plays an agent's part: it puts four questions to a sales workbook
+// Quickstart plays an agent's part: it puts five questions to a sales workbook
 // through a tool, and prints each call and its answer. It needs no key and no
 // network.
 package main
@@ -32,6 +32,10 @@ var questions = []struct{ text, call string }{
 	{
 		"What is the total amount by region?",
 		`{"table": "Orders", "group_by": [{"column": "Region"}], "aggregates": [{"fn": "sum", "column": "Amount", "as": "total"}]}`,
+	},
+	{
+		"Which three products have the largest share of sales?",
+		`{"table": "Orders", "group_by": [{"column": "Product"}], "aggregates": [{"fn": "sum", "column": "Amount", "as": "total"}], "then": [{"as": "share", "fn": "share", "of": [{"column": "total"}]}], "order_by": [{"column": "share", "desc": true}], "limit": 3}`,
 	},
 	{
 		"How many different customers ordered?",

@@ -25,6 +25,10 @@ func Example() {
 	//   call:   {"table": "Orders", "group_by": [{"column": "Region"}], "aggregates": [{"fn": "sum", "column": "Amount", "as": "total"}]}
 	//   answer: {"source":"sales.xlsx","table":"Orders","columns":[{"name":"Region","type":"text"},{"name":"total","type":"number","unit":"$"}],"rows":[["South",13724.2],["West",15609.2],["East",8609.2],["North",11525.35]],"matched":120,"total":4,"truncated":false,"ran":"sum of Amount by Region","notes":[]}
 	//
+	// Which three products have the largest share of sales?
+	//   call:   {"table": "Orders", "group_by": [{"column": "Product"}], "aggregates": [{"fn": "sum", "column": "Amount", "as": "total"}], "then": [{"as": "share", "fn": "share", "of": [{"column": "total"}]}], "order_by": [{"column": "share", "desc": true}], "limit": 3}
+	//   answer: {"source":"sales.xlsx","table":"Orders","columns":[{"name":"Product","type":"text"},{"name":"total","type":"number","unit":"$"},{"name":"share","type":"number","unit":"%"}],"rows":[["Takeaway boxes",21855,0.441801206639855],["Wooden cutlery",8088.6,0.163511930451939],["Paper cups",7919.45,0.160092544768886]],"matched":120,"total":5,"truncated":true,"ran":"sum of Amount as total by Product, then share = share of total in its total, sorted by share descending","notes":[]}
+	//
 	// How many different customers ordered?
 	//   call:   {"table": "Orders", "aggregates": [{"fn": "count_distinct", "column": "Account ID", "as": "customers"}]}
 	//   answer: {"source":"sales.xlsx","table":"Orders","columns":[{"name":"customers","type":"number"}],"rows":[[12]],"matched":120,"total":1,"truncated":false,"ran":"count of distinct Account ID","notes":[]}

@@ -22,7 +22,11 @@ func (a *app) printOverview() {
 }
 
 func (a *app) printHelp(c command, flags *flag.FlagSet) {
-	a.printf("Usage: rowcall %s [flags] %s\n\n%s\n\nFlags:\n", c.name, c.operands, c.details)
+	a.printf("Usage: rowcall %s [flags] %s\n\n%s\n\n", c.name, c.operands, c.details)
+	if c.reference != nil {
+		a.printf("%s\n", c.reference())
+	}
+	a.printf("Flags:\n")
 	flags.VisitAll(func(f *flag.Flag) {
 		value, usage := flag.UnquoteUsage(f)
 		a.printf("  --%-17s %s\n", strings.TrimSpace(f.Name+" "+value), usage)

@@ -59,6 +59,8 @@ type app struct {
 // command is one verb of the command line.
 type command struct {
 	name, operands, summary, details string
+	// reference, if not nil, gives lines that follow the details in the help.
+	reference func() string
 	// least and most bound the number of operands.
 	least, most int
 	// define adds the command's own flags, and returns what runs it.

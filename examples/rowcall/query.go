@@ -4,9 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"flag"
+	"fmt"
+	"strings"
 
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular"
+	"github.com/rowcall/rowcall/tabular/tool"
 )
 
 var queryCommand = command{
@@ -19,13 +22,8 @@ each line of standard input.
     "where": [{"column": "Amount", "op": "gt", "value": 1000}],
     "group_by": [{"column": "Region"}],
     "aggregates": [{"fn": "sum", "column": "Amount", "as": "total"}],
-    "order_by": [{"column": "total", "desc": true}], "limit": 10}'
-
-  keys  table where select distinct group_by aggregates having order_by limit offset
-  op    eq ne gt gte lt lte contains not_contains starts_with ends_with (with value)
-        in not_in between (with values), is_empty not_empty
-  fn    count count_distinct sum avg min max median sum_product
-  by    year quarter month week day weekday hour (in group_by)`,
+    "order_by": [{"column": "total", "desc": true}], "limit": 10}'`,
+	reference: queryWords,
 	define: func(a *app, flags *flag.FlagSet) action {
 		a.defineJSON(flags)
 		return func(ctx context.Context, operands []string) error {
@@ -33,13 +31,57 @@ each line of standard input.
 			if err != nil {
 				return err
 			}
-			tools, err := query.Tools(dataset, query.ToolConfig{Name: "file", WhenToUse: "Any question about the file."})
+			tools, err := fileTools(dataset)
 			if err != nil {
 				return err
 			}
 			return a.call(ctx, tools.Get("file_query"), operands, a.printQueryAnswer)
 		}
 	},
+}
+
+// queryWords lists the keys and the words of a query, as the tool's schema has them.
+func queryWords() string {
+	var schema schemaNode
+	tools, err := fileTools(tabular.NewDataset(tabular.Info{}))
+	if err == nil { // in this form, "required" lists every key in order
+		err = json.Unmarshal(tools[0].Schema(tool.AnthropicStrict), &schema)
+	}
+	if err != nil {
+		return err.Error()
+	}
+	text := wrapWords("keys", schema.Required)
+	for _, part := range schema.Required {
+		item := schema.Properties[part].Items
+		for i := 0; item != nil && i < len(item.Required); i++ {
+			if key := item.Required[i]; item.Properties[key].Enum != nil && part != "having" {
+				text += wrapWords(part+" "+key, item.Properties[key].Enum)
+			}
+		}
+	}
+	return text
+}
+
+type schemaNode struct {
+	Required, Enum []string
+	Items          *schemaNode
+	Properties     map[string]schemaNode
+}
+
+// wrapWords lays out words after a label, in lines of at most 80 characters.
+func wrapWords(label string, words []string) (text string) {
+	line := fmt.Sprintf("  %-14s", label)
+	for _, word := range words {
+		if len(line)+len(word) >= 80 {
+			text, line = text+line+"\n", fmt.Sprintf("  %-14s", "")
+		}
+		line += " " + word
+	}
+	return text + strings.TrimRight(line, " ") + "\n"
+}
+
+func fileTools(dataset *tabular.Dataset) (tool.Set, error) {
+	return query.Tools(dataset, query.ToolConfig{Name: "file", WhenToUse: "Any question about the file."})
 }
 
 func (a *app) printQueryAnswer(text []byte) error {

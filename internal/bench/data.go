@@ -28,7 +28,7 @@ type dataFile struct {
 type catalog struct {
 	dir                                                              string
 	main, small, tiny, wide, letters, international, europeanNumbers *dataFile
-	second, secondXLSX                                               *dataFile
+	deliveries, second, secondXLSX                                   *dataFile
 	xlsx, inline, fiftySheets, xls, ods, tinyXLSX                    *dataFile
 }
 
@@ -37,6 +37,7 @@ func newCatalog(dir string, rows int) *catalog {
 	c.main, c.small, c.tiny = c.orders(rows), c.orders(5000), c.orders(100)
 	c.second = c.csv("shipments", synth.Shipments(rows), synth.WriteCSV)
 	c.secondXLSX = c.file("shipments.xlsx", synth.WriteXLSX, synth.Shipments(rows/5))
+	c.deliveries = c.csv("deliveries", synth.Deliveries(rows), synth.WriteCSV)
 	c.wide = c.csv("wide", synth.Wide(rows/20), synth.WriteCSV)
 	c.letters = c.csv("letters", synth.Letters(rows/20), synth.WriteCSV)
 	c.international = c.csv("international", synth.International(rows/2), synth.WriteCSV)

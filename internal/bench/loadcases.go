@@ -32,6 +32,9 @@ type target struct {
 	peer  library
 }
 
+// fasterPeer, in a target, is the faster of DuckDB and Polars.
+const fasterPeer library = "the faster peer"
+
 // The targets for the main CSV's memory, and for growth at ten times the rows.
 const (
 	keptTarget   = 70e6

@@ -73,7 +73,7 @@ func queryGroups(files *catalog) []queryGroup {
 	for i := range small {
 		small[i].target = target{10, duckDB}
 	}
-	return []queryGroup{{"query", mainQueries(files.main)}, {"small", small}, {"shape", furtherQueries(files)}}
+	return []queryGroup{{"query", mainQueries(files.main)}, {"small", small}, {"shape", furtherQueries(files)}, {"steps", stepQueries(files.deliveries)}}
 }
 
 func mainQueries(file *dataFile) []queryCase {

@@ -118,6 +118,11 @@ func (t target) String() string { return fmt.Sprintf("%gx %s", t.times, t.peer) 
 // speedup returns a peer's time and how many times ours it is, if the peer ran.
 func (c comparison) speedup(peer library) (theirs time.Duration, ratio float64, ran bool) {
 	i := slices.IndexFunc(c.timings, func(t timing) bool { return t.library == peer })
+	for j := 1; j < len(c.timings) && peer == fasterPeer; j++ {
+		if i < 0 || c.timings[j].time < c.timings[i].time {
+			i = j
+		}
+	}
 	if i < 0 {
 		return 0, 0, false
 	}

@@ -45,26 +45,15 @@ func (w *Window) spread(perPart *Column) *Column {
 }
 
 // RunningTotal adds up as far as each row. A row with no value keeps the total
-// before it, and a merged cell counts once.
+// before it, and a merged cell counts in the first of its rows in the table.
 func (w *Window) RunningTotal(ctx context.Context) *Column {
 	c := w.Addends
-	values, valid := c.terms(), c.valid()
-	mergeOf := map[int32]int{}
-	for i, merge := range c.Merges() {
-		for row := merge.First; row <= merge.Last; row++ {
-			mergeOf[row] = i
-		}
-	}
-	counted := map[[2]int]bool{} // by part and merge
+	values, counted := c.terms(), w.Parts.counting(ctx, w.Rows, c)
 	totals, results := make([]result, w.Parts.len), make([]result, 0, w.Rows.Len)
 	w.walk(ctx, func(part int, row int32) {
 		total := &totals[part]
-		merge, isMerged := mergeOf[row]
-		if marks(valid, int(row)) && (!isMerged || !counted[[2]int{part, merge}]) {
+		if counted.Has(int(row)) {
 			total.value, total.valid = total.value.plus(values.at(int(row))), true
-		}
-		if isMerged {
-			counted[[2]int{part, merge}] = true
 		}
 		results = append(results, result{total.value, row, total.valid})
 	})

@@ -21,6 +21,8 @@ type step struct {
 	out      *field
 	path     string
 	phrase   string // for "ran"
+	// hasMerges is set if any column that it is computed from has merged cells.
+	hasMerges bool
 }
 
 // bindStep binds a step, adds its column to a scope, and returns that column.
@@ -40,6 +42,9 @@ func (p *Plan) bindStep(in *scope, asked *Step, path string, inThen bool) (*fiel
 	if err := s.bindOperands(p, in, asked.Of); err != nil {
 		return nil, err
 	}
+	s.hasMerges = slices.ContainsFunc(s.operands, func(f *field) bool {
+		return (f.cells != nil && len(f.cells.Merges) > 0) || (f.step != nil && f.step.hasMerges)
+	})
 	s.out = fn.result(s.operands)
 	s.out.Name, s.out.step = name, s
 	s.phrase = s.out.words() + " = " + s.operandWords()
@@ -228,7 +233,10 @@ func (s *step) reserve(r *run, rows *eval.Rows, of []*eval.Column) error {
 // adds a merged cell to cells that are not merged, every row shows the whole
 // amount, but a sum must take the merged part only once in each group.
 func (r *run) countingMergesOnce(f *field, groups *eval.Groups, rows *eval.Rows) *eval.Column {
-	return r.withoutRepeats(f, groups, rows, map[*field]*eval.Column{})
+	if f.step == nil || !f.step.hasMerges {
+		return r.column(f)
+	}
+	return r.withoutRepeats(f, groups, rows.Where(r.ctx, r.column(f).Valid()), map[*field]*eval.Column{})
 }
 
 func (r *run) withoutRepeats(f *field, groups *eval.Groups, rows *eval.Rows, done map[*field]*eval.Column) *eval.Column {

@@ -70,6 +70,13 @@ func Holders(orders int) Table {
 
 var firstDay = time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
 
+// Deliveries is [Orders] with a rate from 0.50 to 1, and a later date.
+func Deliveries(rows int) Table {
+	t, firstDay := Orders(rows), time.Date(2027, time.January, 1, 0, 0, 0, 0, time.UTC).Unix()/secondsPerDay
+	t.Columns = append(t.Columns, Column{"Rate", Money, between(50, 1_00)}, Column{"Shipped", Date, between(firstDay, firstDay+90)})
+	return t
+}
+
 // OrderID returns the ID of the order in a row.
 func OrderID(row int) string { return fmt.Sprintf("SO-%08d", row+1) }
 
