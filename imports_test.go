@@ -94,8 +94,8 @@ func TestWhoMayImport(t *testing.T) {
 	for imported, importers := range map[string]string{
 		googleClient: "source/gsheets",
 		mcpSDK:       "tabular/tool/mcptool examples",
-		"source":     "source examples internal/testkit/tooltest",
-		tools:        tools + " examples internal/testkit/tooltest",
+		"source":     "source examples internal/testkit/tooltest internal/testkit/replicatest",
+		tools:        tools + " examples internal/testkit/tooltest source/catalog",
 		"internal":   "internal source tabular " + tools, // so examples show the public API
 	} {
 		for from, paths := range imports {

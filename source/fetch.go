@@ -56,7 +56,7 @@ func isUpload(from *origin.Origin, content *origin.Content) bool {
 
 // A recording is what a store needs of the bytes that a load reads.
 type recording struct {
-	digest *xxh3.Hasher // nil for a remote origin
+	digest *xxh3.Hasher // nil for a remote origin, and for rows
 	upload []byte
 }
 
@@ -65,7 +65,7 @@ func (r *recording) of(from *origin.Origin) *origin.Origin {
 	recorded := *from
 	recorded.Fetch = func(ctx context.Context, meter *grid.Meter) (*origin.Content, error) {
 		content, err := from.Fetch(ctx, meter)
-		if err != nil || from.Remote {
+		if err != nil || from.Remote || content.Body == nil {
 			return content, err
 		}
 		r.digest = xxh3.New()

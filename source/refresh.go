@@ -127,13 +127,11 @@ func (s *Source) handOver(r *refresh) {
 	switch {
 	case s.queued != nil:
 		s.launch(s.queued)
-	case r == s.first && s.stale && s.err == nil && isDue(s.due) && !s.closed():
+	// A restarted host answers at once, and catches up in the background. A catalog
+	// reopens sources all the time, so its calls wait as they do for any refresh.
+	case r == s.first && s.stale && s.err == nil && isDue(s.due) && !s.closed() && s.storage.Complete == nil:
 		catchUp := s.newRefresh()
-		// A restarted host answers at once. A catalog reopens sources all the time,
-		// so its calls wait as they would for any refresh.
-		if s.storage.Complete == nil {
-			catchUp.deadline = time.Now()
-		}
+		catchUp.deadline = time.Now()
 		s.launch(catchUp)
 	}
 }

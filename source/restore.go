@@ -74,7 +74,7 @@ func (k *storage) versionOf(from *origin.Origin, record *stored.Record) (*versio
 		return nil, nil
 	case record.Options != k.options:
 		return nil, errOtherOptions
-	case record.Origin != hash(from.Address):
+	case record.Origin != hash(from.Address) || from.Remote && record.Uploaded:
 		return nil, fmt.Errorf("%w: it was made from another origin", ErrSnapshot)
 	}
 	v := versionIn(record)

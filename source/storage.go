@@ -73,7 +73,7 @@ func (k *storage) read(ctx context.Context, known *stored.Record) (*stored.Recor
 	if r.Uploaded && !r.HasUpload() && r.Options != k.options {
 		info := r.Dataset.Info()
 		info.Warnings = append(slices.Clip(info.Warnings), tabular.Warning{Code: tabular.WarnUnusedOption,
-			Message: "The read options have changed, but an earlier release stored this upload without its file. Upload it again to apply them."})
+			Message: "The read options have changed, but the store has only this source's tables and not its file. Upload it again to apply them."})
 		r.Dataset = tabular.NewDataset(info, r.Dataset.Tables()...)
 	}
 	return r, nil

@@ -173,3 +173,15 @@ func TestUploadIsReadAgainWithNewOptions(t *testing.T) {
 		due(openSource(t, source.Stored(), in("en-US")), "3 2026-03-04")
 	})
 }
+
+func TestRowsSurviveARestart(t *testing.T) {
+	type item struct {
+		SKU   string
+		Count int
+	}
+	eachStore(t, func(t *testing.T, opts *source.Options) {
+		rows := func(n int) *source.Origin { return source.Structs("Stock", []item{{"A-1", n}, {"A-2", n}, {"A-3", n}}) }
+		succeed(t, openSource(t, rows(1), opts).Replace(t.Context(), rows(2)))
+		serves(t, openSource(t, source.Stored(), opts), 2, false, 2)
+	})
+}

@@ -1,6 +1,6 @@
 // Replicas shows one writer and several readers that share a store.
 //
-//	go run .                              # in a temporary folder
+//	go run .                              # in a bucket in memory
 //	go run . 's3://bucket?region=REGION'  # on S3, with the AWS SDK's credentials
 //
 // They are one process here, but share nothing except the bucket. A fake
@@ -16,30 +16,28 @@ import (
 	"os"
 	"time"
 
+	"gocloud.dev/blob"
+	_ "gocloud.dev/blob/memblob" // for mem://
+	_ "gocloud.dev/blob/s3blob"  // for s3://; gcsblob and azureblob plug in the same way
+
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/source"
+	"github.com/rowcall/rowcall/source/blobstore"
 	"github.com/rowcall/rowcall/source/sourcetest"
 )
 
 func main() {
-	if err := runIn(os.Args[1:]); err != nil {
+	url := "mem://"
+	if len(os.Args) > 1 {
+		url = os.Args[1]
+	}
+	if err := run(context.Background(), url, os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func runIn(args []string) error {
-	if len(args) > 0 {
-		return run(context.Background(), args[0], os.Stdout)
-	}
-	dir, err := os.MkdirTemp("", "replicas")
-	if err != nil {
-		return err
-	}
-	return errors.Join(run(context.Background(), dir, os.Stdout), os.RemoveAll(dir))
-}
-
-func run(ctx context.Context, where string, out io.Writer) error {
-	bucket, err := openBucket(ctx, where)
+func run(ctx context.Context, url string, out io.Writer) error {
+	bucket, err := blob.OpenBucket(ctx, url)
 	if err != nil {
 		return err
 	}
@@ -53,7 +51,7 @@ func run(ctx context.Context, where string, out io.Writer) error {
 
 	// The writer alone talks to Google. One that gets no calls of its own
 	// calls Refresh on a ticker.
-	shared := source.Options{Store: bucketStore{bucket}, Key: "replicas-example"}
+	shared := source.Options{Store: blobstore.New(bucket), Key: "replicas-example"}
 	writer, err := source.Open(ctx, sheet, &shared)
 	if err != nil {
 		return err

@@ -13,7 +13,7 @@ a reader, after an edit: 30 in stock, from version 2
 the writer, restarted while Google is down: 30 in stock, from version 2
 `
 	var out strings.Builder
-	if err := run(t.Context(), t.TempDir(), &out); err != nil || out.String() != want {
+	if err := run(t.Context(), "mem://", &out); err != nil || out.String() != want {
 		t.Errorf("%v, after\n%s", err, out.String())
 	}
 }

@@ -75,8 +75,8 @@ func (r *Record) Exists() bool { return r.tag != nil }
 // IsDeleted reports whether the record marks a deletion.
 func (h *Header) IsDeleted() bool { return !h.Deleted.IsZero() }
 
-// HasUpload reports whether the record holds an upload's own bytes. An upload
-// that the first release stored has only its tables.
+// HasUpload reports whether the record holds an upload's own bytes. It has only
+// the tables of a program's rows, and of an upload that the first release stored.
 func (h *Header) HasUpload() bool { return h.Uploaded && h.Digest != "" }
 
 // Parts selects what to read of a record besides its header.

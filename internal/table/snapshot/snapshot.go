@@ -1,5 +1,5 @@
 // Package snapshot writes one version of a source as bytes, and reads it back
-// without copying its cells. docs/sources.md describes the format.
+// without copying its cells. docs/storage.md describes the format.
 package snapshot
 
 import (

@@ -1,0 +1,197 @@
+package catalog
+
+import (
+	"container/list"
+	"sync"
+)
+
+// A resident is something that counts against the memory budget.
+type resident[T any] struct {
+	name  string
+	value T
+	size  int64
+}
+
+// lru holds residents in the order of their last use.
+type lru[T any] struct {
+	order  list.List // of *resident[T], the most recent first
+	byName map[string]*list.Element
+	size   int64
+}
+
+// find returns the resident with a name, or nil.
+func (l *lru[T]) find(name string) *resident[T] {
+	if element := l.byName[name]; element != nil {
+		return element.Value.(*resident[T])
+	}
+	return nil
+}
+
+// use is find, and makes the resident the most recent.
+func (l *lru[T]) use(name string) *resident[T] {
+	if element := l.byName[name]; element != nil {
+		l.order.MoveToFront(element)
+	}
+	return l.find(name)
+}
+
+// add adds a resident under a name that is not in use.
+func (l *lru[T]) add(name string, value T) *resident[T] {
+	if l.byName == nil {
+		l.byName = map[string]*list.Element{}
+	}
+	r := &resident[T]{name: name, value: value}
+	l.byName[name] = l.order.PushFront(r)
+	return r
+}
+
+func (l *lru[T]) resize(r *resident[T], size int64) {
+	l.size += size - r.size
+	r.size = size
+}
+
+func (l *lru[T]) remove(r *resident[T]) {
+	l.resize(r, 0)
+	l.order.Remove(l.byName[r.name])
+	delete(l.byName, r.name)
+}
+
+func (l *lru[T]) oldest() *resident[T] { return l.order.Back().Value.(*resident[T]) }
+
+// memory keeps the loaded sources and the tenants' search indexes within a budget.
+//
+// It is a plain LRU, because a cache that admits by frequency may refuse what
+// has just been loaded, and an agent's next call is nearly always on the same source.
+type memory struct {
+	budget int64
+
+	mu      sync.Mutex
+	sources lru[*loaded]
+	indexes lru[*searchIndex]
+	// recent is a ring of the names of the sources that were used last.
+	recent  [64]string
+	latest  int
+	evicted []*loaded // to be closed once the lock is released
+	closed  bool
+}
+
+// newMemory leaves a fifth of the budget for the calls that are in progress.
+func newMemory(budget int64) *memory { return &memory{budget: budget - budget/5} }
+
+// unlock evicts what is over the budget, and releases the lock.
+func (m *memory) unlock() {
+	// A search index takes far longer to load than a source, so sources go first
+	// while the indexes take less than half of the budget.
+	for m.sources.size+m.indexes.size > m.budget {
+		spareSource, spareIndex := m.sources.order.Len() > 1, m.indexes.order.Len() > 1
+		if spareIndex && (!spareSource || m.indexes.size > m.budget/2) {
+			m.indexes.remove(m.indexes.oldest())
+		} else if spareSource {
+			m.evict(m.sources.oldest())
+		} else {
+			break
+		}
+	}
+	evicted := m.evicted
+	m.evicted = nil
+	m.mu.Unlock()
+	for _, l := range evicted {
+		_ = l.source.Close() // Calls that have it already go on answering.
+	}
+}
+
+func (m *memory) evict(r *resident[*loaded]) {
+	if r != nil {
+		m.sources.remove(r)
+		m.evicted = append(m.evicted, r.value)
+	}
+}
+
+// noteUse measures the sources that may have grown. A query builds its indexes
+// after it has got its source, so each is measured at the next use of any
+// source, and once more as it leaves the ring.
+func (m *memory) noteUse(name string) {
+	next := (m.latest + 1) % len(m.recent)
+	for _, name := range []string{name, m.recent[m.latest], m.recent[next]} {
+		if r := m.sources.find(name); r != nil {
+			m.sources.resize(r, r.value.size())
+		}
+	}
+	m.latest, m.recent[next] = next, name
+}
+
+// useSource returns a loaded source for a call, or nil.
+func (m *memory) useSource(name string) *loaded {
+	m.mu.Lock()
+	defer m.unlock()
+	r := m.sources.use(name)
+	if r == nil {
+		return nil
+	}
+	m.noteUse(name)
+	return r.value
+}
+
+// peekSource returns a loaded source, or nil. That does not count as a use.
+func (m *memory) peekSource(name string) *loaded {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if r := m.sources.find(name); r != nil {
+		return r.value
+	}
+	return nil
+}
+
+func (m *memory) keepSource(name string, l *loaded) {
+	m.mu.Lock()
+	defer m.unlock()
+	m.evict(m.sources.find(name))
+	if r := m.sources.add(name, l); m.closed {
+		m.evict(r)
+	}
+	m.noteUse(name)
+}
+
+func (m *memory) dropSource(name string) {
+	m.mu.Lock()
+	defer m.unlock()
+	m.evict(m.sources.find(name))
+}
+
+// useIndex returns a tenant's search index, which create makes if there is none.
+func (m *memory) useIndex(tenant string, create func() *searchIndex) *searchIndex {
+	m.mu.Lock()
+	defer m.unlock()
+	r := m.indexes.use(tenant)
+	if r == nil {
+		r = m.indexes.add(tenant, create())
+	}
+	return r.value
+}
+
+// peekIndex returns a tenant's search index, or nil. That does not count as a use.
+func (m *memory) peekIndex(tenant string) *searchIndex {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if r := m.indexes.find(tenant); r != nil {
+		return r.value
+	}
+	return nil
+}
+
+func (m *memory) resizeIndex(tenant string, x *searchIndex, size int64) {
+	m.mu.Lock()
+	defer m.unlock()
+	if r := m.indexes.find(tenant); r != nil && r.value == x {
+		m.indexes.resize(r, size)
+	}
+}
+
+func (m *memory) close() {
+	m.mu.Lock()
+	defer m.unlock()
+	for m.sources.order.Len() > 0 {
+		m.evict(m.sources.oldest())
+	}
+	m.indexes, m.closed = lru[*searchIndex]{}, true
+}

@@ -1,0 +1,243 @@
+package catalog
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/rowcall/rowcall/discovery"
+	"github.com/rowcall/rowcall/internal/fetch/stored"
+	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/source"
+	"github.com/rowcall/rowcall/tabular"
+)
+
+// listPeriod is how often a tenant's records are listed although no change was
+// announced, since a writer may have died before it could announce one.
+const listPeriod = time.Minute
+
+// searchIndex is a tenant's knowledge base, made of the summaries in its records.
+type searchIndex struct {
+	kb *discovery.KnowledgeBase
+	// synced says what the store had when the index last matched it, or is nil.
+	synced atomic.Pointer[syncPoint]
+	// writes counts this replica's changes, whose announcement may have failed.
+	writes atomic.Int64
+
+	// turn is held while the index is brought up to date, and guards the rest.
+	turn    chan struct{}
+	members map[string]*member // by the name of their record
+	size    int64
+}
+
+type syncPoint struct {
+	announcement string
+	writes       int64
+	time         time.Time
+}
+
+// A member is one record in a search index.
+type member struct {
+	entry   *Entry
+	tag     string // of the record in the store's listing
+	version string // of the tables and settings that are indexed
+	size    int64
+}
+
+func (t *Tenant) announcementName() string { return t.prefix + "changed" }
+
+// announceChange tells every replica that one of the tenant's records has
+// changed, by writing a new random text to an object that they all read.
+func (t *Tenant) announceChange(ctx context.Context) {
+	if x := t.catalog.memory.peekIndex(t.prefix); x != nil {
+		x.writes.Add(1)
+	}
+	// If this fails, the others see the change within listPeriod.
+	_ = stored.Do(ctx, func(ctx context.Context) error {
+		return t.catalog.store.Put(ctx, t.announcementName(), []byte(rand.Text()))
+	})
+}
+
+func (t *Tenant) readAnnouncement(ctx context.Context) (string, error) {
+	text, err := stored.Get(ctx, t.catalog.store, t.announcementName(), func(_ context.Context, body io.Reader) ([]byte, error) {
+		return io.ReadAll(io.LimitReader(body, 64))
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return string(text), err
+}
+
+// knowledgeBase returns the tenant's knowledge base, with every change that was
+// announced before the call. If the store is down, one that is in memory will do.
+func (t *Tenant) knowledgeBase(ctx context.Context) (*discovery.KnowledgeBase, error) {
+	c := t.catalog
+	if err := c.check(ctx); err != nil {
+		return nil, err
+	}
+	x := c.memory.useIndex(t.prefix, func() *searchIndex {
+		return &searchIndex{kb: discovery.New(c.opts.Discovery), turn: make(chan struct{}, 1), members: map[string]*member{}}
+	})
+	if err := x.sync(ctx, t); err != nil && (x.synced.Load() == nil || ctx.Err() != nil) {
+		return nil, fmt.Errorf("catalog: reading the tenant's sources: %w", err)
+	}
+	return x.kb, nil
+}
+
+// sync brings the index up to date, if anything may have changed.
+func (x *searchIndex) sync(ctx context.Context, t *Tenant) (err error) {
+	now, poll := &syncPoint{writes: x.writes.Load(), time: time.Now()}, ctx
+	if x.synced.Load() != nil {
+		var cancel context.CancelFunc
+		poll, cancel = context.WithTimeout(ctx, patience)
+		defer cancel()
+	}
+	if now.announcement, err = t.readAnnouncement(poll); err != nil || x.covers(now) {
+		return err
+	}
+	select {
+	case x.turn <- struct{}{}:
+		defer func() { <-x.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if x.covers(now) {
+		return nil
+	}
+	if err := x.update(ctx, t); err != nil {
+		return err
+	}
+	x.synced.Store(now)
+	return nil
+}
+
+// covers reports whether the index has all that the store had at a point.
+func (x *searchIndex) covers(p *syncPoint) bool {
+	last := x.synced.Load()
+	return last != nil && (last.time.After(p.time) ||
+		last.announcement == p.announcement && last.writes == p.writes && p.time.Sub(last.time) < listPeriod)
+}
+
+// update reads the records that have changed. What it has done before an error is kept.
+func (x *searchIndex) update(ctx context.Context, t *Tenant) error {
+	tags, err := t.records(ctx)
+	if err != nil {
+		return err
+	}
+	for name := range x.members {
+		if _, listed := tags[name]; !listed {
+			x.remove(name)
+		}
+	}
+	var changed []string
+	for name, tag := range tags {
+		if m := x.members[name]; m == nil || m.tag != tag || tag == "" {
+			changed = append(changed, name)
+		}
+	}
+	// Sources are added in one order on every replica, so that they all rank ties alike.
+	slices.Sort(changed)
+	const emptySize, batchSize = 2 << 10, 256
+	defer func() { t.catalog.memory.resizeIndex(t.prefix, x, emptySize+x.size) }()
+	for batch := range slices.Chunk(changed, batchSize) {
+		found := make([]finding, len(batch))
+		err := inParallel(ctx, len(batch), func(ctx context.Context, i int) (err error) {
+			found[i], err = t.readSummary(ctx, batch[i], x.members[batch[i]])
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		for i, name := range batch {
+			if err := x.put(name, tags[name], found[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// A finding is what a record has for the index.
+type finding struct {
+	entry   *Entry
+	version string
+	summary *discovery.Summary // nil if there is nothing to search, or nothing new
+	admit   discovery.AdmitFunc
+}
+
+// readSummary reads the summary in a record, unless known, which may be nil, has it.
+func (t *Tenant) readSummary(ctx context.Context, name string, known *member) (finding, error) {
+	s, err := (&Entry{tenant: t, name: name}).read(ctx, stored.Summary)
+	if errors.Is(err, source.ErrSnapshot) { // One record of a later format must not hide the others.
+		return finding{}, nil
+	}
+	if err != nil || !s.exists() || !s.hasTables() || s.ViewFailure != nil {
+		return finding{}, err
+	}
+	f := finding{entry: t.Entry(s.Key), version: s.Revision + s.Update, admit: t.catalog.admission(&s.Settings)}
+	if known != nil && known.version == f.version {
+		return f, nil
+	}
+	if f.summary = new(discovery.Summary); f.summary.UnmarshalBinary(s.Summary) == nil {
+		return f, nil
+	}
+	// The summary is damaged or of another format.
+	f.summary, err = summarize(ctx, f.entry)
+	if errors.Is(err, source.ErrSnapshot) || errors.Is(err, tabular.ErrDenied) || errors.Is(err, tabular.ErrNotReady) {
+		return finding{}, nil
+	}
+	return f, err
+}
+
+func (x *searchIndex) put(name, tag string, f finding) error {
+	const memberSize = 512
+	m := x.members[name]
+	if m == nil || f.entry == nil || m.entry == nil {
+		x.remove(name)
+		m = &member{entry: f.entry, size: memberSize}
+		x.members[name], x.size = m, x.size+m.size
+	}
+	if f.summary != nil {
+		if err := x.kb.Put(m.entry, f.summary, f.admit); err != nil {
+			return err
+		}
+		size := memberSize + int64(f.summary.Size())
+		m.size, x.size = size, x.size+size-m.size
+	}
+	m.tag, m.version = tag, f.version
+	return nil
+}
+
+func (x *searchIndex) remove(name string) {
+	if m := x.members[name]; m != nil {
+		x.kb.Remove(m.entry)
+		x.size -= m.size
+		delete(x.members, name)
+	}
+}
+
+// admission returns what a search asks in place of the source: whether that is
+// approved, and whether its view would deny the caller.
+func (c *Catalog) admission(s *Settings) discovery.AdmitFunc {
+	approved := s.Options.Approved
+	rules, bindErr := c.opts.Identities.Bind(s.View...)
+	rules = slices.DeleteFunc(rules, func(r tabular.Rule) bool { return r.Identity == nil })
+	return func(ctx context.Context) (bool, error) {
+		if bindErr != nil || len(rules) == 0 || tabular.IsPreview(ctx) {
+			return approved, bindErr
+		}
+		for _, rule := range rules {
+			identity, err := parallel.Call(ctx, func() ([]string, error) { return rule.Identity(ctx) })
+			if err != nil || len(identity) == 0 || slices.Contains(identity, "") {
+				return approved, errors.Join(fmt.Errorf("%w: the caller has no identity", tabular.ErrDenied), err)
+			}
+		}
+		return approved, nil
+	}
+}
