@@ -188,16 +188,23 @@ func isWordByte(b byte) bool { return isLetter(b) || b >= utf8.RuneSelf }
 var daysBefore = [13]uint{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
 
 // setDate sets m to a day's midnight, and reports whether there is such a day.
-// It does by hand what time.Date does, in a third of the time.
 func (m *Moment) setDate(year, month, day int) bool {
+	days, ok := dayNumber(year, month, day)
+	m.Micros = int64(days) * Day
+	return ok
+}
+
+// dayNumber counts the days from 1970-01-01 to a date, and reports whether the date
+// exists. It does by hand what time.Date does, in a third of the time.
+func dayNumber(year, month, day int) (int32, bool) {
 	if year < 1 || month < 1 || month > 12 || day < 1 {
-		return false
+		return 0, false
 	}
 	y := uint(year)
 	start, end := daysBefore[month-1], daysBefore[month]
 	// A leap day has passed from March on, in a year that has one.
 	leapYears := (y*16 + uint(month) - 3) / 16
 	const daysBefore1970 = 719162
-	m.Micros = (int64((y-1)*365+leapYears/4-leapYears/100+leapYears/400+start) + int64(day-1) - daysBefore1970) * Day
-	return uint(day) <= end-start || month == 2 && day == 29 && y%4 == 0 && (y%100 != 0 || y%400 == 0)
+	days := int32((y-1)*365+leapYears/4-leapYears/100+leapYears/400+start) + int32(day-1) - daysBefore1970
+	return days, uint(day) <= end-start || month == 2 && day == 29 && y%4 == 0 && (y%100 != 0 || y%400 == 0)
 }

@@ -38,8 +38,8 @@ func (n Notation) ParseMoment(s string, order Order) (m Moment, ok bool) {
 		s = width.Narrow.String(s)
 	}
 	c := cursor{s: s, notation: n}
-	if n != BuddhistYears && m.isoDate(s) {
-		c.i = len("2026-01-31")
+	if day, ok := isoDate(s); ok && n != BuddhistYears {
+		m.Micros, c.i = int64(day)*Day, len("2026-01-31")
 	} else if !c.date(&m, order) {
 		if moved, ok := withYearBeforeTime(s); ok {
 			return n.ParseMoment(moved, order)

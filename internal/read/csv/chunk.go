@@ -21,10 +21,11 @@ type chunk struct {
 
 // pending is the rows of the batch being read. Their cells are in the scanner.
 type pending struct {
-	refs  []grid.Ref
-	rows  []int32
-	ends  []int32 // of each row in refs
-	width int
+	refs   []grid.Ref
+	rows   []int32
+	ends   []int32 // of each row in refs
+	width  int
+	window window
 }
 
 var pendings = sync.Pool{New: func() any { return new(pending) }}
@@ -32,17 +33,30 @@ var pendings = sync.Pool{New: func() any { return new(pending) }}
 const (
 	batchRows  = 1000 // not 1,024, at which the columns would fight over the cache
 	batchCells = 1 << 15
+
+	// Where fewer than worthwhileRecords regular records come in a row, the next
+	// retryRecords are read one by one.
+	worthwhileRecords, retryRecords = 16, 128
 )
 
 func (c *chunk) read(s scanner) {
 	p := pendings.Get().(*pending)
 	s.pos, s.refs = c.start, p.refs
 	s.reset()
-	for s.pos < c.stop && c.err == nil {
+	// fields is the width of the last record, and wait how many more to read one by one.
+	for fields, wait := 0, 0; s.pos < c.stop && c.err == nil; wait-- {
+		if wait <= 0 && len(p.rows) > 0 && fields <= p.width+1 && p.width <= fields {
+			if c.readRegular(&s, p, fields) < worthwhileRecords {
+				wait = retryRecords
+			}
+			if c.flushIfFull(&s, p); s.pos >= c.stop {
+				break
+			}
+		}
 		start := s.pos
 		s.record()
 		c.err = s.err
-		fields := len(s.refs) - s.recordStart
+		fields = len(s.refs) - s.recordStart
 		if fields > s.limits.Columns {
 			c.err = s.limits.CheckColumns(fields)
 		}
@@ -62,13 +76,36 @@ func (c *chunk) read(s scanner) {
 			c.fields.Add(c.records, fields)
 			p.rows, p.ends, p.width = append(p.rows, int32(c.records)), append(p.ends, int32(len(s.refs))), max(p.width, width)
 		}
-		if len(p.rows) == batchRows || len(s.refs) >= batchCells {
-			c.flush(&s, p)
+		if c.flushIfFull(&s, p); width == 0 {
+			fields = 0
 		}
 	}
 	c.flush(&s, p)
-	c.end, p.refs = s.pos, s.refs
+	c.end, p.refs, p.window.data = s.pos, s.refs, nil
 	pendings.Put(p)
+}
+
+// readRegular reads regular records for as long as they come and the batch has
+// room. It returns how many it read.
+func (c *chunk) readRegular(s *scanner, p *pending, fields int) (total int) {
+	for start := s.pos; len(p.rows) < batchRows && len(s.refs) < batchCells; start = s.pos {
+		end := len(s.refs)
+		n := s.regularRecords(&p.window, fields, batchRows-len(p.rows), c.stop)
+		for range n {
+			c.records, end = c.records+1, end+fields
+			p.rows, p.ends, p.width = append(p.rows, int32(c.records)), append(p.ends, int32(end)), fields
+		}
+		if total += n; s.pos-start < windowBytes/2 {
+			break
+		}
+	}
+	return total
+}
+
+func (c *chunk) flushIfFull(s *scanner, p *pending) {
+	if len(p.rows) == batchRows || len(s.refs) >= batchCells {
+		c.flush(s, p)
+	}
 }
 
 // setIndents gives the cells of the pending rows their indents.

@@ -124,3 +124,61 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+// TestRegularRecordsAmongOthers writes records that are mostly regular, so that
+// every other kind of cell meets the loop that reads those.
+func TestRegularRecordsAmongOthers(t *testing.T) {
+	regular := []string{"a", "12.5", "", "two words", "x, y", "é", "東京"}
+	others := []string{" padded", "padded ", "\u00a0x", "x\u00a0", `say "so"`, `"`, "two\nlines", "a\tb", `back\slash`, ",", ", ", strings.Repeat("y", 1024)}
+	for seed, separator := range []rune{',', ';', '\t', ','} {
+		random := rand.New(rand.NewPCG(uint64(seed), 2))
+		var text strings.Builder
+		var want [][]string
+		w := stdcsv.NewWriter(&text)
+		w.Comma, w.UseCRLF = separator, seed%2 == 1
+		for range 20_000 {
+			record := make([]string, 3)
+			if random.IntN(500) == 0 {
+				record = make([]string, 2+2*random.IntN(2))
+			}
+			for i := range record {
+				if record[i] = regular[random.IntN(len(regular))]; random.IntN(200) == 0 {
+					record[i] = others[random.IntN(len(others))]
+				}
+			}
+			if err := w.Write(record); err != nil {
+				t.Fatal(err)
+			}
+			want = appendTidy(want, record)
+		}
+		w.Flush()
+		got, file, err := read(t, text.String(), csv.Dialect{Separator: byte(separator), Quote: '"', Escape: '"'})
+		if err != nil || len(file.Repaired) > 0 || !slices.EqualFunc(got, want, slices.Equal) {
+			t.Errorf("seed %d: %d records, want %d; error %v", seed, len(got), len(want), err)
+		}
+	}
+}
+
+// FuzzRegularRecords checks that lines read the same at the end of a file, where
+// each is read by itself, as in the middle of regular records.
+func FuzzRegularRecords(f *testing.F) {
+	for _, seed := range []string{"1,\"a,b\",c", ",,", "\"\",\"\",\"\"", "1,2", "1,2,3,4\r5,6,7", " a,=\"07\",\"b\" ", "a,\"b\"\"c\",\"d\\\\\""} {
+		f.Add(seed, true)
+	}
+	f.Fuzz(func(t *testing.T, lines string, backslash bool) {
+		d := csv.Dialect{Separator: ',', Quote: '"', Escape: '"'}
+		if backslash {
+			d.Escape = '\\'
+		}
+		const row = "a,b,c\n"
+		head := strings.Repeat(row, 300) + lines + "\n" + strings.Repeat(row, 3)
+		want, file, err := read(t, head, d)
+		if err != nil || len(file.Repaired) > 0 || len(lines) > 2000 {
+			return
+		}
+		got, _, err := read(t, head+strings.Repeat(row, 1500), d)
+		if err != nil || len(got) != len(want)+1500 || !slices.EqualFunc(got[:len(want)], want, slices.Equal) {
+			t.Errorf("got %q, want %q; error %v", got[min(300, len(got)):min(310, len(got))], want[300:], err)
+		}
+	})
+}

@@ -2,7 +2,9 @@ package grid
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
+	"unsafe"
 )
 
 // Kind says what a cell holds. Its low bits are one of the kinds below, and its
@@ -151,7 +153,33 @@ var general Format
 // TextsOf sets texts[i] to the text that refs[i] locates.
 func (s *Sheet) TextsOf(b *Batch, refs []Ref, texts []string) {
 	texts = texts[:len(refs)]
-	for i, ref := range refs {
-		texts[i] = s.TextOf(b, ref)
+	for i := spansOf(b.Text, refs, texts); i < len(refs); i++ {
+		texts[i] = s.TextOf(b, refs[i])
 	}
+}
+
+// spansOf is TextsOf for as long as the refs are spans of text. It returns how many are.
+//
+//go:noinline
+func spansOf(text string, refs []Ref, texts []string) int {
+	data := unsafe.Pointer(unsafe.StringData(text))
+	for i, ref := range refs {
+		start, length := uint(ref>>lengthBits), uint(ref&MaxSpanLength)
+		if ref >= sharedRef || start+length >= uint(len(text)) {
+			return i
+		}
+		texts[i] = unsafe.String((*byte)(unsafe.Add(data, start)), length)
+	}
+	return len(refs)
+}
+
+// Prefetch brings the batch's text into the processor's cache. Reading it from start
+// to end is several times as fast as the jumps from one row's cell to the next.
+func (b *Batch) Prefetch() {
+	const cacheLine = 64
+	var sum byte
+	for i := 0; i < len(b.Text); i += cacheLine {
+		sum += b.Text[i]
+	}
+	runtime.KeepAlive(sum)
 }

@@ -9,7 +9,6 @@ package infer
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -48,24 +47,15 @@ type Table struct {
 // Run returns the typed columns of each table.
 func (job Job) Run(ctx context.Context) ([]Table, []tabular.Warning, error) {
 	var columns []*column
-	var groups [][]*column
+	var passes []*pass
 	for _, t := range job.Tables {
 		first, script := len(columns), scriptOf(t)
 		for i, c := range t.Columns {
 			columns = append(columns, newColumn(raw{ctx, t, i}, script, job.Hints(t.Name, c.Name)))
 		}
-		// The groups are small enough for the cores to finish together.
-		const largestGroup, groupsPerCore = 8, 2
-		size := len(t.Columns) / (groupsPerCore * parallel.Workers(len(t.Columns)))
-		groups = slices.AppendSeq(groups, slices.Chunk(columns[first:], min(max(size, 1), largestGroup)))
+		passes = append(passes, passesOver(columns[first:])...)
 	}
-	var done atomic.Int64
-	err := parallel.Do(ctx, len(groups), func(i int) error {
-		err := decideTogether(groups[i])
-		job.Progress(done.Add(1), int64(len(groups)))
-		return err
-	})
-	if err != nil {
+	if err := runPasses(ctx, passes, job.Progress); err != nil {
 		return nil, nil, err
 	}
 	shown := conventionShown(columns)

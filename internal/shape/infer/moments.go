@@ -30,32 +30,52 @@ type momentTally struct {
 }
 
 var (
-	firstBuddhist, afterBuddhist           = startOf(scalar.FirstBuddhistYear), startOf(scalar.LastBuddhistYear + 1)
+	firstBuddhist                          = startOf(scalar.FirstBuddhistYear)
 	firstShortBuddhist, afterShortBuddhist = startOf(1943), startOf(1980) // as 43 to 79 are usually read
 )
 
 func (r *reading) momentTexts(row int, texts []string) {
-	for i, text := range texts {
-		m, ok := r.Notation.ParseMoment(text, r.Order)
-		if !ok && text != "" {
-			// A date that only the other order reads is still that date.
-			if m, ok = r.Notation.ParseMoment(text, r.opposite().Order); ok {
-				r.counterProofs++
-				r.moments.dottedMonthFirst = r.moments.dottedMonthFirst || m.Dotted
-				m.Evidence, m.Dotted = scalar.Neutral, false
-			}
+	var days [runLength]int32
+	for len(texts) > 0 {
+		n := 0
+		if r.builder.Type() == scalar.Date && r.Notation == scalar.Common {
+			n = scalar.ParseISODates(texts, days[:])
 		}
-		switch {
-		case ok && m.Type.Family() == r.family:
-			if m.Traits != 0 {
-				r.noteTraits(row+i, text, &m)
+		if n > 0 {
+			r.builder.SetDays(row, days[:n])
+			r.typed += n
+			for _, day := range days[:n] {
+				r.moments.countYear(int64(day) * scalar.Day)
 			}
-			r.setMoment(row+i, &m)
-		case r.family == scalar.Date && r.isZeroDate(text):
-			r.noteMissing(row+i, text)
-		default:
-			r.other(row+i, text)
+		} else {
+			n = 1
+			r.momentText(row, texts[0])
 		}
+		row, texts = row+n, texts[n:]
+	}
+}
+
+// momentText takes any one cell.
+func (r *reading) momentText(row int, text string) {
+	m, ok := r.Notation.ParseMoment(text, r.Order)
+	if !ok && text != "" {
+		// A date that only the other order reads is still that date.
+		if m, ok = r.Notation.ParseMoment(text, r.opposite().Order); ok {
+			r.counterProofs++
+			r.moments.dottedMonthFirst = r.moments.dottedMonthFirst || m.Dotted
+			m.Evidence, m.Dotted = scalar.Neutral, false
+		}
+	}
+	switch {
+	case ok && m.Type.Family() == r.family:
+		if m.Traits != 0 {
+			r.noteTraits(row, text, &m)
+		}
+		r.setMoment(row, &m)
+	case r.family == scalar.Date && r.isZeroDate(text):
+		r.noteMissing(row, text)
+	default:
+		r.other(row, text)
 	}
 }
 
@@ -102,22 +122,27 @@ func (r *reading) setMoment(row int, m *scalar.Moment) {
 	}
 	switch {
 	case r.family == scalar.Date:
-		if m.Micros >= firstBuddhist && m.Micros < afterBuddhist && !isEndOfTime(m.Micros) {
-			t.buddhist++
-		}
+		t.countYear(m.Micros)
 	case m.Traits.Has(scalar.TwoParts):
 		t.longestTwoParts = max(t.longestTwoParts, m.Micros)
 	default:
 		t.longestOther, t.hasSeconds = max(t.longestOther, m.Micros), t.hasSeconds || m.Micros%scalar.Minute != 0
 	}
 	r.builder.SetMicros(row, m.Micros)
-	r.weigh(row, m.Evidence)
+	r.weigh(row, 1, m.Evidence)
 }
 
-// isEndOfTime reports whether a far date is like 2499-12-31 or 2500-01-01, which stand for "no end".
-func isEndOfTime(micros int64) bool {
+func (t *momentTally) countYear(micros int64) {
+	if micros >= firstBuddhist && isBuddhist(micros) {
+		t.buddhist++
+	}
+}
+
+// isBuddhist reports whether a far date is likely to count Buddhist years. Dates
+// like 2499-12-31 and 2500-01-01 are not, since they stand for "no end".
+func isBuddhist(micros int64) bool {
 	date := time.UnixMicro(micros).UTC()
-	return (date.Year()+1)%100 <= 1 && (date.YearDay() == 1 || date.YearDay() >= 365)
+	return date.Year() <= scalar.LastBuddhistYear && ((date.Year()+1)%100 > 1 || date.YearDay() > 1 && date.YearDay() < 365)
 }
 
 // zoneTally is what a column's timestamps say of their time zones.

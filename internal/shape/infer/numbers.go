@@ -46,28 +46,34 @@ func (t *numberTally) addPlaces(places int, padded bool) {
 }
 
 func (r *reading) numberTexts(row int, texts []string) {
+	var coefs [runLength]int32
 	t := &r.numbers
-	for i, text := range texts {
-		d, evidence, short := scalar.ParseShortNumber(text, r.Mark)
-		if !short {
-			r.longNumberText(row+i, text)
+	for len(texts) > 0 {
+		run := scalar.ParseShortNumbers(texts, r.Mark, coefs[:])
+		if run.Len == 0 {
+			r.numberText(row, texts[0])
+			row, texts = row+1, texts[1:]
 			continue
 		}
-		shape := scalar.Digits
-		if d.Scale > 0 {
-			if shape = scalar.Quantity; text[0] == byte(r.Mark) {
-				t.decorated++
-			}
+		r.builder.SetNumbers(row, coefs[:run.Len], run.Scale)
+		r.weigh(row, run.Len, run.Evidence)
+		quantities := run.Negatives
+		if run.Scale > 0 {
+			quantities = run.Len
 		}
-		r.builder.SetNumber(row+i, d)
-		r.weigh(row+i, evidence)
-		t.shapes[shape]++
-		t.addPlaces(d.Scale, text[len(text)-1] == '0')
+		t.shapes[scalar.Quantity] += quantities
+		t.shapes[scalar.Digits] += run.Len - quantities
+		t.units.signed = t.units.signed || run.Negatives > 0
+		t.addPlaces(run.Scale, run.Padded)
+		row, texts = row+run.Len, texts[run.Len:]
 	}
 }
 
-// longNumberText takes a cell that is anything but a few digits and a decimal mark.
-func (r *reading) longNumberText(row int, text string) {
+// numberText takes any one cell.
+func (r *reading) numberText(row int, text string) {
+	if text == "" {
+		return
+	}
 	n, ok := r.parseNumber(text, r.Mark)
 	if !ok {
 		if n, ok := r.parseNumber(text, r.opposite().Mark); ok && n.Shape != scalar.Code {
@@ -88,7 +94,7 @@ func (r *reading) longNumberText(row int, text string) {
 		t.decorated++
 	}
 	r.builder.SetNumber(row, n.Decimal)
-	r.weigh(row, n.Evidence)
+	r.weigh(row, 1, n.Evidence)
 	t.shapes[n.Shape]++
 	t.addPlaces(max(n.Scale, 0), n.Coef%10 == 0)
 }

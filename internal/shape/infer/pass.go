@@ -1,6 +1,11 @@
 package infer
 
 import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/shape/layout"
 	"github.com/rowcall/rowcall/internal/table/columnar"
@@ -21,30 +26,22 @@ type sink interface {
 // runLength is how many texts a sink takes at once.
 const runLength = 128
 
-// feed gives every cell of some columns of one table to their sinks. It goes
-// down the table a segment at a time, so that the text which one column brings
-// into the cache is still there for the next.
-func feed(columns []raw, sinks []sink) error {
-	t, ctx := columns[0].table, columns[0].ctx
-	run := make([]string, min(runLength, t.Len))
-	for _, seg := range t.Segments {
-		if err := ctx.Err(); err != nil {
+// feed gives every cell of the column to a sink.
+func (r raw) feed(s sink) error {
+	run := make([]string, min(runLength, r.table.Len))
+	for _, seg := range r.table.Segments {
+		if err := r.ctx.Err(); err != nil {
 			return err
 		}
-		for i, c := range columns {
-			if cells := seg.Batch.Column(c.layout().Index); cells != nil {
-				feedSegment(sinks[i], t.Sheet, seg, cells, run)
-			}
-		}
+		r.feedSegment(s, seg, run)
 	}
 	return nil
 }
 
-// feed gives every cell of the column to a sink.
-func (r raw) feed(s sink) error { return feed([]raw{r}, []sink{s}) }
-
-func feedSegment(s sink, sheet *grid.Sheet, seg layout.Segment, c *grid.Column, run []string) {
-	for i, offset := seg.From, seg.Row-seg.From; i < seg.To; {
+// feedSegment gives one segment of the column to a sink. It uses run as a buffer.
+func (r raw) feedSegment(s sink, seg layout.Segment, run []string) {
+	sheet, c := r.table.Sheet, seg.Batch.Column(r.layout().Index)
+	for i, offset := seg.From, seg.Row-seg.From; c != nil && i < seg.To; {
 		n := min(len(run), seg.To-i)
 		if c.Kinds != nil {
 			n = countTexts(c.Kinds[i : i+n])
@@ -81,16 +78,95 @@ func countTexts(kinds []grid.Kind) int {
 	return len(kinds)
 }
 
-// decideTogether types neighbouring columns, after one pass that reads each as
-// the type that it seems to have.
-func decideTogether(columns []*column) error {
-	raws, sinks := make([]raw, len(columns)), make([]sink, len(columns))
-	for i, c := range columns {
-		raws[i], sinks[i] = c.raw, c.firstSink()
+// pass is the first reading of some neighbouring columns, each as the type that it seems to have.
+type pass struct {
+	columns []*column
+	sinks   []sink
+	left    []layout.Segment
+}
+
+// passesOver divides a table's columns into enough passes to keep every core busy.
+func passesOver(columns []*column) (passes []*pass) {
+	const widestPass, passesPerCore = 8, 4
+	width := len(columns) / (passesPerCore * parallel.Workers(len(columns)))
+	for group := range slices.Chunk(columns, min(max(width, 1), widestPass)) {
+		passes = append(passes, &pass{columns: group, left: group[0].table.Segments})
 	}
-	err := feed(raws, sinks)
-	for i := 0; i < len(columns) && err == nil; i++ {
-		err = columns[i].decide()
+	return passes
+}
+
+// runPasses runs the first round. The passes take turns, a few segments at a time,
+// so that they go down a table side by side: the text that one column brings into
+// the processor's cache is still there for the next.
+func runPasses(ctx context.Context, passes []*pass, progress func(done, total int64)) error {
+	waiting := make(chan *pass, len(passes))
+	var done atomic.Int64
+	var total int64
+	for _, p := range passes {
+		total += int64(len(p.left)) + 1
+		waiting <- p
 	}
-	return err
+	return parallel.Do(ctx, parallel.Workers(len(passes)), func(int) error {
+		var w worker
+		for {
+			var p *pass
+			select {
+			case p = <-waiting:
+			default: // every pass is finished, or another core has it
+				return nil
+			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			steps := p.advance(&w)
+			if len(p.left) > 0 {
+				waiting <- p
+			} else if err := p.decide(); err != nil {
+				return err
+			} else {
+				steps++
+			}
+			progress(done.Add(int64(steps)), total)
+		}
+	})
+}
+
+// worker is what one core keeps between its turns.
+type worker struct {
+	run    [runLength]string
+	cached *grid.Batch // the first of its last turn
+}
+
+// advance reads the next segments, and returns how many.
+func (p *pass) advance(w *worker) (segments int) {
+	if p.sinks == nil {
+		for _, c := range p.columns {
+			p.sinks = append(p.sinks, c.firstSink())
+		}
+	}
+	const cacheBytes = 256 << 10
+	isNew := len(p.left) > 0 && w.cached != p.left[0].Batch
+	if isNew {
+		w.cached = p.left[0].Batch
+	}
+	for size := 0; len(p.left) > 0 && size < cacheBytes; segments++ {
+		seg := p.left[0]
+		if isNew && (seg.To-seg.From)*2 > len(seg.Batch.Rows) {
+			seg.Batch.Prefetch()
+		}
+		for i, c := range p.columns {
+			c.feedSegment(p.sinks[i], seg, w.run[:])
+		}
+		p.left, size = p.left[1:], size+len(seg.Batch.Text)*(seg.To-seg.From)/len(seg.Batch.Rows)
+	}
+	return segments
+}
+
+func (p *pass) decide() error {
+	for _, c := range p.columns {
+		if err := c.decide(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -125,7 +125,7 @@ func (r *reading) values(row, format int, numbers []float64) {
 		switch m, isMoment := sheet.Moment(c); {
 		case number == 0 && sheet.IsMissing(c):
 		case r.family == scalar.Date && r.Notation != scalar.Common: // such as 20260128, or a date in the year 2569
-			r.momentTexts(row+i, []string{sheet.Spell(c)})
+			r.momentText(row+i, sheet.Spell(c))
 		case isMoment && m.Type.Family() == r.family:
 			if r.setMoment(row+i, &m); r.Notation == scalar.MinutesSeconds {
 				r.widen(scalar.Duration)
@@ -190,14 +190,14 @@ func (r *reading) noteMissing(row int, text string) {
 	r.mark(&r.missing[at].Rows, row)
 }
 
-// weigh counts a cell of the type, and what it says of the convention.
-func (r *reading) weigh(row int, evidence scalar.Evidence) {
-	r.typed++
+// weigh counts n cells of the type from a row on, and what they say of the convention.
+func (r *reading) weigh(row, n int, evidence scalar.Evidence) {
+	r.typed += n
 	switch evidence {
 	case scalar.Proof:
-		r.proofs++
+		r.proofs += n
 	case scalar.Ambiguous:
-		if r.ambiguous++; r.ambiguous == 1 {
+		if r.ambiguous += n; r.ambiguous == n {
 			r.firstAmbiguous = row
 		}
 	}

@@ -24,11 +24,14 @@ func NewBuilder(t scalar.Type, n int) *Builder {
 	return b
 }
 
-func (b *Builder) fill(row int) {
+func (b *Builder) fill(row int) { b.fillRun(row, 1) }
+
+// fillRun notes that n rows are filled, from row on.
+func (b *Builder) fillRun(row, n int) {
 	if row != b.next {
 		b.endRun(row)
 	}
-	b.next = row + 1
+	b.next = row + n
 }
 
 // endRun marks the filled rows so far, before a gap that ends at row.
@@ -36,8 +39,8 @@ func (b *Builder) endRun(row int) {
 	if b.cells.Valid == nil {
 		b.cells.Valid = NewBitmap(b.cells.Len)
 	}
-	for i := b.runStart; i < b.next; i++ {
-		b.cells.Valid.Set(i)
+	for i := b.runStart; i < b.next; i = i&^63 + 64 {
+		b.cells.Valid[i>>6] |= ^uint64(0) >> (64 - min(b.next-i, 64)) << (i & 63)
 	}
 	b.runStart = row
 }
@@ -117,6 +120,20 @@ func (b *Builder) SetNumber(row int, d scalar.Decimal) {
 		c.Ints[row] = coef
 	}
 }
+
+// SetNumbers is SetNumber for consecutive rows whose numbers have one scale and at most nine digits.
+func (b *Builder) SetNumbers(row int, coefs []int32, scale int) {
+	if c := &b.cells; c.Narrow != nil && c.Scale == scale {
+		b.fillRun(row, copy(c.Narrow[row:], coefs))
+		return
+	}
+	for i, coef := range coefs {
+		b.SetNumber(row+i, scalar.Decimal{Coef: int64(coef), Scale: scale})
+	}
+}
+
+// SetDays sets consecutive rows of a date column.
+func (b *Builder) SetDays(row int, days []int32) { b.fillRun(row, copy(b.cells.Narrow[row:], days)) }
 
 // atOneScale returns d's coefficient at the column's scale, which it raises for
 // the rows before end if it must. It reports false if some would not fit.

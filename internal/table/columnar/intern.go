@@ -44,22 +44,32 @@ func (t *internTable) keyOf(text string) (head, tail uint64) {
 	return at(0)<<32 | at(inner), at(n-4)<<32 | at(n-4-inner)
 }
 
-// findShort sets the code of each short text that is in the first slot it
-// tries, which most are, and 0 for the rest. It has no branch on what a slot
-// holds, so the waits for many slots overlap.
-func (t *internTable) findShort(texts []string, codes []uint32) {
-	slots, codes := t.slots, codes[:len(texts)]
+// findKnown sets the code of each text that is in the first slot it tries, which
+// most are, and 0 for the rest. It returns how many it found. It works in steps
+// with no branch on what a slot holds, so that the waits for many slots overlap.
+func (t *internTable) findKnown(texts []string, known *Strings, codes []uint32) (found int) {
+	var keys [runLength]struct{ head, tail, slot uint64 }
+	slots, codes, longest := t.slots, codes[:len(texts)], 0
 	for i, text := range texts {
-		code := uint32(0)
-		if uint(len(text)-1) < inlineBytes {
-			head, tail := t.keyOf(text)
-			slot := &slots[t.hash(head, tail)&uint64(len(slots)-1)]
-			if found := slot.code; slot.head^head|(slot.tail^tail)|uint64(slot.length^uint32(len(text))) == 0 {
-				code = found
-			}
+		if key := &keys[i%runLength]; uint(len(text)-1) < LongText {
+			key.head, key.tail = t.keyOf(text)
+			key.slot, longest = t.hash(key.head, key.tail)&uint64(len(slots)-1), max(longest, len(text))
 		}
-		codes[i] = code
 	}
+	for i, text := range texts {
+		key := &keys[i%runLength]
+		slot, code := &slots[key.slot], uint32(0)
+		if own := slot.code; slot.head^key.head|(slot.tail^key.tail)|uint64(slot.length^uint32(len(text))) == 0 {
+			code = own
+		}
+		codes[i], found = code, found+int(min(code, 1))
+	}
+	for i := 0; longest > inlineBytes && i < len(texts); i++ {
+		if len(texts[i]) > inlineBytes && codes[i] != 0 && known.At(int(codes[i])) != texts[i] {
+			codes[i], found = 0, found-1
+		}
+	}
+	return found
 }
 
 // intern returns the code of a text that is not empty. If the code is new, the

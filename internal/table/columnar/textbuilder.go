@@ -151,21 +151,64 @@ func (b *TextBuilder) startDictionary(expected int) {
 
 // SetRun is Set for consecutive rows, of which those with no text are empty.
 func (b *TextBuilder) SetRun(row int, texts []string) {
-	var codes [128]uint32
-	for ; len(texts) > 0; row, texts = row+len(codes), texts[min(len(codes), len(texts)):] {
-		run := texts[:min(len(codes), len(texts))]
+	for run := range slices.Chunk(texts, runLength) {
 		if b.table != nil {
-			b.table.findShort(run, codes[:])
+			b.setCoded(row, run)
+		} else {
+			b.setPlain(row, run)
 		}
-		for i, text := range run {
-			if codes[i] != 0 && b.table != nil {
-				b.filled++
-				b.cells.Codes.set(row+i, codes[i])
-			} else if text != "" {
+		row += len(run)
+	}
+}
+
+const runLength = 128
+
+// setCoded looks a whole run up at once, and then deals with the texts that it did not find.
+func (b *TextBuilder) setCoded(row int, texts []string) {
+	var buffer [runLength]uint32
+	codes := buffer[:len(texts)]
+	found := b.table.findKnown(texts, &b.cells.Strings, codes)
+	b.cells.Codes.setRun(row, codes)
+	if b.filled += found; found == len(texts) {
+		return
+	}
+	for i, text := range texts {
+		if codes[i] != 0 || text == "" {
+			continue
+		}
+		if b.Set(row+i, text); b.table == nil { // the dictionary was dropped, and with it the codes of the later rows
+			for _, code := range codes[i+1:] {
+				b.filled -= int(min(code, 1))
+			}
+			b.setPlain(row+i+1, texts[i+1:])
+			return
+		}
+	}
+}
+
+func (b *TextBuilder) setPlain(row int, texts []string) {
+	size, longest, filled := 0, 0, 0
+	for _, text := range texts {
+		size, longest, filled = size+len(text), max(longest, len(text)), filled+min(len(text), 1)
+	}
+	s := &b.cells.Strings
+	if b.shared != nil && longest > LongText || len(s.Bytes)+size > math.MaxInt32 {
+		for i, text := range texts {
+			if text != "" {
 				b.Set(row+i, text)
 			}
 		}
+		return
 	}
+	b.padTo(row)
+	end := len(s.Bytes)
+	s.Bytes, s.Offsets = slices.Grow(s.Bytes, size)[:end+size], s.Offsets[:row+1+len(texts)]
+	bytes, offsets := s.Bytes, s.Offsets[row+1:]
+	for i, text := range texts {
+		end += copy(bytes[end:], text)
+		offsets[i] = int32(end)
+	}
+	b.filled += filled
 }
 
 func (b *TextBuilder) push(text string) {
@@ -208,13 +251,39 @@ func (b *TextBuilder) Finish() (*Cells, error) {
 	}
 	if b.filled < c.Len {
 		c.Valid = NewBitmap(c.Len)
-		for row := range c.Len {
-			if c.Text(row) != "" {
-				c.Valid.Set(row)
-			}
+		markCoded(c.Valid, c.Codes.U8)
+		markCoded(c.Valid, c.Codes.U16)
+		markCoded(c.Valid, c.Codes.U32)
+		for row := 0; b.table == nil && row < c.Len; row++ {
+			c.Valid[row>>6] |= uint64(min(c.Strings.Offsets[row+1]-c.Strings.Offsets[row], 1)) << (row & 63)
 		}
 	}
 	return &c, nil
+}
+
+// markCoded marks the rows whose code is not 0.
+func markCoded[Code uint8 | uint16 | uint32](rows Bitmap, codes []Code) {
+	for row, code := range codes {
+		rows[row>>6] |= uint64(min(code, 1)) << (row & 63)
+	}
+}
+
+func (c *Codes) setRun(row int, codes []uint32) {
+	switch {
+	case c.U8 != nil:
+		narrowInto(c.U8[row:], codes)
+	case c.U16 != nil:
+		narrowInto(c.U16[row:], codes)
+	default:
+		copy(c.U32[row:], codes)
+	}
+}
+
+func narrowInto[Code uint8 | uint16](narrow []Code, codes []uint32) {
+	narrow = narrow[:len(codes)]
+	for i, code := range codes {
+		narrow[i] = Code(code)
+	}
 }
 
 func (c *Codes) set(row int, code uint32) {

@@ -1,0 +1,74 @@
+package columnar_test
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// TestTextBuilderKeepsEveryText builds columns whose sample misleads the builder,
+// so that it changes its layout in the middle of a run.
+func TestTextBuilderKeepsEveryText(t *testing.T) {
+	const rows = 5000
+	long := strings.Repeat("long ", 2000)
+	samples := map[string]func(row int) string{"few": func(int) string { return "a" }, "distinct": strconv.Itoa}
+	for name, text := range map[string]func(r *rand.Rand, row int) string{
+		"few":      func(r *rand.Rand, _ int) string { return strings.Repeat("a", r.IntN(40)) },
+		"hundreds": func(r *rand.Rand, _ int) string { return "an item with a long name " + strconv.Itoa(r.IntN(600)) },
+		"half distinct": func(r *rand.Rand, row int) string {
+			return []string{"", "x", strconv.Itoa(row), strconv.Itoa(-row)}[r.IntN(4)]
+		},
+		"one long, often": func(r *rand.Rand, row int) string { return []string{long, strconv.Itoa(row)}[r.IntN(2)] },
+	} {
+		for layout, sample := range samples {
+			random, texts := rand.New(rand.NewPCG(1, 2)), make([]string, rows)
+			for row := range texts {
+				texts[row] = text(random, row)
+			}
+			b := columnar.NewTextBuilder(rows, sample)
+			b.ExpectSharedTexts()
+			for row := 0; row < rows; {
+				end := min(row+1+random.IntN(300), rows)
+				b.SetRun(row, texts[row:end])
+				row = end
+			}
+			cells, err := b.Finish()
+			if err != nil {
+				t.Fatal(err)
+			}
+			for row, want := range texts {
+				if cells.Text(row) != want || cells.IsValid(row) != (want != "") {
+					t.Fatalf("%s, sampled as %s: row %d is %.20q, want %.20q", name, layout, row, cells.Text(row), want)
+				}
+			}
+			if size := len(cells.Strings.Bytes); size > rows*columnar.LongText {
+				t.Errorf("%s, sampled as %s: %d bytes of text", name, layout, size)
+			}
+		}
+	}
+}
+
+func TestBuilderMarksTheRowsOfEveryRun(t *testing.T) {
+	const rows = 3000
+	random := rand.New(rand.NewPCG(3, 4))
+	b, want := columnar.NewBuilder(scalar.Number, rows), make([]string, rows)
+	for row := random.IntN(3); row < rows; row += random.IntN(3) {
+		coefs, scale := make([]int32, min(1+random.IntN(150), rows-row)), random.IntN(3)
+		for i := range coefs {
+			coefs[i] = random.Int32N(2_000_000) - 1_000_000
+			want[row+i] = string(scalar.AppendDecimal(nil, int64(coefs[i]), scale))
+		}
+		b.SetNumbers(row, coefs, scale)
+		row += len(coefs)
+	}
+	cells := b.Finish()
+	for row := range rows {
+		if got := cells.Value(row).String(); got != want[row] {
+			t.Fatalf("row %d is %q, want %q", row, got, want[row])
+		}
+	}
+}
