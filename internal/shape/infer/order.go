@@ -152,7 +152,7 @@ var qualifiers = vocabulary(strings.Fields("about approx approximately around ci
 func leadingAmount(text string) amount {
 	const longestAmount = 80 // in bytes; anything longer is prose
 	start := strings.IndexAny(text[:min(len(text), len("approximately US$ 1"))], "0123456789")
-	if start < 0 || len(text) > longestAmount || !mayPrecedeAmount(text[:start]) {
+	if start < 0 || len(text) > longestAmount || !mayPrecedeAmount(text[:start]) || isPhoneNumber(text) {
 		return amount{}
 	}
 	rest := strings.TrimLeft(text[start:], "0123456789.,")
@@ -173,6 +173,20 @@ func leadingAmount(text string) amount {
 		return amount{}
 	}
 	return amount{digits: digits}
+}
+
+// isPhoneNumber reports whether text is like (650) 406-8761 or 1-382-503-5179x536.
+func isPhoneNumber(text string) bool {
+	const fewestDigits = 9
+	digits := 0
+	for _, b := range []byte(text) {
+		if b-'0' <= 9 {
+			digits++
+		} else if !strings.ContainsRune(" ()+-./x", rune(b)) {
+			return false
+		}
+	}
+	return digits >= fewestDigits && !strings.Contains(text, " - ")
 }
 
 // mayPrecedeAmount reports whether text is like "", "~", "about $" or "less than ".
