@@ -26,120 +26,144 @@ type cell struct {
 	styled bool // the look is set, and is not the column's
 }
 
-// cellTag is the attributes of a cell that say what its value is.
-type cellTag struct {
-	valueType, value, currency []byte
-	stringValue, formula       []byte
-	failed                     bool // the value is an error
+// element is a cell as the XML has it. Its slices are valid until the scanner moves on.
+type element struct {
+	// LibreOffice gives the type twice, and "error" only in its own namespace.
+	valueType, otherType                   []byte
+	number, value, stringValue, currency   []byte // value is a date, a time or a boolean
+	formula, style, repeats, width, height []byte
+
+	text         []byte
+	hasParagraph bool
 }
 
-// readCell reads the element that has just started in a row, and reports whether it is a filled cell.
-func (r *sheetReader) readCell(c *cell, row, column int) bool {
-	*c = cell{column: column, repeats: 1, width: 1, height: 1}
-	if !r.Is("table-cell") {
-		if c.repeats = 0; r.Is("covered-table-cell") { // whatever a merge covers is not shown
-			c.repeats = count(r.Raw("number-columns-repeated"))
+// attribute returns the field for the attribute of that name, or nil if it is not read.
+func (e *element) attribute(name []byte) *[]byte {
+	switch string(name) {
+	case "value-type":
+		return e.typeField()
+	case "value":
+		return &e.number
+	case "date-value", "time-value", "boolean-value":
+		return &e.value
+	case "string-value":
+		return &e.stringValue
+	case "currency":
+		return &e.currency
+	case "formula":
+		return &e.formula
+	case "style-name":
+		return &e.style
+	case "number-columns-repeated":
+		return &e.repeats
+	case "number-columns-spanned":
+		return &e.width
+	case "number-rows-spanned":
+		return &e.height
+	}
+	return nil
+}
+
+func (e *element) typeField() *[]byte {
+	if e.valueType != nil {
+		return &e.otherType
+	}
+	return &e.valueType
+}
+
+// scanCell reads the next element of the row that is open at depth, and reports
+// whether there is one. Only a cell that is shown gives e more than its repeats.
+func (r *sheetReader) scanCell(e *element, depth int) bool {
+	for r.Depth >= depth {
+		if r.scanPlainCell(e) {
+			return true
 		}
-		r.Skip()
-		return false
-	}
-	var tag cellTag
-	r.readTag(c, &tag)
-	if tag.formula != nil {
-		c.flags = formulaFlags(tag.formula, row, column)
-	}
-	r.parseValue(c, &tag)
-	if c.kind != grid.Empty && c.flags == 0 { // its text only shows the value
-		r.Skip()
+		if !r.Within(depth) {
+			break
+		}
+		shown := r.Is("table-cell")
+		if !shown && !r.Is("covered-table-cell") {
+			r.Skip()
+			continue
+		}
+		*e = element{}
+		r.attributes = append(r.attributes[:0], r.Attributes...) // the cell may go on in the next chunk
+		for rest := r.attributes; ; {
+			name, value, ok := xmlscan.NextAttribute(&rest)
+			if !ok {
+				break
+			}
+			if field := e.attribute(name); field != nil && (shown || field == &e.repeats) {
+				*field = value
+			}
+		}
+		if r.Text = r.Text[:0]; shown {
+			e.hasParagraph = r.readParagraphs()
+			e.text = xmlscan.ValidUTF8(r.Text)
+		} else {
+			r.Skip()
+		}
 		return true
 	}
-	saved := tag.valueType != nil
-	if r.Text = xmlscan.AppendUnescaped(r.Text[:0], tag.stringValue, true); len(r.Text) > 0 {
-		r.Skip()
-	} else if r.readParagraphs() {
-		saved = true
+	return false
+}
+
+// parseCell makes a cell of an element, and reports whether it is filled.
+func (r *sheetReader) parseCell(c *cell, e *element, row, column int) bool {
+	*c = cell{column: column, repeats: count(e.repeats), width: count(e.width), height: count(e.height)}
+	if e.formula != nil {
+		c.flags = formulaFlags(e.formula, row, column)
 	}
-	text := xmlscan.ValidUTF8(r.Text)
+	text := e.text
+	if len(e.stringValue) > 0 {
+		text = xmlscan.ValidUTF8(xmlscan.AppendUnescaped(nil, e.stringValue, true))
+	}
 	switch {
-	case len(text) > 0 && (tag.failed || c.flags != 0 && isError(text)):
+	case len(text) > 0 && (string(e.valueType) == "error" || string(e.otherType) == "error" || c.flags != 0 && isError(text)):
 		c.kind, c.text = grid.Error, text
-	case c.kind == grid.Number && c.number == 0 && c.implied == int(grid.Date): // a reference to a blank cell
-		c.kind = grid.Empty
-	case c.kind != grid.Empty:
+	case r.parseValue(c, e):
+		if c.flags != 0 && c.number == 0 && c.implied == int(grid.Date) { // a reference to a blank cell
+			return false
+		}
 	case len(text) > 0:
 		c.kind, c.text = grid.Text, text
-	case c.flags != 0 && !saved:
+	case c.flags != 0 && e.valueType == nil && !e.hasParagraph:
 		c.kind = grid.Unsaved
+	default:
+		return false
 	}
-	return c.kind != grid.Empty
+	if e.style != nil {
+		c.look, c.styled = r.doc.styles.lookOf(e.style), true
+	}
+	return true
 }
 
-func (r *sheetReader) readTag(c *cell, tag *cellTag) {
-	for rest := r.Attributes; ; {
-		name, value, ok := xmlscan.NextAttribute(&rest)
-		if !ok {
-			return
-		}
-		switch string(name) {
-		case "value-type": // LibreOffice writes it twice, and "error" only in its own namespace
-			if string(value) == "error" {
-				tag.failed = true
-			} else {
-				tag.valueType = value
-			}
-		case "value":
-			if tag.value == nil {
-				tag.value = value
-			}
-		case "date-value", "time-value", "boolean-value":
-			tag.value = value
-		case "string-value":
-			tag.stringValue = value
-		case "currency":
-			tag.currency = value
-		case "formula":
-			tag.formula = value
-		case "style-name":
-			c.look, c.styled = r.doc.styles.lookOf(value), true
-		case "number-columns-repeated":
-			c.repeats = count(value)
-		case "number-columns-spanned":
-			c.width = count(value)
-		case "number-rows-spanned":
-			c.height = count(value)
-		}
-	}
-}
-
-// parseValue sets a number, a date, a time or a boolean. It leaves the cell
-// empty for any other type, and for a value that does not fit its type.
-func (r *sheetReader) parseValue(c *cell, tag *cellTag) {
-	kind, ok := grid.Number, false
-	switch string(tag.valueType) {
+// parseValue sets a number, a date, a time or a boolean. It reports false for
+// any other type, and for a value that does not fit its type.
+func (r *sheetReader) parseValue(c *cell, e *element) (ok bool) {
+	switch c.kind = grid.Number; string(e.valueType) {
 	case "float":
-		c.number, ok = xmlscan.ParseNumber(tag.value)
+		c.number, ok = xmlscan.ParseNumber(e.number)
 	case "percentage":
-		c.number, ok = xmlscan.ParseNumber(tag.value)
+		c.number, ok = xmlscan.ParseNumber(e.number)
 		c.implied = r.doc.styles.formats.Add(grid.Format{Unit: "%"})
 	case "currency":
-		c.number, ok = xmlscan.ParseNumber(tag.value)
-		if len(tag.currency) == len("EUR") {
-			c.implied = r.doc.styles.formats.Add(grid.Format{Unit: string(xmlscan.ValidUTF8(tag.currency))})
+		c.number, ok = xmlscan.ParseNumber(e.number)
+		if len(e.currency) == len("EUR") {
+			c.implied = r.doc.styles.formats.Add(grid.Format{Unit: string(xmlscan.ValidUTF8(e.currency))})
 		}
 	case "date", "time":
 		var class grid.Class
-		if c.number, class, ok = xmlscan.ParseMoment(string(tag.value), grid.EpochSheets); class == grid.Duration {
+		if c.number, class, ok = xmlscan.ParseMoment(string(e.value), grid.EpochSheets); class == grid.Duration {
 			class = grid.Time // a time of day is written as a duration too
 		}
 		c.implied = int(class)
 	case "boolean":
-		if kind, ok = grid.Boolean, tag.value != nil; xmlscan.IsTrue(tag.value) {
+		if c.kind, ok = grid.Boolean, e.value != nil; xmlscan.IsTrue(e.value) {
 			c.number = 1
 		}
 	}
-	if ok && !tag.failed {
-		c.kind = kind
-	}
+	return ok
 }
 
 // readParagraphs adds the text of the cell that has just started to r.Text,

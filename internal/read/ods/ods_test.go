@@ -132,7 +132,8 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-// FuzzContent also holds a zipped file to what the same XML gives as a flat one.
+// FuzzContent also holds the fast path to what the scanner reads. A prefix
+// that the fast path does not know turns it off.
 func FuzzContent(f *testing.F) {
 	for _, c := range cases {
 		f.Add(document(c.table))
@@ -140,12 +141,12 @@ func FuzzContent(f *testing.F) {
 	f.Add(document(`</table:table><table:table table:name="H" style="unseen"><r><c><p>a</p></c></r></table:table>` +
 		`<table:database-ranges><table:database-range table:target-range-address="S.A1:S.B2" table:display-filter-buttons="true"/></table:database-ranges><table:table>`))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		book, err := ods.ReadFlat(t.Context(), content, gridtest.SmallMeter())
-		flat := gridtest.Outcome(t, book, err)
-		book, err = ods.Read(t.Context(), zipped(t, map[string]string{"content.xml": string(content)}), gridtest.SmallMeter())
-		// Only a zipped part is decoded here, so an encoding of its own may make a difference.
-		if got := gridtest.Outcome(t, book, err); got != flat && bytes.HasPrefix(content, []byte("<o")) {
-			t.Errorf("zipped: %s\nflat: %s", got, flat)
+		read := func(content []byte) string {
+			book, err := ods.ReadFlat(t.Context(), content, gridtest.SmallMeter())
+			return strings.ReplaceAll(gridtest.Outcome(t, book, err), "<other:", "<table:") // it may be in CDATA
+		}
+		if fast, slow := read(content), read(bytes.ReplaceAll(content, []byte("<table:"), []byte("<other:"))); fast != slow {
+			t.Errorf("fast: %s\nslow: %s", fast, slow)
 		}
 	})
 }

@@ -20,10 +20,20 @@ type sheetReader struct {
 	columns xmlscan.Columns[look]
 	rows    int    // how many have been read
 	pending []cell // the filled cells of a row that repeats
+
+	element    element // the cell being read
+	attributes []byte  // a copy of its attributes, where the scanner read it
 }
 
 // count reads a repeat count or a span, which is 1 if it is missing.
 func count(value []byte) int {
+	if value == nil {
+		return 1
+	}
+	return parseCount(value)
+}
+
+func parseCount(value []byte) int {
 	n, end := xmlscan.DigitsAt(value, 0)
 	if end < len(value) && value[end]-'0' <= 9 {
 		return grid.MaxIndex
@@ -72,8 +82,9 @@ func (r *sheetReader) readRow() {
 	first := r.rows + 1
 	r.rows, r.pending = min(r.rows+rows, grid.MaxIndex), r.pending[:0]
 	var c cell
-	for depth, column := r.Inside(), 0; r.Within(depth); column = min(column+c.repeats, grid.MaxIndex) {
-		if !r.readCell(&c, first, column) {
+	e := &r.element
+	for depth, column := r.Inside(), 0; r.scanCell(e, depth); column = min(column+c.repeats, grid.MaxIndex) {
+		if !r.parseCell(&c, e, first, column) {
 			continue
 		}
 		if !c.styled && rowStyled {
