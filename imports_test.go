@@ -18,7 +18,7 @@ const (
 	module       = "github.com/rowcall/rowcall"
 	googleClient = "google.golang.org cloud.google.com"
 	mcpSDK       = "github.com/modelcontextprotocol"
-	readers      = "internal/read/csv internal/read/xls internal/read/xlsx"
+	readers      = "internal/read/csv internal/read/xls internal/read/xlsx internal/read/ods internal/read/xmlss internal/read/webpage"
 	reading      = readers + " internal/read/grid internal/shape/layout internal/shape/infer github.com/xuri/excelize"
 	tools        = "query lookup discovery"
 )

@@ -161,7 +161,7 @@ func TestEveryFormatReadsTheSame(t *testing.T) {
 	for seed := range uint64(60) {
 		sheet, rows := randomSheet(rand.New(rand.NewPCG(seed, 3)))
 		var first string
-		for _, save := range []func(*testing.T, [][]shownCell) []byte{asCSV, asXLSX, asXLS} {
+		for _, save := range []func(*testing.T, [][]shownCell) []byte{asCSV, asXLSX, asXLS, asODS, asXMLSpreadsheet, asHTML, asMHTML} {
 			d, err := source.Load(t.Context(), source.Bytes("Sheet1.dat", save(t, sheet)), nil)
 			check(t, err)
 			table := d.Tables()[0]

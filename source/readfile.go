@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
-	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/read/ods"
 	"github.com/rowcall/rowcall/internal/read/xls"
@@ -28,6 +28,16 @@ func readFile(ctx context.Context, content *origin.Content, opts *Options, meter
 		}
 	}
 	return book, err
+}
+
+// readBody returns all the bytes of a file, and closes it.
+func readBody(ctx context.Context, content *origin.Content, limits grid.Limits) ([]byte, error) {
+	defer func() { _ = content.Body.Close() }()
+	data, err := origin.ReadAll(ctx, content.Body, content.Size, limits)
+	if err == nil && content.Size >= 0 && int64(len(data)) != content.Size {
+		return nil, fmt.Errorf("%w: it did not have the %d bytes that it said; save or download it again", ErrDamaged, content.Size)
+	}
+	return data, err
 }
 
 // fileReader chooses the reader for one file.
@@ -63,5 +73,5 @@ func (f *fileReader) password(ctx context.Context) (string, error) {
 	if f.opts.Password == nil {
 		return "", nil
 	}
-	return parallel.Call(ctx, func() (string, error) { return f.opts.Password(ctx) })
+	return f.opts.Password(ctx)
 }

@@ -2,6 +2,7 @@ package source_test
 
 import (
 	"bytes"
+	"os"
 	"strings"
 	"testing"
 
@@ -107,11 +108,16 @@ func TestSameSheetFromEverywhere(t *testing.T) {
 	if !strings.HasPrefix(want, wantSameSheet) || len(file.Info().Warnings) != 3 {
 		t.Fatalf("the file gives\n%s", want)
 	}
+	calc, err := os.ReadFile("testdata/libreoffice/orders.ods") // the same workbook, as LibreOffice saves it
+	succeed(t, err)
 	for name, from := range map[string]*source.Origin{
-		"sheets":      resolved(t, link, google.Connection()),
-		"small pages": resolved(t, link, gsheets.New(st.Tokens(), smallPages)),
-		"drive":       resolved(t, google.PutFile("upload", "orders.xlsx", workbook), google.Connection()),
-		"onedrive":    resolved(t, graph.Put("orders", "orders.xlsx", workbook), graph.Connection()),
+		"ods":             source.Bytes("orders.ods", calc),
+		"ods in drive":    resolved(t, google.PutFile("calc", "orders.ods", calc), google.Connection()),
+		"ods in onedrive": resolved(t, graph.Put("calc", "orders.ods", calc), graph.Connection()),
+		"sheets":          resolved(t, link, google.Connection()),
+		"small pages":     resolved(t, link, gsheets.New(st.Tokens(), smallPages)),
+		"drive":           resolved(t, google.PutFile("upload", "orders.xlsx", workbook), google.Connection()),
+		"onedrive":        resolved(t, graph.Put("orders", "orders.xlsx", workbook), graph.Connection()),
 	} {
 		d, err := source.Load(t.Context(), from, nil)
 		succeed(t, err)

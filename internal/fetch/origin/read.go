@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
@@ -16,7 +17,7 @@ func ReadAll(ctx context.Context, body io.Reader, size int64, limits grid.Limits
 		return nil, err
 	}
 	const step = 1 << 20
-	data := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
+	data := bytes.NewBuffer(newBuffer(max(size, 0) + bytes.MinRead)[:0])
 	for n := int64(step); n == step; {
 		var err error
 		if n, err = data.ReadFrom(io.LimitReader(body, step)); err != nil {
@@ -27,4 +28,17 @@ func ReadAll(ctx context.Context, body io.Reader, size int64, limits grid.Limits
 		}
 	}
 	return data.Bytes(), nil
+}
+
+// newBuffer allocates a buffer, and has every core touch a share of its pages.
+// Reading a cached file otherwise spends most of its time in page faults.
+func newBuffer(size int64) []byte {
+	const page, share = 4 << 10, 4 << 20
+	data := make([]byte, size)
+	parallel.Each(len(data)/share, func(i int) {
+		for at := i * share; at < (i+1)*share; at += page {
+			data[at] = 0
+		}
+	})
+	return data
 }

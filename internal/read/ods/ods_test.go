@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -106,6 +107,21 @@ func TestCells(t *testing.T) {
 		if got := gridtest.Layout(book.Sheets[0]); got != c.layout {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, c.layout)
 		}
+	}
+}
+
+func TestLayoutAsLibreOfficeSavesIt(t *testing.T) {
+	data, err := os.ReadFile("../../../source/testdata/libreoffice/orders.ods")
+	if err != nil {
+		t.Fatal(err)
+	}
+	book, err := ods.Read(t.Context(), data, gridtest.Meter())
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "I3=bold A7=indent7 filter:=A3:I7/1/0 frozen=3,1 rows4-5=level1 merges[{{4 5} {0 0}}] hidden[{3 3}]"
+	if got := gridtest.Layout(book.Sheets[0]); !strings.HasSuffix(got, want) {
+		t.Errorf("got %s", got)
 	}
 }
 
