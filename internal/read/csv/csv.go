@@ -23,7 +23,7 @@ type File struct {
 // chunkBytes is about how much text one task reads.
 const chunkBytes = 1 << 19
 
-// Read splits UTF-8 text into cells, which keep referring to it.
+// Read splits UTF-8 text into cells, which refer to text and are not copies.
 func Read(ctx context.Context, text string, given Dialect, meter *grid.Meter) (*File, error) {
 	text = strings.TrimRight(text, "\x00\x1a") // padding, and the end-of-file mark of DOS
 	if (given == Dialect{} || given == Dialect{Separator: '|'}) && isBoxed(text) {
@@ -36,7 +36,8 @@ func Read(ctx context.Context, text string, given Dialect, meter *grid.Meter) (*
 	found := detect(text, start, given)
 	blank := scanner{text: text, dialect: found.dialect, shape: found.shape(), limits: meter.Limits}
 
-	// Each chunk guesses where its first record starts, and the one before confirms it.
+	// Each chunk guesses where its first record starts. A chunk is read again
+	// below if the chunk before it turns out to end somewhere else.
 	chunks := make([]chunk, (len(text)-start)/chunkBytes+1)
 	var done, cells atomic.Int64
 	err := parallel.Do(ctx, len(chunks), func(i int) error {
@@ -120,7 +121,7 @@ func (d *Dialect) guessRecordStart(text string, i int) int {
 			return start
 		}
 		if closes && !opens {
-			if at-i > lookahead { // a column of inch marks
+			if at-i > lookahead { // the quotes are probably a column of inch marks
 				return afterLineEnd(text, lineEnd(text, i-1))
 			}
 			start = afterLineEnd(text, lineEnd(text, at))

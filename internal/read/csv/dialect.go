@@ -7,8 +7,8 @@ import (
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
-// Dialect is how a file writes its cells. Each character is ASCII, and a zero
-// one is found from the data.
+// Dialect is how a file writes its cells. Each character is ASCII. A field that
+// is zero is detected from the data.
 type Dialect struct {
 	Separator byte
 	Quote     byte
@@ -18,8 +18,8 @@ type Dialect struct {
 	newline      byte // the last byte of a line end
 	escapedQuote string
 	endsCell     [256]bool
-	separators   uint64 // in each byte
-	// A cell that starts and ends with such bytes is taken as it stands.
+	separators   uint64 // the separator, repeated in each of the eight bytes
+	// A cell whose first and last bytes are marked here needs no trimming or unquoting.
 	plainFirst, plainLast [256]bool
 }
 
@@ -97,11 +97,12 @@ func detect(text string, start int, given Dialect) *sample {
 	return best
 }
 
-// separators lists the candidates, rarest in ordinary text first, which wins a tie.
+// separators lists the candidates, starting with the rarest in ordinary text.
+// The earlier one wins a tie.
 const separators = "\t|;,"
 
-// choose prefers the separator that gives records one width, leaves no other
-// separator in their cells, and splits the header too.
+// choose prefers the separator that gives every record the same number of fields,
+// leaves no other separator in their cells, and splits the header too.
 func choose(candidates []*sample) (best *sample) {
 	if len(candidates) == 1 {
 		return candidates[0]

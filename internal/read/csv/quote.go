@@ -9,7 +9,7 @@ import (
 )
 
 // quotedCell reads the cell that a quote opens, and returns where it ends. It
-// reports false if that quote is a stray, and the cell is bare after all.
+// reports false if that quote has no partner, so that the cell is not quoted.
 func (s *scanner) quotedCell(open, field int) (content string, end int, ok bool) {
 	if open+1 == s.afterStray {
 		s.repairs++
@@ -66,7 +66,7 @@ func (s *scanner) closingQuote(open int, backslash bool) (closing int, escaped b
 	}
 }
 
-// cellEnd passes any spaces from i on, and reports whether the cell ends there.
+// cellEnd skips any spaces from i on, and reports whether the cell ends there.
 func (s *scanner) cellEnd(i int) (int, bool) {
 	for ; i < len(s.text) && !s.dialect.endsCell[s.text[i]]; i++ {
 		if s.text[i] != ' ' && s.text[i] != '\t' {
@@ -98,9 +98,9 @@ func (d *Dialect) unescape(content string, backslash bool) string {
 }
 
 // repair reads a cell whose quotes do not pair up, within its own line. Either
-// the quotes inside it were not escaped, or the first one is a stray.
+// the quotes inside it were not escaped, or the first one is a stray quote.
 func (s *scanner) repair(open, closing, field int) (content string, end int, ok bool) {
-	const weighedRepairs = 4 // each one weighed reads the rest of the line
+	const weighedRepairs = 4 // weighing the two readings of a cell takes a pass over the rest of the line
 	s.repairs++
 	d := s.dialect
 	for i := open + 1; i < len(s.text) && s.text[i] != '\n' && s.text[i] != '\r'; i++ {
@@ -123,13 +123,13 @@ func (s *scanner) repair(open, closing, field int) (content string, end int, ok 
 	return "", 0, false
 }
 
-// fits reports whether a record has the usual width if its field-th cell runs
-// on, bare, from i.
+// fits reports whether a record has the usual number of fields, supposing that
+// the cell with the index field continues unquoted from i.
 func (s *scanner) fits(field, i int) bool {
 	return field+s.dialect.countFields(s.text[i:lineEnd(s.text, i)]) == s.shape.width
 }
 
-// countFields counts the fields of a line whose first one is bare.
+// countFields counts the fields of a line whose first field is not quoted.
 func (d *Dialect) countFields(line string) int {
 	fields, inQuotes := 1, false
 	for i := range len(line) {

@@ -26,7 +26,7 @@ type scanner struct {
 
 	recordStart int // in refs
 	repairs     int // stray quotes in the last record
-	afterStray  int // the position after a quote ahead that is known to be a stray
+	afterStray  int // the position after a quote ahead that is known to have no partner
 	quoted      int // cells in quotes, so far
 	backslashed int // of those, the ones that only a backslash escape explains
 	err         error
@@ -61,7 +61,7 @@ func (s *scanner) record() {
 	}
 }
 
-// plainCells takes the cells that are short, bare and need no trimming. It
+// plainCells reads the cells that are short, unquoted and need no trimming. It
 // returns where the last one ends or, if it reports false, where another kind
 // of cell starts.
 func (s *scanner) plainCells() (int, bool) {
@@ -106,7 +106,7 @@ cells:
 
 func isTrimmed(s string) bool { return len(scalar.Trim(s)) == len(s) }
 
-// cell reads any cell, the field-th of its record, and returns where it ends.
+// cell reads a cell of any kind, and returns where it ends. Field is its index in the record.
 func (s *scanner) cell(pos, field int) (ref grid.Ref, end int) {
 	var content string
 	open := pos
@@ -135,7 +135,7 @@ func (s *scanner) cell(pos, field int) (ref grid.Ref, end int) {
 	return ref, end
 }
 
-// refTo returns a span if content lies in the text, and otherwise keeps it aside.
+// refTo returns a span if content lies in the text, and otherwise adds it to s.long.
 func (s *scanner) refTo(content string) grid.Ref {
 	if content == "" {
 		return 0

@@ -66,7 +66,7 @@ func (s *sample) measure() {
 		s.start++
 	}
 	if s.start == len(s.records) && s.start > 0 && splits(0) {
-		s.start = 0 // a header over short rows
+		s.start = 0 // only the header splits, because the rows under it are short
 	}
 	counts := map[int]int{}
 	for _, record := range s.records[s.start:] {
@@ -95,7 +95,7 @@ func (s *sample) isTable() bool {
 	if split < 2 || split*3 < len(table) {
 		return false
 	}
-	// Under a lone heading, 1,5 is one number and "Doe, Jane" one name.
+	// Under a header of one cell, 1,5 is one number and "Doe, Jane" one name.
 	numbers, prose, values := true, true, false
 	for i, record := range table {
 		line := s.lines[s.start+i]
@@ -105,7 +105,7 @@ func (s *sample) isTable() bool {
 	}
 	regular := s.consistency > 0.9
 	headed := !slices.ContainsFunc(table[0], func(cell string) bool { return scalar.TypeOf(cell) != scalar.Text })
-	// Under a heading of one word, lists of different lengths are cells.
+	// Under a header of one word, lists of different lengths are single cells.
 	lists := s.start == 1 && !regular && !values && !strings.Contains(s.lines[0], " ")
 	return !numbers && !lists && (!prose || values && regular && headed)
 }
@@ -155,8 +155,8 @@ func (s *sample) shape() shape {
 	return shape{s.width, numeric}
 }
 
-// separator is the one that tells how the file writes its numbers. A file of
-// one column is comma-separated unless it has a comma outside quotes.
+// separator returns the separator, as a hint to how the file writes its numbers.
+// A file of one column counts as comma-separated, unless it has a comma outside quotes.
 func (s *sample) separator() byte {
 	if s.dialect.Separator != noSeparator {
 		return s.dialect.Separator

@@ -13,9 +13,10 @@ const (
 	lowBits  = 0x7f * eachByte
 )
 
-// stopsIn marks the bytes of a block at which a bare cell may end: separators,
-// which has that byte eight times, and control characters up to CR. Finding them
-// a block at a time leaves no branch that depends on a cell's length.
+// stopsIn returns a bit for each stop in a block. A stop is a byte at which an
+// unquoted cell may end: the separator, or a control character up to CR. Each of
+// the eight bytes of separators is the separator. Finding stops a block at a time
+// avoids a branch that depends on a cell's length.
 func stopsIn(block *[stopBlock]byte, separators uint64) uint64 {
 	of := func(b []byte) uint64 {
 		word := binary.LittleEndian.Uint64(b)
@@ -27,13 +28,13 @@ func stopsIn(block *[stopBlock]byte, separators uint64) uint64 {
 		of(block[32:])<<32 | of(block[40:])<<40 | of(block[48:])<<48 | of(block[56:])<<56
 }
 
-// stops lists the stops of the block that ends at end, less those passed.
+// stops lists the stops of the block that ends at end, except those already read.
 type stops struct {
 	end  int
 	mask uint64
 }
 
-// from returns the stops from pos on. Outside the block, the next starts at pos.
+// from returns the stops from pos on. If pos is outside the block, the next block starts there.
 func (s stops) from(pos int) stops {
 	if passed := pos - (s.end - stopBlock); uint(passed) < stopBlock {
 		return stops{s.end, s.mask >> passed << passed}

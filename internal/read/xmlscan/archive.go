@@ -16,7 +16,7 @@ import (
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
-// Archive is the zip file of one read. It is safe for concurrent use.
+// Archive is a zip file that is being read. It is safe for concurrent use.
 type Archive struct {
 	Meter *grid.Meter
 	// Total is how many inflated bytes count as the whole of the progress. While
@@ -41,7 +41,7 @@ func OpenArchive(data []byte, meter *grid.Meter) (*Archive, error) {
 	if err := meter.CheckInput(int64(len(data))); err != nil {
 		return nil, err
 	}
-	reader, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))) // an unsafe path is an error too, but no path is used
+	reader, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))) // an unsafe path also gives an error, but no path is used here
 	if reader == nil {
 		return nil, fmt.Errorf("%w: its zip directory is missing or incomplete; download or save it again", grid.ErrDamaged)
 	}
@@ -53,7 +53,7 @@ func OpenArchive(data []byte, meter *grid.Meter) (*Archive, error) {
 	return a, nil
 }
 
-// PartKey spells a part's name in one way, as writers differ in case and slashes.
+// PartKey normalizes a part's name, since programs differ in letter case and slashes.
 func PartKey(name string) string {
 	return strings.TrimPrefix(strings.ToLower(strings.ReplaceAll(name, `\`, "/")), "/")
 }
@@ -64,14 +64,14 @@ func (a *Archive) Part(name string) *zip.File { return a.parts[PartKey(name)] }
 // Names returns the name of every part, as [PartKey] spells it.
 func (a *Archive) Names() iter.Seq[string] { return maps.Keys(a.parts) }
 
-// Admit counts a part that is to be read against the limit. The size that the
-// Part claims will do, because the zip reader fails as soon as it passes that.
+// Admit counts a part against the limit on inflated bytes. It trusts the size
+// that the part states, because the zip reader fails as soon as it reads more.
 func (a *Archive) Admit(part *zip.File) error {
 	size := int64(min(part.UncompressedSize64, math.MaxInt64/2))
 	return a.Meter.CheckInflated(max(size, a.admitted.Add(size)))
 }
 
-// Parse admits a part and scans it. A nil part is passed over.
+// Parse admits a part and scans it. It does nothing if the part is nil.
 func (a *Archive) Parse(ctx context.Context, part *zip.File, read func(*Scanner) error) error {
 	if part == nil {
 		return nil

@@ -132,7 +132,7 @@ func (s *Scanner) refill() bool {
 	return err == nil
 }
 
-// finish passes the rest of the root element, and checks that nothing follows it.
+// finish skips the rest of the root element, and checks that nothing follows it.
 func (s *Scanner) finish() error {
 	for s.Within(1) {
 		s.Skip()
@@ -166,7 +166,7 @@ func (s *Scanner) next() bool {
 			s.section(len("<!--"), "-->", false)
 		case bytes.HasPrefix(rest, []byte("<?")):
 			s.section(len("<?"), "?>", false)
-		default: // a DOCTYPE, which the format forbids, or the end
+		default: // a DOCTYPE, which these formats do not use, or a "<" that ends the text
 			s.Malformed("is not well-formed XML")
 		}
 	}
@@ -211,7 +211,7 @@ func (s *Scanner) tag(rest []byte) bool {
 	return true
 }
 
-// section passes a comment, an instruction or CDATA, which may span chunks.
+// section reads past a comment, an instruction or CDATA, which may span chunks.
 func (s *Scanner) section(opener int, closer string, keep bool) {
 	for s.Pos += opener; ; {
 		inside, _, closed := bytes.Cut(s.Buf[s.Pos:], []byte(closer))
@@ -260,7 +260,7 @@ func (s *Scanner) WithinText(depth int) bool {
 	return found
 }
 
-// Skip passes the element just started.
+// Skip moves to the end of the element just started.
 func (s *Scanner) Skip() {
 	for depth := s.Inside(); s.Within(depth); { //nolint:revive // the condition does the work
 	}
@@ -284,7 +284,8 @@ func (s *Scanner) Content() []byte {
 	return ValidUTF8(s.Text)
 }
 
-// NextAttribute takes an attribute of the last tag, and reports whether one was left.
+// NextAttribute removes the first attribute from a tag's attributes, and returns
+// it. It reports false if none is left.
 func NextAttribute(attributes *[]byte) (name, value []byte, ok bool) {
 	rest := *attributes
 	start, end, i := 0, 0, 0

@@ -25,7 +25,7 @@ const (
 )
 
 // stream inflates a part into chunks that each end just before a '<', so that
-// no tag and no run of text lies in two. A large part is inflated ahead, on
+// no tag and no run of text lies in two chunks. A large part is inflated ahead, on
 // another goroutine.
 type stream struct {
 	archive *Archive
@@ -39,7 +39,7 @@ type stream struct {
 
 	ahead chan []byte // nil for a small part
 	stop  chan struct{}
-	chunk []byte // the one last handed out
+	chunk []byte // the chunk that next returned last
 }
 
 func (a *Archive) open(ctx context.Context, part *zip.File) (*stream, error) {
@@ -61,9 +61,9 @@ func (a *Archive) open(ctx context.Context, part *zip.File) (*stream, error) {
 	return s, nil
 }
 
-// verify inflates a part that is vast, or large and packed far tighter than
-// real cells are, and keeps nothing. One that runs on past its stated size, or
-// Has too many values, is thus refused before it has cost memory.
+// verify makes a first pass over a part that is huge, or that is large and
+// compressed far better than real cells are. If the part is longer than it says,
+// or has too many cells, it is refused before it has cost any memory.
 func (a *Archive) verify(ctx context.Context, part *zip.File) error {
 	if size := part.UncompressedSize64; a.CountCells == nil || size < 1<<26 || size < 1<<30 && size/32 < part.CompressedSize64 {
 		return nil
@@ -109,7 +109,7 @@ func (s *stream) runAhead() {
 	}
 }
 
-// next returns the next chunk, which lasts until the call after. At the end of
+// next returns the next chunk, which is valid until the next call. At the end of
 // the part it returns io.EOF.
 func (s *stream) next() ([]byte, error) {
 	s.archive.advance(len(s.chunk))
@@ -150,7 +150,7 @@ func (s *stream) close() {
 func (s *stream) inflate() []byte {
 	var chunk []byte
 	if size := s.part.UncompressedSize64; size < chunkSize/4 {
-		chunk = make([]byte, 0, size+1) // one more, to meet the end
+		chunk = make([]byte, 0, size+1) // one byte more, so that the read reaches the end of the part
 	} else {
 		chunk = s.archive.buffers.Get().(*[chunkSize]byte)[:0]
 	}
@@ -190,7 +190,7 @@ func (s *stream) fill(chunk []byte) []byte {
 	return chunk
 }
 
-// asUTF8 decodes a part that starts with a UTF-16 mark, or declares a legacy encoding.
+// asUTF8 decodes a part that starts with a UTF-16 byte order mark, or declares a legacy encoding.
 func asUTF8(r io.Reader) io.Reader {
 	head := make([]byte, 64)
 	n, _ := io.ReadFull(r, head) // the zip reader repeats its error

@@ -27,8 +27,9 @@ func ParseIndex(text []byte) (int, bool) {
 	return n, end > 0 && end == len(text)
 }
 
-// DecimalAt reads a number such as -12.5 at i, to 15 digits or more, and returns
-// its end. The end is -1 where there is none, or one division would not give it.
+// DecimalAt quickly reads a number such as -12.5 at i, exact to at least 15
+// digits, and returns where it ends. The end is -1 if there is no number, or if
+// it needs [strconv.ParseFloat].
 func DecimalAt(buf []byte, i int) (float64, int) {
 	negative := i < len(buf) && buf[i] == '-'
 	if negative {
