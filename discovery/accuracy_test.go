@@ -187,7 +187,7 @@ func TestWorkbooks(t *testing.T) {
 		t.Logf("%s (%v answerable): top1 %v top5 %v match %v precision %v abstain %v; BM25 top1 %v top5 %v",
 			p.name, p.top1.of, p.top1, p.top5, p.match, p.precision, p.abstain, p.baselineTop1, p.baselineTop5)
 	}
-	if all := parts[0]; all.top5.share() <= all.baselineTop5.share()-0.1 {
+	if all := parts[0]; all.top1.share() < 0.83 || all.top5.share() < 0.93 || all.match.share() < 0.68 || all.precision.share() < 0.95 || all.abstain.share() < 0.85 {
 		t.Errorf("accuracy has fallen: %+v", all.accuracy)
 	}
 }

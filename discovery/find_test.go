@@ -111,6 +111,63 @@ func TestDescriptionsAndAliases(t *testing.T) {
 	}
 }
 
+func TestTitlesNotesAndSections(t *testing.T) {
+	kb := base(append(office(),
+		csvFile("export1.csv", "Acme plc: revenue by segment\n\nSegment,FY2025,FY2026\nMarine,1,2\nRail,3,4\n"),
+		csvFile("export2.csv", "Day,Level\n2026-01-05,3\n2026-01-06,4\n\nSource: the harbour's tide gauge\n"),
+		csvFile("export3.csv", "Line,Jan,Feb\nPremises,,\nRent,4,5\nCleaning,6,7\nProfessional advice,,\nAudit,8,9\nLegal,1,2\n"),
+	)...)
+	for i, question := range []string{"Acme's revenue", "tide gauge", "professional advice"} {
+		expect(t, kb, question, fmt.Sprintf("match export%d.csv / export%[1]d", i+1))
+	}
+}
+
+func TestLikeTabsAreOneMatch(t *testing.T) {
+	var months []*tabular.Table
+	for i, month := range strings.Fields("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec") {
+		months = append(months, table(month, fmt.Sprintf("Vendor,Paid,Ref\nStaples,%d,EX-%d\n", i, 400+i)))
+	}
+	book := approved("Expenses.xlsx", months...)
+	kb := base(book, csvFile("trucks.csv", "Plate\nXK-1\n"))
+	for question, want := range map[string]string{
+		"Which vendor did we pay most?": "All tabs", "EX-405": "All tabs", "May I see the expenses?": "All tabs",
+		"expenses in March": "Mar", "expenses in may": "May", "Sept vendors": "Sep",
+		"expenses in March and April": "All tabs", "expenses since March": "All tabs", "March's share of expenses": "All tabs",
+	} {
+		expect(t, kb, question, "match Expenses.xlsx / "+want)
+	}
+	contains(t, call(t.Context(), must(kb.Tools(nil)), "tables_query", `{"source":"Expenses.xlsx","table":"All tabs","aggregates":{"fn":"sum","column":"Paid"}}`), "[[66]]", "Jan")
+
+	// With no rule for All tabs, a view has only its tabs to offer.
+	rules := []tabular.Rule{{Table: "Jan", Open: true}, {Table: "Feb", Open: true}, {Table: "Mar", Open: true}}
+	expect(t, base(must(tabular.NewView(book, rules...))), "Which vendor did we pay most?", "choices")
+	kb = base(must(tabular.NewView(book, append(rules, tabular.Rule{Table: "All tabs", Open: true})...)))
+	expect(t, kb, "Which vendor did we pay most?", "match Expenses.xlsx / All tabs")
+	expect(t, kb, "expenses in February", "match Expenses.xlsx / Feb")
+	expect(t, kb, "expenses in June", "match Expenses.xlsx / All tabs")
+}
+
+func TestAQuestionThatNamesColumnsFindsTheirTable(t *testing.T) {
+	kb := base(csvFile("t.csv", "Date,High,Low,Volume,Count\n2026-01-05,3,1,20,4\n"), csvFile("trucks.csv", "Plate\nXK-1\n"))
+	for _, question := range []string{
+		"Find the correlation between the 'High' and 'Low' columns",
+		"is there a linear relationship between high and low",
+		"Perform feature engineering and normalise the count column with a Box-Cox transformation",
+		"Using the interquartile method, flag anomalies in volume and report the skew of the sample",
+	} {
+		if found := must(kb.Find(t.Context(), question, nil)); found.Outcome == discovery.None || found.Candidates[0].Table != "t" {
+			t.Errorf("%q gave %s", question, brief(found))
+		}
+	}
+}
+
+func TestAnAliasThatFindsAColumnCanQueryIt(t *testing.T) {
+	opts := &source.Options{Columns: map[string]source.ColumnOptions{"v": {Aliases: []string{"churn"}}}}
+	tools := must(base(must(source.Load(t.Context(), source.Bytes("t.csv", []byte("k,v\na,4\n")), opts))).Tools(nil))
+	contains(t, call(t.Context(), tools, "tables_find", `{"question":"total churn"}`), `"outcome":"match"`)
+	contains(t, call(t.Context(), tools, "tables_query", `{"source":"t.csv","aggregates":{"fn":"sum","column":"churn"}}`), "[[4]]")
+}
+
 // ledger returns a table whose IDs, numbers and names are all distinct.
 func ledger(rows int) *tabular.Dataset {
 	content := []byte("Ref,Serial,Holder,Kind,Sum\n")

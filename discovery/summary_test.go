@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -176,6 +177,34 @@ func TestASummaryOfALargeTableIsSmall(t *testing.T) {
 	if kept, stored := must(discovery.Summarize(t.Context(), book)).Size(), len(storedSummary(book)); kept > 12_000 || stored > 13_000 {
 		t.Errorf("the summary takes %d bytes in memory, and %d stored", kept, stored)
 	}
+}
+
+func TestSummaryFormat1(t *testing.T) {
+	kb := discovery.New(nil)
+	putStored(t, kb, newChanging(nil), must(os.ReadFile("testdata/summary-format-1.json")), nil)
+	for question, table := range map[string]string{
+		"Harbor Foods": "All tabs", "vendors in February": "Feb", "PO-5600": "Purchases", "müller": "All tabs", "approved by the board": "Purchases",
+	} {
+		expect(t, kb, question, "match Spending.xlsx / "+table)
+	}
+}
+
+func FuzzSummary(f *testing.F) {
+	f.Add(must(os.ReadFile("testdata/summary-format-1.json")))
+	f.Add([]byte(`{"format":2}`))
+	f.Add([]byte(`{"format":1,"entries":[{"table":0,"document":{}}]}`))
+	f.Fuzz(func(t *testing.T, stored []byte) {
+		var summary discovery.Summary
+		if summary.UnmarshalBinary(stored) != nil {
+			return
+		}
+		kb := discovery.New(nil)
+		if err := kb.Put(newChanging(nil), &summary, nil); err != nil {
+			t.Fatal(err)
+		}
+		must(kb.Find(t.Context(), "vendors in February PO-5600", nil))
+		must(must(kb.Tools(nil)).Exposes(t.Context()))
+	})
 }
 
 func heapMB() float64 {

@@ -56,6 +56,11 @@ func TestSteps(t *testing.T) {
 			"ID,Cost\nx,$1\ny,$2\nz,$3\nv,$4\nw,TBD", "Cost,id\n$5,q", stackB,
 			[]string{`"unit":"$"`, `["a","w","TBD"],["b","q",5]]`, `"row_numbers":[2,3,4,5,6,2]`},
 		},
+		"notes and scale carry": {
+			"Sales (in thousands of euros)\n\nID,N,M\nx,1,2\ny,3,TBD\nz,5,6\nv,7,8\nw,9,1\nu,2,2\nt,1,1", "ID,Name\nx,Al",
+			enrichByID + `, {"derive": [{"as": "Sum", "fn": "multiply", "of": ["N", "M"]}]}`,
+			[]string{"in thousands of euros", "!thousands…thousands", "6 had no match", "!no match…no match", `"TBD"`, "(C5) was not used"},
+		},
 		"a column that one lacks":     {"ID,Amount\nx,1", "ID,Amt\ny,2", stackB, []string{`step 1 (stack): column "Amount" is not in "b"`}},
 		"a missing column is allowed": {"ID,N\nx,1", "ID\ny", `{"stack": {"tables": [{"input": "b"}], "allow_missing": true}}`, []string{`["b","y",null]`, `is not in \"b\"`}},
 		"the label's name is taken":   {"Source,N\nx,1", "Source,N\ny,2", stackB, []string{`already a column "Source"`}},
@@ -165,6 +170,19 @@ func TestAViewOfARecipe(t *testing.T) {
 	})
 	view := tooltest.Must(tabular.NewView(made, tabular.Rule{ScopeColumn: "Rep", Identity: tooltest.Caller}))
 	tooltest.Expect(t, ask(tooltest.As(t.Context(), "ann"), view, `{}`), `"rows":[["ann",1]]`, "!no match")
+
+	// Bob's last row has lost a cell, so its cost stands under N.
+	const ragged = "ID,N,M,Cost\nann,1,2,50\nann,3,TBD,60\nbob,5,6,70\nbob,7,8,80\nbob,9,777\n"
+	for steps, wants := range map[string][]string{
+		`{"derive": [{"as": "Twice", "fn": "multiply", "of": ["N", 2]}]}`: {`[["bob",5,6,10],["bob",7,8,14]]`},
+		`{"unpivot": ["N", "M"]}`:       {`[["bob","N",5],["bob","M",6],["bob","N",7],["bob","M",8]]`},
+		`{"keep": ["Cost", "M", "ID"]}`: {`[[6,"bob"],[8,"bob"]]`},
+		stackB:                          {`[["a","bob",5,6],["a","bob",7,8],["b","bob",5,6],["b","bob",7,8]]`},
+	} {
+		made = prepare(steps, inputs{"a": tooltest.CSV(t, "a.csv", ragged), "b": tooltest.CSV(t, "b.csv", ragged)})
+		view = tooltest.Must(tabular.NewView(made, tabular.Rule{ScopeColumn: "ID", Identity: tooltest.Caller, Hide: []string{"Cost"}}))
+		tooltest.Expect(t, ask(tooltest.As(t.Context(), "bob"), view, `{}`), append(wants, "were left out", "!777", "!TBD")...)
+	}
 }
 
 func TestFormat1(t *testing.T) {

@@ -201,18 +201,37 @@ func (d *draft) transform(ctx context.Context, stages query.Query) error {
 	if err != nil {
 		return err
 	}
-	// The warnings about an unpivoted column are now about the column of values, which is the last.
-	before := d.table
-	d.table = opaque.Open(t).Prepare()
-	d.table.Headed, d.table.Caveats = before.HeadedColumns(), append(d.table.Caveats, notes...)
-	renamed := map[string]string{}
-	for _, c := range before.Columns {
-		if renamed[c.Name] = c.Name; t.Column(c.Name) == nil {
-			renamed[c.Name] = d.table.Columns[len(d.table.Columns)-1].Name
+	before, after := d.table, opaque.Open(t).Prepare()
+	after.Headed, after.Caveats = before.HeadedColumns(), append(after.Caveats, notes...)
+	d.table = after
+
+	// A new column stands where the first column that it is made from does, so that a view shows them together.
+	renamed, place := map[string]string{}, before.FirstHeaded()
+	for _, c := range slices.Backward(before.Columns) {
+		if renamed[c.Name] = c.Name; t.Column(c.Name) == nil { // it was unpivoted into the last column
+			renamed[c.Name], place = after.Columns[len(after.Columns)-1].Name, c.SheetColumn
+		}
+	}
+	for i, c := range after.Columns {
+		if c.SheetColumn < 0 {
+			after.Columns[i] = new(*c)
+			after.Columns[i].SheetColumn = d.placeOf(c.Name, stages.Derive, place)
 		}
 	}
 	d.moveWarnings(renamed)
 	return nil
+}
+
+// placeOf returns the sheet column of the first operand of a derived column, or otherwise if it has none.
+func (d *draft) placeOf(name string, steps []query.Step, otherwise int) int {
+	if at := slices.IndexFunc(steps, func(s query.Step) bool { return s.As == name }); at >= 0 {
+		for _, operand := range steps[at].Of {
+			if from, err := d.column(operand.Column); err == nil {
+				return d.table.Columns[from].SheetColumn
+			}
+		}
+	}
+	return otherwise
 }
 
 func (d *draft) rename(names map[string]string) error {

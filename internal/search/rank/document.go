@@ -76,7 +76,7 @@ func NewDocument(t *columnar.Table, tabs []*columnar.Table, values *Values) *Doc
 		d.addTexts(t)
 		return d
 	}
-	d.Name = "" // "All tabs" says nothing of the rows
+	d.Name, d.Description = "", "" // those of "All tabs" say nothing of the rows
 	for _, tab := range tabs {
 		d.Tabs, d.Notes = append(d.Tabs, tab.Name), appendNew(d.Notes, tab.Title, tab.Description)
 		d.addTexts(tab)

@@ -10,36 +10,38 @@ import (
 )
 
 const (
-	// mostMended is how many unknown words of one question are tried as typos.
-	mostMended = 4
+	// mostTypos is how many unknown words of one question are tried as typos.
+	mostTypos = 4
 	// unseenTables is added to the number of tables when a word's rarity is
 	// judged, so that scores mean the same among two tables as among thousands.
 	unseenTables = 50
 )
 
-// search gathers the evidence for one question. It sees the index only through
-// named and held, which skip the tables outside its scope.
+// search holds the work on one question. Each token of the question gives a
+// table evidence: the token's rarity, times a weight for where the table has it.
+// A search reads the index only through named and held, which skip the tables
+// outside its scope.
 type search struct {
 	*Index
 	Scope
 	visible int
-	units   []unit
+	tokens  []token
 
-	said    map[string]float32 // the terms that the question says, and how surely
-	rarity  []float32          // for each unit, of the commonest term that it spells; 1 if none
-	known   []bool             // for each unit, whether any table has it, or a related word
-	standIn []float32          // for each unit, the rarity of the rarest cell, related word or mended typo found for it
-	spelled []bool             // for each unit, whether a name has the word itself
+	said       map[string]float32 // the terms that the question says, each with a confidence from 0 to 1
+	rarity     []float32          // for each token, the rarity of the commonest term that it spells, or 1
+	known      []bool             // for each token, whether any table has it, or a related word
+	substitute []float32          // for each token, the rarity of the rarest cell, related word or corrected typo found for it
+	spelled    []bool             // for each token, whether a name has the word itself
 
-	evidence [][]float32 // for each unit, nil or by ID the best that the table has
-	hits     []posting   // scratch
+	evidence [][]float32 // for each token, each table's best evidence, by ID; nil if no table has any
+	hits     []posting   // the buffer that named and held return
 }
 
-func (s *search) evidenceOf(id ID, unit int) float32 {
-	if s.evidence[unit] == nil {
+func (s *search) evidenceOf(id ID, token int) float32 {
+	if s.evidence[token] == nil {
 		return 0
 	}
-	return s.evidence[unit][id]
+	return s.evidence[token][id]
 }
 
 // named returns the tables that have a term in a name or description. The next call reuses the slice.
@@ -86,7 +88,7 @@ func (s *search) rarityOf(n int) float32 {
 	return float32(math.Log(all/float64(min(n, s.visible))) / math.Log(all))
 }
 
-// credit gives each table that was hit evidence for the units from first to last.
+// credit gives each table that was hit evidence for the tokens from first to last.
 func (s *search) credit(hits []posting, first, last int, strength float32) {
 	for i := first; i <= last; i++ {
 		if s.evidence[i] == nil {
@@ -101,54 +103,55 @@ func (s *search) credit(hits []posting, first, last int, strength float32) {
 	}
 }
 
+// gather looks for every token in names and in cells, and then tries the unknown ones as typos.
 func (s *search) gather() {
-	for i, u := range s.units {
+	for i, u := range s.tokens {
 		if !u.bound {
 			s.tryNames(i)
 		}
 	}
-	for i := range s.units {
+	for i := range s.tokens {
 		s.tryCells(i)
 	}
-	mended := 0
-	for i, u := range s.units {
-		if !s.known[i] && u.role == words.Content && u.Kind == words.Letters && mended < mostMended {
-			s.mend(i)
-			mended++
+	tried := 0
+	for i, u := range s.tokens {
+		if !s.known[i] && u.role == words.Content && u.Kind == words.Letters && tried < mostTypos {
+			s.tryAsTypo(i)
+			tried++
 		}
 	}
-	for i, rarity := range s.standIn {
+	for i, rarity := range s.substitute {
 		if !s.spelled[i] && rarity > 0 {
-			s.rarity[i] = rarity // or "clients" would count as unheard of among a thousand tables of customers
+			s.rarity[i] = rarity // otherwise "clients" would count as rare among a thousand tables of customers
 		}
 	}
 }
 
-// tryName looks for a term that the units from first to last spell, and reports whether any table has it.
-func (s *search) tryName(term string, first, last int, sureness float32) bool {
+// tryName credits the tables that have a term, for which the tokens from first to last stand. It reports whether there are any.
+func (s *search) tryName(term string, first, last int, confidence float32) bool {
 	hits := s.named(term)
 	if len(hits) == 0 {
 		return false
 	}
 	rarity := s.rarityOf(len(hits))
-	if s.units[first].IsYear() {
-		rarity = 1 // a year tells one workbook from its twin, however many others name it
+	if s.tokens[first].IsYear() {
+		rarity = 1 // a year tells two like workbooks apart, however many others name it
 	}
 	for i := first; i <= last; i++ {
-		if sureness == 1 {
+		if confidence == 1 {
 			s.rarity[i], s.known[i], s.spelled[i] = min(s.rarity[i], rarity), true, true
-		} else if sureness > shortened {
-			s.standIn[i] = max(s.standIn[i], rarity)
+		} else if confidence > shortened {
+			s.substitute[i] = max(s.substitute[i], rarity)
 		}
 	}
-	s.said[term] = max(s.said[term], sureness)
-	// A stand-in is worth no more than the word itself would be.
-	s.credit(hits, first, last, sureness*min(rarity, s.rarity[first]))
+	s.said[term] = max(s.said[term], confidence)
+	// A related word is worth no more than the word itself would be.
+	s.credit(hits, first, last, confidence*min(rarity, s.rarity[first]))
 	return true
 }
 
 func (s *search) tryNames(i int) {
-	u := s.units[i]
+	u := s.tokens[i]
 	if u.Kind == words.Glyph {
 		s.tryGlyphs(i)
 		return
@@ -166,8 +169,8 @@ func (s *search) tryNames(i int) {
 		return
 	}
 	s.tryPhrases(i, stem)
-	if i+1 < len(s.units) && s.units[i+1].Kind == words.Letters {
-		s.tryName(words.Stem(u.Text+s.units[i+1].Text), i, i+1, 1) // "zip code" for zipcode
+	if i+1 < len(s.tokens) && s.tokens[i+1].Kind == words.Letters {
+		s.tryName(words.Stem(u.Text+s.tokens[i+1].Text), i, i+1, 1) // "zip code" for zipcode
 	}
 	if u.role == words.Content {
 		for n := 3; n < len(stem); n++ {
@@ -176,15 +179,15 @@ func (s *search) tryNames(i int) {
 	}
 }
 
-// tryPhrases looks for what the words from a unit on may stand for together:
+// tryPhrases looks for what the words from a token on may stand for together:
 // "time off" for leave, and "net book value" for NBV.
 func (s *search) tryPhrases(first int, stem string) {
-	initials := s.units[first].Text[:1]
-	for last := first + 1; last < min(first+4, len(s.units)) && s.units[last].Kind == words.Letters; last++ {
+	initials := s.tokens[first].Text[:1]
+	for last := first + 1; last < min(first+4, len(s.tokens)) && s.tokens[last].Kind == words.Letters; last++ {
 		var others []string
-		if initials += s.units[last].Text[:1]; last == first+1 {
-			others = words.Related(stem + " " + words.Stem(s.units[last].Text))
-		} else if !slices.ContainsFunc(s.units[first:last+1], func(u unit) bool { return u.role == words.Filler }) {
+		if initials += s.tokens[last].Text[:1]; last == first+1 {
+			others = words.Related(stem + " " + words.Stem(s.tokens[last].Text))
+		} else if !slices.ContainsFunc(s.tokens[first:last+1], func(u token) bool { return u.role == words.Filler }) {
 			others = []string{acronym(initials)}
 		}
 		for _, other := range others {
@@ -198,12 +201,12 @@ func (s *search) tryPhrases(first int, stem string) {
 }
 
 func (s *search) tryGlyphs(i int) {
-	term := s.units[i].Text
-	if s.units[i].role != words.Filler {
+	term := s.tokens[i].Text
+	if s.tokens[i].role != words.Filler {
 		s.tryName(term, i, i, 1)
 	}
-	for last := i + 1; last < min(i+3, len(s.units)) && s.units[last].Kind == words.Glyph && s.units[last].Joined; last++ {
-		term += s.units[last].Text
+	for last := i + 1; last < min(i+3, len(s.tokens)) && s.tokens[last].Kind == words.Glyph && s.tokens[last].Joined; last++ {
+		term += s.tokens[last].Text
 		s.tryName(term, i, last, 1)
 		for _, other := range words.Related(term) {
 			for _, pair := range terms(words.Split(other)) {
@@ -213,21 +216,21 @@ func (s *search) tryGlyphs(i int) {
 	}
 }
 
-// tryCells looks for the cells that begin at a unit, and for the unit inside longer cells.
+// tryCells looks for the cells that begin at a token, and for the token inside longer cells.
 func (s *search) tryCells(first int) {
-	h, telling := emptyHash, false
-	for last := first; last < min(first+longestCell, len(s.units)); last++ {
-		u := s.units[last]
+	h, distinctive := emptyHash, false
+	for last := first; last < min(first+longestCell, len(s.tokens)); last++ {
+		u := s.tokens[last]
 		if u.bound {
 			return
 		}
-		telling = telling || u.role == words.Content || u.proper || u.IsYear()
-		if telling && (last > first || len(u.Text) > 1 && u.Kind != words.Glyph) {
+		distinctive = distinctive || u.role == words.Content || u.proper || u.IsYear()
+		if distinctive && (last > first || len(u.Text) > 1 && u.Kind != words.Glyph) {
 			s.tryCell(s.held(h, u.Text), first, last, 1)
 		}
 		h = extend(h, u.Text)
 	}
-	if u := s.units[first]; u.role == words.Content && u.Kind == words.Letters {
+	if u := s.tokens[first]; u.role == words.Content && u.Kind == words.Letters {
 		other, plural := strings.CutSuffix(u.Text, "s")
 		if !plural {
 			other += "s"
@@ -236,36 +239,36 @@ func (s *search) tryCells(first int) {
 	}
 }
 
-func (s *search) tryCell(hits []posting, first, last int, sureness float32) {
-	if first == last && s.units[first].IsYear() && s.said[s.units[first].Text] > 0 {
-		// Some table is named for this year. A few late dates in one named for another do not compete.
+func (s *search) tryCell(hits []posting, first, last int, confidence float32) {
+	if first == last && s.tokens[first].IsYear() && s.said[s.tokens[first].Text] > 0 {
+		// Some table is named for this year, so a few dates in a table that is named for another year do not count.
 		hits = slices.DeleteFunc(hits, func(p posting) bool { return s.tables[p.id].dated })
 	}
 	if len(hits) == 0 {
 		return
 	}
 	// A plain word may be in a cell by chance. A name, a code or several words are not.
-	if u := s.units[first]; first == last && !u.proper && u.Kind == words.Letters && !scalar.HasDigit(u.Text) {
-		sureness *= commonWord
+	if u := s.tokens[first]; first == last && !u.proper && u.Kind == words.Letters && !scalar.HasDigit(u.Text) {
+		confidence *= commonWord
 	}
 	rarity := s.rarityOf(len(hits))
 	if first == last {
 		rarity = min(rarity, s.rarity[first])
 	}
-	s.credit(hits, first, last, sureness*rarity)
+	s.credit(hits, first, last, confidence*rarity)
 	for i := first; i <= last; i++ {
-		s.known[i], s.standIn[i] = true, max(s.standIn[i], rarity)
+		s.known[i], s.substitute[i] = true, max(s.substitute[i], rarity)
 	}
 }
 
-// mend tries a word that no table has as a typo, and as two words run together.
-func (s *search) mend(i int) {
-	u := s.units[i]
-	slips := words.Slips(u.Text)
-	if slices.ContainsFunc(slips, func(meant string) bool { return len(meant) > 5 && words.RoleOf(meant) == words.Operator }) {
-		s.units[i].role = words.Operator
+// tryAsTypo tries a word that no table has as a typo, and as two words run together.
+func (s *search) tryAsTypo(i int) {
+	u := s.tokens[i]
+	corrections := words.Corrections(u.Text)
+	if slices.ContainsFunc(corrections, func(meant string) bool { return len(meant) > 5 && words.RoleOf(meant) == words.Operator }) {
+		s.tokens[i].role = words.Operator
 	}
-	for _, meant := range slips {
+	for _, meant := range corrections {
 		if len(s.named(sameWord(meant))) > 0 && words.RoleOf(meant) != words.Filler {
 			s.tryName(words.Stem(meant), i, i, mistyped)
 		}

@@ -14,8 +14,8 @@ const (
 	mostWords       = 128
 )
 
-// A unit is one word of a question, or one glyph.
-type unit struct {
+// A token is one word of a question, or one character of a script that has no spaces.
+type token struct {
 	words.Word
 	role words.Role
 	// proper marks a word with a capital that grammar does not call for,
@@ -27,17 +27,17 @@ type unit struct {
 	header bool
 	// noun marks a word that is likely to name a thing, and not an action.
 	noun bool
-	// sought marks a noun that may be one of a table's items, by another name
-	// or missing: "the price of a laptop", "how many laptops are in stock".
-	sought bool
+	// item marks a noun that may be an item in a table's rows, even if no table
+	// has the word: "the price of a laptop", "how many laptops are in stock".
+	item bool
 }
 
-func parse(question string) []unit {
+func parse(question string) []token {
 	question = question[:min(len(question), longestQuestion)]
 	list, quoted := words.Split(question), quotedWords(question)
 	list = list[:min(len(list), mostWords)]
 	shouted := strings.ToUpper(question) == question
-	units := make([]unit, len(list))
+	tokens := make([]token, len(list))
 	for i, w := range list {
 		role := words.RoleOf(w.Text)
 		proper := w.Capital && (i > 0 || role == words.Content) && (!shouted || len(list) == 1)
@@ -45,28 +45,29 @@ func parse(question string) []unit {
 		if header {
 			role = words.Content // even if it is "High" or "Count"
 		}
-		units[i] = unit{Word: w, role: role, proper: proper, header: header}
+		tokens[i] = token{Word: w, role: role, proper: proper, header: header}
 	}
-	for i := range units {
-		u := &units[i]
-		u.sought = isAmong(list, i-1, "a", "an", "many", "of")
-		u.noun = u.sought || isAmong(list, i-1, "the", "all", "each", "every", "most", "best", "which")
+	for i := range tokens {
+		u := &tokens[i]
+		u.item = isAmong(list, i-1, "a", "an", "many", "of")
+		u.noun = u.item || isAmong(list, i-1, "the", "all", "each", "every", "most", "best", "which")
 		switch {
 		case pairs(list, i) && words.RoleOf(u.Text+list[i+1].Text) == words.Operator:
-			u.role, units[i+1].role = words.Operator, words.Operator
+			u.role, tokens[i+1].role = words.Operator, words.Operator
 		case u.Kind == words.Digits:
-			u.bound = followsComparison(units[:i]) || precedesComparison(list[i+1:])
+			u.bound = followsComparison(tokens[:i]) || precedesComparison(list[i+1:])
 			if u.bound || len(u.Text) < 3 || u.IsYear() {
 				u.role = words.Operator
 			}
 		case (u.Text == "return" || u.Text == "returns") && i > 0 && !u.Capital && !isAmong(list, i-1, "and", "please", "then", "also", "only"):
-			u.role = words.Content // goods that came back, and no instruction
+			u.role = words.Content // it means goods that came back, and is not an instruction
 		case i == 0 && u.role == words.Operator && isAmong(list, 1, "the", "all", "our", "my", "me", "each", "every"),
-			u.Text == "order" && isSortOrder(list, i):
-			u.role = words.Filler // an instruction, which a table named "price list" or "orders" has no claim on
+			u.Text == "order" && isSortOrder(list, i),
+			u.Text == "may" && isAmong(list, i+1, "i", "we", "you", "they", "he", "she", "it", "be", "have", "not", "need"):
+			u.role, u.proper = words.Filler, false // here it must not find a table named "price list", "orders" or "May"
 		}
 	}
-	return units
+	return tokens
 }
 
 var quotation = regexp.MustCompile("(?:^|[^\\pL\\pN])['\"‘“`]([^'\"’”`]{1,60})['\"’”`]")
@@ -91,7 +92,7 @@ func isCalledAColumn(list []words.Word, i int) bool {
 
 // followsComparison reports whether a number that follows these words is compared with:
 // "above 1,000", "between 10 and 20", "before the year 2020".
-func followsComparison(before []unit) bool {
+func followsComparison(before []token) bool {
 	for i, u := range slices.Backward(before) {
 		if words.Compares(u.Text) || u.bound || i > 0 && u.Kind == words.Glyph && words.Compares(before[i-1].Text+u.Text) {
 			return true
@@ -104,7 +105,7 @@ func followsComparison(before []unit) bool {
 }
 
 // precedesComparison does the same for Chinese and Japanese, which may put the
-// comparison after the number and its unit: 2026年以前.
+// comparison after the number and its token: 2026年以前.
 func precedesComparison(after []words.Word) bool {
 	return pairs(after, 0) && words.Compares(after[0].Text+after[1].Text) || pairs(after, 1) && words.Compares(after[1].Text+after[2].Text)
 }
@@ -119,8 +120,8 @@ func isAmong(list []words.Word, at int, texts ...string) bool {
 	return at >= 0 && at < len(list) && slices.Contains(texts, list[at].Text)
 }
 
-// weight is how much a unit says of a question's subject. Two glyphs make about a word.
-func (u unit) weight() float32 {
+// weight is how much a token says of a question's subject. Two glyphs make about a word.
+func (u token) weight() float32 {
 	weight := float32(1)
 	if u.Kind == words.Glyph {
 		weight = 0.5
@@ -131,8 +132,8 @@ func (u unit) weight() float32 {
 	return weight
 }
 
-// isAside reports whether a word is unlikely to be a question's subject: a verb
+// isIncidental reports whether a word is unlikely to be a question's subject: a verb
 // or an adverb by its ending, or a name or a number that may be in no row.
-func (u unit) isAside() bool {
+func (u token) isIncidental() bool {
 	return u.proper || u.Kind == words.Digits || strings.HasSuffix(u.Text, "ed") || strings.HasSuffix(u.Text, "ing") || strings.HasSuffix(u.Text, "ly")
 }

@@ -21,14 +21,14 @@ type Scope struct {
 	// Order has an entry for each ID: 0 for a table out of scope, and otherwise
 	// a number that breaks ties, lowest first.
 	Order []int32
-	// Own holds the caller's rows of tables that were indexed without any.
+	// Own holds the caller's cells of scoped tables, whose cells are not in the index.
 	Own []Own
 	// Closeness is nil, or says for each ID how near in meaning the table is
 	// to the question, from 0 to 1.
 	Closeness []float32
 }
 
-// Own is the values that the caller may see of one table.
+// Own holds the cells that the caller may see of one scoped table.
 type Own struct {
 	ID     ID
 	Values *Values
@@ -42,9 +42,9 @@ type Hit struct {
 	// names, or -1 if it is about them all.
 	Tab int
 
-	// cover is the share of the question that the table accounts for.
-	cover float32
-	// named is set where the question says what a row of the table is.
+	// coverage is the share of the question that the table accounts for.
+	coverage float32
+	// named is set where the question has the main word of the table's name, such as "orders".
 	named bool
 	// namesColumns is set where the question plainly names columns of the table.
 	namesColumns bool
@@ -53,7 +53,7 @@ type Hit struct {
 // Result is the best tables, best first, or none for an unrelated question.
 type Result struct {
 	Hits []Hit
-	// Clear is set where the first table stands out, and answers for enough of the question.
+	// Clear is set where the first table stands out, and covers enough of the question.
 	Clear bool
 	// Close is how many tables, the first included, are plausible enough to
 	// offer to a user. It may be more than there are hits.
@@ -62,23 +62,23 @@ type Result struct {
 
 // Search ranks the tables in scope.
 func (x *Index) Search(question string, scope Scope) Result {
-	s := search{Index: x, Scope: scope, units: parse(question), said: map[string]float32{}}
+	s := search{Index: x, Scope: scope, tokens: parse(question), said: map[string]float32{}}
 	for _, order := range scope.Order {
 		if order > 0 {
 			s.visible++
 		}
 	}
-	if s.visible == 0 || len(s.units) == 0 {
+	if s.visible == 0 || len(s.tokens) == 0 {
 		return Result{}
 	}
-	n := len(s.units)
+	n := len(s.tokens)
 	s.rarity, s.evidence = slices.Repeat([]float32{1}, n), make([][]float32, n)
-	s.known, s.spelled, s.standIn = make([]bool, n), make([]bool, n), make([]float32, n)
+	s.known, s.spelled, s.substitute = make([]bool, n), make([]bool, n), make([]float32, n)
 	s.gather()
 	sums := s.sumEvidence()
 	hits := s.shortlist(sums)
 	for i := range hits {
-		s.judge(&hits[i])
+		s.rescore(&hits[i])
 	}
 	slices.SortFunc(hits, s.compare)
 	if !slices.ContainsFunc(hits[:min(len(hits), Best)], s.isRelated) {
@@ -135,7 +135,7 @@ func (s *search) sumEvidence() []float32 {
 	for id, closeness := range s.Closeness {
 		sums[id] = meaningWeight * closeness
 	}
-	for i, u := range s.units {
+	for i, u := range s.tokens {
 		weight := u.weight()
 		for id, evidence := range s.evidence[i] {
 			sums[id] += weight * evidence
@@ -161,8 +161,8 @@ func (s *search) shortlist(sums []float32) []Hit {
 	return best
 }
 
-// judge adds what whole names say of a table, and finds its cover.
-func (s *search) judge(hit *Hit) {
+// rescore adds bonuses for the names that the question says in full, and works out the table's coverage.
+func (s *search) rescore(hit *Hit) {
 	t := s.tables[hit.ID]
 	var name, head float32
 	for _, subject := range t.subjects {
@@ -182,7 +182,7 @@ func (s *search) judge(hit *Hit) {
 	}
 
 	hit.named, hit.namesColumns = head == 1, s.namesColumns(t)
-	hit.cover = s.cover(hit.ID) + namedCover*head + s.closeness(hit.ID)
+	hit.coverage = s.coverage(hit.ID) + namedCoverage*head + s.closeness(hit.ID)
 }
 
 // namesColumns reports whether the question says the names of two of a table's
@@ -195,8 +195,8 @@ func (s *search) namesColumns(t *Table) bool {
 			continue
 		}
 		n++
-		if slices.ContainsFunc(s.units, func(u unit) bool {
-			return (u.header || u.role == words.Content && len(s.units) >= wordy) && slices.Contains(p, words.Stem(u.Text))
+		if slices.ContainsFunc(s.tokens, func(u token) bool {
+			return (u.header || u.role == words.Content && len(s.tokens) >= wordy) && slices.Contains(p, words.Stem(u.Text))
 		}) {
 			return true
 		}
@@ -204,21 +204,21 @@ func (s *search) namesColumns(t *Table) bool {
 	return n >= 2
 }
 
-// cover is the share of the question's subject matter that a table accounts
+// coverage is the share of the question's subject matter that a table accounts
 // for, each word counting by its rarity. A word that no table has counts most.
-func (s *search) cover(id ID) float32 {
+func (s *search) coverage(id ID) float32 {
 	counted := words.Operator // for a question with nothing else, such as "total by month"
-	if slices.ContainsFunc(s.units, func(u unit) bool { return u.role == words.Content }) {
+	if slices.ContainsFunc(s.tokens, func(u token) bool { return u.role == words.Content }) {
 		counted = words.Content
 	}
 	var asked, answered float32
-	for i, u := range s.units {
+	for i, u := range s.tokens {
 		if u.role != counted {
 			continue
 		}
 		weight, evidence := u.weight(), s.evidenceOf(id, i)
-		if evidence == 0 && u.isAside() {
-			weight *= asideWeight
+		if evidence == 0 && u.isIncidental() {
+			weight *= incidentalWeight
 		}
 		if s.known[i] && !s.spelled[i] {
 			evidence /= commonWord // no name has the word, so no table can do better than a cell or a related word
@@ -232,7 +232,7 @@ func (s *search) cover(id ID) float32 {
 	return answered / asked
 }
 
-// share is how much of a name the question says.
+// share returns the part of a name's terms that the question says, from 0 to 1.
 func (s *search) share(p phrase) float32 {
 	var sum float32
 	for _, term := range p {
@@ -241,23 +241,23 @@ func (s *search) share(p phrase) float32 {
 	return sum / float32(len(p))
 }
 
-// isStrange reports whether no table has a word that may be the question's subject.
-func (s *search) isStrange(i int) bool {
-	return s.units[i].role == words.Content && !s.known[i] && !s.units[i].isAside()
+// isUnknown reports whether no table has a word that may be the question's subject.
+func (s *search) isUnknown(i int) bool {
+	return s.tokens[i].role == words.Content && !s.known[i] && !s.tokens[i].isIncidental()
 }
 
-// isStrangeNoun reports whether a word names a thing that no table has. Among
-// glyphs, two strange ones in a row are taken for a noun.
-func (s *search) isStrangeNoun(i int) bool {
-	if s.units[i].Kind != words.Glyph {
-		return s.units[i].noun && s.isStrange(i)
+// isUnknownNoun reports whether a word names a thing that no table has. Among
+// glyphs, two unknown ones in a row are taken for a noun.
+func (s *search) isUnknownNoun(i int) bool {
+	if s.tokens[i].Kind != words.Glyph {
+		return s.tokens[i].noun && s.isUnknown(i)
 	}
-	return i > 0 && s.units[i].Joined && s.units[i-1].Kind == words.Glyph && s.isStrange(i-1) && s.isStrange(i)
+	return i > 0 && s.tokens[i].Joined && s.tokens[i-1].Kind == words.Glyph && s.isUnknown(i-1) && s.isUnknown(i)
 }
 
-// wordsMet is how many of the question's words of content a table has.
+// wordsMet returns how many of the question's content words a table has.
 func (s *search) wordsMet(id ID) (n float32) {
-	for i, u := range s.units {
+	for i, u := range s.tokens {
 		if u.role == words.Content && s.evidenceOf(id, i) > 0 {
 			n += u.weight()
 		}
@@ -265,34 +265,35 @@ func (s *search) wordsMet(id ID) (n float32) {
 	return n
 }
 
-// answers reports whether a table accounts for enough of the question to be a
-// match. Half is too little where the rest is a thing that no table has: a list
-// of customers does not know the capital of France, though some live there.
+// answers reports whether a table covers enough of the question to be a match.
+// It must cover more if the question has a noun that no table has: a list of
+// customers does not know the capital of France, though some of them live there.
 func (s *search) answers(hit Hit) bool {
-	for i := range s.units {
-		if !hit.named && s.isStrangeNoun(i) {
-			return hit.cover >= strangeMatchCover
+	for i := range s.tokens {
+		if !hit.named && s.isUnknownNoun(i) {
+			return hit.coverage >= unknownMatchCoverage
 		}
 	}
-	return hit.cover >= matchCover
+	return hit.coverage >= matchCoverage
 }
 
-// isRelated reports whether a table is worth offering at all. It is if the
-// question names it, or a name or an ID that it holds. Otherwise it must cover
-// enough, and more where a word that no table has may be the real subject. One
-// shared word is then chance: "the age of the universe" is not about employees.
+// isRelated reports whether a table is worth offering at all. That is so if the
+// question names the table or its columns, or has a name or an ID from its cells.
+// Otherwise the table must cover enough of the question. If an unknown noun may be
+// the real subject, one shared word is not enough: "the age of the universe" is
+// not about employees.
 func (s *search) isRelated(hit Hit) bool {
-	needed, foreign := float32(relatedCover), false
-	for i, u := range s.units {
+	needed, foreign := float32(relatedCoverage), false
+	for i, u := range s.tokens {
 		switch {
-		case u.role == words.Content && (u.proper || scalar.HasDigit(u.Text)) && s.evidenceOf(hit.ID, i) >= telling:
+		case u.role == words.Content && (u.proper || scalar.HasDigit(u.Text)) && s.evidenceOf(hit.ID, i) >= decisive:
 			return true
-		case s.isStrange(i):
-			needed, foreign = strangeCover, foreign || (s.isStrangeNoun(i) && !u.sought)
+		case s.isUnknown(i):
+			needed, foreign = unknownCoverage, foreign || (s.isUnknownNoun(i) && !u.item)
 		}
 	}
 	byChance := foreign && s.wordsMet(hit.ID) <= 1 && s.closeness(hit.ID) < needed
-	return hit.named || hit.namesColumns || (hit.cover >= needed && !byChance)
+	return hit.named || hit.namesColumns || (hit.coverage >= needed && !byChance)
 }
 
 // contests reports whether a rival keeps the best table from being a match.
@@ -302,31 +303,30 @@ func (s *search) contests(best, rival Hit) bool {
 		return best.Score-rival.Score < matchMargin || best.named && rival.named && lead < namedMargin || s.holdsTheRest(best, rival)
 	}
 	// A question may point both ways, with one workbook's year and a customer of the other.
-	for i := range s.units {
-		if s.evidenceOf(rival.ID, i)-s.evidenceOf(best.ID, i) >= telling {
+	for i := range s.tokens {
+		if s.evidenceOf(rival.ID, i)-s.evidenceOf(best.ID, i) >= decisive {
 			return true
 		}
 	}
-	return lead < telling
+	return lead < decisive
 }
 
 // holdsTheRest reports whether the best table has only one word of the question,
 // and a rival has another: "Who has Dune on loan?" may be about a library.
 func (s *search) holdsTheRest(best, rival Hit) bool {
-	for i, u := range s.units {
-		if u.role == words.Content && s.evidenceOf(best.ID, i) == 0 && s.evidenceOf(rival.ID, i) >= telling {
+	for i, u := range s.tokens {
+		if u.role == words.Content && s.evidenceOf(best.ID, i) == 0 && s.evidenceOf(rival.ID, i) >= decisive {
 			return s.wordsMet(best.ID) <= 1
 		}
 	}
 	return false
 }
 
-// lead is how much more the question speaks for one table than for another,
-// leaving out the shape of their names. Of two tables that are alike, having
-// the shorter name is no reason to pick one.
+// lead returns how much more evidence one table has than another. It leaves out
+// the bonuses, which would favour whichever of two like tables has the shorter name.
 func (s *search) lead(best, rival ID) float32 {
 	lead := meaningWeight * (s.closeness(best) - s.closeness(rival))
-	for i, u := range s.units {
+	for i, u := range s.tokens {
 		lead += u.weight() * (s.evidenceOf(best, i) - s.evidenceOf(rival, i))
 	}
 	return lead

@@ -12,7 +12,7 @@ import (
 // A phrase is the terms of one name, without its fillers.
 type phrase []string
 
-// A subject is a name that says what a row is.
+// A subject is a name of a table, which says what its rows are.
 type subject struct {
 	terms phrase
 	head  string // the last term: "order items" are items
@@ -81,8 +81,8 @@ func withoutExtension(name string) string {
 	return name
 }
 
-// addSubject adds a name of the table itself. Its numbers, and words such as
-// "data" and "sheet", say nothing of what a row is.
+// addSubject adds a name of the table itself. Numbers, months and words such as
+// "data" and "sheet" are left out of the subject, since they do not say what a row is.
 func (t *Table) addSubject(name string) {
 	t.add(name, inTableName)
 	list := slices.DeleteFunc(words.Split(name), func(w words.Word) bool {
@@ -129,7 +129,7 @@ func (t *Table) addAcronyms(header string) {
 // acronym returns the term for a word in capitals, which the initials of a phrase may spell.
 func acronym(initials string) string { return "^" + initials }
 
-// sameWord returns the term that only a word itself and its plural have.
+// sameWord returns a term that matches only a word and its plural, where a stem matches more.
 func sameWord(word string) string { return "=" + words.Singular(word) }
 
 // terms returns the stems of words, and the overlapping pairs of a run of glyphs.

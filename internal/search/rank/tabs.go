@@ -38,13 +38,13 @@ func tabNames(names []string) []tabName {
 // All the tabs together can answer any question that one of them can, so it
 // also returns -1 if the question sets the named tab against others.
 func (s *search) namedTab(tabs []tabName) int {
-	if len(tabs) == 0 || slices.ContainsFunc(s.units, func(u unit) bool { return words.Contrasts(u.Text) }) {
+	if len(tabs) == 0 || slices.ContainsFunc(s.tokens, func(u token) bool { return words.Contrasts(u.Text) }) {
 		return -1
 	}
-	said := make([]string, len(s.units))
-	for i, u := range s.units {
+	said := make([]string, len(s.tokens))
+	for i, u := range s.tokens {
 		said[i] = words.Canonical(u.Text)
-		if quarter := words.Quarter(u.Text); quarter != "" && i+1 < len(s.units) && s.units[i+1].Text == "quarter" {
+		if quarter := words.Quarter(u.Text); quarter != "" && i+1 < len(s.tokens) && s.tokens[i+1].Text == "quarter" {
 			said[i] = quarter
 		}
 	}
@@ -63,7 +63,7 @@ func (s *search) namedTab(tabs []tabName) int {
 // says reports whether the question holds a word of a tab's name. A small
 // number or a filler counts only as in "week 15", "line A" and "in May".
 func (s *search) says(said []string, w tabWord) bool {
-	for i, u := range s.units {
+	for i, u := range s.tokens {
 		common := u.role == words.Filler && (!u.proper || len(u.Text) == 1) || u.Kind == words.Digits && len(u.Text) < 3
 		if said[i] == w.text && !u.bound && (!common || i > 0 && said[i-1] == w.after) {
 			return true

@@ -25,8 +25,8 @@ const (
 
 // These scale a word by the part that it plays in the question.
 const (
-	operatorWeight = 0.4
-	asideWeight    = 0.5 // in the cover of a table that lacks it
+	operatorWeight   = 0.4
+	incidentalWeight = 0.5 // for a verb, a name or a number that a table lacks, in that table's coverage
 )
 
 // These are added to a table's summed evidence.
@@ -37,18 +37,18 @@ const (
 	meaningWeight = 3.0 // times its closeness in meaning
 )
 
-// A match leads every other table.
+// These are the margins by which a match must lead every other table.
 const (
 	matchMargin = 0.5 // in score
 	namedMargin = 0.3 // in evidence too, where the question names both
-	telling     = 0.4 // in evidence alone, where they have the same columns; more than a plain word in a cell
+	decisive    = 0.4 // in evidence alone, if they have the same columns; a plain word in a cell gives less
 )
 
-// These are shares of the question that a table covers.
+// These are the shares of the question that a table must cover.
 const (
-	matchCover        = 0.5 // for a match
-	strangeMatchCover = 0.7 // for a match, where no table has one of the nouns
-	relatedCover      = 0.2 // to be offered
-	strangeCover      = 0.3 // to be offered, where no table has one of the words
-	namedCover        = 0.2 // is added for a table that the question names
+	matchCoverage        = 0.5 // for a match
+	unknownMatchCoverage = 0.7 // for a match, where no table has one of the nouns
+	relatedCoverage      = 0.2 // to be offered
+	unknownCoverage      = 0.3 // to be offered, where no table has one of the words
+	namedCoverage        = 0.2 // is added for a table that the question names
 )

@@ -13,9 +13,9 @@ const (
 	// Content says what the question is about.
 	Content Role = iota
 	// Operator usually says what to do ("list", "average"), but may be a
-	// header too. A table loses nothing by not having it.
+	// header too. A table is not marked down for lacking it.
 	Operator
-	// Filler is grammar.
+	// Filler is a word of grammar, such as "the".
 	Filler
 )
 
@@ -49,7 +49,7 @@ var fillers = set(`a an the of in on at to for from by with without into onto ab
 	i me my mine who whom whose which what when where why how is are was were be been being am do does did doing done
 	have has had having can could will would shall should must might s t d ll re ve m don doesn didn isn aren wasn hasn
 	haven please also just only ever never either neither both each every all any some such other another same too very
-	many much more less fewer whether while during within among across along through out up down off yet still well
+	many much more less fewer whether while during against toward towards upon around within among across along through out up down off yet still well
 	everything everyone everybody anything anyone something someone
 	的 了 吗 嗎 呢 吧 是 有 在 和 与 與 或 我 你 们 們 这 這 那 哪 些 个 個 谁 誰 请 請 几 幾 每 各 按 把 从 從 里 裡 什 么 麼 何 誰 多 少 都 为 為`)
 

@@ -4,19 +4,19 @@ import "strings"
 
 const (
 	alphabet = "abcdefghijklmnopqrstuvwxyz"
-	// Shorter words are one slip away from too many others.
-	shortestMended = 5
+	// Shorter words are one typo away from too many others.
+	shortestTypo = 5
 	// From this length on, any letter may have been typed for any other.
-	longWord      = 7
-	longestMended = 24
+	longWord    = 7
+	longestTypo = 24
 )
 
-// Slips returns the words that a typist could have meant by word: those one
+// Corrections returns the words that a typist could have meant by word: those one
 // swapped, dropped, added or mistyped letter away. A first letter is taken to
 // be right unless it was swapped, or the word is long.
-func Slips(word string) []string {
+func Corrections(word string) []string {
 	r := []rune(word)
-	if len(r) < shortestMended-1 || len(r) > longestMended {
+	if len(r) < shortestTypo-1 || len(r) > longestTypo {
 		return nil
 	}
 	var meant []string
@@ -32,7 +32,7 @@ func Slips(word string) []string {
 		for _, c := range alphabet {
 			meant = append(meant, before+string(c)+rest)
 		}
-		if len(after) == 0 || len(r) < shortestMended {
+		if len(after) == 0 || len(r) < shortestTypo {
 			continue
 		}
 		rest = string(after[1:])
