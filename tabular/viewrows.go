@@ -104,6 +104,9 @@ func rewordedHeader(t *columnar.Table) (row int, found bool) {
 			}
 		}
 	}
+	for _, row := range t.Ragged { // their text has only shifted
+		delete(invalid, int(row))
+	}
 	for _, row := range slices.Sorted(maps.Keys(invalid)) {
 		// One invalid cell is common, so it counts only if the next row has one too.
 		if (invalid[row] > 1 || invalid[row+1] > 0) && row+1 < t.Len && h.isHeader(row) {

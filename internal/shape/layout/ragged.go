@@ -9,11 +9,8 @@ import (
 
 // raggedRows returns the rows of a table whose cells may stand in the wrong
 // columns: those that are longer or shorter than the header, and those under a
-// row that may be another header.
-func (b *block) raggedRows(t *Table) []int32 {
-	if len(b.header) == 0 {
-		return nil
-	}
+// row that may be another header. usual is the result of [block.usualFields].
+func (b *block) raggedRows(t *Table, usual int) []int32 {
 	var rows []int32
 	add := func(first, end int) {
 		for row := first; row < end; row++ {
@@ -21,14 +18,21 @@ func (b *block) raggedRows(t *Table) []int32 {
 		}
 	}
 	b.eachLongRow(t, func(row, _ int) { add(row, row+1) })
-	width := b.headerFields()
-	from := sort.Search(len(b.Fields), func(i int) bool { return int(b.Fields[i].Row) > t.HeaderRow })
-	for i := max(from-1, 0); i < len(b.Fields) && int(b.Fields[i].Row) <= b.rows().Last; i++ {
-		if run, end := b.Fields[i], everything.Last; int(run.Count) < width && int(run.Count) <= b.lastHeading() {
-			if i+1 < len(b.Fields) {
-				end = int(b.Fields[i+1].Row)
+	width, last := max(b.headerFields(), usual), b.lastHeading()
+	if len(b.header) == 0 {
+		last = usual - 1
+	}
+	for _, run := range b.fieldRuns(t) {
+		switch {
+		case run.fields > width, run.fields <= last && run.fields < width:
+			add(run.first, run.end)
+		case run.fields < usual: // it lacks either the others' trailing separator, or a cell
+			for row := run.first; row < run.end; row++ {
+				batch, i := t.Locate(row)
+				if c := batch.Column(last); c == nil || !c.IsFilled(i) {
+					add(row, row+1)
+				}
 			}
-			add(t.rowFrom(int(run.Row)), t.rowFrom(end))
 		}
 	}
 	if i := slices.IndexFunc(b.lines, func(l line) bool { return l.doubt == mayBeHeader }); i >= 0 {
@@ -36,6 +40,44 @@ func (b *block) raggedRows(t *Table) []int32 {
 	}
 	slices.Sort(rows)
 	return slices.Compact(rows)
+}
+
+// fieldRun is the rows of a table from first up to end, which have as many fields each.
+type fieldRun struct{ first, end, fields int }
+
+// fieldRuns returns the numbers of fields in a table's rows. A workbook has none.
+func (b *block) fieldRuns(t *Table) (runs []fieldRun) {
+	if t.Len == 0 {
+		return nil
+	}
+	from := sort.Search(len(b.Fields), func(i int) bool { return int(b.Fields[i].Row) > t.RowNumbers.At(0) })
+	for i := max(from-1, 0); i < len(b.Fields) && int(b.Fields[i].Row) <= t.RowNumbers.At(t.Len-1); i++ {
+		run := fieldRun{t.rowFrom(int(b.Fields[i].Row)), t.Len, int(b.Fields[i].Count)}
+		if i+1 < len(b.Fields) {
+			run.end = t.rowFrom(int(b.Fields[i+1].Row))
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+// usualFields returns the number of fields that more than half of the data rows
+// have, which trailing separators can make more than the header's. It returns 0
+// if there is no such number, or if some row has a cell past the header.
+func (b *block) usualFields(data *Table) int {
+	if len(b.addedColumns()) > 0 {
+		return 0
+	}
+	rows, all := map[int]int{}, 0
+	for _, run := range b.fieldRuns(data) {
+		rows[run.fields], all = rows[run.fields]+run.end-run.first, all+run.end-run.first
+	}
+	for fields, n := range rows {
+		if 2*n > all {
+			return fields
+		}
+	}
+	return 0
 }
 
 // headerFields returns how many fields the header has in a text file, and 0 in a workbook.

@@ -74,7 +74,8 @@ func (b *block) table(name string) *Table {
 		t.Columns = append(t.Columns, Column{Index: column, Name: names.claim(columnName(column, headings[column].parts...))})
 	}
 	b.addRows(t, columnar.RoleData)
-	t.Ragged = b.raggedRows(t)
+	usual := b.usualFields(t)
+	t.Ragged = b.raggedRows(t, usual)
 	for _, l := range b.lines {
 		if l.doubt == mayBeTotal {
 			t.PossibleTotals = append(t.PossibleTotals, int32(t.rowFrom(b.number(l.index))))
@@ -84,7 +85,7 @@ func (b *block) table(name string) *Table {
 	totals := &Table{Name: name, Sheet: b.Sheet, HeaderRow: t.HeaderRow, Columns: slices.Concat(t.Columns, sections.columns)}
 	b.addRows(totals, columnar.RoleTotal)
 	if totals.Len > 0 {
-		t.Totals, totals.Ragged = totals, b.raggedRows(totals)
+		t.Totals, totals.Ragged = totals, b.raggedRows(totals, usual)
 		b.fillMerges(totals)
 	}
 	b.fillMerges(t)

@@ -94,7 +94,7 @@ type walker struct {
 var valueFields = []string{"Valid", "Narrow", "Ints", "Scale", "Floats", "Bools", "Strings", "Codes"}
 
 func (w *walker) walk(path string, v reflect.Value) {
-	if v.IsZero() && v.Kind() != reflect.Struct {
+	if v.IsZero() && v.Kind() != reflect.Struct || v.Kind() == reflect.Slice && v.Len() == 0 {
 		return
 	}
 	switch v.Kind() {

@@ -1,0 +1,151 @@
+package tabular_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/rowcall/rowcall/internal/table/snapshot"
+	"github.com/rowcall/rowcall/internal/testkit/tooltest"
+	"github.com/rowcall/rowcall/query"
+	"github.com/rowcall/rowcall/source"
+	"github.com/rowcall/rowcall/tabular"
+)
+
+// copies returns a dataset as it was loaded, after a snapshot and after an export to Arrow.
+func copies(t *testing.T, d *tabular.Dataset) map[string]*tabular.Dataset {
+	data, _, err := snapshot.Snapshot{Dataset: d}.Encode(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := bytes.NewReader(data)
+	all := map[string]*tabular.Dataset{"loaded": d, "stored": tooltest.Must(snapshot.Read(t.Context(), tooltest.Must(snapshot.ReadPreamble(r)), r)).Dataset}
+	if tables := d.Tables(); len(tables) == 1 {
+		all["exported"] = tabular.NewDataset(d.Info(), tooltest.Must(tabular.FromArrow(tables[0].Name(), tables[0].Arrow())))
+	}
+	return all
+}
+
+// outcome gives the sum of Amt that a caller gets under a rule, with its notes, and
+// then all that they can see. If the call is denied, it gives the reason.
+func outcome(t *testing.T, d *tabular.Dataset, rule tabular.Rule, caller string) string {
+	rule.Table = d.Tables()[0].Name()
+	view, ctx := tooltest.Must(tabular.NewView(d, rule)), tooltest.As(t.Context(), caller)
+	dataset, err := view.Dataset(ctx)
+	if err != nil {
+		return err.Error()
+	}
+	table := dataset.Tables()[0]
+	text := fmt.Sprintf("%s caption %q %q %q %q explained %d", seen(ctx, view), table.Title(), table.Details(), table.Notes(), table.ScaleNote(), len(table.Explain()))
+	if totals := table.Totals(); totals != nil {
+		text += " totals " + seen(ctx, tabular.NewDataset(tabular.Info{}, totals))
+	}
+	result, err := query.Run(ctx, view, query.Query{Aggregates: []query.Aggregate{query.Sum("Amt")}})
+	if err != nil {
+		return fmt.Sprint(err, text)
+	}
+	return fmt.Sprintf("sum=%s notes=%q %s", result.Rows[0][0], result.Notes, text)
+}
+
+func TestViewsOfAwkwardFiles(t *testing.T) {
+	for _, c := range []struct {
+		file, caller string
+		wants        []string
+	}{
+		{"subtotal-formula.xlsx", "C-1", []string{"sum=30 ", "!totals"}},
+		{"total-per-customer.csv", "C-1", []string{"sum=30 ", "!totals"}},
+		{"id-on-first-row.csv", "C-1", []string{"sum=10 …too low", "!ink"}},
+		{"id-na.csv", "NA", []string{"sum=10 notes=[]"}},
+		{"id-na.csv", "N/A", []string{"sum= "}},
+		{"ids-that-look-equal.csv", "1.1", []string{"sum=40 notes=[]"}},
+		{"ids-that-look-equal.csv", "1.10", []string{"sum=60 notes=[]"}},
+		{"ids-that-look-equal.csv", "2.10", []string{"sum= "}},
+		{"sixteen-digit-ids.xlsx", "1234567890123460", []string{"sum= "}},
+		{"short-row.csv", "C-1", []string{"sum=10 …too low"}},
+		{"short-row.csv", "C-2", []string{"sum=90 notes=[]"}},
+		{"long-row.csv", "C-1", []string{"sum=10 …too low"}},
+		{"reworded-header.csv", "C-1", []string{"sum=10 …too low"}},
+	} {
+		for form, d := range copies(t, tooltest.Must(source.Load(t.Context(), source.File("testdata/views/"+c.file), nil))) {
+			t.Run(c.file+"/"+c.caller+"/"+form, func(t *testing.T) {
+				tooltest.Expect(t, outcome(t, d, scoped("", "Cust", "Cost"), c.caller), append(c.wants, "!777")...)
+			})
+		}
+	}
+}
+
+func TestViewsOfAwkwardSheets(t *testing.T) {
+	const (
+		report = "Sales to Acme and others\n(in thousands of euros)\n\nCust,Item,Amt,Cost\nC-1,pen,10,700\nC-2,ink,20,70\nC-2,cup,35,7\nTotal,,65,777\n\nNote: Acme pays late.\n"
+		parts  = "Item,Cust,Amt,Cost\nHardware,,,\npen,C-1,10,1\nink,C-2,20,2\ncup,C-2,25,2\nServices,,,\nfix,C-1,31,3\nfit,C-2,40,4\nmop,C-2,47,4\n"
+		groups = "Region,Cust,Amt,Cost\nNorth,C-1,10,1\n,C-1,15,1\n,C-2,20,2\nSouth,C-2,31,3\n,C-1,42,4\n,C-2,50,5\nWest,C-2,61,3\n,C-2,72,4\n"
+		second = "Cust,Item,Amt,Cost\nC-1,pen,10,1\nC-2,ink,20,2\nC-2,ink,21,2\nC-2,ink,22,2\nC-2,ink,23,2\n%s\nC-1,cup,777,30\nC-2,cup,3,30\nC-2,cup,4,30\nC-2,cup,5,31\n"
+	)
+	byCust, keepAll := scoped("", "Cust", "Cost"), &source.Options{HeaderRow: 1, Tables: map[string]source.TableOptions{"t": {KeepAllRows: true}}}
+	showing := func(r tabular.Rule, columns ...string) tabular.Rule {
+		r.Show = columns
+		return r
+	}
+	ids := func(ids ...string) string {
+		csv := "Cust;Amt;Cost\n"
+		for i, id := range ids {
+			csv += fmt.Sprintf("%s;%d;0\n", id, 1<<i)
+		}
+		return csv
+	}
+	for about, c := range map[string]struct {
+		csv    string
+		opts   *source.Options
+		rule   tabular.Rule
+		caller string
+		wants  []string
+	}{
+		"a scoped caller gets only the scale": {report, nil, byCust, "C-1", []string{"sum=10 …in thousands", "!Acme", "!euros", "!totals", "explained 0"}},
+		"hidden in total rows too":            {report, nil, open("", "Cost"), "", []string{"sum=65 ", "totals t|Cust|Item|Amt[Total  65]", "!777", "!Acme"}},
+		"not shown in total rows either":      {report, nil, showing(open(""), "Amt"), "", []string{"totals t|Amt[65]", "!777"}},
+		"an open table keeps its caption":     {report, nil, open(""), "", []string{"Sales to Acme…euros…pays late", "777", "!explained 0"}},
+
+		"a section":                        {parts, nil, byCust, "C-1", []string{"[pen C-1 10 Hardware][fix C-1 31 Services]"}},
+		"a section from a hidden column":   {parts, nil, open("", "Item"), "", []string{"sum=173 ", "!Hardware", "!Section"}},
+		"a section from an unshown column": {parts, nil, showing(open(""), "Amt", "Section"), "", []string{"sum=173 ", "!Hardware"}},
+		"a section from the scope column":  {parts, nil, scoped("", "Item"), "pen", []string{"sum=10 ", "!Hardware"}},
+		"the same, shown by name":          {parts, nil, showing(scoped("", "Item"), "Amt", "Section"), "pen", []string{"[10 Hardware]"}},
+		"an ID that is a section label":    {parts, nil, scoped("", "Item"), "Hardware", []string{"sum= …too low"}},
+		"a scope by section":               {parts, nil, scoped("", "Section"), "Hardware", []string{"denied…type the ID in each row"}},
+
+		"a filled-down ID":               {groups, nil, scoped("", "Region"), "North", []string{"sum=10 …too low"}},
+		"a label from another one's row": {groups, nil, byCust, "C-1", []string{"[North C-1 10][North C-1 15][ C-1 42]", "!South"}},
+
+		"ragged rows of an open table":        {"Cust,Item,Amt,Cost\nC-1,pen,10,1\nC-1,20,777\nC-2,cup,30,3\nC-2,mop,31,3\n", nil, open("", "Cost"), "", []string{"sum=71 …too low", "!777"}},
+		"a long row that ends empty":          {"Cust,Item,Cost,Amt\nC-1,pen,1,10\nC-1,ink, blue,777,\nC-2,cup,3,30\nC-2,mop,3,31\n", nil, byCust, "C-1", []string{"sum=10 …too low", "!777"}},
+		"trailing separators":                 {"Cust,Item,Amt,Cost\nC-1,pen,10,1,\nC-1,mop,5,1\nC-1,20,777,\nC-2,cup,30,3,\nC-2,mop,31,3,\nC-2,fan,32,3,\n", nil, byCust, "C-1", []string{"sum=15 …too low", "!777"}},
+		"ragged with no header":               {"C-1,pen,10,1\nC-1,20,777\nC-2,cup,30,3\n", &source.Options{HeaderRow: source.NoHeader}, scoped("", "Column A", "Column D"), "C-1", []string{"[C-1 pen 10]", "!777"}},
+		"a short total row":                   {"Cust,Item,Amt,Cost\nC-1,pen,10,700\nC-2,ink,20,70\nC-2,cup,35,7\nTotal,65,777\n", nil, open("", "Cost"), "", []string{"!777"}},
+		"a shifted ID":                        {"Item,Amt,Cust\npen,10,1\nink,2,1,2\ncup,30,2\nmop,31,2\n", nil, scoped("", "Cust"), "1", []string{"sum=10 ", "!ink"}},
+		"its owner is told":                   {"Item,Amt,Cust\npen,10,1\nink,2,1,2\ncup,30,2\nmop,31,2\n", nil, scoped("", "Cust"), "2", []string{"sum=61 …too low"}},
+		"a short row with nothing to hide":    {"Cust,Amt,Note\nC-1,10,a\nC-1,20\nC-2,35,b\nC-2,31,c\n", nil, scoped("", "Cust"), "C-1", []string{"sum=30 …wrong columns"}},
+		"a reworded header kept as a row":     {fmt.Sprintf(second, "Client,Product,Our cost,Price"), keepAll, byCust, "C-1", []string{"denied: …row 7 …another header"}},
+		"a partly reworded header":            {fmt.Sprintf(second, "Cust,Item,Our cost,Price"), nil, byCust, "C-1", []string{"!777"}},
+		"a reworded header with a gap":        {fmt.Sprintf(second, "Client,,Our cost,Price"), nil, byCust, "C-1", []string{"!777"}},
+		"a new customer's order is no header": {fmt.Sprintf(second, "Acme,gizmo,TBD,ask Bob"), keepAll, byCust, "C-1", []string{"sum=787 "}},
+
+		"padded alike":          {ids("1.10", "2.20", "1.10"), nil, byCust, "1.10", []string{"sum=5 "}},
+		"not padded as the ID":  {ids("1.10", "2.20", "1.10"), nil, byCust, "1.1", []string{"sum= "}},
+		"whole and padded":      {ids("7", "7.0", "7", "8"), nil, byCust, "7", []string{"sum=5 "}},
+		"with a sign":           {ids("7", "+7", "8", "9", "7"), nil, byCust, "+7", []string{"sum=2 "}},
+		"not the signed one":    {ids("7", "+7", "8", "9", "7"), nil, byCust, "7", []string{"sum=17 "}},
+		"with a decimal comma":  {ids("1,5", "1,50", "2,5", "1,5"), nil, byCust, "1,5", []string{"sum=9 "}},
+		"with a thousands mark": {ids("1.040", "1040", "2,5", "1040"), nil, byCust, "1040", []string{"sum=10 "}},
+		"with a unit":           {ids("5 kg", "5kg", "6 kg", "5 kg"), nil, byCust, "5 kg", []string{"sum=9 "}},
+		"not its bare number":   {ids("5 kg", "5kg", "6 kg", "5 kg"), nil, byCust, "5", []string{"sum= "}},
+		"a date as in JSON":     {ids("2026-01-31", "2026-02-01"), nil, byCust, "2026-01-31", []string{"sum=1 "}},
+		"a date as typed":       {ids("31/01/2026", "30/01/2026"), nil, byCust, "31/01/2026", []string{"denied…tabular.Text"}},
+		"a boolean as typed":    {ids("yes", "no", "yes"), nil, byCust, "yes", []string{"denied…tabular.Text"}},
+		"too many amounts":      {"Cust,Amt,Cost\n" + strings.Repeat("$5,1,0\n$6,2,0\n", 2000), nil, byCust, "5", []string{"denied…tabular.Text"}},
+	} {
+		for form, d := range copies(t, tooltest.Must(source.Load(t.Context(), source.Bytes("t.csv", []byte(c.csv)), c.opts))) {
+			t.Run(about+"/"+form, func(t *testing.T) { tooltest.Expect(t, outcome(t, d, c.rule, c.caller), c.wants...) })
+		}
+	}
+}
