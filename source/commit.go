@@ -133,7 +133,7 @@ func (c *commit) write(ctx context.Context, current *stored.Record) (*version, e
 func (c *commit) successor(current *stored.Record) *stored.Record {
 	next := c.next
 	r := &stored.Record{Header: next.Header, Upload: next.upload}
-	r.Generation, r.MaxAge = current.Generation, c.maxAge
+	r.Update, r.Generation, r.MaxAge = c.storage.newUpdate(), current.Generation, c.maxAge
 	if next.base != nil { // The record may have been lost or damaged since.
 		r.Generation = max(r.Generation, next.base.Generation)
 	}

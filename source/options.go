@@ -59,7 +59,8 @@ type Options struct {
 	Approved bool `json:"approved,omitempty"`
 	// Key is the host's own lasting name for the source, such as its row's ID in
 	// a database. It finds the source's version in the Store, and goes into the
-	// dataset's opaque ID. A store needs it for any origin but a path or a link.
+	// dataset's opaque ID. A store needs it for any origin but a path or a link,
+	// and a link with none does not answer from the store until it has been read.
 	Key string `json:"key,omitempty"`
 
 	// The rest is for a [Source], and [Load] ignores it.

@@ -41,7 +41,9 @@ func TestStoredLinkIsNotServedToAnotherConnection(t *testing.T) {
 			t.Errorf("%s: the link was read", fault)
 		}
 		hasNothing(s)
-		succeed(t, s.Delete(t.Context()))
+		if err := s.Delete(t.Context()); !errors.Is(err, source.ErrDenied) {
+			t.Errorf("deleting another's version gave %v", err)
+		}
 		denied.Heal()
 	}
 	succeed(t, owner.Refresh(t.Context()))

@@ -267,9 +267,14 @@ func (s *Source) Delete(ctx context.Context) error {
 	seen, follows := s.seen, s.from.Stored
 	s.markDeleted()
 	s.mu.Unlock()
-	// Without a key, a link's record belongs to those who can read the link.
-	if s.storage == nil || s.storage.needsProof && !s.storage.proven.Load() {
+	switch {
+	case s.storage == nil:
 		return nil
+	case !s.storage.needsProof || s.storage.proven.Load():
+	case seen != nil && seen.Update == "": // There is nothing to delete.
+		return nil
+	default:
+		return origin.Errorf(ErrDenied, "source: the stored version was not deleted: a link with no Options.Key must be read first, since it may be another tenant's")
 	}
 	err := s.storage.Erase(ctx, func(current *stored.Record) bool {
 		// A source that was added since an earlier deletion is not this one.

@@ -53,11 +53,14 @@ func newStorage(opts *Options, from *origin.Origin) *storage {
 
 // sign adds to a version that was just read what its record needs.
 func (k *storage) sign(v *version, recorded recording) {
-	v.Update, v.Options = fmt.Sprint(k.writer, ".", k.updates.Add(1)), k.options
+	v.Options = k.options
 	if recorded.digest != nil {
 		v.Digest = fmt.Sprintf("%x", recorded.digest.Sum128().Bytes())
 	}
 }
+
+// newUpdate returns the ID for the next record that this source writes.
+func (k *storage) newUpdate() string { return fmt.Sprint(k.writer, ".", k.updates.Add(1)) }
 
 // wrote reports whether this source wrote a record's tables.
 func (k *storage) wrote(r *stored.Record) bool { return strings.HasPrefix(r.Update, k.writer) }
@@ -74,7 +77,7 @@ func (k *storage) read(ctx context.Context, known *stored.Record) (*stored.Recor
 		info := r.Dataset.Info()
 		info.Warnings = append(slices.Clip(info.Warnings), tabular.Warning{Code: tabular.WarnUnusedOption,
 			Message: "The read options have changed, but the store has only this source's tables and not its file. Upload it again to apply them."})
-		r.Dataset = tabular.NewDataset(info, r.Dataset.Tables()...)
+		r.Dataset = r.Dataset.WithInfo(info)
 	}
 	return r, nil
 }

@@ -48,6 +48,8 @@ func (s *Source) update(r *refresh) error {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	// A failed replacement waits for Retry through refreshes that nobody asked for.
+	keepsRefusal := s.refused.with != nil && !r.asked
 	switch {
 	case s.closed():
 		return s.closedErr()
@@ -56,7 +58,9 @@ func (s *Source) update(r *refresh) error {
 	case err == nil && next == nil: // start has published the stored version.
 		return nil
 	case err == nil:
-		s.err, s.refused = nil, replacement{}
+		if !keepsRefusal || next.dataset != last.tables() {
+			s.err, s.refused = nil, replacement{}
+		}
 		s.accept(next)
 		r.saves = next.cause != restored
 		return nil
@@ -68,7 +72,9 @@ func (s *Source) update(r *refresh) error {
 	case errors.Is(err, ErrDenied) && from.Remote && s.storage != nil && !s.storage.proven.Load():
 		s.good, s.served = nil, nil // The stored version was read with another's access.
 	}
-	s.err, s.refused, s.stale = err, replacement{}, true
+	if s.stale = true; !keepsRefusal {
+		s.err, s.refused = err, replacement{}
+	}
 	s.schedule(time.Now(), min(s.maxAge(), defaultMaxAge))
 	return err
 }

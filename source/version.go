@@ -61,7 +61,7 @@ func (v *version) numbered(n int) *version {
 	c, info := *v, v.dataset.Info()
 	if info.Version != n {
 		info.Version = n
-		c.dataset = tabular.NewDataset(info, v.dataset.Tables()...)
+		c.dataset = v.dataset.WithInfo(info)
 	}
 	return &c
 }

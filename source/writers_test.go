@@ -185,3 +185,14 @@ func TestRowsSurviveARestart(t *testing.T) {
 		serves(t, openSource(t, source.Stored(), opts), 2, false, 2)
 	})
 }
+
+func TestFailedReplacementWaitsForRetry(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := openSource(t, upload(1), &source.Options{Store: &memoryStore{}, Key: "stock"})
+		_ = s.Replace(t.Context(), source.Bytes("Stock.csv", nil))
+		time.Sleep(time.Hour)
+		if serves(t, s, 1, false, 1); s.Status().State != source.Failed || !errors.Is(s.Retry(t.Context()), source.ErrEmpty) {
+			t.Errorf("after a look at the store, the status is %+v", s.Status())
+		}
+	})
+}

@@ -42,7 +42,7 @@ type Options struct {
 	// Identities holds the functions that the rules in [Settings.View] name.
 	Identities tabular.Identities
 	// Prepare may add to a source's options each time that it is opened, as by
-	// setting Check, Progress or Limits. It should change no read option.
+	// setting Check, Password, Progress or Limits. It should change no other read option.
 	Prepare func(tenant, key string, opts *source.Options)
 	// Discovery configures each tenant's knowledge base.
 	Discovery *discovery.Options

@@ -211,6 +211,8 @@ func TestLifeOfALink(t *testing.T) {
 		site.price = 3
 		succeed(t, e.Retry(ctx))
 		hasState(t, restart(), "ready v4")
+		hasState(t, e, "ready v4")
+		serves(ctx, t, e, "v4 [A-1 3]")
 	})
 }
 

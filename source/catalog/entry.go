@@ -127,6 +127,8 @@ func (e *Entry) refresh(ctx context.Context, before *state) error {
 	if before.Link == "" {
 		return nil
 	}
+	// The source in memory would not know that the link has been read, or has failed.
+	defer e.tenant.catalog.memory.dropSource(e.name)
 	return (&update{Entry: e, next: before.metadata}).run(ctx, before)
 }
 

@@ -121,7 +121,7 @@ func (t *Tenant) importRecord(ctx context.Context, from *stored.Object, given Im
 			info, generation := old.Dataset.Info(), s.Generation
 			info.Version = max(info.Version, s.Version+1)
 			s.Header, s.Upload, s.metadata = old.Header, old.Upload, u.next
-			s.Generation, s.Version, s.Dataset = generation, info.Version, tabular.NewDataset(info, old.Dataset.Tables()...)
+			s.Generation, s.Version, s.Dataset = generation, info.Version, old.Dataset.WithInfo(info)
 			return t.catalog.describe(ctx, s, s.Dataset)
 		})
 	})

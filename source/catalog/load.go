@@ -73,7 +73,7 @@ func (e *Entry) Dataset(ctx context.Context) (*tabular.Dataset, error) {
 		}
 		info := dataset.Info()
 		info.Stale = true
-		return tabular.NewDataset(info, dataset.Tables()...), nil
+		return dataset.WithInfo(info), nil
 	}
 }
 
@@ -96,9 +96,9 @@ func (e *Entry) open(ctx context.Context) (l *loaded, stale bool, err error) {
 	c.memory.dropSource(e.name)
 	switch {
 	case !s.exists():
-		return nil, false, fmt.Errorf("%w: %w", tabular.ErrNotReady, s.whyMissing())
+		return nil, false, e.notReady(ctx, s, fmt.Errorf("%w: %w", tabular.ErrNotReady, s.whyMissing()))
 	case !s.hasTables():
-		return nil, false, tabular.ErrNotReady
+		return nil, false, e.notReady(ctx, s, tabular.ErrNotReady)
 	}
 	// Callers share a load only if they have seen the same record, so none gets an older one.
 	select {
@@ -108,6 +108,14 @@ func (e *Entry) open(ctx context.Context) (l *loaded, stale bool, err error) {
 	case <-ctx.Done():
 		return nil, false, ctx.Err()
 	}
+}
+
+// notReady adds to the error of a preview whether the source is approved.
+func (e *Entry) notReady(ctx context.Context, s *state, err error) error {
+	if !tabular.IsPreview(ctx) {
+		return err
+	}
+	return &tabular.NotReadyError{Name: e.key, Approved: s.Settings.Options.Approved, Err: err}
 }
 
 // poll returns the entry's state. That takes one small read if it is still that
