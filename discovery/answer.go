@@ -13,7 +13,7 @@ import (
 )
 
 // find answers a call of the find tool.
-func (t *finder) find(ctx context.Context, args []byte) ([]byte, error) {
+func (t *finder) find(ctx context.Context, args []byte, trace *toolspec.Trace) ([]byte, error) {
 	root := lenient.Parse(args)
 	question := root.Object("question").Get("question").Name()
 	if err := root.Err(); err != nil {
@@ -28,7 +28,7 @@ func (t *finder) find(ctx context.Context, args []byte) ([]byte, error) {
 	}
 	switch found.Outcome {
 	case Match:
-		return t.answerMatch(ctx, found)
+		return t.answerMatch(ctx, found, trace)
 	case Choices:
 		return t.answerChoices(found)
 	}
@@ -52,12 +52,13 @@ func (c Candidate) appendName(text []byte) []byte {
 	return toolspec.Quote(append(text, `,"table":`...), c.Table)
 }
 
-func (t *finder) answerMatch(ctx context.Context, found *Result) ([]byte, error) {
+func (t *finder) answerMatch(ctx context.Context, found *Result, trace *toolspec.Trace) ([]byte, error) {
 	best := found.Candidates[0]
 	dataset, err := t.read(ctx, best.Provider, best.Source)
 	if err != nil {
 		return nil, err
 	}
+	trace.Dataset, trace.Table = dataset, best.Table
 	table := dataset.Table(best.Table)
 	if table == nil {
 		return nil, &tool.Error{Code: tool.NotReady, Message: "The source changed during the search. Search again."}

@@ -14,7 +14,7 @@ import (
 
 // describe answers a call of the describe tool. If the call names no source or
 // table, it lists every table.
-func (t *finder) describe(ctx context.Context, args []byte) ([]byte, error) {
+func (t *finder) describe(ctx context.Context, args []byte, trace *toolspec.Trace) ([]byte, error) {
 	root := lenient.Parse(args)
 	o := root.Object("source", "table", "offset")
 	source, table, offset := o.Get("source").Name(), o.Get("table").Name(), o.Get("offset").Int()
@@ -22,7 +22,7 @@ func (t *finder) describe(ctx context.Context, args []byte) ([]byte, error) {
 		return nil, err
 	}
 	if source != "" || table != "" {
-		return t.relay(toolspec.Describe)(ctx, args)
+		return t.relay(toolspec.Describe)(ctx, args, trace)
 	}
 	return t.list(ctx, offset)
 }

@@ -165,8 +165,8 @@ func (s available) shape() *tabular.Dataset {
 
 // relay returns a call that takes the source out of its arguments, and passes
 // the rest to the query tool or the describe tool of that source.
-func (t *finder) relay(kind toolspec.Kind) func(context.Context, []byte) ([]byte, error) {
-	return func(ctx context.Context, args []byte) ([]byte, error) {
+func (t *finder) relay(kind toolspec.Kind) func(context.Context, []byte, *toolspec.Trace) ([]byte, error) {
+	return func(ctx context.Context, args []byte, trace *toolspec.Trace) ([]byte, error) {
 		handle, args, err := lenient.Cut(args, "source")
 		if err != nil {
 			return nil, err
@@ -180,7 +180,7 @@ func (t *finder) relay(kind toolspec.Kind) func(context.Context, []byte) ([]byte
 			return nil, err
 		}
 		at := slices.IndexFunc(tools, func(t *tool.Tool) bool { return opaque.Open(t).Kind == kind })
-		return opaque.Open(tools[at]).Call(ctx, args)
+		return opaque.Open(tools[at]).Call(ctx, args, trace)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/tools/toolkit"
+	"github.com/rowcall/rowcall/internal/tools/toolspec"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
@@ -22,20 +23,20 @@ import (
 // what only the host may know, such as which column is gone. A source that is not
 // ready gives [tabular.ErrNotReady].
 func (l *Lookup) Try(ctx context.Context, request Request) (*Result, error) {
-	result, _, err := l.answer(ctx, request)
+	result, _, err := l.answer(ctx, request, new(toolspec.Trace))
 	return result, err
 }
 
-func (l *Lookup) call(ctx context.Context, args []byte) ([]byte, error) {
+func (l *Lookup) call(ctx context.Context, args []byte, trace *toolspec.Trace) ([]byte, error) {
 	request, err := decodeRequest(args)
 	if err != nil {
 		return nil, err
 	}
-	_, text, err := l.answer(ctx, request)
+	_, text, err := l.answer(ctx, request, trace)
 	return text, err
 }
 
-func (l *Lookup) answer(ctx context.Context, request Request) (*Result, []byte, error) {
+func (l *Lookup) answer(ctx context.Context, request Request, trace *toolspec.Trace) (*Result, []byte, error) {
 	if request.FirstMatchOnly {
 		if request.Offset > 0 {
 			return nil, nil, mistake(tool.InvalidQuery, "offset", "With first_match_only there is one row, so leave the offset out.")
@@ -50,6 +51,7 @@ func (l *Lookup) answer(ctx context.Context, request Request) (*Result, []byte, 
 	if err != nil {
 		return nil, nil, err
 	}
+	trace.Dataset, trace.Table = s.whole, s.table.Name
 	c := &compiler{Lookup: l, sheet: s}
 	filter, err := c.filter(ctx, request.Filter)
 	if err != nil {
@@ -83,6 +85,7 @@ func (l *Lookup) answer(ctx context.Context, request Request) (*Result, []byte, 
 	if err != nil {
 		return nil, nil, err
 	}
+	trace.Ran, trace.Rows = found.Ran, len(result.Rows)
 	return result, text, nil
 }
 

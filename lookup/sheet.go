@@ -14,7 +14,7 @@ import (
 
 // sheet is the recorded tab in one version of the source.
 type sheet struct {
-	info  tabular.Info
+	whole *tabular.Dataset
 	table *columnar.Table // with only the recorded columns, in the sheet's order
 	names []string        // of those columns
 	gone  []string        // the recorded columns that are not among them
@@ -34,7 +34,7 @@ func (l *Lookup) sheet(ctx context.Context) (*sheet, error) {
 	if whole == nil {
 		return nil, changed(fmt.Sprintf("the tab %q is gone or hidden", record.Tab+record.Block))
 	}
-	s := &sheet{info: info, table: whole, names: l.recorded}
+	s := &sheet{whole: dataset, table: whole, names: l.recorded}
 	if slices.EqualFunc(whole.Columns, l.recorded, func(c *columnar.Column, name string) bool { return c.Name == name }) {
 		return s, nil
 	}
@@ -91,9 +91,9 @@ func (s *sheet) column(name string) *columnar.Column {
 // dataset returns a dataset that holds only table, which is the sheet's table or
 // some of its rows.
 func (s *sheet) dataset(table *columnar.Table) *tabular.Dataset {
-	info := s.info
+	info := s.whole.Info()
 	info.Warnings = nil
-	for _, w := range s.info.Warnings {
+	for _, w := range s.whole.Info().Warnings {
 		if w.Table == table.Name && (w.Column == "" || slices.Contains(s.names, w.Column)) {
 			info.Warnings = append(info.Warnings, w)
 		}

@@ -73,7 +73,7 @@ func Tools(from tabular.Provider, config ToolConfig) (tool.Set, error) {
 
 // answer runs q, and returns the [Result] as JSON within the tool's caps. Its
 // notes say what a cap cut.
-func (t *dataTool) answer(ctx context.Context, dataset *tabular.Dataset, q *Query) ([]byte, error) {
+func (t *dataTool) answer(ctx context.Context, dataset *tabular.Dataset, q *Query, trace *toolspec.Trace) ([]byte, error) {
 	page, err := toolkit.NewPage(t.Caps, q.Limit, q.Offset)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,9 @@ func (t *dataTool) answer(ctx context.Context, dataset *tabular.Dataset, q *Quer
 	if err != nil {
 		return nil, err
 	}
+	trace.Table, trace.Ran = whole.Table, whole.Ran
 	return page.Fit(whole.Rows, whole.Total, func(rows [][]tabular.Value, notes []string) []byte {
+		trace.Rows = len(rows)
 		part := *whole
 		part.Rows, part.Notes = rows, append(slices.Clip(whole.Notes), notes...)
 		part.Truncated = whole.Truncated || len(rows) < len(whole.Rows)
@@ -109,7 +111,7 @@ func (t *dataTool) reach(ctx context.Context) ([]*tabular.Dataset, error) {
 	return toolkit.Reach(t.dataset(ctx))
 }
 
-func (t *dataTool) query(ctx context.Context, args []byte) ([]byte, error) {
+func (t *dataTool) query(ctx context.Context, args []byte, trace *toolspec.Trace) ([]byte, error) {
 	var q Query
 	if err := q.UnmarshalJSON(args); err != nil {
 		return nil, err
@@ -118,10 +120,11 @@ func (t *dataTool) query(ctx context.Context, args []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.answer(ctx, dataset, &q)
+	trace.Dataset = dataset
+	return t.answer(ctx, dataset, &q, trace)
 }
 
-func (t *dataTool) describe(ctx context.Context, args []byte) ([]byte, error) {
+func (t *dataTool) describe(ctx context.Context, args []byte, trace *toolspec.Trace) ([]byte, error) {
 	root := lenient.Parse(args)
 	o := root.Object("table", "offset")
 	name, offset := o.Get("table").Name(), o.Get("offset").Int()
@@ -132,6 +135,7 @@ func (t *dataTool) describe(ctx context.Context, args []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	trace.Dataset = dataset
 	if name == "" && len(dataset.Tables()) != 1 {
 		return describe.Source(ctx, dataset, offset, t.Caps.MaxBytes)
 	}
@@ -139,6 +143,7 @@ func (t *dataTool) describe(ctx context.Context, args []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	trace.Table = table.Name
 	return describe.Table(ctx, dataset, opaque.Seal[tabular.Table](table), offset, t.Caps.MaxBytes)
 }
 

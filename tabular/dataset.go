@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,8 @@ type Dataset struct {
 	tables []*Table
 	// combined finds the like tabs on its first call. It is nil in a view, and where there is one table.
 	combined func() []*Table
+	// viewedVersion is the source's version, which a view leaves out of info.
+	viewedVersion int
 }
 
 // Info is what a [Dataset] knows of its origin. Every field may be left zero.
@@ -81,7 +84,9 @@ func NewDataset(info Info, tables ...*Table) *Dataset {
 // WithInfo returns a dataset that has d's tables, and other information about them.
 func (d *Dataset) WithInfo(info Info) *Dataset {
 	info.Warnings = slices.Clone(info.Warnings)
-	return &Dataset{info: info, tables: d.tables, combined: d.combined}
+	other := *d
+	other.info = info
+	return &other
 }
 
 // numberRepeats replaces each table whose name is taken with a renamed copy.
@@ -114,6 +119,11 @@ func (d *Dataset) Dataset(context.Context) (*Dataset, error) {
 // Info returns what the dataset knows of its origin. Its warnings are shared:
 // do not change them.
 func (d *Dataset) Info() Info { return d.info }
+
+// SourceVersion returns the version of the source that d was made from. It differs
+// from Info().Version only for the dataset of a [View], which has none there. It
+// is for the host's records: it also counts changes to what a view hides.
+func (d *Dataset) SourceVersion() int { return cmp.Or(d.info.Version, d.viewedVersion) }
 
 // Tables returns the tables in the source's order.
 func (d *Dataset) Tables() []*Table { return slices.Clone(d.tables) }

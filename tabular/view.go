@@ -103,5 +103,7 @@ func (p *viewPlan) forCaller(ctx context.Context) (*Dataset, error) {
 			return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: table %q: %w", ErrDenied, t.visible.Name, err))
 		}
 	}
-	return &Dataset{info: p.anonymous.info, tables: tables}, nil
+	own := *p.anonymous
+	own.tables = tables
+	return &own, nil
 }

@@ -59,7 +59,7 @@ func newViewPlan(whole *Dataset, rules []Rule, earlier, inner *viewPlan) (*viewP
 	if err := plan.checkBlocks(); err != nil {
 		return nil, err
 	}
-	plan.anonymous = &Dataset{info: plan.info(), tables: tables}
+	plan.anonymous = &Dataset{info: plan.info(), tables: tables, viewedVersion: whole.SourceVersion()}
 	return plan, nil
 }
 

@@ -55,6 +55,18 @@ func defineReadFlags(flags *flag.FlagSet, opts *source.Options) {
 		}
 		return nil
 	})
+	flags.IntVar(&opts.HeaderRows, "header-rows", 0, "the header of each sheet has `N` rows")
+	flags.Func("range", "read a table from `TABLE!CELLS`, such as Sales!B4:F20, or from TABLE!NAME for an Excel Table; may be repeated", func(s string) error {
+		at := strings.LastIndex(s, "!")
+		if at < 1 || at == len(s)-1 {
+			return errors.New("want the table's name and its cells, such as Sales!B4:F20; the table of a CSV file has the file's name")
+		}
+		if opts.Tables == nil {
+			opts.Tables = map[string]source.TableOptions{}
+		}
+		opts.Tables[strings.Trim(s[:at], "'")] = source.TableOptions{Range: s[at+1:]}
+		return nil
+	})
 }
 
 // services says how to reach Google and Microsoft. The zero value is the real ones.

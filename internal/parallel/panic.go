@@ -70,8 +70,8 @@ func Call[T any](ctx context.Context, f func() (T, error)) (value T, err error) 
 }
 
 // Notify tells the host of something by calling f, and returns f's panic if it
-// has one. Unlike [Call], it calls f even if ctx has ended, but it waits for f
-// only while ctx lasts.
+// has one. Unlike [Call], it calls f even if ctx has ended. It waits for f only
+// while ctx lasts, and then returns ctx's error.
 func Notify(ctx context.Context, f func()) error {
 	done := make(chan error, 1)
 	go func() {
@@ -84,6 +84,6 @@ func Notify(ctx context.Context, f func()) error {
 	case err := <-done:
 		return err
 	case <-ctx.Done():
-		return nil
+		return ctx.Err()
 	}
 }

@@ -53,12 +53,12 @@ func (t *Tenant) Tools(opts *discovery.ToolOptions, only func(key string) bool) 
 	}
 	for i := range set {
 		spec := *opaque.Open(set[i])
-		spec.Call = func(ctx context.Context, args []byte) ([]byte, error) {
+		spec.Call = func(ctx context.Context, args []byte, trace *toolspec.Trace) ([]byte, error) {
 			spec, err := current(ctx, i)
 			if err != nil {
 				return nil, err
 			}
-			return spec.Call(ctx, args)
+			return spec.Call(ctx, args, trace)
 		}
 		spec.Reach = func(ctx context.Context) ([]*tabular.Dataset, error) {
 			spec, err := current(ctx, i)

@@ -8,8 +8,9 @@ type Caps struct {
 	// MaxRows is how many rows a call returns at most: 200, or DefaultRows if
 	// that is more.
 	MaxRows int `json:"max_rows,omitempty"`
-	// Window is how far into a result paging reaches, so that a model cannot
-	// export a table: 1,000 rows, or MaxRows if that is more.
+	// Window is how far into one result paging reaches: 1,000 rows, or MaxRows
+	// if that is more. It bounds cost, not access: a model can reach later rows
+	// with another filter or order. Use a view to keep rows from a caller.
 	Window int `json:"window,omitempty"`
 	// MaxBytes is the size of a result at most: 32 KiB. It may not be set
 	// below 1 KiB.

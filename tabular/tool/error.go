@@ -28,7 +28,7 @@ const (
 // Error returns the code as JSON spells it.
 func (c Code) Error() string { return string(c) }
 
-// Error is a mistake in a call, worded so that a model can mend it.
+// Error is a mistake in a call, worded so that a model can correct it.
 type Error struct {
 	Code Code `json:"code"`
 	// Path is the place in the arguments, such as "where[0].column", or empty.
@@ -54,6 +54,17 @@ func (e *Error) result() Result {
 	}
 	text = toolspec.Quote(append(text, `,"message":`...), e.Message)
 	return Result{Text: string(text) + "}}", IsError: true}
+}
+
+// forModel returns what a model is told of err, or nil if err is for the host alone.
+func forModel(err error) *Error {
+	if mistake, ok := errors.AsType[*Error](err); ok {
+		return mistake
+	}
+	if errors.Is(err, tabular.ErrNotReady) {
+		return &Error{Code: NotReady, Message: "The data is not available now. Tell the user so, and do not guess."}
+	}
+	return nil
 }
 
 // hostError keeps the text of its cause, which may hold a path, a URL or a

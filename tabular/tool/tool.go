@@ -6,14 +6,13 @@
 // [Tool.Description] and [Tool.Schema], pass each call of the model's to
 // [Set.Call], and hand the [Result] back.
 //
-// A mistake that the model can mend is a Result with IsError set. A Go error
-// is a fault of the host. Neither shows a path, a URL or a token.
+// A mistake that the model can correct is a Result with IsError set. A Go error
+// is a failure for the host to deal with. Neither shows a path, a URL or a token.
 package tool
 
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/opaque"
@@ -49,17 +48,14 @@ func (t *Tool) Schema(form Form) Schema { return form.dialect().Append(nil, opaq
 func (t *Tool) Call(ctx context.Context, args []byte) (Result, error) {
 	var answer []byte
 	err := parallel.Try(func() (err error) {
-		answer, err = opaque.Open(t).Call(ctx, args)
+		answer, err = opaque.Open(t).Call(ctx, args, new(toolspec.Trace))
 		return err
 	})
 	if err == nil {
 		return Result{Text: string(answer)}, nil
 	}
-	if mistake, ok := errors.AsType[*Error](err); ok {
+	if mistake := forModel(err); mistake != nil {
 		return mistake.result(), nil
-	}
-	if errors.Is(err, tabular.ErrNotReady) {
-		return (&Error{Code: NotReady, Message: "The data is not available now. Tell the user so, and do not guess."}).result(), nil
 	}
 	return Result{}, &hostError{t.Name(), err}
 }

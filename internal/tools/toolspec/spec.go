@@ -33,7 +33,8 @@ type Spec struct {
 	Describe func(ctx context.Context) string
 	// Reach returns all the tables and columns that a call could read.
 	Reach func(ctx context.Context) ([]*tabular.Dataset, error)
-	// Call returns the answer as JSON. A *tool.Error or tabular.ErrNotReady
-	// becomes a result for the model, and any other error is the host's.
-	Call func(ctx context.Context, args []byte) ([]byte, error)
+	// Call returns the answer as JSON, and notes in trace what it read. A
+	// *tool.Error or tabular.ErrNotReady becomes a result for the model, and any
+	// other error is the host's.
+	Call func(ctx context.Context, args []byte, trace *Trace) ([]byte, error)
 }
