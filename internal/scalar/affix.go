@@ -106,7 +106,8 @@ func (a *affixes) stripWithoutDigits(s string) (string, bool) {
 	return "0", ok && a.minus && a.unit != "" && a.unit != "%"
 }
 
-// take reads one side of a number, and reports whether the bracket is there.
+// take reads the signs, the unit and the bracket before or after the digits. It
+// reports whether the bracket is there, and whether there is nothing else.
 func (a *affixes) take(s string, bracket byte, leading bool) (bracketed, ok bool) {
 	whole := s
 	for s = Trim(s); s != ""; s = Trim(s) {
@@ -165,7 +166,8 @@ func leadingUnit(s string) string {
 // IsCurrency reports whether a unit is a currency, such as $, NT$, EUR or kr.
 func IsCurrency(unit string) bool { return unit != "" && unit != "%" && leadingUnit(unit) == unit }
 
-// currencyWords leaves out those that are mostly something else, such as TOP and ALL.
+// currencyWords lists currency codes and words. It leaves out the codes that are
+// more often ordinary words, such as TOP and ALL.
 var currencyWords = wordSet(`USD EUR GBP JPY CNY RMB TWD NTD HKD SGD KRW INR AUD NZD CAD CHF SEK NOK DKK ISK PLN CZK HUF
 	RON BGN RUB UAH TRY ILS AED SAR QAR KWD EGP ZAR NGN KES BRL MXN ARS CLP COP THB VND IDR MYR PHP PKR BDT LKR
 	kr Kr zł Kč lei лв руб грн Rs Rp Fr SFr Ft TL 元 円 圓 원`)

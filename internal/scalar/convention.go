@@ -1,7 +1,7 @@
 package scalar
 
-// Convention settles the spellings that can be read two ways. A zero field
-// leaves that question open.
+// Convention says how to read the spellings that can be read in two ways. A zero
+// Mark or Order means that it is not known.
 type Convention struct {
 	Mark  Mark
 	Order Order
@@ -32,7 +32,7 @@ type Evidence uint8
 
 // The kinds of evidence.
 const (
-	Neutral   Evidence = iota // it reads the same under the other convention
-	Proof                     // it cannot be read under the other
-	Ambiguous                 // it is another value under the other
+	Neutral   Evidence = iota // the spelling reads the same under the other convention
+	Proof                     // the other convention cannot read it
+	Ambiguous                 // the other convention reads it as another value
 )

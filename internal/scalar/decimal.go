@@ -57,7 +57,7 @@ func (d Decimal) Append(dst []byte) []byte {
 // no trailing zeros after the point.
 func Round15(f float64) Decimal {
 	size := math.Abs(f)
-	// Most numbers were typed with a few decimals: dividing back proves it.
+	// Most numbers are whole or have a few decimals, and need no formatting.
 	if size < 1e15 && f == math.Trunc(f) {
 		return Decimal{Coef: int64(f)}
 	}
@@ -95,8 +95,8 @@ func (d Decimal) Equal(other Decimal) bool {
 	return aFits && bFits && a == b
 }
 
-// FloatDecimal returns the number that a float cell stands for, which is the
-// one that it is spelled as: 0.1, not the binary fraction nearest to that.
+// FloatDecimal returns the shortest decimal that reads back as f. That is the number
+// which a float cell stands for: 0.1, and not the binary fraction nearest to it.
 func FloatDecimal(f float64) Decimal {
 	var buf [32]byte
 	digits, exponent, _ := bytes.Cut(strconv.AppendFloat(buf[:0], math.Abs(f), 'e', -1, 64), []byte("e"))

@@ -31,10 +31,10 @@ var (
 	folding     = newMapping(func(s string) string { return norm.NFC.String(cases.Fold().String(normalize(s))) })
 )
 
-func normalize(s string) string { return norm.NFC.String(typed.Replace(width.Fold.String(s))) }
+func normalize(s string) string { return norm.NFC.String(keyboardForms.Replace(width.Fold.String(s))) }
 
-// typed turns what a word processor or a web page leaves into what a keyboard types.
-var typed = func() *strings.Replacer {
+// keyboardForms replaces typographic quotes and spaces with those on a keyboard.
+var keyboardForms = func() *strings.Replacer {
 	pairs := []string{"‘", "'", "’", "'", "“", `"`, "”", `"`}
 	for _, space := range "\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f" {
 		pairs = append(pairs, string(space), " ")
@@ -42,8 +42,8 @@ var typed = func() *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }()
 
-// mapping speeds up a function of text with tables of what it makes of single
-// characters, which is all it takes where none combines with the one before.
+// mapping speeds up a function of text by caching its result for each character.
+// Text in which a character combines with the one before goes to the function itself.
 type mapping struct {
 	whole func(string) string
 	ascii [utf8.RuneSelf]byte
@@ -55,7 +55,7 @@ type mapping struct {
 	}
 }
 
-// For eight bytes at a time.
+// These masks let a uint64 stand for eight bytes.
 const eachByte, topBits = 0x0101010101010101, 0x8080808080808080
 
 func newMapping(whole func(string) string) *mapping {

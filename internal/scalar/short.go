@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// Most cells are a short number, an ISO date or one word. These read such a
-// cell as one machine word, with no branch that depends on its length or its
-// digits, in a third of the time. They decline anything else.
+// Most cells are a short number, an ISO date or one word. The functions in this
+// file read such a cell as one 64-bit integer, with no branch on its digits, in a
+// third of the time. They leave any other cell to the general parsers.
 
 const zeros = '0' * eachByte
 

@@ -3,7 +3,7 @@ package scalar
 import "strings"
 
 // IsMissing reports whether s is a mark such as N/A, which stands for an empty
-// cell in any column but one of text.
+// cell except in a text column.
 func IsMissing(s string) bool {
 	if len(s) > len("(null)") || s == "" || isDigit(s[len(s)-1]) {
 		return false

@@ -6,11 +6,13 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/kpym/utf8reader"
 	"golang.org/x/net/html/charset"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
@@ -37,7 +39,7 @@ func (d *Decoder) Decode(data []byte, declared string) ([]byte, error) {
 	if d.Given != "" {
 		return d.convert(data, d.Given)
 	}
-	if utf8.Valid(data) {
+	if isUTF8(data) {
 		d.Name = cmp.Or(d.Name, "utf-8")
 		return bytes.TrimPrefix(data, []byte(byteOrderMark)), nil
 	}
@@ -90,4 +92,24 @@ func isGarbled(text []byte) bool {
 		}
 	}
 	return false
+}
+
+// isUTF8 is [utf8.Valid] on every core.
+func isUTF8(data []byte) bool {
+	const share = 1 << 20
+	// Each share starts at the first character that starts in it.
+	start := func(i int) int {
+		at := min(i*share, len(data))
+		for end := min(at+utf8.UTFMax, len(data)); i > 0 && at < end && !utf8.RuneStart(data[at]); {
+			at++
+		}
+		return at
+	}
+	var invalid atomic.Bool
+	parallel.Each(len(data)/share+1, func(i int) {
+		if !invalid.Load() && !utf8.Valid(data[start(i):start(i+1)]) {
+			invalid.Store(true)
+		}
+	})
+	return !invalid.Load()
 }

@@ -2,8 +2,8 @@ package columnar
 
 import "github.com/rowcall/rowcall/internal/scalar"
 
-// Builder builds a column of any type but text. Rows come in order, and those
-// passed over are empty.
+// Builder builds a column of any type but text. Rows must be set in order, and
+// any that are skipped are empty.
 type Builder struct {
 	cells Cells
 	// The rows from runStart up to next are filled, and not yet marked as Valid.
@@ -76,14 +76,15 @@ func (b *Builder) Widen(t scalar.Type) {
 	b.cells.Type = t
 }
 
-// multiply multiplies the rows before end, and if wide is set moves them to Ints.
+// multiply multiplies the rows before end by a factor. If wide is set, it also
+// moves the column from Narrow to Ints.
 func (b *Builder) multiply(end int, factor int64, wide bool) {
 	c := &b.cells
 	if wide && c.Ints == nil {
 		c.Ints = make([]int64, c.Len)
 	}
 	for row := range end {
-		if n := c.Int(row); n != 0 && wide { // leave the rows not yet reached untouched
+		if n := c.Int(row); n != 0 && wide { // writing a zero would touch memory that is not needed yet
 			c.Ints[row] = n * factor
 		} else if n != 0 {
 			c.Narrow[row] = int32(n * factor)
@@ -135,8 +136,9 @@ func (b *Builder) SetNumbers(row int, coefs []int32, scale int) {
 // SetDays sets consecutive rows of a date column.
 func (b *Builder) SetDays(row int, days []int32) { b.fillRun(row, copy(b.cells.Narrow[row:], days)) }
 
-// atOneScale returns d's coefficient at the column's scale, which it raises for
-// the rows before end if it must. It reports false if some would not fit.
+// atOneScale returns d's coefficient at the column's scale. If d has more decimal
+// places, it first rescales the rows before end. It reports false if any number
+// would then need more than 18 digits.
 func (b *Builder) atOneScale(end int, d scalar.Decimal) (int64, bool) {
 	c := &b.cells
 	if d.Scale > c.Scale {

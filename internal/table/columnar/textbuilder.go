@@ -17,7 +17,7 @@ var ErrTooMuchText = errors.New("a column holds more than 2 GiB of text")
 // and one string for each row where most are distinct.
 type TextBuilder struct {
 	cells    Cells
-	table    *internTable // nil once the column is plain
+	table    *internTable // nil while the column is plain, with one string for each row
 	filled   int
 	overflow bool
 
@@ -85,8 +85,8 @@ func survey(n int, sample func(row int) string) (distinct, size int) {
 	return len(seen) + once*(once-1)/(2*(twice+1)), int(min(float64(size)/float64(picks)*float64(n)*1.03, math.MaxInt32))
 }
 
-// Set gives a row its text, which is trimmed and not empty. Rows come in
-// order, and those passed over are empty. The text is copied.
+// Set gives a row its text, which is trimmed and not empty. Rows must be
+// set in order, and any that are skipped are empty. The text is copied.
 func (b *TextBuilder) Set(row int, text string) {
 	if b.filled++; b.shared != nil && len(text) > LongText {
 		b.setShared(row, text)
@@ -226,7 +226,7 @@ func (b *TextBuilder) padTo(row int) {
 	}
 }
 
-// dropDictionary spells out the rows before end.
+// dropDictionary makes the column plain, and copies the text of each row before end.
 func (b *TextBuilder) dropDictionary(end int) {
 	coded := b.cells
 	b.table, b.cells.Codes = nil, Codes{}
@@ -310,7 +310,7 @@ func (c *Codes) widen(code int) {
 func widened[Wide uint16 | uint32, Narrow uint8 | uint16](codes []Narrow) []Wide {
 	wide := make([]Wide, len(codes))
 	for i, code := range codes {
-		if code != 0 { // leave the rows not yet reached untouched
+		if code != 0 { // writing a zero would touch memory that is not needed yet
 			wide[i] = Wide(code)
 		}
 	}
