@@ -34,7 +34,9 @@ var errArchive = fmt.Errorf("%w: it is a web archive (MHTML) that ends early or 
 // ctx's, or wraps one of grid's.
 func ReadArchive(ctx context.Context, data []byte, decoder *textenc.Decoder, meter *grid.Meter) (*grid.Workbook, error) {
 	a := &archive{decoder: decoder, meter: meter, styles: stylesheet{}}
-	if err := a.unpack(ctx, bytes.TrimLeft(data, "\ufeff \t\r\n")); err != nil {
+	// Package multipart needs every line to end in the same way.
+	data = bytes.ReplaceAll(bytes.TrimLeft(data, "\ufeff \t\r\n"), []byte("\r\n"), []byte("\n"))
+	if err := a.unpack(ctx, data); err != nil {
 		return nil, err
 	}
 	workbook := &grid.Workbook{}
@@ -46,7 +48,7 @@ func ReadArchive(ctx context.Context, data []byte, decoder *textenc.Decoder, met
 		if i == 0 && p.excel.listsPages() {
 			return a.readListed(ctx, p.excel)
 		}
-		if p.hasData() {
+		if p.keepData() {
 			sheet, err := p.sheet(ctx)
 			if err != nil {
 				return nil, err

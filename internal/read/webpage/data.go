@@ -2,6 +2,7 @@ package webpage
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -63,26 +64,57 @@ func measure(t *table) (s shape) {
 	return s
 }
 
-// hasData reports whether a page has a table of data. The more a page looks
-// like a notice, the more its table has to look like records.
-func (p *page) hasData() bool {
-	return !p.asksPassword && p.anyHasData(p.tables)
+// keepData reports whether a page has a table of data. It removes the parts of
+// the page that could pass for more rows of that data: a footer that is laid
+// out with a table, and the row of links to the other pages of a list.
+func (p *page) keepData() bool {
+	if p.asksPassword {
+		return false
+	}
+	var last *table
+	last, p.tables = p.trimAfterData(p.tables)
+	return last != nil
 }
 
-func (p *page) anyHasData(tables []*table) bool {
-	for _, t := range tables {
+// trimAfterData returns the last table of data, or nil, and the tables without
+// those after it that do not continue it.
+func (p *page) trimAfterData(tables []*table) (last *table, kept []*table) {
+	for at, t := range slices.Backward(tables) {
 		if !t.presentation && p.isData(measure(t)) {
-			return true
+			last = t
+			t.rows = slices.DeleteFunc(t.rows, isPager)
 		}
-		for i := range t.rows {
-			if p.anyHasData(t.rows[i].nested) {
-				return true
+		for i := len(t.rows) - 1; i >= 0 && last == nil; i-- {
+			var nested []*table
+			if last, nested = p.trimAfterData(t.rows[i].nested); last != nil {
+				for _, later := range t.rows[i+1:] {
+					nested = append(nested, continuing(last, later.nested)...)
+				}
+				t.rows[i].nested, t.rows = nested, t.rows[:i+1]
 			}
 		}
+		if last != nil {
+			return last, append(tables[:at+1:at+1], continuing(last, tables[at+1:])...)
+		}
 	}
-	return false
+	return nil, nil
 }
 
+// continuing returns the tables that are as wide as data, and so may hold its last rows or its totals.
+func continuing(data *table, tables []*table) []*table {
+	return slices.DeleteFunc(slices.Clone(tables), func(t *table) bool { return t.width != data.width })
+}
+
+// isPager reports whether a row only holds links to other pages, as in "1 2 3 …".
+func isPager(r row) bool {
+	if r.filled() > 0 || len(r.nested) != 1 || len(r.nested[0].rows) != 1 {
+		return false
+	}
+	return slices.ContainsFunc(r.nested[0].rows[0].cells, func(c cell) bool { return c.isLink && c.text != "" })
+}
+
+// isData reports whether a table of that shape holds data. The more its page
+// looks like a notice, the more the table has to look like records.
 func (p *page) isData(s shape) bool {
 	const many = 20
 	plainly := s.records >= many || s.width >= 3 && s.records >= 3 && (s.hasHeader || s.valued == s.records-1)

@@ -24,6 +24,7 @@ type table struct {
 	rows          []row
 	hiddenColumns []grid.Span // as its <col> elements say
 	columns       int         // that those have described so far
+	width         int         // the columns of its widest row
 	presentation  bool
 }
 
@@ -68,21 +69,25 @@ func (r *row) filled() (n int) {
 	return n
 }
 
+// width counts the columns that a row's own cells take.
+func (r *row) width(withHidden bool) (columns int) {
+	for i := range r.cells {
+		if c := &r.cells[i]; withHidden || !c.hidden {
+			columns += int(c.colspan)
+		}
+	}
+	return columns
+}
+
 // isOnlyText reports whether a table in a cell is just a way to place that
-// cell's text, as beside an icon: it has one line or one value.
-func (t *table) isOnlyText() bool {
+// cell's text, as beside an icon: it has one line, with at most that many filled cells.
+func (t *table) isOnlyText(cells int) bool {
 	rows := 0
 	for i := range t.rows {
-		r := &t.rows[i]
-		if len(r.nested) > 0 {
-			return false
-		}
-		if r.filled() > 0 {
-			rows++
-		}
-		if r.filled() > 2 {
+		filled := t.rows[i].filled()
+		if rows += min(filled, 1); rows > 1 || filled > cells || len(t.rows[i].nested) > 0 {
 			return false
 		}
 	}
-	return rows <= 1
+	return true
 }

@@ -114,13 +114,7 @@ func (w *sheetWriter) placeCell(t *table, c *cell, column int) error {
 func (t *table) changesOfWidth(withHidden bool) (changes int) {
 	last := 0
 	for i := range t.rows {
-		width := 0
-		for j := range t.rows[i].cells {
-			if c := &t.rows[i].cells[j]; withHidden || !c.hidden {
-				width += int(c.colspan)
-			}
-		}
-		if width != last {
+		if width := t.rows[i].width(withHidden); width != last {
 			changes, last = changes+1, width
 		}
 	}

@@ -144,13 +144,20 @@ func (p *parser) endTable() {
 	if done.hidden {
 		return
 	}
+	for i := range done.rows {
+		done.width = max(done.width, done.rows[i].width(false))
+	}
 	if len(p.tables) == 0 {
 		p.page.tables = append(p.page.tables, done.table)
 		return
 	}
 	outer := p.tables[len(p.tables)-1]
 	r := &outer.rows[len(outer.rows)-1]
-	if !done.isOnlyText() {
+	cells := 1
+	if len(r.cells) > 1 || outer.rows[max(0, len(outer.rows)-2)].filled() > 1 {
+		cells = 2 // in a table of several columns, a currency sign may stand apart from its amount
+	}
+	if !done.isOnlyText(cells) {
 		if !outer.cell.hidden {
 			r.nested = append(r.nested, done.table)
 		}

@@ -37,7 +37,7 @@ func Read(ctx context.Context, text []byte, meter *grid.Meter) (*grid.Workbook, 
 		return nil, fmt.Errorf("%w: this is a workbook that Excel saved as a web page, and its sheets are in a folder beside it; "+
 			"open it in Excel and save it as XLSX", grid.ErrUnsupported)
 	}
-	if !p.hasData() {
+	if !p.keepData() {
 		return nil, errNoData
 	}
 	sheet, err := p.sheet(ctx)
