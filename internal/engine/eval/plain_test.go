@@ -3,6 +3,7 @@ package eval_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/big"
 	"slices"
 	"strconv"
@@ -19,7 +20,7 @@ func named(columns []*column, name string) *column {
 	return columns[slices.IndexFunc(columns, func(c *column) bool { return c.name == name })]
 }
 
-func isValue(v *cell) bool { return v != nil && !v.stray }
+func isValue(v *cell) bool { return v != nil && !v.invalid }
 
 func compareValues(a, b *cell) int {
 	if a.number == nil {
@@ -37,7 +38,9 @@ func bounds(c *column, text string) (low, high *cell) {
 	var v *cell
 	switch c.typ {
 	case scalar.Text:
-		v = c.textCell(text)
+		if v = c.textCell(text); c.headers != nil {
+			v.number = big.NewRat(int64(slices.Index(c.headers, text)), 1)
+		}
 	case scalar.Number:
 		v = &cell{number: rat(text)}
 	case scalar.Boolean:
@@ -64,6 +67,7 @@ func bounds(c *column, text string) (low, high *cell) {
 
 var complements = map[query.Op]query.Op{
 	query.OpNe: query.OpEq, query.OpNotIn: query.OpIn, query.OpNotContains: query.OpContains, query.OpNotEmpty: query.OpIsEmpty,
+	query.OpNotHas: query.OpHas,
 }
 
 func holds(op query.Op, againstLow, againstHigh int) bool {
@@ -114,10 +118,15 @@ func passes(columns []*column, c query.Condition) func(row int) bool {
 	}
 }
 
+func isListSeparator(r rune) bool { return r == ',' || r == ';' || r == '|' }
+
 func cellPasses(c *column, op query.Op, text, last string) func(*cell) bool {
 	folded := c.fold(text)
 	if has := map[query.Op]func(string, string) bool{
 		query.OpContains: strings.Contains, query.OpStartsWith: strings.HasPrefix, query.OpEndsWith: strings.HasSuffix,
+		query.OpHas: func(text, item string) bool {
+			return slices.ContainsFunc(strings.FieldsFunc(text, isListSeparator), func(s string) bool { return strings.TrimSpace(s) == item })
+		},
 	}[op]; has != nil {
 		return func(v *cell) bool { return v != nil && has(v.folded, folded) }
 	}
@@ -129,7 +138,7 @@ func cellPasses(c *column, op query.Op, text, last string) func(*cell) bool {
 		_, high = bounds(c, last)
 	}
 	return func(v *cell) bool {
-		if v != nil && v.stray {
+		if v != nil && v.invalid {
 			return (op == query.OpEq || op == query.OpIn) && v.folded == folded
 		}
 		return v != nil && low != nil && holds(op, compareValues(v, low), compareValues(v, high))
@@ -168,7 +177,7 @@ func bucketed(c *column, by query.Bucket) *column {
 	if by == "" {
 		return c
 	}
-	out := &column{typ: c.typ, cells: slices.Clone(c.cells)}
+	out := &column{typ: c.typ, isBucket: true, cells: slices.Clone(c.cells)}
 	for row, v := range c.cells {
 		if !isValue(v) {
 			continue
@@ -222,61 +231,112 @@ func groupRows(rows []int, by []*column) [][]int {
 	return groups
 }
 
+var (
+	summable = []scalar.Type{scalar.Number, scalar.Duration}
+	ordinal  = []scalar.Type{scalar.Number, scalar.Duration, scalar.Date, scalar.DateTime}
+)
+
+// plainAggregates gives each aggregate of a group's values x, of which there is
+// at least one, and of the values y that other_column has in the same rows.
+var plainAggregates = map[query.Fn]struct {
+	takes []scalar.Type // nil for all
+	of    func(t scalar.Type, x, y []*cell, p *float64) *cell
+}{
+	query.FnMin:        {nil, func(_ scalar.Type, x, _ []*cell, _ *float64) *cell { return slices.MinFunc(x, compareValues) }},
+	query.FnMax:        {nil, func(_ scalar.Type, x, _ []*cell, _ *float64) *cell { return slices.MaxFunc(x, compareValues) }},
+	query.FnSum:        {summable, func(t scalar.Type, x, _ []*cell, _ *float64) *cell { return cellOf(t, sumOf(x)) }},
+	query.FnAvg:        {ordinal, func(t scalar.Type, x, _ []*cell, _ *float64) *cell { return roundedCell(t, meanOf(x)) }},
+	query.FnMedian:     {ordinal, func(t scalar.Type, x, _ []*cell, _ *float64) *cell { return cellOf(t, percentileOf(x, 50)) }},
+	query.FnPercentile: {ordinal, func(t scalar.Type, x, _ []*cell, p *float64) *cell { return cellOf(t, percentileOf(x, *p)) }},
+	query.FnSumProduct: {summable[:1], func(t scalar.Type, x, y []*cell, _ *float64) *cell {
+		return cellOf(t, sumOfProducts(x, y, new(big.Rat), new(big.Rat)))
+	}},
+	query.FnStddev: {summable, func(t scalar.Type, x, _ []*cell, _ *float64) *cell {
+		deviation := rootOfQuotient(sumOfProducts(x, x, meanOf(x), meanOf(x)), big.NewRat(int64(len(x)-1), 1))
+		return cellOf(t, deviation)
+	}},
+	query.FnCorrelation: {ordinal, func(_ scalar.Type, x, y []*cell, _ *float64) *cell {
+		xy, xx, yy := sumOfProducts(x, y, meanOf(x), meanOf(y)), sumOfProducts(x, x, meanOf(x), meanOf(x)), sumOfProducts(y, y, meanOf(y), meanOf(y))
+		r := rootOfQuotient(new(big.Rat).Mul(xy, xy), xx.Mul(xx, yy))
+		if r != nil && xy.Sign() < 0 {
+			r.Neg(r)
+		}
+		return cellOf(scalar.Number, r)
+	}},
+}
+
 func aggregateOf(columns []*column, a query.Aggregate, rows []int) *cell {
 	count := func(n int) *cell { return numberCell(big.NewRat(int64(n), 1)) }
 	if a.Column == "" {
 		return count(len(rows))
 	}
 	c := named(columns, a.Column)
+	other := named(columns, cmp.Or(a.OtherColumn, a.Column))
+	var x, y []*cell
 	switch filled := keep(rows, func(row int) bool { return c.cells[row] != nil }); a.Fn {
 	case query.FnCount:
 		return count(len(filled))
 	case query.FnCountDistinct:
 		return count(len(groupRows(filled, []*column{c})))
+	case query.FnSum, query.FnAvg:
+		x = slices.Collect(maps.Values(addends(c, rows)))
+	default:
+		seen := map[string]bool{}
+		for _, row := range rows {
+			if merge := mergeIn(row, c, other); isValue(c.cells[row]) && isValue(other.cells[row]) && !seen[merge] {
+				x, y, seen[merge] = append(x, c.cells[row]), append(y, other.cells[row]), merge != ""
+			}
+		}
 	}
-	var values []*cell
-	seen := map[[2]int]bool{}
-	for _, row := range rows {
-		v, factor := c.cells[row], c.cells[row]
-		if a.OtherColumn != "" {
-			factor = named(columns, a.OtherColumn).cells[row]
-		}
-		if !isValue(v) || !isValue(factor) || seen[[2]int{v.merge, factor.merge}] {
-			continue
-		}
-		if v.merge != 0 && factor.merge != 0 {
-			seen[[2]int{v.merge, factor.merge}] = true
-		}
-		if a.OtherColumn != "" {
-			v = &cell{number: new(big.Rat).Mul(v.number, factor.number)}
-		}
-		values = append(values, v)
-	}
-	switch {
-	case len(values) == 0:
+	if len(x) == 0 {
 		return nil
-	case a.Fn == query.FnMin:
-		return slices.MinFunc(values, compareValues)
-	case a.Fn == query.FnMax:
-		return slices.MaxFunc(values, compareValues)
-	case a.Fn == query.FnMedian:
-		slices.SortFunc(values, compareValues)
-		values = []*cell{values[(len(values)-1)/2], values[len(values)/2]}
 	}
-	total := new(big.Rat)
+	return withMerge(plainAggregates[a.Fn].of(c.typ, x, y, a.P), "")
+}
+
+func sumOf(values []*cell) *big.Rat {
+	sum := new(big.Rat)
 	for _, v := range values {
-		total.Add(total, v.number)
+		sum.Add(sum, v.number)
 	}
-	if a.Fn == query.FnAvg || a.Fn == query.FnMedian {
-		total.Quo(total, big.NewRat(int64(len(values)), 1))
+	return sum
+}
+
+func meanOf(values []*cell) *big.Rat {
+	return new(big.Rat).Quo(sumOf(values), big.NewRat(int64(len(values)), 1))
+}
+
+func percentileOf(values []*cell, p float64) *big.Rat {
+	slices.SortFunc(values, compareValues)
+	position := new(big.Rat).Mul(rat(fmt.Sprint(p)), big.NewRat(int64(len(values)-1), 100))
+	lower := int(floor(position).Num().Int64())
+	step := new(big.Rat).Sub(values[min(lower+1, len(values)-1)].number, values[lower].number)
+	return step.Add(values[lower].number, step.Mul(step, position.Sub(position, floor(position))))
+}
+
+// sumOfProducts adds up (x - a) times (y - b).
+func sumOfProducts(x, y []*cell, a, b *big.Rat) *big.Rat {
+	sum := new(big.Rat)
+	for i := range x {
+		sum.Add(sum, new(big.Rat).Mul(new(big.Rat).Sub(x[i].number, a), new(big.Rat).Sub(y[i].number, b)))
 	}
-	switch {
-	case c.typ != scalar.Number:
-		return temporalCell(c.typ, new(big.Int).Div(total.Num(), total.Denom()).Int64())
-	case a.Fn == query.FnAvg:
-		return numberCell(toFifteenDigits(total))
+	return sum
+}
+
+func rootOfQuotient(a, b *big.Rat) *big.Rat {
+	if b.Sign() == 0 {
+		return nil
 	}
-	return numberCell(total)
+	square := new(big.Float).SetPrec(512).SetRat(new(big.Rat).Quo(a, b))
+	return toFifteenDigits(rat(square.Sqrt(square).Text('e', 60)))
+}
+
+// roundedCell rounds a number to 15 digits, and any other value down.
+func roundedCell(t scalar.Type, n *big.Rat) *cell {
+	if t == scalar.Number {
+		n = toFifteenDigits(n)
+	}
+	return cellOf(t, n)
 }
 
 func toFifteenDigits(n *big.Rat) *big.Rat {
@@ -289,9 +349,9 @@ func toFifteenDigits(n *big.Rat) *big.Rat {
 // its rows where order_by does not.
 func plainOutput(columns []*column, q *query.Query, rows []int) (outputs, natural []*column) {
 	at := func(c *column, name string, rows []int) *column {
-		out := &column{name: name, typ: c.typ, caseSensitive: c.caseSensitive}
+		out := &column{name: name, typ: c.typ, like: c.like, caseSensitive: c.caseSensitive, isBucket: c.isBucket, headers: c.headers}
 		for _, row := range rows {
-			out.cells = append(out.cells, c.cells[row])
+			out.cells = append(out.cells, withMerge(c.cells[row], ""))
 		}
 		return out
 	}
@@ -304,14 +364,12 @@ func plainOutput(columns []*column, q *query.Query, rows []int) (outputs, natura
 	for _, group := range groups {
 		firsts = append(firsts, group[:min(1, len(group))]...)
 	}
-	for i, name := range q.Select {
-		outputs = append(outputs, at(by[i], name, firsts))
-	}
-	for i, g := range q.GroupBy {
-		key := at(by[i], g.As, firsts)
-		if outputs = append(outputs, key); g.By != "" {
+	hasOwnOrder := func(c *column) bool { return c.isBucket || c.headers != nil }
+	for i, g := range append(query.By(q.Select...), q.GroupBy...) {
+		key := at(by[i], cmp.Or(g.As, g.Column), firsts)
+		if outputs = append(outputs, key); hasOwnOrder(key) {
 			natural = append(natural, key)
-		} else if slices.ContainsFunc(q.GroupBy[i:], func(g query.Group) bool { return g.By != "" }) {
+		} else if slices.ContainsFunc(by[i:], hasOwnOrder) {
 			appearance := &column{cells: make([]*cell, len(groups))}
 			for place, same := range groupRows(upTo(len(groups)), []*column{key}) {
 				for _, group := range same {
@@ -322,8 +380,8 @@ func plainOutput(columns []*column, q *query.Query, rows []int) (outputs, natura
 		}
 	}
 	for _, a := range q.Aggregates {
-		out, own := &column{name: a.As, typ: scalar.Number}, passes(columns, a.Where)
-		if a.Fn != query.FnCount && a.Fn != query.FnCountDistinct {
+		out, own := &column{name: a.As, typ: scalar.Number, like: "whole"}, passes(columns, a.Where)
+		if a.Fn != query.FnCount && a.Fn != query.FnCountDistinct && a.Fn != query.FnCorrelation {
 			out = at(named(columns, a.Column), a.As, nil)
 		}
 		for _, group := range groups {
@@ -334,14 +392,10 @@ func plainOutput(columns []*column, q *query.Query, rows []int) (outputs, natura
 	return outputs, natural
 }
 
-func sortRows(rows []int, columns []*column, orderBy []query.Order, natural []*column) {
-	var by []*column
-	for _, order := range orderBy {
-		by = append(by, named(columns, order.Column))
-	}
-	by = append(by, natural...)
+// compareRows orders rows by columns, the first of which go as orderBy says.
+func compareRows(by []*column, orderBy []query.Order) func(i, j int) int {
 	kind := func(v *cell) int { return slices.Index([]bool{isValue(v), v != nil, true}, true) }
-	slices.SortFunc(rows, func(i, j int) int {
+	return func(i, j int) int {
 		for k, c := range by {
 			order := kind(c.cells[i]) - kind(c.cells[j])
 			if order == 0 && isValue(c.cells[i]) {
@@ -353,6 +407,6 @@ func sortRows(rows []int, columns []*column, orderBy []query.Order, natural []*c
 				return order
 			}
 		}
-		return i - j
-	})
+		return 0
+	}
 }

@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
+	"strconv"
 	"sync/atomic"
 	"testing"
 
+	"github.com/rowcall/rowcall/internal/engine/plan"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular"
 )
@@ -21,30 +24,60 @@ type answer struct {
 	matched, total int
 	columns        []*column
 	rows           []int
+	from           []int // the table's row behind each of those of columns
 }
 
-// plainAnswer evaluates q, after it has given some grouped queries a having.
-func plainAnswer(r random, columns []*column, q *query.Query) answer {
-	rows := keep(upTo(len(columns[0].cells)), passes(columns, q.Where))
-	want := answer{matched: len(rows)}
-	var natural []*column
-	if q.Distinct || q.Aggregates != nil {
-		columns, natural = plainOutput(columns, q, rows)
-		if q.Aggregates != nil && r.IntN(3) == 0 {
-			q.Having = r.having(q, columns)
+// plainAnswer makes up a query part by part, and evaluates each part as it goes.
+// It has unpivot and up to so many steps in each of derive and then, unless that is 0.
+func plainAnswer(r random, columns []*column, steps int) (q query.Query, want answer) {
+	if want.from = upTo(len(columns[0].cells)); steps > 0 && r.IntN(5) == 0 {
+		q.Unpivot = r.unpivot()
+		columns, want.from = plainUnpivot(columns, q.Unpivot)
+	}
+	rows := upTo(len(want.from))
+	addSteps := func(list *[]query.Step, prefix string, functions plan.Words) {
+		for i := range r.IntN(steps + 1) {
+			if s, ok := r.step(prefix+strconv.Itoa(i), functions, columns); ok {
+				*list, columns = append(*list, s), append(slices.Clip(columns), plainStep(columns, s, rows))
+			}
 		}
-		want.columns, rows = columns, keep(upTo(len(columns[0].cells)), passes(columns, q.Having))
+	}
+	addSteps(&q.Derive, "d", vocabulary.RowFunctions)
+	// Steps are named as often as all the table's columns together.
+	r.query(&q, slices.Concat(columns, slices.Repeat(columns[len(columns)-len(q.Derive):], 4)))
+	rows = keep(rows, passes(columns, q.Where))
+	want.matched = len(rows)
+	if q.Distinct || q.Aggregates != nil {
+		var natural []*column
+		columns, natural = plainOutput(columns, &q, rows)
+		rows, want.columns = upTo(len(columns[0].cells)), columns
+		slices.SortStableFunc(rows, compareRows(natural, nil))
 	} else {
 		for _, name := range q.Select {
 			want.columns = append(want.columns, named(columns, name))
 		}
 	}
-	sortRows(rows, columns, q.OrderBy, natural)
+	addSteps(&q.Then, "t", slices.Concat(vocabulary.RowFunctions, vocabulary.WindowFunctions, vocabulary.WindowFunctions))
+	want.columns = slices.Concat(want.columns, columns[len(columns)-len(q.Then):])
+	if (q.Aggregates != nil || q.Then != nil) && r.IntN(3) == 0 {
+		q.Having = r.having(columns)
+	}
+	rows = keep(rows, passes(columns, q.Having))
+	var by []*column
+	for i := range r.IntN(3) {
+		q.OrderBy = append(q.OrderBy, r.order(columns))
+		by = append(by, named(columns, q.OrderBy[i].Column))
+	}
+	slices.SortStableFunc(rows, compareRows(by, q.OrderBy))
+	if r.IntN(5) == 0 {
+		q.LimitPer = query.LimitPer{Rows: pick(r, 1, 3), Within: []string{pick(r, columns...).name, pick(r, columns...).name}[r.IntN(2):]}
+		rows = plainLimitPer(columns, q.LimitPer, rows)
+	}
 	want.total, want.rows = len(rows), rows[min(q.Offset, len(rows)):]
 	if q.Limit > 0 {
 		want.rows = want.rows[:min(q.Limit, len(want.rows))]
 	}
-	return want
+	return q, want
 }
 
 func (want *answer) check(got *query.Result) error {
@@ -52,8 +85,8 @@ func (want *answer) check(got *query.Result) error {
 		return fmt.Errorf("matched, total, rows: got %d, %d, %d, want %d, %d, %d", got.Matched, got.Total, len(got.Rows), want.matched, want.total, len(want.rows))
 	}
 	for i, row := range want.rows {
-		if got.RowNumbers != nil && got.RowNumbers[i] != row+1 {
-			return fmt.Errorf("row %d: got number %d, want %d", i, got.RowNumbers[i], row+1)
+		if got.RowNumbers != nil && got.RowNumbers[i] != want.from[row]+1 {
+			return fmt.Errorf("row %d: got number %d, want %d", i, got.RowNumbers[i], want.from[row]+1)
 		}
 		for j, c := range want.columns {
 			v, text := got.Rows[i][j], spelling(c.cells[row])
@@ -68,16 +101,16 @@ func (want *answer) check(got *query.Result) error {
 func TestAgainstPlainEvaluator(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	// The sizes lie around a word, a block, and the least work for several cores.
-	for _, size := range []struct{ rows, tables, queries int }{
-		{0, 1, 60}, {1, 2, 60}, {9, 8, 60}, {64, 3, 60}, {65, 3, 60}, {300, 6, 60}, {1024, 2, 50}, {1025, 2, 50}, {4500, 2, 40}, {100_000, 1, 12},
+	for _, size := range []struct{ rows, tables, queries, steps int }{
+		{0, 1, 60, 0}, {1, 2, 60, 0}, {9, 8, 60, 0}, {64, 3, 60, 0}, {65, 3, 60, 0}, {300, 6, 60, 0}, {1024, 2, 50, 0}, {1025, 2, 50, 0}, {4500, 2, 40, 0}, {100_000, 1, 12, 0},
+		{0, 1, 60, 3}, {1, 2, 60, 3}, {9, 12, 100, 4}, {65, 8, 80, 4}, {300, 4, 50, 3}, {1025, 2, 25, 3}, {9000, 1, 8, 2},
 	} {
 		for table := range size.tables {
-			r := random{rand.New(rand.NewPCG(*seed, uint64(size.rows*100+table)))}
+			r := random{rand.New(rand.NewPCG(*seed, uint64(size.rows*1000+size.steps*100+table)))}
 			columns := r.columns(size.rows)
 			heldWith := map[int]*tabular.Dataset{1: r.dataset(columns), 5: r.dataset(columns)}
 			for range size.queries {
-				q := r.query(columns)
-				want := plainAnswer(r, columns, &q)
+				q, want := plainAnswer(r, columns, size.steps)
 				for cores, dataset := range heldWith {
 					runtime.GOMAXPROCS(cores)
 					got, err := query.Run(t.Context(), dataset, q)
@@ -111,8 +144,10 @@ func TestEndedContextGivesNoAnswer(t *testing.T) {
 	r := random{rand.New(rand.NewPCG(*seed, 0))}
 	columns := r.columns(70_000)
 	dataset := r.dataset(columns)
+	few := r.columns(9) // of the same names and types, and quick for the plain evaluator
 	for range 40 {
-		q := r.query(columns)
+		q, _ := plainAnswer(r, few, 2)
+		q.Having = query.Condition{}
 		q.Limit = 10
 		ctx := &fuse{Context: t.Context()}
 		for range 2 { // the first call asks more often, while it waits for indexes

@@ -18,12 +18,12 @@ import (
 
 // cell is a value as the plain evaluator sees it. An empty one is nil.
 type cell struct {
-	text   string   // its spelling
-	number *big.Rat // the value of anything but text, with dates in microseconds
-	stray  bool
-	folded string
-	sorted string
-	merge  int // the same, and not 0, in the rows of one merged cell
+	text    string   // its spelling
+	number  *big.Rat // the value of anything but text, with dates in microseconds
+	invalid bool
+	folded  string
+	sorted  string
+	merge   string // the same, and not "", in the rows of one merged cell
 }
 
 type column struct {
@@ -31,6 +31,11 @@ type column struct {
 	typ           scalar.Type
 	caseSensitive bool
 	cells         []*cell
+	like          string // the name of the table's column whose kind of values it has
+
+	isBucket, isConstant bool
+	headers              []string // of unpivot's Column, in order
+	origin               *origin  // of a step that works row by row
 }
 
 func (c *column) fold(text string) string {
@@ -41,7 +46,7 @@ func (c *column) fold(text string) string {
 }
 
 func (c *column) textCell(text string) *cell {
-	return &cell{text: text, folded: c.fold(text), sorted: scalar.SortKey(c.fold(text)), stray: c.typ != scalar.Text}
+	return &cell{text: text, folded: c.fold(text), sorted: scalar.SortKey(c.fold(text)), invalid: c.typ != scalar.Text}
 }
 
 func numberCell(n *big.Rat) *cell {
@@ -71,9 +76,9 @@ func pick[T any](r random, among ...T) T { return among[r.IntN(len(among))] }
 // value returns a cell for a column, which its name describes.
 func (r random) value(c *column, spread int) *cell {
 	n := r.IntN(spread)
-	switch c.name {
+	switch c.like {
 	case "word", "name", "exact":
-		stem := pick(r, "north", "North", "NORTH", "ｎorth", "café", "cafe\u0301", "Cafe", "Straße", "STRASSE", "東京", "a", "Zed", "a long shared start ")
+		stem := pick(r, "north", "North", "NORTH", "ｎorth", "café", "cafe\u0301", "Cafe", "Straße", "STRASSE", "東京", "a", "Zed", "a long shared start ", "north, Zed", "a;b | north")
 		return c.textCell(strings.TrimSpace(stem + strings.Repeat(strconv.Itoa(n), min(n, 1))))
 	case "whole":
 		return numberCell(big.NewRat(int64(n-spread/3), 1))
@@ -104,21 +109,21 @@ var columnTypes = []struct {
 func (r random) columns(rows int) []*column {
 	var columns []*column
 	for _, kind := range columnTypes {
-		c := &column{name: kind.name, typ: kind.typ, caseSensitive: kind.name == "exact", cells: make([]*cell, rows)}
+		c := &column{name: kind.name, like: kind.name, typ: kind.typ, caseSensitive: kind.name == "exact", cells: make([]*cell, rows)}
 		spread := pick(r, 1, 3, 40, 700, 100*rows+1)
 		pool := make([]*cell, min(rows, 8*spread)+1)
 		for i := range pool {
 			pool[i] = r.value(c, spread)
 		}
-		empty, stray, merged := pick(r, 0, 0, 0.02, 0.02, 0.6, 1), pick(r, 0, 0, 0.05), pick(r, 0, 0, 0.1)
+		empty, invalid, merged := pick(r, 0, 0, 0.02, 0.02, 0.6, 1), pick(r, 0, 0, 0.05), pick(r, 0, 0, 0.1)
 		for row := 0; row < rows; row++ {
 			switch {
 			case r.Float64() < empty:
-			case r.Float64() < stray && c.typ != scalar.Text:
+			case r.Float64() < invalid && c.typ != scalar.Text:
 				c.cells[row] = c.textCell(pick(r, "TBD", "tbd", "see 12"))
 			case r.Float64() < merged:
 				shared := *pool[row%len(pool)]
-				shared.merge = row + 1
+				shared.merge = strconv.Itoa(row)
 				for end := min(rows-1, row+1+r.IntN(3)); row < end; row++ {
 					c.cells[row] = &shared
 				}
@@ -139,15 +144,15 @@ func (r random) dataset(columns []*column) *tabular.Dataset {
 		cells := &columnar.Cells{Type: c.typ, Len: table.Len, Valid: columnar.NewBitmap(table.Len)}
 		filled := 0
 		for row, v := range c.cells {
-			if v != nil && v.stray {
+			if v != nil && v.invalid {
 				cells.Invalid = append(cells.Invalid, columnar.InvalidCell{Row: int32(row), Text: v.text})
 			} else if v != nil {
 				cells.Valid.Set(row)
 				filled++
 			}
-			if last := len(cells.Merges) - 1; v != nil && v.merge != 0 && v.merge <= row {
-				if last < 0 || int(cells.Merges[last].First) != v.merge-1 {
-					cells.Merges = append(cells.Merges, columnar.Merge{First: int32(v.merge - 1)})
+			if last := len(cells.Merges) - 1; v != nil && v.merge != "" && v.merge != strconv.Itoa(row) {
+				if last < 0 || strconv.Itoa(int(cells.Merges[last].First)) != v.merge {
+					cells.Merges = append(cells.Merges, columnar.Merge{First: int32(row - 1)})
 				}
 				cells.Merges[len(cells.Merges)-1].Last = int32(row)
 			}
@@ -211,7 +216,7 @@ func holdValues(cells *columnar.Cells, c *column, floats bool) {
 	}
 	for row, v := range c.cells {
 		switch {
-		case v == nil || v.stray:
+		case v == nil || v.invalid:
 		case floats:
 			cells.Floats[row], _ = strconv.ParseFloat(v.text, 64)
 		case c.typ == scalar.Date:
@@ -240,9 +245,12 @@ func spelling(v *cell) string {
 
 // literal returns a value to compare a column with: mostly one that it holds.
 func (r random) literal(c *column) string {
+	if c.headers != nil {
+		return pick(r, c.headers...)
+	}
 	v := r.value(c, 50)
 	if len(c.cells) > 0 && r.IntN(4) > 0 {
-		if held := pick(r, c.cells...); held != nil && !held.stray {
+		if held := pick(r, c.cells...); held != nil && !held.invalid {
 			v = held
 		}
 	}
@@ -284,15 +292,18 @@ func (r random) condition(columns []*column, depth int) query.Condition {
 		return query.Between(c.name, r.literal(c), r.literal(c))
 	case 3:
 		// How a float is spelled is no part of what is tested here.
-		if letters := []rune(r.literal(c)); c.name != "float" {
+		if letters := []rune(r.literal(c)); c.like != "float" {
 			from := pick(r, 0, r.IntN(len(letters)))
+			if items := strings.FieldsFunc(string(letters), isListSeparator); r.IntN(3) == 0 {
+				return pick(r, query.Has, query.NotHas)(c.name, pick(r, items...))
+			}
 			if part := strings.TrimSpace(string(letters[from : from+1+r.IntN(len(letters)-from)])); part != "" {
 				return pick(r, query.Contains, query.NotContains, query.StartsWith, query.EndsWith)(c.name, part)
 			}
 		}
 	case 4:
 		for range 20 {
-			if other := pick(r, columns...); other.typ.Family() == c.typ.Family() {
+			if other := pick(r, columns...); mayCompare(c, other) {
 				return query.Compare(c.name, comparison, other.name)
 			}
 		}
@@ -309,72 +320,67 @@ func (r random) where(columns []*column) query.Condition {
 	return r.condition(columns, pick(r, 0, 0, 1, 2))
 }
 
+func mayCompare(a, b *column) bool {
+	return a.typ.Family() == b.typ.Family() && (a.headers == nil) == (b.headers == nil)
+}
+
 func (r random) aggregate(columns []*column) query.Aggregate {
-	some, numbers := pick(r, columns...).name, []string{"whole", "money", "huge", "float"}
-	a := pick(r,
-		query.Count(), query.CountFilled(some), query.CountDistinct(some), query.Min(some), query.Max(some),
-		query.Sum(pick(r, append(numbers, "span")...)),
-		query.Avg(pick(r, append(numbers, "span", "day", "moment")...)),
-		query.Median(pick(r, append(numbers, "span", "day", "moment")...)),
-		query.SumProduct(pick(r, numbers...), pick(r, numbers...)))
+	a, among := query.Aggregate{Fn: query.Fn(pick(r, vocabulary.Aggregates...).Name)}, columns
+	if takes := plainAggregates[a.Fn].takes; takes != nil {
+		among = ofType(columns, takes...)
+	}
+	switch a.Column = pick(r, among...).name; a.Fn {
+	case query.FnCount:
+		a.Column = pick(r, a.Column, "")
+	case query.FnSumProduct, query.FnCorrelation:
+		a.OtherColumn = pick(r, among...).name
+	case query.FnPercentile:
+		a.P = new(pick(r, 0, 25, 90, 99.9, 100))
+	}
 	if r.IntN(4) == 0 {
 		return a.If(r.where(columns))
 	}
 	return a
 }
 
-// query returns a query with no having, which needs the query's output.
-func (r random) query(columns []*column) query.Query {
-	q := query.Query{Where: r.where(columns), Limit: pick(r, 1, 3, 20, 20, 200, 0), Offset: pick(r, 0, 0, 0, 2, 70)}
-	var sortable []string
+// query adds to q the parts that need only the table's columns.
+func (r random) query(q *query.Query, columns []*column) {
+	q.Where, q.Limit, q.Offset = r.where(columns), pick(r, 1, 3, 20, 20, 200, 0), pick(r, 0, 0, 0, 2, 70)
 	switch r.IntN(5) {
 	case 0, 1:
 		q.Distinct = r.IntN(3) == 0
 		for range 1 + r.IntN(3) {
 			q.Select = append(q.Select, pick(r, columns...).name)
 		}
-		if sortable = q.Select; !q.Distinct {
-			sortable = []string{pick(r, columns...).name, pick(r, columns...).name}
-		}
 	default:
 		for i := range pick(r, 0, 1, 1, 2, 3) {
 			g := query.Group{Column: pick(r, columns...).name, As: "g" + strconv.Itoa(i)}
 			if r.IntN(4) == 0 {
-				g.Column, g.By = pick(r, "day", "moment"), pick(r, query.Year, query.Quarter, query.Month, query.Week, query.Day, query.Weekday)
-				if g.Column == "moment" && r.IntN(5) == 0 {
-					g.By = query.Hour
+				c := pick(r, ofType(columns, scalar.Date, scalar.DateTime)...)
+				if g.Column, g.By = c.name, query.Bucket(pick(r, vocabulary.Buckets...).Name); g.By == query.Hour && c.typ == scalar.Date {
+					g.By = ""
 				}
 			}
-			q.GroupBy, sortable = append(q.GroupBy, g), append(sortable, g.As)
+			q.GroupBy = append(q.GroupBy, g)
 		}
 		for i := range 1 + r.IntN(3) {
-			a := r.aggregate(columns).Named("a" + strconv.Itoa(i))
-			q.Aggregates, sortable = append(q.Aggregates, a), append(sortable, a.As)
+			q.Aggregates = append(q.Aggregates, r.aggregate(columns).Named("a"+strconv.Itoa(i)))
 		}
 	}
-	for range r.IntN(3) {
-		q.OrderBy = append(q.OrderBy, query.Order{Column: pick(r, sortable...), Desc: r.IntN(2) == 0})
-	}
-	return q
 }
 
 // having returns a test of some of a query's output columns.
-func (r random) having(q *query.Query, outputs []*column) query.Condition {
-	var testable []*column
-	for i, c := range outputs {
-		if i >= len(q.GroupBy) || q.GroupBy[i].By == "" {
-			testable = append(testable, c)
-		}
-	}
+func (r random) having(outputs []*column) query.Condition {
+	testable := slices.DeleteFunc(slices.Clone(outputs), func(c *column) bool { return c.isBucket })
 	c := pick(r, testable...)
-	if other := pick(r, testable...); other != c && other.typ.Family() == c.typ.Family() {
+	if other := pick(r, testable...); other != c && mayCompare(c, other) {
 		return query.Compare(c.name, pick(r, query.OpEq, query.OpLt, query.OpGte), other.name)
 	}
 	if len(c.cells) == 0 {
 		return query.NotEmpty(c.name)
 	}
 	v := pick(r, c.cells...)
-	if v == nil || v.stray {
+	if v == nil || v.invalid {
 		return pick(r, query.Eq[string], query.Ne[string])(c.name, spelling(v))
 	}
 	return pick(r, query.Eq[string], query.Ne[string], query.Gt[string], query.Lte[string])(c.name, v.text)
