@@ -24,8 +24,8 @@ func reencode(args string) (string, error) {
 
 func inWhere(condition string) string { return `{"where":[` + condition + `]}` }
 
-// harmlessSlips maps the plain spelling of a query to others that mean the same.
-var harmlessSlips = map[string][]string{
+// otherSpellings maps the plain spelling of a query to others that mean the same.
+var otherSpellings = map[string][]string{
 	`{}`: {
 		``, ` `, `null`, `"null"`, `""`, `"{}"`, `[]`,
 		`{"table":null,"where":null,"select":null,"distinct":null,"limit":null}`,
@@ -38,6 +38,17 @@ var harmlessSlips = map[string][]string{
 		`{"Table":"T","SELECT":"A","distinct":"True","limit":"5","offset":1e2}`,
 		`{"table":["T"],"select":"[\"A\"]","distinct":true,"limit":5.0,"offset":" 100 "}`,
 		`"{\"table\":\"T\",\"select\":[\"A\"],\"distinct\":true,\"limit\":5,\"offset\":100}"`,
+	},
+	`{"derive":[{"as":"X","fn":"add","of":[{"column":"A"},{"value":0},{"value":"5%"}]}]}`: {
+		`{"derive":{"as":"X","fn":"ADD","of":["A",0,{"value":"5%"}]}}`,
+		`{"derive":[{"as":"X","fn":"add","of":[{"column":"A","value":0},{"column":"","value":0},{"column":null,"value":"5%"},{"column":"","value":""}],` +
+			`"within":[],"along":{"column":"","desc":false}},{"as":"","fn":"add","of":[]}]}`,
+	},
+	`{"totals":true,"unpivot":["A"],"then":[{"as":"X","fn":"rank","within":["B"],"along":{"column":"A"}}],"limit_per":{"rows":2,"within":["B"]}}`: {
+		`{"totals":"true","unpivot":"A","then":[{"as":"X","fn":"rank","within":"B","along":["A"]}],"limit_per":{"rows":"2","within":"B"}}`,
+	},
+	`{"aggregates":[{"fn":"percentile","column":"A","p":0},{"fn":"count"}]}`: {
+		`{"aggregates":[{"fn":"percentile","column":"A","p":"0"},{"fn":"count","p":0}],"limit_per":{"rows":0,"within":[]}}`,
 	},
 	`{"select":["2026","[draft]","é"]}`: {`{"select":[2026,"[draft]","\u00e9"]}`},
 	`{"select":["[draft]"]}`:            {`{"select":"[draft]"}`},
@@ -98,9 +109,9 @@ var harmlessSlips = map[string][]string{
 	},
 }
 
-func TestDecodeAcceptsHarmlessSlips(t *testing.T) {
-	for want, slips := range harmlessSlips {
-		for _, args := range append(slips, want) {
+func TestDecodeIsLenient(t *testing.T) {
+	for want, spellings := range otherSpellings {
+		for _, args := range append(spellings, want) {
 			if got, err := reencode(args); got != want || err != nil {
 				t.Errorf("%s\n got %s, %v\nwant %s", args, got, err, want)
 			}
@@ -135,6 +146,10 @@ func TestDecodeRefuses(t *testing.T) {
 		{`{"where":"{\"op\":\"eq\",\"op\":\"ne\"}"}`, tool.InvalidQuery, "where.op", "twice"},
 		{`{"where":"Amount > 5"}`, tool.InvalidQuery, "where", "object"},
 		{`{"where":"[{\"column\":"}`, tool.InvalidQuery, "where", "object"},
+		{`{"aggregates":[{"fn":"percentile","p":"high"}]}`, tool.InvalidQuery, "aggregates[0].p", "a number"},
+		{`{"derive":[{"as":"X","of":[{"value":[1,2]}]}]}`, tool.InvalidQuery, "derive[0].of[0]", "one value"},
+		{`{"then":[{"as":"X","along":["A","B"]}]}`, tool.InvalidQuery, "then[0].along[1]", "one column"},
+		{`{"limit_per":3}`, tool.InvalidQuery, "limit_per", `"within"`},
 		{`{"limit":2.5}`, tool.InvalidQuery, "limit", "whole number"},
 		{`{"limit":"all"}`, tool.InvalidQuery, "limit", "whole number"},
 		{`{"limit":"NaN"}`, tool.InvalidQuery, "limit", "whole number"},
@@ -205,8 +220,8 @@ func TestEncode(t *testing.T) {
 // FuzzDecode checks that any input gives a coded error, or a query whose
 // spelling reads back unchanged.
 func FuzzDecode(f *testing.F) {
-	for plain, slips := range harmlessSlips {
-		for _, args := range append(slips, plain) {
+	for plain, spellings := range otherSpellings {
+		for _, args := range append(spellings, plain) {
 			f.Add(args)
 		}
 	}

@@ -97,7 +97,7 @@ func TestRunAnswers(t *testing.T) {
 		"cells that cannot matter": {"orders", ordersWhere(query.And(query.Gt("Price", 3), query.Gt("Order", 3))), `[[4],[5],[6]]`, ""},
 		"cells that could": {"orders", ordersWhere(query.And(query.Gt("Price", 1), query.Lt("Price", 3), query.Lt("Order", 3))), `[[1]]`,
 			"Price: 1 cell that is not a number (D3) was not compared."},
-		"a slip":          {"orders", ordersWhere(query.In("Rep", "Emile", "Zoë")), `[[1],[6]]`, `Rep: no cell is "Emile". Nearest: "Émile".`},
+		"a typo":          {"orders", ordersWhere(query.In("Rep", "Emile", "Zoë")), `[[1],[6]]`, `Rep: no cell is "Emile". Nearest: "Émile".`},
 		"nothing near":    {"orders", ordersWhere(query.Eq("Rep", "Bartholomew")), `[]`, `Rep: no cell is "Bartholomew". It holds "Zoë", "adam", "Émile".`},
 		"dates kept text": {"ambiguous", query.Query{Where: query.Eq("Due", "2026-04-03")}, `[]`, `Due: no cell is "2026-04-03"…`},
 		"a long row":      {"long", aggregating(query.Count()), `[[6]]`, "More cells than the header has…"},

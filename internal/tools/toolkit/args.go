@@ -36,7 +36,7 @@ func QueryArgs(table spec.Field, basic bool) *spec.Node {
 		table,
 		advanced("totals", spec.Boolean("Query the sheet's own total rows, not its data.")),
 		advanced("unpivot", spec.Array("Columns, such as months, to turn into rows of Column and Value.", spec.String(""))),
-		advanced("derive", spec.Array("New columns for each row of the table, before where and grouping. Each of is a column or a constant value.",
+		advanced("derive", spec.Array("New columns for each row of the table, before where and grouping. An operand is a column or a constant value.",
 			step(oneOf(words.RowFunctions), operands))),
 		spec.Optional("where", conditions("Conditions that must all hold. Text ignores case.", words.Operators, true)),
 		spec.Optional("select", spec.Array("Columns to return; all by default. Not with group_by or aggregates.", spec.String(""))),
@@ -50,14 +50,14 @@ func QueryArgs(table spec.Field, basic bool) *spec.Node {
 			spec.Optional("as", spec.String("Output name; default like sum_Amount.")),
 			spec.Optional("where", conditions("For this aggregate alone.", words.Operators, false)),
 		))),
-		advanced("then", spec.Array("New columns for each row of the result, after aggregates: ratios of sums, shares, growth, ranks.", step(
+		advanced("then", spec.Array("New columns for each row of the result, after aggregates: ratios of sums, shares, growth, ranks. Filter these with having.", step(
 			spec.String(words.WindowFunctions.Hints(), slices.Concat(words.WindowFunctions, words.RowFunctions).Names()...), operands,
 			spec.Optional("within", spec.Array("Compute apart for each value of these.", spec.String(""))),
 			spec.Optional("along", order),
 		))),
 		spec.Optional("having", conditions("Conditions on output names.", words.Operators, false)),
 		spec.Optional("order_by", spec.Array("Output names, if there are groups or aggregates.", order)),
-		advanced("limit_per", spec.Object(spec.Required("rows", spec.Integer("Top rows to keep for each within.")), spec.Required("within", names))),
+		advanced("limit_per", spec.Object(spec.Required("rows", spec.Integer("Rows to keep, after sorting, for each value of within.")), spec.Required("within", names))),
 		Limit(), Offset(),
 	)
 }
