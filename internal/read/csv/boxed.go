@@ -151,7 +151,8 @@ func (b *boxRows) split(line string, limit int) []string {
 	for _, x := range bars {
 		cells, start = append(cells, line[start:x.start]), x.end
 	}
-	if b.cells = append(cells, line[start:]); b.last.framed {
+	cells = append(cells, line[start:])
+	if b.cells = cells; b.last.framed {
 		return b.cells[1:len(bars)]
 	}
 	return b.cells

@@ -58,7 +58,7 @@ func parseFilePass(body []byte) (*rc4Scheme, error) {
 		}
 		h, salt := md5.New(), info[4:][:saltSize]
 		secret := func(password []byte) []byte {
-			salted := append(digest(h, password)[:exportKeyBytes], salt...)
+			salted := slices.Concat(digest(h, password)[:exportKeyBytes], salt)
 			return digest(h, bytes.Repeat(salted, 16))[:exportKeyBytes]
 		}
 		return &rc4Scheme{h, info[4+saltSize:][:verifierSize+md5.Size], secret, md5.Size}, nil

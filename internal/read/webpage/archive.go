@@ -121,7 +121,7 @@ func (a *archive) unpack(ctx context.Context, data []byte) error {
 	}
 	for parts := multipart.NewReader(message.Body, parameters["boundary"]); ctx.Err() == nil; {
 		part, err := parts.NextRawPart()
-		if err == io.EOF { //nolint:errorlint // one that is wrapped means that a part was cut off
+		if err == io.EOF { // one that is wrapped means that a part was cut off
 			return nil
 		}
 		if err != nil || len(a.pages) > xmlscan.MaxSheets {

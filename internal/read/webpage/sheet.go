@@ -18,7 +18,7 @@ type sheetWriter struct {
 	builder *grid.Builder
 
 	columns []visibility
-	passed  int64 // how many times a row has stepped over a cell from above
+	passed  int64 // the places that rowspans have made rows step over, which count as cells
 	row     int   // the last one written
 	gap     bool  // a blank row goes before the next
 }
@@ -53,7 +53,7 @@ func (p *page) sheet(ctx context.Context) (*grid.Sheet, error) {
 // place gives each cell of the tables its column.
 func (w *sheetWriter) place(tables []*table) error {
 	for _, t := range tables {
-		spans := rowspans{}
+		var spans []rowspan // by their first column
 		hiddenTakeRoom := t.changesOfWidth(true) <= t.changesOfWidth(false)
 		groupEnd := 0
 		for i := range t.rows {
@@ -66,11 +66,13 @@ func (w *sheetWriter) place(tables []*table) error {
 				if c.column = -1; c.hidden && !hiddenTakeRoom {
 					continue
 				}
-				for ; spans[column].lastRow >= i && spans[column].width > 0; w.passed++ {
+				for ; column < len(spans) && spans[column].endRow > i; w.passed++ {
 					column += spans[column].width
 				}
-				if c.rowspan = uint16(min(int(c.rowspan), groupEnd-i)); c.rowspan > 1 {
-					spans[column] = rowspan{i + int(c.rowspan) - 1, int(c.colspan)}
+				if c.rowspan = uint16(min(int(c.rowspan), groupEnd-i)); c.rowspan > 1 && column < w.meter.Columns {
+					added := max(0, column+1-len(spans))
+					spans, w.passed = append(spans, make([]rowspan, added)...), w.passed+int64(added)
+					spans[column] = rowspan{i + int(c.rowspan), int(c.colspan)}
 				}
 				if err := w.placeCell(t, c, column); err != nil {
 					return err
@@ -85,10 +87,8 @@ func (w *sheetWriter) place(tables []*table) error {
 	return nil
 }
 
-// rowspans holds the cells that reach down into later rows, by their first column.
-type rowspans map[int]rowspan
-
-type rowspan struct{ lastRow, width int }
+// rowspan is a cell that reaches down into later rows, and stops before endRow.
+type rowspan struct{ endRow, width int }
 
 func (w *sheetWriter) placeCell(t *table, c *cell, column int) error {
 	if c.text == "" {

@@ -107,7 +107,7 @@ func TestOnlyAPageWithDataIsRead(t *testing.T) {
 
 func TestTheFrameOfAPageIsNoData(t *testing.T) {
 	const page = `<title>Stock</title><table><tr><td><table><tr><th>Part<th>Qty<tr><td>a<td>1<tr><td>b<td>2` +
-		`<tr><td colspan=2><table><tr><td>1<td><a>2</a><td><a>3</a></table></table><tr><td><table><tr><td>c<td>3<tr></table>` +
+		`<tr><td colspan=2><table><tr><td>1<td><a>2</a><td><a>3</a></table></table><tr><td><table><tr><td>c<td>3</table>` +
 		`<tr><td>© 2026</table><table><tr><td>Version<td>4<td>Help</table><table><tr><td>Total<td>6</table>`
 	book, err := webpage.Read(t.Context(), []byte(page), gridtest.Meter())
 	if got := gridtest.Outcome(t, book, err); got != `: A1="Part" B1="Qty" A2="a" B2="1" A3="b" B3="2" A5="c" B5="3" A7="Total" B7="6"` {
