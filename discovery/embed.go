@@ -1,7 +1,6 @@
 package discovery
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,15 +46,20 @@ func newMeaning(source rank.Source, d *rank.Document) *meaning {
 	return &meaning{text: toolkit.Clip(strings.Join(parts, "; "), embedBytes)}
 }
 
-// keepVectors takes over the earlier version's vector for each text that has not changed.
-func (v *version) keepVectors(earlier *version) {
-	known := map[string]*meaning{}
-	for _, e := range earlier.entries {
-		known[e.meaning.text] = e.meaning
+// unembedded returns the meanings of the sources' tables that have no vector yet.
+func (c *collection) unembedded(sources []available) (wanted []*meaning) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, s := range sources {
+		if v := s.indexed.Load(); v != nil {
+			for _, id := range v.ids {
+				if m := c.places[id].meaning; m.vector.Load() == nil {
+					wanted = append(wanted, m)
+				}
+			}
+		}
 	}
-	for i, e := range v.entries {
-		v.entries[i].meaning = cmp.Or(known[e.meaning.text], e.meaning)
-	}
+	return wanted
 }
 
 // embedQuestion returns the question's vector. It first embeds the tables that
@@ -68,18 +72,8 @@ func (c *collection) embedQuestion(ctx context.Context, question string, sources
 	ctx, cancel := context.WithTimeout(ctx, allowed)
 	defer cancel()
 
-	var wanted []*meaning
-	for _, s := range sources {
-		if v := s.indexed.Load(); v != nil {
-			for _, e := range v.entries {
-				if e.meaning.vector.Load() == nil {
-					wanted = append(wanted, e.meaning)
-				}
-			}
-		}
-	}
 	asked := &meaning{text: toolkit.Clip(question, embedBytes)}
-	for batch := range slices.Chunk(append(wanted, asked), embedBatch) {
+	for batch := range slices.Chunk(append(c.unembedded(sources), asked), embedBatch) {
 		if err := c.embedBatch(ctx, batch); err != nil {
 			return nil, fmt.Errorf("discovery: embedding: %w", err)
 		}
@@ -126,14 +120,14 @@ func dot(a, b []float32) (sum float32) {
 // closeness returns each table's cosine similarity to the question, by ID,
 // rescaled so that an unrelated table has 0 and the same text has 1. Models differ
 // widely in what they give unrelated texts, so the lower quartile is taken as that.
-func closeness(question []float32, places []place) []float32 {
-	near := make([]float32, len(places))
+func (c *collection) closeness(question []float32, order []int32) []float32 {
+	near := make([]float32, len(order))
 	var cosines []float32
-	for id, p := range places {
-		if p.version == nil {
+	for id, p := range c.places {
+		if order[id] == 0 { // out of scope
 			continue
 		}
-		if v := p.version.entries[p.entry].meaning.vector.Load(); v != nil && len(*v) == len(question) {
+		if v := p.meaning.vector.Load(); v != nil && len(*v) == len(question) {
 			near[id] = dot(question, *v)
 			cosines = append(cosines, near[id])
 		}

@@ -2,6 +2,7 @@ package discovery
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/search/rank"
@@ -94,9 +95,9 @@ func (kb *KnowledgeBase) Find(ctx context.Context, question string, opts *FindOp
 
 	found, places := kb.search(question, vector, sources, own, audience)
 	var options []describe.Option
-	for _, hit := range found.Hits {
-		p := places[hit.ID]
-		s, table := sources[p.source], p.table(hit)
+	for i, hit := range found.Hits {
+		p := places[i]
+		s, table := sources[slices.IndexFunc(sources, func(s available) bool { return s.member == p.member })], p.table(hit)
 		result.Candidates = append(result.Candidates, Candidate{Source: kb.handles.of(s, sources, audience), Table: table.Name, Provider: s.provider})
 		options = append(options, describe.Option{SourceDescription: p.version.description, Table: table})
 	}
@@ -112,14 +113,20 @@ func (kb *KnowledgeBase) Find(ctx context.Context, question string, opts *FindOp
 	return result, nil
 }
 
+// search ranks the tables that the caller may see, and returns the place of each hit.
 func (c *collection) search(question string, vector []float32, sources []available, own map[*member]ownRows, audience tool.Audience) (rank.Result, []place) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	scope, places := c.scope(sources, own, audience)
+	scope := c.scope(sources, own, audience)
 	if vector != nil {
-		scope.Closeness = closeness(vector, places)
+		scope.Closeness = c.closeness(vector, scope.Order)
 	}
-	return c.index.Search(question, scope), places
+	found := c.index.Search(question, scope)
+	places := make([]place, len(found.Hits))
+	for i, hit := range found.Hits {
+		places[i] = c.places[hit.ID]
+	}
+	return found, places
 }
 
 // countMissing returns how many failed sources a model is told of. An outside

@@ -37,6 +37,7 @@ type collection struct {
 	members    []*member // in the order added; questions read it unlocked, so no element is overwritten
 	byProvider map[tabular.Provider]*member
 	index      rank.Index
+	places     []place // by the index's IDs
 }
 
 // A member is one source of a knowledge base.
@@ -100,13 +101,13 @@ func (kb *KnowledgeBase) Put(source tabular.Provider, summary *Summary, admit Ad
 	if !isComparable(source) || summary == nil {
 		return errors.New("discovery: Put needs a comparable source and a summary")
 	}
-	v, tables := kb.newVersion(&summary.content)
+	v, entries := kb.newVersion(&summary.content)
 	if v.admit = admit; admit == nil {
 		v.admit = func(context.Context) (bool, error) { return false, nil }
 	}
 	kb.mu.Lock()
 	defer kb.mu.Unlock()
-	kb.install(kb.memberFor(source), v, tables)
+	kb.install(kb.memberFor(source), v, entries)
 	return nil
 }
 

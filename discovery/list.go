@@ -34,22 +34,15 @@ func (t *finder) list(ctx context.Context, offset int) ([]byte, error) {
 		return nil, err
 	}
 	handles := t.kb.handles.all(sources, t.Audience)
-	replies := askAll(ctx, len(sources), func(ctx context.Context, i int) ([]describe.Entry, error) {
+	entries, errs := askAll(ctx, len(sources), func(ctx context.Context, i int) ([]describe.Entry, error) {
 		return t.entries(ctx, sources[i], handles[i])
 	})
-	var entries []describe.Entry
-	missing := countMissing(failures, t.Audience)
-	for i := range replies {
-		listed, err := replies[i].get()
-		if entries = append(entries, listed...); err != nil {
-			missing++
-		}
-	}
+	missing := countMissing(failures, t.Audience) + len(errs)
 	var notes []string
 	if missing > 0 {
 		notes = []string{fmt.Sprintf("Tell the user that %d of the sources could not be listed.", missing)}
 	}
-	return describe.Catalog(ctx, entries, notes, offset, t.Caps.MaxBytes)
+	return describe.Catalog(ctx, slices.Concat(entries...), notes, offset, t.Caps.MaxBytes)
 }
 
 // entries lists one source's tables. A source that was put is not loaded, so

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/rowcall/rowcall/internal/search/rank"
-	"github.com/rowcall/rowcall/internal/tools/describe"
 	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
@@ -14,27 +13,11 @@ import (
 // read for each question. If they have more, the table is found by its names alone.
 const mostOwnCells = 100_000
 
-// A place says what an ID of the index stands for. Its version is nil if the search may not see it.
-type place struct {
-	version       *version
-	source, entry int32
-}
-
-// table returns the table that a hit at this place means.
-func (p place) table(hit rank.Hit) *describe.Outline {
-	e := p.version.entries[p.entry]
-	if hit.Tab >= 0 {
-		return &p.version.tables[e.Tabs[hit.Tab]]
-	}
-	return &p.version.tables[e.Table]
-}
-
-// scope returns what a search may see, and the place of each ID. The caller holds the lock.
-func (c *collection) scope(sources []available, own map[*member]ownRows, audience tool.Audience) (rank.Scope, []place) {
+// scope returns what a search may see. The caller holds the lock.
+func (c *collection) scope(sources []available, own map[*member]ownRows, audience tool.Audience) rank.Scope {
 	scope := rank.Scope{Order: make([]int32, c.index.Len())}
-	places := make([]place, c.index.Len())
 	var order int32
-	for i, s := range sources {
+	for _, s := range sources {
 		v := s.indexed.Load()
 		if v == nil || audience != tool.Internal && !s.isApproved(v) {
 			continue
@@ -46,15 +29,18 @@ func (c *collection) scope(sources []available, own map[*member]ownRows, audienc
 				continue
 			}
 		}
-		for j, e := range v.entries {
+		for _, id := range v.ids {
 			order++
-			scope.Order[e.id], places[e.id] = order, place{v, int32(i), int32(j)}
-			if values := rows.values[v.tables[e.Table].Name]; values != nil {
-				scope.Own = append(scope.Own, rank.Own{ID: e.id, Values: values})
+			scope.Order[id] = order
+			if rows.values == nil {
+				continue
+			}
+			if values := rows.values[v.tables[c.places[id].Table].Name]; values != nil {
+				scope.Own = append(scope.Own, rank.Own{ID: id, Values: values})
 			}
 		}
 	}
-	return scope, places
+	return scope
 }
 
 // isApproved reports whether an indexed version is approved. It may be another
@@ -81,7 +67,7 @@ func readOwnRows(ctx context.Context, sources []available, audience tool.Audienc
 			views = append(views, s.member)
 		}
 	}
-	replies := askAll(ctx, len(views), func(ctx context.Context, i int) (map[string]*rank.Values, error) {
+	values, errs := askAll(ctx, len(views), func(ctx context.Context, i int) (map[string]*rank.Values, error) {
 		dataset, err := toolkit.Dataset(ctx, views[i].provider, audience)
 		if err != nil {
 			return nil, err
@@ -98,8 +84,8 @@ func readOwnRows(ctx context.Context, sources []available, audience tool.Audienc
 	})
 	own = make(map[*member]ownRows, len(views))
 	for i, view := range views {
-		values, err := replies[i].get()
-		if own[view] = (ownRows{values: values}); err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		own[view] = ownRows{values: values[i]}
+		if err := errs[i]; err != nil && !errors.Is(err, context.DeadlineExceeded) {
 			own[view], denials = ownRows{denial: err}, append(denials, err)
 		}
 	}

@@ -5,17 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
-	"time"
+	"maps"
+	"slices"
 
-	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/tabular"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
-
-// sourceTimeout is how long a question waits for sources that do not answer at once.
-const sourceTimeout = 2 * time.Second
 
 // An available source is a member that a call may use, in the state that the call found it in.
 type available struct {
@@ -43,26 +39,23 @@ func (kb *KnowledgeBase) survey(ctx context.Context, audience tool.Audience) (so
 	members := kb.members
 	kb.mu.RUnlock()
 
-	sources = make([]available, 0, len(members))
-	preview := tabular.WithPreview(ctx)
-	replies := askAll(preview, len(members), func(preview context.Context, i int) (available, error) {
-		if !kb.includes(members[i]) {
-			return available{}, toolkit.ErrWithheld
+	sources, errs := askAll(tabular.WithPreview(ctx), len(members), func(preview context.Context, i int) (s available, err error) {
+		switch v := members[i].indexed.Load(); {
+		case !kb.includes(members[i]):
+		case v != nil && v.admit != nil:
+			s, err = members[i].admit(ctx, v, audience)
+		default:
+			s, err = members[i].preview(preview, audience)
 		}
-		if v := members[i].indexed.Load(); v != nil && v.admit != nil {
-			return members[i].admit(ctx, v, audience)
+		if err != nil && errors.Is(err, toolkit.ErrWithheld) {
+			return available{}, nil
 		}
-		return members[i].preview(preview, audience)
+		return s, err
 	})
-	for i := range replies {
-		switch s, err := replies[i].get(); {
-		case err == nil:
-			sources = append(sources, s)
-		case !errors.Is(err, toolkit.ErrWithheld):
-			failures = append(failures, members[i].named(i, err))
-		}
+	for _, i := range slices.Sorted(maps.Keys(errs)) {
+		failures = append(failures, members[i].named(i, errs[i]))
 	}
-	return sources, failures, ctx.Err()
+	return slices.DeleteFunc(sources, func(s available) bool { return s.member == nil }), failures, ctx.Err()
 }
 
 func (m *member) preview(ctx context.Context, audience tool.Audience) (available, error) {
@@ -91,67 +84,4 @@ func (m *member) named(place int, err error) error {
 		return fmt.Errorf("source %q: %w", v.name, err)
 	}
 	return fmt.Errorf("source %d, in the order added: %w", place+1, err)
-}
-
-// A reply is the outcome of one call by [askAll].
-type reply[T any] struct {
-	value T
-	err   error
-	done  atomic.Bool // the other fields may be read only once this is set
-}
-
-// get returns the call's result, or [context.DeadlineExceeded] if it is still running.
-func (r *reply[T]) get() (value T, err error) {
-	if !r.done.Load() {
-		return value, context.DeadlineExceeded
-	}
-	return r.value, r.err
-}
-
-// askAll calls ask for each i in [0, n). It returns when they have all
-// returned, when ctx ends, or after [sourceTimeout], even if some are blocked.
-// A panic becomes the call's error.
-//
-// Most sources answer in nanoseconds, so it starts one goroutine, and doubles
-// their number each millisecond while calls remain. No source waits long for another.
-func askAll[T any](ctx context.Context, n int, ask func(ctx context.Context, i int) (T, error)) []reply[T] {
-	if n == 0 {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, sourceTimeout)
-	defer cancel()
-	var (
-		replies        = make([]reply[T], n)
-		next, finished atomic.Int64
-		done           = make(chan struct{})
-	)
-	work := func() {
-		for i := int(next.Add(1) - 1); i < n && ctx.Err() == nil; i = int(next.Add(1) - 1) {
-			r := &replies[i]
-			r.err = parallel.Try(func() (err error) {
-				r.value, err = ask(ctx, i)
-				return err
-			})
-			if r.done.Store(true); finished.Add(1) == int64(n) {
-				close(done)
-			}
-		}
-	}
-	tick := time.NewTicker(time.Millisecond)
-	defer tick.Stop()
-	for more := 1; ; more = min(2*more, n) {
-		for range min(more, n-int(next.Load())) {
-			go work()
-		}
-		if int(next.Load()) >= n {
-			tick.Stop()
-		}
-		select {
-		case <-done:
-			return replies
-		case <-ctx.Done():
-			return replies
-		case <-tick.C:
-		}
-	}
 }

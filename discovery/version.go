@@ -1,6 +1,7 @@
 package discovery
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,51 +14,75 @@ import (
 // A version is one version of a source, as it stands in the index. It does not
 // change once it is installed.
 type version struct {
-	name, description, id string
-	tables                []describe.Outline
-	entries               []indexedEntry
-	scoped                bool // whether any table has a row scope
-
 	// One of these is set: the dataset of a source that was added, or the
 	// function that came with a source that was put.
 	dataset *tabular.Dataset
 	admit   AdmitFunc
+
+	ids    []rank.ID
+	scoped bool // whether any table has a row scope
+
+	name, description, id string
+	tables                []describe.Outline
 }
 
-type indexedEntry struct {
+// A place says what an ID of the index stands for.
+type place struct {
 	tableRef
-	id      rank.ID
+	member  *member
+	version *version
 	meaning *meaning // nil without an EmbedFunc
 }
 
-// newVersion returns the version for a summary, and what to index for each of its entries.
-func (c *collection) newVersion(s *summaryJSON) (*version, []*rank.Table) {
-	v := &version{name: s.Name, description: s.Description, id: s.ID, tables: s.Tables}
-	v.scoped = slices.ContainsFunc(s.Tables, func(t describe.Outline) bool { return t.Scoped })
-	source := rank.Source{Name: s.Name, Description: s.Description, Tables: len(s.Entries)}
-	tables := make([]*rank.Table, len(s.Entries))
-	v.entries = make([]indexedEntry, len(s.Entries))
-	for i, e := range s.Entries {
-		tables[i], v.entries[i].tableRef = rank.NewTable(source, e.Document), e.tableRef
-		if c.embed != nil {
-			v.entries[i].meaning = newMeaning(source, e.Document)
-		}
+// table returns the table that a hit at this place means.
+func (p *place) table(hit rank.Hit) *describe.Outline {
+	if hit.Tab >= 0 {
+		return &p.version.tables[p.Tabs[hit.Tab]]
 	}
-	return v, tables
+	return &p.version.tables[p.Table]
 }
 
-// install replaces a member's version in the index with v, which may be nil. The caller holds the lock.
-func (c *collection) install(m *member, v *version, tables []*rank.Table) {
-	if earlier := m.indexed.Load(); earlier != nil {
-		for _, e := range earlier.entries {
-			c.index.Remove(e.id)
-		}
-		if v != nil && c.embed != nil {
-			v.keepVectors(earlier)
+// A newEntry is an entry of a summary, made ready for the index without holding the lock.
+type newEntry struct {
+	tableRef
+	table   *rank.Table
+	meaning *meaning
+}
+
+func (c *collection) newVersion(s *summaryJSON) (*version, []newEntry) {
+	v := &version{name: s.Name, description: s.Description, id: s.ID, tables: s.Tables, ids: make([]rank.ID, len(s.Entries))}
+	v.scoped = slices.ContainsFunc(s.Tables, func(t describe.Outline) bool { return t.Scoped })
+	source := rank.Source{Name: s.Name, Description: s.Description, Tables: len(s.Entries)}
+	entries := make([]newEntry, len(s.Entries))
+	for i, e := range s.Entries {
+		if entries[i] = (newEntry{tableRef: e.tableRef, table: rank.NewTable(source, e.Document)}); c.embed != nil {
+			entries[i].meaning = newMeaning(source, e.Document)
 		}
 	}
-	for i, t := range tables {
-		v.entries[i].id = c.index.Add(t)
+	return v, entries
+}
+
+// install replaces a member's version in the index with v, which may be nil. A
+// table whose embedded text has not changed keeps its vector. The caller holds the lock.
+func (c *collection) install(m *member, v *version, entries []newEntry) {
+	embedded := map[string]*meaning{}
+	if earlier := m.indexed.Load(); earlier != nil {
+		for _, id := range earlier.ids {
+			if known := c.places[id].meaning; known != nil {
+				embedded[known.text] = known
+			}
+			c.index.Remove(id)
+			c.places[id] = place{}
+		}
+	}
+	for i, e := range entries {
+		if e.meaning != nil {
+			e.meaning = cmp.Or(embedded[e.meaning.text], e.meaning)
+		}
+		if v.ids[i] = c.index.Add(e.table); int(v.ids[i]) == len(c.places) {
+			c.places = append(c.places, place{})
+		}
+		c.places[v.ids[i]] = place{e.tableRef, m, v, e.meaning}
 	}
 	m.indexed.Store(v)
 }
@@ -85,24 +110,34 @@ func (c *collection) update(ctx context.Context, s available) error {
 		return nil
 	}
 	if earlier != nil && indexedAlike(earlier.dataset, s.dataset) {
-		same := *earlier
-		same.dataset = s.dataset
-		s.indexed.CompareAndSwap(earlier, &same)
+		c.redirect(s.member, earlier, s.dataset)
 		return nil
 	}
 	summary, err := summarize(ctx, s.dataset, rank.AllKeys)
 	if err != nil {
 		return err
 	}
-	v, tables := c.newVersion(summary)
+	v, entries := c.newVersion(summary)
 	v.dataset = s.dataset
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !s.removed && s.indexed.Load() == earlier {
-		c.install(s.member, v, tables)
+		c.install(s.member, v, entries)
 	}
 	return nil
+}
+
+// redirect makes an indexed version stand for another dataset, which has the same tables.
+func (c *collection) redirect(m *member, earlier *version, dataset *tabular.Dataset) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	v := new(*earlier)
+	if v.dataset = dataset; m.indexed.CompareAndSwap(earlier, v) {
+		for _, id := range v.ids {
+			c.places[id].version = v
+		}
+	}
 }
 
 // indexedAlike reports whether two datasets differ only in what is not indexed, such as their approval.

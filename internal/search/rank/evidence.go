@@ -156,7 +156,7 @@ func (s *search) tryNames(i int) {
 		s.tryGlyphs(i)
 		return
 	}
-	stem := words.Stem(u.Text)
+	stem := u.stem
 	if u.role != words.Filler {
 		if s.tryName(stem, i, i, 1) {
 			s.credit(s.named(sameWord(u.Text)), i, i, s.rarity[i])
@@ -186,7 +186,7 @@ func (s *search) tryPhrases(first int, stem string) {
 	for last := first + 1; last < min(first+4, len(s.tokens)) && s.tokens[last].Kind == words.Letters; last++ {
 		var others []string
 		if initials += s.tokens[last].Text[:1]; last == first+1 {
-			others = words.Related(stem + " " + words.Stem(s.tokens[last].Text))
+			others = words.Related(stem + " " + s.tokens[last].stem)
 		} else if !slices.ContainsFunc(s.tokens[first:last+1], func(u token) bool { return u.role == words.Filler }) {
 			others = []string{acronym(initials)}
 		}

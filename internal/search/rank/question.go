@@ -17,6 +17,7 @@ const (
 // A token is one word of a question, or one character of a script that has no spaces.
 type token struct {
 	words.Word
+	stem string
 	role words.Role
 	// proper marks a word with a capital that grammar does not call for,
 	// which is likely to be a name or a code.
@@ -45,7 +46,7 @@ func parse(question string) []token {
 		if header {
 			role = words.Content // even if it is "High" or "Count"
 		}
-		tokens[i] = token{Word: w, role: role, proper: proper, header: header}
+		tokens[i] = token{Word: w, stem: words.Stem(w.Text), role: role, proper: proper, header: header}
 	}
 	for i := range tokens {
 		u := &tokens[i]

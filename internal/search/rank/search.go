@@ -196,7 +196,7 @@ func (s *search) namesColumns(t *Table) bool {
 		}
 		n++
 		if slices.ContainsFunc(s.tokens, func(u token) bool {
-			return (u.header || u.role == words.Content && len(s.tokens) >= wordy) && slices.Contains(p, words.Stem(u.Text))
+			return (u.header || u.role == words.Content && len(s.tokens) >= wordy) && slices.Contains(p, u.stem)
 		}) {
 			return true
 		}

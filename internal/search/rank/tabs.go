@@ -16,6 +16,9 @@ type tabWord struct {
 
 // tabNames leaves out the words that all the names share, such as "Sales" in "Sales Jan".
 func tabNames(names []string) []tabName {
+	if len(names) == 0 {
+		return nil
+	}
 	list, holders := make([]tabName, len(names)), map[string]int{}
 	for i, name := range names {
 		var after string
