@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -30,11 +31,11 @@ type recipeFile struct {
 }
 
 // Close closes the sources.
-func (f *recipeFile) Close() error {
+func (f *recipeFile) Close() (err error) {
 	for _, s := range f.sources {
-		_ = s.Close() // it never fails
+		err = errors.Join(err, s.Close())
 	}
-	return nil
+	return err
 }
 
 // openRecipe reads a recipe, and opens its inputs. Each is a link, or a path
@@ -43,7 +44,7 @@ func (a *app) openRecipe(ctx context.Context, path string, confined bool) (_ *re
 	f := &recipeFile{}
 	defer func() {
 		if err != nil {
-			_, err = f.Close(), fmt.Errorf("%s: %w", path, err)
+			err = errors.Join(fmt.Errorf("%s: %w", path, err), f.Close())
 		}
 	}()
 	text, err := os.ReadFile(path)

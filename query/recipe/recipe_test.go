@@ -101,12 +101,12 @@ func TestAMergedCellIsSummedOnce(t *testing.T) {
 	tooltest.Expect(t, ask(t.Context(), made, `{"aggregates": [{"fn": "sum", "column": "Cost"}]}`), `"rows":[[115]]`)
 }
 
-func version(t *testing.T, n int, approved bool, text string) *tabular.Dataset {
-	return tooltest.Book(t, tabular.Info{Name: "in.csv", Version: n, Approved: approved}, tooltest.Tab{Name: "in", CSV: text})
+func version(t *testing.T, n int, text string) *tabular.Dataset {
+	return tooltest.Book(t, tabular.Info{Name: "in.csv", Version: n, Approved: true}, tooltest.Tab{Name: "in", CSV: text})
 }
 
 func TestFollowsItsInputs(t *testing.T) {
-	a, b := tooltest.NewLive(version(t, 1, true, "ID,N\nx,1")), tooltest.NewLive(nil)
+	a, b := tooltest.NewLive(version(t, 1, "ID,N\nx,1")), tooltest.NewLive(nil)
 	var told []error
 	made := tooltest.Must(recipe.New(tooltest.Must(parse(enrichByID)), inputs{"a": a, "b": b}, &recipe.Options{OnMisfit: func(err error) { told = append(told, err) }}))
 	check := func(want string) {
@@ -124,15 +124,15 @@ func TestFollowsItsInputs(t *testing.T) {
 		}
 	}
 	check("not ready true misfit false told 0")
-	b.Store(version(t, 1, true, "Code,Name\nx,Al"))
+	b.Store(version(t, 1, "Code,Name\nx,Al"))
 	check("not ready true misfit true told 1")
-	b.Store(version(t, 2, true, "ID,Name\nx,Al"))
+	b.Store(version(t, 2, "ID,Name\nx,Al"))
 	check("[x 1 Al] version 2 stale false approved true misfit false told 1")
-	b.Store(version(t, 3, true, "ID,Name\nx,Bo\nx,Cy"))
+	b.Store(version(t, 3, "ID,Name\nx,Bo\nx,Cy"))
 	check("[x 1 Al] version 2 stale true approved true misfit true told 2")
 	a.Store(a.Load().WithInfo(tabular.Info{Name: "in.csv", Version: 1}))
 	check("[x 1 Al] version 2 stale true approved false misfit true told 2")
-	b.Store(version(t, 4, true, "ID,Name\nx,Bo"))
+	b.Store(version(t, 4, "ID,Name\nx,Bo"))
 	check("[x 1 Bo] version 4 stale false approved false misfit false told 2")
 	b.Store(nil) // as when a source is deleted
 	check("not ready true misfit false told 2")

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
@@ -200,7 +199,7 @@ func nearMisses(group, all []*tab, calendar scalar.Calendar) []*tab {
 		sheets[t.sheet()], periods[t.period] = true, true
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(t *tab) bool {
-		if sheets[t.sheet()] || t.Len == 0 || isNamedAsSummary(t) {
+		if sheets[t.sheet()] || t.Len == 0 || isNamedAsSummary(t, calendar) {
 			return true
 		}
 		shared, most := sharedHeaders(t, group[0]), max(len(t.headers), len(group[0].headers))
@@ -216,56 +215,4 @@ func listFirst(texts []string) string {
 		texts = append(texts[:most:most], fmt.Sprintf("and %d more", len(texts)-most))
 	}
 	return strings.Join(texts, "; ")
-}
-
-// nameWords returns the words of a tab's name, in lower case.
-func nameWords(name string) []string {
-	return strings.FieldsFunc(scalar.Fold(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// periodIn returns the period that the most words of a name spell, as in "Sales
-// Jan 2026" or "FY2026". It is zero if there is none.
-func periodIn(name string) scalar.Period {
-	if p, ok := scalar.ParsePeriod(scalar.Trim(name)); ok {
-		return scalar.Period{Calendar: p.Calendar, First: p.First, Last: p.Last}
-	}
-	const mostWords = 3
-	words := nameWords(name)
-	for n := min(len(words), mostWords); n > 0; n-- {
-		for from := 0; from+n <= len(words); from++ {
-			for _, separator := range []string{" ", "-"} {
-				if p, ok := scalar.ParsePeriod(strings.TrimPrefix(strings.Join(words[from:from+n], separator), "fy")); ok {
-					return scalar.Period{Calendar: p.Calendar, First: p.First, Last: p.Last}
-				}
-			}
-		}
-	}
-	return scalar.Period{}
-}
-
-// versionWords name tabs that give other figures for the same things, which must never be added up.
-var versionWords = strings.Fields(`budget budgeted actual actuals forecast plan planned target targets variance estimate projected
-	scenario case baseline optimistic pessimistic best worst upside downside draft revised final old new before after v1 v2 v3 v4 v5 version`)
-
-// areVersions reports whether two tabs of a group are named as different
-// versions of one table, as "Budget" and "Actual" are.
-func areVersions(group []*tab) bool {
-	kinds := map[string]bool{}
-	for _, t := range group {
-		words := nameWords(t.sheet())
-		var kind []string
-		for i, word := range words {
-			if slices.Contains(versionWords, word) && (word != "new" && word != "old" || i == len(words)-1) { // not New York
-				kind = append(kind, word)
-				if word == "scenario" || word == "version" || word == "case" {
-					kind = words
-					break
-				}
-			}
-		}
-		if kind != nil {
-			kinds[strings.Join(kind, " ")] = true
-		}
-	}
-	return len(kinds) > 1
 }

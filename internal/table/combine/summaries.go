@@ -20,27 +20,10 @@ import (
 const (
 	namedAsSummary = "is named as a summary"
 	namedAsCopy    = "is named as a copy or a template"
+	spansOthers    = "is named for a period that other tabs are part of"
 	sumsOthers     = "sums other tabs"
 	repeatsOthers  = "repeats rows of other tabs"
 )
-
-var (
-	summaryWords = strings.Fields(`total totals summary overview consolidated combined master all overall grand ytd annual recap rollup
-		gesamt summe übersicht totaal totale resumen resumo résumé synthèse итого 合計 合计 总计 總計 汇总 集計`)
-	copyWords = strings.Fields(`copy backup template old draft duplicate`)
-)
-
-func isNamedAsSummary(t *tab) bool {
-	words := nameWords(t.sheet())
-	return slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains(summaryWords, word) && (word != "all" || len(words) == 1 || t.period.Calendar != 0 || strings.HasSuffix(words[len(words)-1], "data"))
-	})
-}
-
-func isNamedAsCopy(t *tab) bool {
-	words := nameWords(t.sheet())
-	return len(words) > 0 && (slices.Contains(copyWords, words[len(words)-1]) || words[0] == "copy" || words[0] == "template")
-}
 
 // findSummaries returns the reason for each tab that must stay out of a group's stack.
 //
@@ -48,12 +31,19 @@ func isNamedAsCopy(t *tab) bool {
 // stays in: two months may well have the same rows, or add up to a third.
 func findSummaries(group []*tab, calendar scalar.Calendar) map[*tab]string {
 	leftOut := map[*tab]string{}
-	for reason, isNamed := range map[string]func(*tab) bool{namedAsSummary: isNamedAsSummary, namedAsCopy: isNamedAsCopy} {
+	leaveOut := func(reason string, isNamed func(*tab) bool) {
 		// A word that most of the tabs have, as in "Jan totals", singles none out.
 		if named := slices.DeleteFunc(slices.Clone(group), func(t *tab) bool { return !isNamed(t) }); 2*len(named) <= len(group) {
 			for _, t := range named {
-				leftOut[t] = max(leftOut[t], reason)
+				leftOut[t] = reason
 			}
+		}
+	}
+	leaveOut(namedAsCopy, isNamedAsCopy)
+	leaveOut(namedAsSummary, func(t *tab) bool { return isNamedAsSummary(t, calendar) })
+	for _, t := range group {
+		if t.period.Calendar != calendar && slices.ContainsFunc(group, func(other *tab) bool { return other.Len > 0 && spans(t.period, other.period) }) {
+			leftOut[t] = spansOthers
 		}
 	}
 	var kept, suspects []*tab
@@ -129,8 +119,9 @@ func (c *comparison) drop(t *tab) {
 	}
 }
 
-// isRepeat reports whether other tabs hold nearly all of t's rows. A row or two
-// with a couple of cells, such as "Rent, 900", may be in two tabs by right.
+// isRepeat reports whether other tabs hold nearly all of t's rows, or half of
+// them if t is numbered as a copy is. A short row or two, such as "Rent, 900",
+// may rightly be in two tabs, so that is not enough.
 func (c *comparison) isRepeat(t *tab) bool {
 	const fewestCells = 6
 	repeated := 0
@@ -139,22 +130,28 @@ func (c *comparison) isRepeat(t *tab) bool {
 			repeated++
 		}
 	}
-	return repeated*len(t.headers) >= fewestCells && 10*repeated >= 9*len(c.rows[t])
+	tenths := 9
+	if columnar.Unrepeated(t.sheet()) != t.sheet() {
+		tenths = 5
+	}
+	return repeated*len(t.headers) >= fewestCells && 10*repeated >= tenths*len(c.rows[t])
 }
 
 // isSum reports whether t's totals are those of two or more other tabs added
 // up: of all the others, or of the ones that stand just before or after it.
 func (c *comparison) isSum(t *tab) bool {
+	// Many runs are tried, so one of them must agree in more digits to rule out chance.
+	const digitsForAll, digitsForRun = 4, 7
 	at := slices.Index(c.tabs, t)
 	before, after := slices.Clone(c.tabs[:at]), c.tabs[at+1:]
 	slices.Reverse(before)
-	if len(c.tabs) > 2 && c.addsUp(t, slices.Concat(before, after)) {
+	if len(c.tabs) > 2 && c.addsUp(t, slices.Concat(before, after), digitsForAll) {
 		return true
 	}
 	const longestRun = 31 // the days of a month
 	for _, side := range [][]*tab{before, after} {
 		for n := 2; n <= min(len(side), longestRun); n++ {
-			if c.addsUp(t, side[:n]) {
+			if c.addsUp(t, side[:n], digitsForRun) {
 				return true
 			}
 		}
@@ -162,11 +159,10 @@ func (c *comparison) isSum(t *tab) bool {
 	return false
 }
 
-// addsUp reports whether the columns in which t's total is the sum of the parts'
-// are too many, or have too many digits, to agree by chance. Other columns may
-// hold prices or averages.
-func (c *comparison) addsUp(t *tab, parts []*tab) bool {
-	const enoughDigits = 4
+// addsUp reports whether some of t's columns total what the parts' do together.
+// The others may hold prices or averages. If those totals have fewer than
+// enoughDigits between them, t's rows must bear the sum out too.
+func (c *comparison) addsUp(t *tab, parts []*tab, enoughDigits int) bool {
 	digits := 0
 	for column, total := range c.sums[t] {
 		var sum float64
