@@ -4,6 +4,11 @@
 // Rows are numbered from 1, as a spreadsheet shows them, and columns from 0.
 package grid
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Workbook is what a reader makes of one file or remote spreadsheet.
 type Workbook struct {
 	// Sheets lists the worksheets in tab order. Hidden ones have no batches.
@@ -58,6 +63,12 @@ type Span struct{ First, Last int }
 
 // Contains reports whether i lies in the span.
 func (s Span) Contains(i int) bool { return s.First <= i && i <= s.Last }
+
+// InSpans reports whether i lies in any of the spans, which are in order and do not overlap.
+func InSpans(spans []Span, i int) bool {
+	at, _ := slices.BinarySearchFunc(spans, i, func(s Span, i int) int { return cmp.Compare(s.Last, i) })
+	return at < len(spans) && spans[at].Contains(i)
+}
 
 // Range is a rectangle of cells.
 type Range struct{ Rows, Columns Span }

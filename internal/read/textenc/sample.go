@@ -1,7 +1,6 @@
 package textenc
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -10,7 +9,7 @@ import (
 
 // SampleWord returns a word of a workbook that has a character outside ASCII,
 // from which a reader can judge a guessed encoding. It returns "" if there is
-// none, and never quotes a hidden column.
+// none, and never quotes a hidden column. The readers of text list those in order.
 func SampleWord(book *grid.Workbook) string {
 	for _, sheet := range book.Sheets {
 		for _, batch := range sheet.Batches {
@@ -18,7 +17,7 @@ func SampleWord(book *grid.Workbook) string {
 				for at := range batch.Columns {
 					column := &batch.Columns[at]
 					word := foreignWord(sheet.Cell(batch, column, i).Text)
-					if word != "" && !slices.ContainsFunc(sheet.HiddenColumns, func(hidden grid.Span) bool { return hidden.Contains(column.Index) }) {
+					if word != "" && !grid.InSpans(sheet.HiddenColumns, column.Index) {
 						return word
 					}
 				}

@@ -3,7 +3,6 @@ package webpage
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/rowcall/rowcall/internal/read/formula"
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -100,8 +99,7 @@ func (w *sheetWriter) placeCell(t *table, c *cell, column int) error {
 	if column >= len(w.columns) {
 		w.columns = append(w.columns, make([]visibility, column+1-len(w.columns))...)
 	}
-	at, _ := slices.BinarySearchFunc(t.hiddenColumns, column, func(s grid.Span, column int) int { return cmp.Compare(s.Last, column) })
-	inHidden := at < len(t.hiddenColumns) && t.hiddenColumns[at].Contains(column)
+	inHidden := grid.InSpans(t.hiddenColumns, column)
 	c.column, c.hidden = int32(column), c.hidden || inHidden && c.colspan == 1
 	v := &w.columns[column]
 	v.hidden, v.shown = v.hidden || c.hidden, v.shown || !c.hidden && !inHidden
