@@ -47,6 +47,7 @@ func TestWhatDecidesTheEncoding(t *testing.T) {
 		"UTF-8 before the locale":     {"utf-8", "Town\nŁódź\n", "ja", "Łódź", ""},
 		"UTF-16 before the locale":    {"utf-16le", "Town\nŁódź\n", "ja", "Łódź", ""},
 		"a locale that garbles":       {"windows-1251", "Town\n\"" + russian + "\"\n", "en-US", russian, `"Он"`},
+		"a file from an old Mac":      {"macintosh", "Town,Owner\nMetz,José de la Rue\n", "fr", "Metz", "Jos"},
 		"a declaration":               {"iso-8859-2", declaring("iso-8859-2", "Śląsk"), "pl", "Śląsk", ""},
 		"a declaration that is wrong": {"windows-1252", declaring("utf-8", "Köln"), "de", "Köln", ""},
 		"UTF-8 before a declaration":  {"utf-8", declaring("iso-8859-1", "Köln"), "", "Köln", ""},

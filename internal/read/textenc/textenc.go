@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync/atomic"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/kpym/utf8reader"
@@ -73,15 +74,17 @@ func (d *Decoder) convert(data []byte, label string) ([]byte, error) {
 }
 
 // isGarbled reports whether text was plainly decoded from the wrong encoding.
-// It then has bytes that the encoding lacks, or more accented letters in a row
-// than any language puts together. A host may set one Locale for all of its
-// users' files, and that must not spoil a file in another script.
+// It then has bytes that the encoding lacks, or letters in an order that no
+// language has. A host may set one Locale for all of its users' files, and that
+// must not silently spoil a file from elsewhere.
 func isGarbled(text []byte) bool {
-	const longestRun = 5 // as in the Turkish küçüğü
-	run := 0
+	const longestRun = 5 // of accented letters, as in the Turkish küçüğü
+	run, last := 0, ' '
 	for _, r := range string(text) {
 		switch {
 		case r >= 0x80 && r < 0xa0 || r == utf8.RuneError:
+			return true
+		case r >= 'Œ' && unicode.IsLower(last) && strings.ContainsRune("ŠŒŽŸ‡ˆ‰‹˜", r): // as JosŽ, from Mac Roman
 			return true
 		case r < 'À' || r > 'ſ':
 			run = 0
@@ -90,6 +93,7 @@ func isGarbled(text []byte) bool {
 		default:
 			run++
 		}
+		last = r
 	}
 	return false
 }
