@@ -37,11 +37,11 @@ func (d Dir) path(name string) (string, error) {
 
 // Get implements [Store].
 func (d Dir) Get(_ context.Context, name string) (io.ReadCloser, error) {
-	path, err := d.path(name)
-	if err != nil {
+	if _, err := d.path(name); err != nil {
 		return nil, err
 	}
-	file, err := os.Open(path)
+	// On Windows, a file that os.Open has opened could not be replaced meanwhile.
+	file, err := os.OpenInRoot(string(d), name)
 	if err != nil {
 		return nil, err
 	}
@@ -50,8 +50,7 @@ func (d Dir) Get(_ context.Context, name string) (io.ReadCloser, error) {
 
 // Put implements [Store]. It writes a draft, syncs it and renames it.
 func (d Dir) Put(ctx context.Context, name string, data []byte) error {
-	path, err := d.path(name)
-	if err != nil {
+	if _, err := d.path(name); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Join(string(d), drafts), 0o700); err != nil {
@@ -68,7 +67,7 @@ func (d Dir) Put(ctx context.Context, name string, data []byte) error {
 	}
 	_, err = draft.Write(data)
 	if err = errors.Join(err, draft.Sync(), draft.Close(), ctx.Err()); err == nil {
-		err = os.Rename(draft.Name(), path)
+		err = d.rename(filepath.Join(drafts, filepath.Base(draft.Name())), name)
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name())
@@ -79,6 +78,15 @@ func (d Dir) Put(ctx context.Context, name string, data []byte) error {
 		_ = folder.Close()
 	}
 	return nil
+}
+
+// rename renames a file. Unlike os.Rename, it can replace an open file on Windows too.
+func (d Dir) rename(from, to string) error {
+	root, err := os.OpenRoot(string(d))
+	if err != nil {
+		return err
+	}
+	return errors.Join(root.Rename(from, to), root.Close())
 }
 
 // Delete implements [Store].

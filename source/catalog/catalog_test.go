@@ -144,8 +144,8 @@ func TestTenantsShareNothing(t *testing.T) {
 		if list := must(open(t, store, nil).Tenant("acme").List(ctx)); len(list) != 0 {
 			t.Errorf("the list is %+v", list)
 		}
-		finds(ctx, t, acme, "prices", nil, "")
-		finds(ctx, t, globex, "prices", nil, "b")
+		finds(ctx, t, acme, "prices", "")
+		finds(ctx, t, globex, "prices", "b")
 		serves(ctx, t, globex.Entry("b"), "v1 [A-1 2]")
 	})
 }
@@ -236,7 +236,7 @@ func TestStoreOutage(t *testing.T) {
 	tenant := open(t, store, nil).Tenant("acme")
 	e := tenant.Entry("prices")
 	succeed(t, e.Add(ctx, prices(1), nil))
-	finds(ctx, t, tenant, "prices", nil, "prices")
+	finds(ctx, t, tenant, "prices", "prices")
 
 	store.noPuts.Store(true)
 	for _, err := range []error{
@@ -251,7 +251,7 @@ func TestStoreOutage(t *testing.T) {
 
 	store.noGets.Store(true)
 	serves(ctx, t, e, "v1 stale [A-1 1]")
-	finds(ctx, t, tenant, "prices", nil, "prices")
+	finds(ctx, t, tenant, "prices", "prices")
 	_, err := open(t, store, nil).Tenant("acme").Find(ctx, "prices", nil)
 	fails(t, err, errDown)
 }
@@ -277,7 +277,7 @@ func TestDamagedRecord(t *testing.T) {
 			continue
 		}
 		mended++
-		finds(ctx, t, restart(), "prices", nil, "prices")
+		finds(ctx, t, restart(), "prices", "prices")
 		if got := must(restart().Entry("prices").Dataset(ctx)).Tables()[0].Row(0); fmt.Sprint(got) != "[A-1 1]" {
 			t.Fatalf("the row is %v", got)
 		}

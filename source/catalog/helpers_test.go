@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/rowcall/rowcall/discovery"
 	"github.com/rowcall/rowcall/source"
 	"github.com/rowcall/rowcall/source/catalog"
 	"github.com/rowcall/rowcall/tabular"
@@ -122,10 +121,10 @@ func hasState(t *testing.T, e *catalog.Entry, want string) {
 }
 
 // finds checks the keys of the candidates for a question.
-func finds(ctx context.Context, t *testing.T, tenant *catalog.Tenant, question string, opts *discovery.FindOptions, want string) {
+func finds(ctx context.Context, t *testing.T, tenant *catalog.Tenant, question, want string) {
 	t.Helper()
 	var keys []string
-	for _, candidate := range must(tenant.Find(ctx, question, opts)).Candidates {
+	for _, candidate := range must(tenant.Find(ctx, question, nil)).Candidates {
 		keys = append(keys, candidate.Provider.(*catalog.Entry).Key())
 	}
 	if got := strings.Join(keys, " "); got != want {

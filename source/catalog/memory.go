@@ -80,15 +80,8 @@ func newMemory(budget int64) *memory { return &memory{budget: budget - budget/5}
 
 // unlock evicts what is over the budget, and releases the lock.
 func (m *memory) unlock() {
-	// A search index takes far longer to load than a source, so sources go first
-	// while the indexes take less than half of the budget.
 	for m.sources.size+m.indexes.size > m.budget {
-		spareSource, spareIndex := m.sources.order.Len() > 1, m.indexes.order.Len() > 1
-		if spareIndex && (!spareSource || m.indexes.size > m.budget/2) {
-			m.indexes.remove(m.indexes.oldest())
-		} else if spareSource {
-			m.evict(m.sources.oldest())
-		} else {
+		if !m.evictOldest() {
 			break
 		}
 	}
@@ -98,6 +91,21 @@ func (m *memory) unlock() {
 	for _, l := range evicted {
 		_ = l.source.Close() // Calls that have it already go on answering.
 	}
+}
+
+// evictOldest reports whether there was anything that could go. A search index
+// takes far longer to load than a source, so sources go first while the indexes
+// take less than half of the budget.
+func (m *memory) evictOldest() bool {
+	switch spareSource := m.sources.order.Len() > 1; {
+	case m.indexes.order.Len() > 1 && (!spareSource || m.indexes.size > m.budget/2):
+		m.indexes.remove(m.indexes.oldest())
+	case spareSource:
+		m.evict(m.sources.oldest())
+	default:
+		return false
+	}
+	return true
 }
 
 func (m *memory) evict(r *resident[*loaded]) {

@@ -102,7 +102,7 @@ func TestMemoryBudget(t *testing.T) {
 	tenant := open(t, store, &catalog.Options{Memory: budget}).Tenant("acme")
 	store.read.Store(0)
 	for i := range sources {
-		finds(ctx, t, tenant, word(i), nil, word(i))
+		finds(ctx, t, tenant, word(i), word(i))
 	}
 	if read := store.read.Load(); read > sources*20_000 {
 		t.Errorf("the questions read %d bytes, which is more than the summaries have", read)
@@ -130,7 +130,7 @@ func TestSearchIndexesKeepToTheBudget(t *testing.T) {
 	}
 	for _, name := range []string{"acme", "globex", "acme"} {
 		store.read.Store(0)
-		if finds(ctx, t, c.Tenant(name), "prices", nil, name); store.read.Load() < 100 {
+		if finds(ctx, t, c.Tenant(name), "prices", name); store.read.Load() < 100 {
 			t.Errorf("the index of %s stayed in memory", name)
 		}
 		serves(ctx, t, c.Tenant(name).Entry(name), "v1 [A-1 1]")

@@ -61,14 +61,14 @@ func TestViewHoldsForEveryTool(t *testing.T) {
 	}}).Tenant("acme")
 	e := tenant.Entry("orders")
 	succeed(t, e.Add(ctx, file("orders.csv", "Customer,Item,Supplier\nAda,Bolt,Initech\nBob,Nut,Initech\n"), nil))
-	finds(ctx, t, tenant, "supplier Initech", nil, "orders")
+	finds(ctx, t, tenant, "supplier Initech", "orders")
 
 	succeed(t, e.Configure(ctx, func(s *catalog.Settings) {
 		s.View = []tabular.Rule{{ScopeColumn: "Customer", IdentityName: "customer", Show: []string{"Item"}}}
 	}))
-	finds(ada, t, tenant, "supplier Initech", nil, "")
-	finds(ada, t, tenant, "my orders", nil, "orders")
-	finds(ctx, t, tenant, "my orders", nil, "")
+	finds(ada, t, tenant, "supplier Initech", "")
+	finds(ada, t, tenant, "my orders", "orders")
+	finds(ctx, t, tenant, "my orders", "")
 	serves(ada, t, e, "v0 [Bolt]")
 
 	config := must(lookup.ReadColumns(ctx, e, lookup.Config{Name: "order", Description: "One order", Filterable: []string{"Item"}}))
@@ -82,7 +82,7 @@ func TestViewHoldsForEveryTool(t *testing.T) {
 
 	succeed(t, e.Replace(ctx, file("orders.csv", "Buyer,Item\nAda,Bolt\n")))
 	hasState(t, e, "failed v2 view")
-	finds(ada, t, tenant, "my orders", nil, "")
+	finds(ada, t, tenant, "my orders", "")
 	_, err := e.Dataset(ada)
 	fails(t, err, tabular.ErrDenied)
 }
@@ -101,11 +101,11 @@ func TestUnannouncedChangeIsFoundWithinAMinute(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, store := t.Context(), silentDir{source.Dir(t.TempDir())}
 		writer, replica := open(t, store, nil).Tenant("acme"), open(t, store, nil).Tenant("acme")
-		finds(ctx, t, writer, "prices", nil, "")
-		finds(ctx, t, replica, "prices", nil, "")
+		finds(ctx, t, writer, "prices", "")
+		finds(ctx, t, replica, "prices", "")
 		succeed(t, writer.Entry("prices").Add(ctx, prices(1), nil))
-		finds(ctx, t, writer, "prices", nil, "prices")
+		finds(ctx, t, writer, "prices", "prices")
 		time.Sleep(time.Minute)
-		finds(ctx, t, replica, "prices", nil, "prices")
+		finds(ctx, t, replica, "prices", "prices")
 	})
 }

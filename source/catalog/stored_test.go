@@ -65,7 +65,7 @@ func TestFormat1(t *testing.T) {
 		if want := must(os.ReadFile(filepath.Join(string(dir), "want.json"))); string(got) != string(want) {
 			t.Errorf("got\n%s", got)
 		}
-		finds(ctx, t, tenant, "when is the bolt due", nil, "upload")
+		finds(ctx, t, tenant, "when is the bolt due", "upload")
 		serves(ctx, t, tenant.Entry("link"), "v1 [A-1 5]")
 
 		e := tenant.Entry("upload")
@@ -104,7 +104,7 @@ func TestImportOfTheFirstReleasesStore(t *testing.T) {
 	if strings.Join(got, "") != want {
 		t.Errorf("got\n%s", strings.Join(got, ""))
 	}
-	finds(ctx, t, tenant, "price of A-1", nil, "prices")
+	finds(ctx, t, tenant, "price of A-1", "prices")
 
 	e := tenant.Entry("prices")
 	succeed(t, e.Configure(ctx, func(s *catalog.Settings) { s.Options.Locale = "de" }))
