@@ -27,7 +27,7 @@ func TestACallerMayLeaveWhileTextIsRanked(t *testing.T) {
 		content = fmt.Appendf(content, "name %d,1\n", 169_999-i)
 	}
 	for _, q := range []query.Query{
-		{OrderBy: []query.Order{query.Asc("Name")}, Limit: 1},
+		{OrderBy: []query.Order{query.Asc("Name")}, Limit: 5000},
 		{Where: query.Lt("Name", "name 100001")},
 		aggregating(query.Min("Name")),
 	} {

@@ -252,7 +252,8 @@ func TestRunOnALargeTableAtOnce(t *testing.T) {
 		`[["K-1"]] []`:           {Select: []string{"Key"}, Where: query.Eq("N", 7919)},
 		`[[11,149999.5]] []`:     aggregating(query.Count().If(query.Contains("Note", "GRÖSSE 29999")), query.Median("N")),
 
-		`[] [Key: no cell is "K-123x456". Nearest: "K-123456".]`: {Where: query.Eq("Key", "K-123x456")},
+		`[] [Note: accents matter, so "grosse 299999" does not match "Größe 299999".]`: {Where: query.Contains("Note", "grosse 299999")},
+		`[] [Key: no cell is "K-123x456". Nearest: "K-123456".]`:                       {Where: query.Eq("Key", "K-123x456")},
 	} {
 		for range 2 {
 			callers.Go(func() {

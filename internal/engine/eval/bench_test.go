@@ -127,6 +127,9 @@ func BenchmarkCall(b *testing.B) {
 				{"sort by two", `{"order_by":[{"column":"Region"},{"column":"Amount","desc":true}],"limit":50}`},
 				{"in 1000 keys", in("ID", ids)},
 				{"in 1000 accounts", in("Account", accounts)},
+				{"product of three", `{"derive":[{"as":"Amount3","fn":"multiply","of":["Qty","Price","Qty"]}],"group_by":"Category","aggregates":[{"fn":"sum","column":"Amount3"}]}`},
+				{"mean of quotients", `{"derive":[{"as":"Part","fn":"divide","of":["Price","Amount"]}],"aggregates":[{"fn":"avg","column":"Part"}]}`},
+				{"median by account", `{"group_by":"Account","aggregates":[{"fn":"median","column":"Amount","as":"m"}],"order_by":"m","limit":10}`},
 				{"two columns", `{"where":[{"column":"Price","op":"lt","other_column":"Qty"}],"aggregates":[{"fn":"count"}]}`},
 			} {
 				benchmarkCall(b, t, c[0], c[1])

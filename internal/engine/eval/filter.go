@@ -129,6 +129,23 @@ func marked(b columnar.Bitmap) Filter {
 	return Filter{test: func(word int, live uint64) uint64 { return live & b[word] }}
 }
 
+// Listed passes the rows in any of lists, each of which is in order.
+func Listed(lists [][]int32) Filter {
+	rows := slices.Concat(lists...)
+	slices.Sort(rows)
+	rows = slices.Compact(rows)
+	return Filter{
+		test: func(word int, live uint64) (listed uint64) {
+			at, _ := slices.BinarySearch(rows, int32(word*64))
+			for ; at < len(rows) && int(rows[at]>>6) == word; at++ {
+				listed |= 1 << (rows[at] & 63)
+			}
+			return live & listed
+		},
+		seek: func(limit int) ([]int32, bool) { return rows, len(rows) <= limit },
+	}
+}
+
 // rowByRow makes a filter of a test of one row.
 func rowByRow(passes func(row int) bool) Filter {
 	return Filter{slow: true, test: func(word int, live uint64) uint64 {

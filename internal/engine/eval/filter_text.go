@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -39,38 +40,76 @@ func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
 		return c.Spelled().Holding(ctx, part, place)
 	}
 	x := c.Index()
-	texts := x.Texts()
 	part = x.Fold(part)
-	search := rowByRow(func(i int) bool { return place.Matches(texts.At(i), part) })
-	if place == Anywhere {
-		needle := newNeedle(part, texts)
-		search.test = func(word int, live uint64) uint64 { return needle.among(texts.From(word*64), live) }
-	}
-	var sieves []columnar.Bitmap
-	if c.Lasting {
-		sieves = texts.Sieves(part)
-	}
-	f := Filter{slow: true, test: func(word int, live uint64) uint64 {
-		for _, sieve := range sieves {
-			live &= sieve[word]
+	// among returns those of the live texts that match, of the first 64.
+	among := func(texts columnar.Strings, live uint64) uint64 {
+		for w := live; w != 0; w &= w - 1 {
+			if i := bits.TrailingZeros64(w); !place.Matches(texts.At(i), part) {
+				live &^= 1 << i
+			}
 		}
-		return search.test(word, live)
-	}}
-	if x.Cells.IsDictionary() {
-		f = inCodes(&x.Cells.Codes, texts.Len, slices.Collect(AllRows(texts.Len).Where(ctx, f).All()))
+		return live
+	}
+	if place == Anywhere {
+		among = newNeedle(part, x).among
+	}
+	f := Filter{slow: true}
+	if x.IsFirstUse() {
+		f.test = func(word int, live uint64) uint64 {
+			x.WithFolded(word*64, word*64+bits.Len64(live), func(texts columnar.Strings) { live = among(texts, live) })
+			return live
+		}
+	} else {
+		f.test = c.sieving(part, among)
+	}
+	if n := x.Cells.Strings.Len(); x.Cells.IsDictionary() {
+		f = inCodes(&x.Cells.Codes, n, slices.Collect(AllRows(n).Where(ctx, f).All()))
 	}
 	return c.through(f)
 }
 
+// sieving returns a test that searches the column's folded texts, less those that
+// its index rules out.
+func (c *Column) sieving(part string, among func(columnar.Strings, uint64) uint64) func(word int, live uint64) uint64 {
+	texts := c.Index().Texts()
+	var sieves []columnar.Bitmap
+	if c.Lasting {
+		sieves = texts.Sieves(part)
+	}
+	return func(word int, live uint64) uint64 {
+		for _, sieve := range sieves {
+			live &= sieve[word]
+		}
+		return among(texts.From(word*64), live)
+	}
+}
+
+// SpellingsAmong is [Column.TwoSpellings] for those of rows that are in found,
+// which lists the rows of each of some texts.
+func (c *Column) SpellingsAmong(rows *Rows, found [][]int32) []string {
+	for _, equal := range found {
+		first := ""
+		for _, row := range equal {
+			if text := c.x.Cells.Text(int(row)); rows.Has(int(row)) && text != first {
+				if first != "" {
+					return []string{first, text}
+				}
+				first = text
+			}
+		}
+	}
+	return nil
+}
+
 // TwoSpellings returns two ways in which rows spell one text of a table's
-// column, if they do so.
-func (c *Column) TwoSpellings(rows *Rows) (first, second string, found bool) {
+// column, or nil.
+func (c *Column) TwoSpellings(rows *Rows) []string {
 	if rows.Len < 2 {
-		return "", "", false
+		return nil
 	}
 	cells, classes := c.x.Cells, c.x.Classes()
 	if classes.Respelled == nil {
-		return "", "", false
+		return nil
 	}
 	checked := map[int]bool{}
 	for row := range rows.Marked(classes.Respelled) {
@@ -80,13 +119,13 @@ func (c *Column) TwoSpellings(rows *Rows) (first, second string, found bool) {
 		}
 		checked[class] = true
 		if usual := int(classes.First[class]); rows.Has(usual) {
-			return cells.Text(usual), cells.Text(row), true
+			return []string{cells.Text(usual), cells.Text(row)}
 		}
 		for _, other := range classes.Rows(class) {
 			if rows.Has(int(other)) && cells.Text(int(other)) != cells.Text(row) {
-				return cells.Text(min(row, int(other))), cells.Text(max(row, int(other))), true
+				return []string{cells.Text(min(row, int(other))), cells.Text(max(row, int(other)))}
 			}
 		}
 	}
-	return "", "", false
+	return nil
 }

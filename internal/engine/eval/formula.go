@@ -15,7 +15,9 @@ import (
 // the cache, and no column is built unless something else needs one.
 type formula struct {
 	// load writes the value of each of rows to out, and 0 for an empty one.
-	load  func(out []int64, rows span)
+	load func(out []int64, rows span)
+	// sumOf, if not nil, adds up the values of a whole block without reading its rows.
+	sumOf func(block span) (sum int64, ok bool)
 	scale int
 	size  float64 // no value is further from zero
 	// passes counts the loops over a block that load takes.
@@ -38,6 +40,7 @@ type integers struct {
 	wide    []int64
 	formula *formula
 
+	sums     []int64 // of each block of narrow or wide
 	constant int64
 	scale    int
 	size     float64
@@ -56,7 +59,7 @@ func (c *Column) integers() (integers, bool) {
 		return integers{}, false
 	}
 	o, scale := c.x.Order(), c.x.Cells.Scale
-	return integers{narrow: o.Narrow, wide: o.Wide, scale: scale, size: o.Range.Size()}, scale <= scalar.MaxScale
+	return integers{narrow: o.Narrow, wide: o.Wide, sums: o.Sums, scale: scale, size: o.Range.Size()}, scale <= scalar.MaxScale
 }
 
 // allIntegers returns the operands of a formula, if all of columns can be ones.
@@ -87,6 +90,19 @@ func sumFormula(columns []*Column, signs []int64) *formula {
 	for i, o := range operands {
 		factors[i] = signs[i] * scalar.Pow10[f.scale-o.scale]
 		f.size += o.size * float64(magnitude(factors[i]))
+	}
+	f.sumOf = func(block span) (sum int64, ok bool) {
+		for i, o := range operands {
+			switch {
+			case o.formula != nil:
+				return 0, false
+			case o.sums != nil:
+				sum += factors[i] * o.sums[block.first/index.Block]
+			default:
+				sum += factors[i] * o.constant * int64(block.len)
+			}
+		}
+		return sum, true
 	}
 	return f.combining(adding, operands, factors)
 }
@@ -203,6 +219,12 @@ func (f *formula) column(ctx context.Context, t scalar.Type, rows *Rows, valid c
 		f.load = func(out []int64, rows span) {
 			load(out, rows)
 			zeroUnmarked(out, rows, valid)
+		}
+	}
+	if sumOf := f.sumOf; valid != nil && sumOf != nil {
+		f.sumOf = func(block span) (int64, bool) {
+			sum, ok := sumOf(block)
+			return sum, ok && countBits(valid[block.first/64:][:(block.len+63)/64]) == block.len
 		}
 	}
 	return &Column{Type: t, len: rows.table, formula: f, marks: &marking{valid: valid}, build: func() *columnar.Cells {

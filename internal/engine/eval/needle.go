@@ -19,7 +19,7 @@ type needle struct {
 	first, second int // where the rare bytes stand
 }
 
-func newNeedle(part string, in *index.Texts) *needle {
+func newNeedle(part string, in *index.Index) *needle {
 	n, counts := &needle{part: []byte(part)}, in.ByteCounts()
 	for at, b := range n.part {
 		if counts[b] < counts[n.part[n.first]] {

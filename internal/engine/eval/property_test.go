@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/rowcall/rowcall/internal/engine/plan"
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular"
 )
@@ -122,6 +123,39 @@ func TestAgainstPlainEvaluator(t *testing.T) {
 						t.Fatalf("table %d of %d rows, on %d cores: %v\n%s", table, size.rows, cores, err, text)
 					}
 				}
+			}
+		}
+	}
+}
+
+// The first query on a long text column scans it, and later ones use an index.
+func TestFirstAndLaterCallsAgainstPlainEvaluator(t *testing.T) {
+	r := random{rand.New(rand.NewPCG(*seed, 1))}
+	for range 40 {
+		c := &column{name: "text", typ: scalar.Text, like: pick(r, "word", "name"), caseSensitive: r.IntN(4) == 0, cells: make([]*cell, 3000)}
+		for row, spread := 0, pick(r, 3, 700, 100_000); row < len(c.cells); row++ {
+			c.cells[row] = pick(r, nil, r.value(c, spread), r.value(c, spread), r.value(c, spread), r.value(c, spread), r.value(c, spread))
+		}
+		for range 6 {
+			columns := []*column{c}
+			q := query.Query{Where: pick(r, query.And(), r.condition(columns, 0), query.Eq("text", r.literal(c))), Limit: pick(r, 1, 20, 2900)}
+			rows := keep(upTo(len(c.cells)), passes(columns, q.Where))
+			if q.Where.Op == "" {
+				q.OrderBy = []query.Order{r.order(columns)}
+				slices.SortStableFunc(rows, compareRows(columns, q.OrderBy))
+			}
+			want := answer{len(rows), len(rows), columns, rows[:min(q.Limit, len(rows))], upTo(len(c.cells))}
+			dataset := r.dataset(columns)
+			var notes []string
+			for call := range 3 {
+				got, err := query.Run(t.Context(), dataset, q)
+				if err == nil {
+					err = want.check(got)
+				}
+				if err != nil || (call > 0 && len(got.Notes) != len(notes)) {
+					t.Fatalf("call %d of %+v: %v, %q", call, q, err, notes)
+				}
+				notes = got.Notes
 			}
 		}
 	}

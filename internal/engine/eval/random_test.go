@@ -79,6 +79,9 @@ func (r random) value(c *column, spread int) *cell {
 	switch c.like {
 	case "word", "name", "exact":
 		stem := pick(r, "north", "North", "NORTH", "ｎorth", "café", "cafe\u0301", "Cafe", "Straße", "STRASSE", "東京", "a", "Zed", "a long shared start ", "north, Zed", "a;b | north")
+		if c.like == "name" { // ASCII alone takes quicker paths
+			stem = pick(r, "north", "NORTH", "a", "Zed", "a long shared start ", "A long shared start", "x`", "x@")
+		}
 		return c.textCell(strings.TrimSpace(stem + strings.Repeat(strconv.Itoa(n), min(n, 1))))
 	case "whole":
 		return numberCell(big.NewRat(int64(n-spread/3), 1))

@@ -70,23 +70,32 @@ func (g *Groups) addUp(ctx context.Context, rows *Rows, factors ...*Column) *tot
 		f = nil // its cells have been built, and are quicker to read
 	}
 	if f != nil && f.size*float64(rows.Len) < maxMass {
-		t.small, t.scale = g.add(ctx, rows, f.values, nil), f.scale
+		t.small, t.scale = g.add(ctx, rows, f, nil), f.scale
 		return t
 	}
 	x, y := c.terms(), ones
 	if len(factors) > 1 {
 		y = factors[1].terms()
 	} else if x.keys != nil && x.keys.Mass < maxMass {
-		t.small, t.scale = g.add(ctx, rows, func(b *batch) []int64 { return b.keys(x.keys) }, x.keys), x.scale
+		t.small, t.scale = g.add(ctx, rows, nil, x.keys), x.scale
 		return t
 	}
 	t.large, t.scale = g.addExactly(ctx, rows, x, y)
 	return t
 }
 
-// add sums by group what load gives, where that cannot overflow. If load gives
-// the keys of a column, passing them as held lets quicker loops read them in place.
-func (g *Groups) add(ctx context.Context, rows *Rows, load func(*batch) []int64, held *index.Order) []int64 {
+// add sums by group the values of f or, if that is nil, the keys that a column
+// holds. The sums must not overflow.
+func (g *Groups) add(ctx context.Context, rows *Rows, f *formula, held *index.Order) []int64 {
+	if f == nil {
+		f = &formula{sumOf: func(block span) (int64, bool) { return held.Sums[block.first/index.Block], true }}
+	}
+	load := func(b *batch) []int64 {
+		if held != nil {
+			return b.keys(held)
+		}
+		return f.values(b)
+	}
 	sumsBy := perPart[int64](partsFor(rows.Len, g.len), g.len)
 	codes := g.direct()
 	var direct groupAdder
@@ -96,6 +105,12 @@ func (g *Groups) add(ctx context.Context, rows *Rows, load func(*batch) []int64,
 		masked = func(part, from int, mask *blockMask) { direct.addMasked(sumsBy[part], from, mask) }
 	}
 	rows.scanOrMask(ctx, len(sumsBy), func(part int, b *batch) {
+		if g.len == 1 && b.list == nil && f.sumOf != nil {
+			if sum, ok := f.sumOf(b.span); ok {
+				sumsBy[part][0] += sum
+				return
+			}
+		}
 		switch {
 		case direct != nil:
 			direct.add(sumsBy[part], b.span)

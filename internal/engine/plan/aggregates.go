@@ -76,7 +76,7 @@ var aggregates = []aggregate{{
 		return in.groups.Percentile(in.ctx, in.rows, in.of[0], scalar.Decimal{Coef: 50})
 	},
 }, {
-	Word: Word{Name: "sum_product", Hint: "column times other_column"}, words: "sum of", second: " × ", noun: "sum", takes: numbers, result: product,
+	Word: Word{Name: "sum_product", Hint: "times other_column"}, words: "sum of", second: " × ", noun: "sum", takes: numbers, result: product,
 	kernel: func(in input) *eval.Column { return in.groups.SumProduct(in.ctx, in.rows, in.of[0], in.of[1]) },
 }, {
 	Word: Word{Name: "stddev", advanced: true}, words: "sample standard deviation of", noun: "standard deviation", takes: amounts, weighs: true, result: sumOfFirst,

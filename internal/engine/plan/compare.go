@@ -136,14 +136,26 @@ type equality struct {
 	texts    []string // for texts and invalid cells
 	absent   []string // those of texts that match nothing
 	empty    bool
+	// found, if not nil, holds the rows that equal each value, and spares the column its classes.
+	found [][]int32
 }
 
 func bindEqual(t *test) (condition, error) {
 	f, e, words := t.field, new(equality), make([]string, len(t.Values))
-	t.uses = append(t.uses, use{field: f, skipsInvalid: f.Type.Family() == scalar.Date, equates: f.Type == scalar.Text && !t.negates})
+	texts := make([]string, len(t.Values))
+	for i := range texts {
+		texts[i] = t.text(i)
+	}
+	if f.cells != nil && f.Calendar == 0 {
+		e.found, _ = f.shows.Find(texts)
+	}
+	t.uses = append(t.uses, use{field: f, skipsInvalid: f.Type.Family() == scalar.Date})
+	if f.Type == scalar.Text && !t.negates {
+		t.uses[len(t.uses)-1].equates = e
+	}
 	for i := range t.Values {
 		var err error
-		if words[i], err = e.add(t, i); err != nil {
+		if words[i], err = e.add(t, i, texts[i]); err != nil {
 			return condition{}, err
 		}
 	}
@@ -156,26 +168,34 @@ func bindEqual(t *test) (condition, error) {
 		if f.bucket != nil && f.bucket.namesDays {
 			column = column.Spelled()
 		}
-		ranges := make([]index.Range, len(e.operands))
-		for i := range ranges {
-			ranges[i] = e.operands[i].Keys(column)
-		}
 		if e.empty {
-			return eval.Or(column.OneOf(ranges, e.texts), eval.Not(column.Filled()))
+			return eval.Or(e.filled(column), eval.Not(column.Filled()))
 		}
-		return column.OneOf(ranges, e.texts)
+		return e.filled(column)
 	}}, nil
+}
+
+// filled passes the cells that equal any of the values that are not empty.
+func (e *equality) filled(column *eval.Column) eval.Filter {
+	if e.found != nil {
+		return eval.Listed(e.found)
+	}
+	ranges := make([]index.Range, len(e.operands))
+	for i := range ranges {
+		ranges[i] = e.operands[i].Keys(column)
+	}
+	return column.OneOf(ranges, e.texts)
 }
 
 // add reads one of a test's values, and returns it in words. It may match by its
 // spelling, by what it means as the column's type, or both.
-func (e *equality) add(t *test, i int) (words string, err error) {
-	f, text := t.field, t.text(i)
+func (e *equality) add(t *test, i int, text string) (words string, err error) {
+	f := t.field
 	if text == "" {
 		e.empty = true
 		return "(empty)", nil
 	}
-	isText, held := f.keyType() == scalar.Text, f.holds(text)
+	isText, held := f.keyType() == scalar.Text, (e.found == nil && f.holds(text)) || (e.found != nil && len(e.found[i]) > 0)
 	if isText || held {
 		if e.texts = append(e.texts, text); i < listedValues {
 			words = suggest.Quote(text)
@@ -219,10 +239,11 @@ func bindPart(place eval.Place) func(*test) (condition, error) {
 		if place == eval.AsItem && strings.ContainsAny(part, index.ListSeparators) {
 			return condition{}, mistake(tool.InvalidQuery, t.valuePath(0), "%q takes one item of a list. Give each item a condition of its own.", t.Op)
 		}
-		t.uses, t.findsText = append(t.uses, use{field: f}), t.findsText || !t.negates
-		if f.Type == scalar.Text && f.cells != nil {
-			t.noteAccents(f, part, place.Matches)
+		u := use{field: f}
+		if f.Type == scalar.Text && f.cells != nil && !t.noteAccents(f, part, f.shows.MatchingButForAccents(part, place.Matches, nearestValues)) {
+			u.ifNonePass = func() { t.noteAccents(f, part, f.shows.AnyMatchingButForAccents(part, place.Matches)) }
 		}
+		t.uses, t.findsText = append(t.uses, u), t.findsText || !t.negates
 		return condition{words: suggest.Quote(part), compile: func(r *run) eval.Filter { return r.column(f).Holding(r.ctx, part, place) }}, t.refuseEmpty()
 	}
 }

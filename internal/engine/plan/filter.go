@@ -36,7 +36,9 @@ type use struct {
 	// skipsInvalid is set for a test that no invalid cell can pass.
 	skipsInvalid bool
 	// equates is set for a test that takes the spellings of a text as one.
-	equates bool
+	equates *equality
+	// ifNonePass, if not nil, looks for the reason why no row passed.
+	ifNonePass func()
 }
 
 // filterBinder binds the conditions of one filter to the columns of a scope.
@@ -192,21 +194,28 @@ func (c *compiled) apply(r *run, rows *eval.Rows) *eval.Rows {
 	}
 	passed := rows.Where(r.ctx, eval.And(c.passes...))
 	for i, u := range c.uses {
-		if r.notes.full() || slices.Contains(c.uses[max(0, i-maxNotes):i], u) {
-			continue
+		if r.notes.full() || r.stopped() {
+			break
+		}
+		if u.ifNonePass != nil && passed.Len == 0 && i < nearestValues {
+			u.ifNonePass()
 		}
 		undecided := func(among eval.Filter) *eval.Rows {
 			return rows.Where(r.ctx, among).Where(r.ctx, eval.And(c.possible...))
 		}
-		if u.skipsInvalid && u.cells != nil && u.column.HasInvalid() {
+		// A long filter may test one column many times, and its cells need noting once.
+		again := slices.ContainsFunc(c.uses[max(0, i-maxNotes):i], func(v use) bool { return v.field == u.field && v.skipsInvalid == u.skipsInvalid })
+		if !again && u.skipsInvalid && u.cells != nil && u.column.HasInvalid() {
 			r.noteInvalid(u.field, undecided(invalidIn(u.column)), "not compared")
 		}
-		if u.step != nil { // which may have a value that is worth a note, too
+		if !again && u.step != nil { // which may have a value that is worth a note, too
 			r.noteGaps(u.field, undecided(eval.Filter{}))
-		} else if u.mayHaveGaps() {
+		} else if !again && u.mayHaveGaps() {
 			r.noteGaps(u.field, undecided(eval.Not(u.column.Filled())))
 		}
-		if u.equates {
+		if u.equates != nil && u.equates.found != nil {
+			r.noteTwoSpellings(u.field, u.column.SpellingsAmong(passed, u.equates.found))
+		} else if u.equates != nil && !again {
 			r.noteSpellings(u.field, passed)
 		}
 		r.noteLabelsOnce(u.field)

@@ -67,28 +67,28 @@ var functions = []function{{
 	Word: Word{Name: "divide"}, words: "%s ÷ %s", least: 2, most: 2,
 	takes: amounts, result: quotient, scales: true, undefined: dividesByZero, kernel: eval.Divide,
 }, {
-	Word: Word{Name: "percent_change", Hint: "old, new"}, words: "percent change from %s to %s", least: 2, most: 2,
+	Word: Word{Name: "percent_change", Hint: "old, new; 0.2 is 20%"}, words: "percent change from %s to %s", least: 2, most: 2,
 	takes: amounts, alike: "compared", result: percentage, undefined: "it would be a change from zero", kernel: eval.PercentChange,
 }, {
 	Word: Word{Name: "abs"}, words: "absolute value of %s", least: 1, most: 1,
 	takes: amounts, result: sumOfFirst, kernel: eval.Abs,
 }, {
-	Word: Word{Name: "bin", Hint: "number, band width"}, words: "%s in bands of %s", least: 2, most: 2,
+	Word: Word{Name: "bin", Hint: "number, width; gives lower edge"}, words: "%s in bands of %s", least: 2, most: 2,
 	takes: amounts, alike: "banded", result: sumOfFirst, undefined: "the width is not above zero", kernel: eval.Bin,
 }, {
-	Word: Word{Name: "days_between", Hint: "start, end"}, words: "days from %s to %s", least: 2, most: 2,
+	Word: Word{Name: "days_between"}, words: "days from %s to %s", least: 2, most: 2,
 	takes: dates, alike: "compared", result: plainNumber, kernel: eval.DaysBetween,
 }, {
-	Word: Word{Name: "hours_between"}, words: "hours from %s to %s", least: 2, most: 2,
+	Word: Word{Name: "hours_between", Hint: "handles overnight"}, words: "hours from %s to %s", least: 2, most: 2,
 	takes: moments, alike: "compared", result: plainNumber, kernel: eval.HoursBetween, note: noteNextDay,
 }, {
-	Word: Word{Name: "years_between"}, words: "whole years from %s to %s", least: 2, most: 2,
+	Word: Word{Name: "years_between", Hint: "whole"}, words: "whole years from %s to %s", least: 2, most: 2,
 	takes: dates, alike: "compared", result: plainNumber, kernel: eval.YearsBetween,
 }, {
-	Word: Word{Name: "number_in", Hint: "first number in a text"}, words: "first number in %s", least: 1, most: 1,
+	Word: Word{Name: "number_in", Hint: "from text"}, words: "first number in %s", least: 1, most: 1,
 	takes: texts, result: numberInText, undefined: "the text has no number", kernel: eval.NumberIn, note: noteMixedUnits,
 }, {
-	Word: Word{Name: "total"}, words: "total of %s", least: 1, most: 1, takes: amounts, result: sumOfFirst, adds: true,
+	Word: Word{Name: "total", Hint: "of all rows, like average"}, words: "total of %s", least: 1, most: 1, takes: amounts, result: sumOfFirst, adds: true,
 	window: (*eval.Window).Total,
 }, {
 	Word: Word{Name: "average"}, words: "average of %s", least: 1, most: 1, takes: scales, result: likeFirst, adds: true,
@@ -100,9 +100,9 @@ var functions = []function{{
 	Word: Word{Name: "running_total"}, words: "running total of %s", least: 1, most: 1, takes: amounts, result: sumOfFirst, adds: true, along: optionalAlong,
 	window: (*eval.Window).RunningTotal,
 }, {
-	Word: Word{Name: "previous", Hint: "one row earlier"}, words: "previous %s", least: 1, most: 1, result: cellOfFirst, along: optionalAlong,
+	Word: Word{Name: "previous"}, words: "previous %s", least: 1, most: 1, result: cellOfFirst, along: optionalAlong,
 	window: (*eval.Window).Previous,
 }, {
-	Word: Word{Name: "rank", Hint: "needs along, no of"}, words: "rank", result: plainNumber, along: requiredAlong,
+	Word: Word{Name: "rank", Hint: "along, not of"}, words: "rank", result: plainNumber, along: requiredAlong,
 	window: (*eval.Window).Rank,
 }}

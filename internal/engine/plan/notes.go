@@ -145,11 +145,14 @@ func (r *run) noteRepeats(f *field, rows *eval.Rows) {
 
 // noteSpellings notes that rows spell one of a column's texts in several ways.
 func (r *run) noteSpellings(f *field, rows *eval.Rows) {
-	if f.Type != scalar.Text || f.cells == nil {
-		return
+	if f.Type == scalar.Text && f.cells != nil {
+		r.noteTwoSpellings(f, f.column.TwoSpellings(rows))
 	}
-	if a, b, found := f.column.TwoSpellings(rows); found {
-		r.notes.about(f, "spellings such as "+suggest.Quote(a)+" and "+suggest.Quote(b)+" were taken as one value.")
+}
+
+func (r *run) noteTwoSpellings(f *field, spellings []string) {
+	if spellings != nil {
+		r.notes.about(f, "spellings such as "+quotedWords(spellings, " and ")+" were taken as one value.")
 	}
 }
 

@@ -18,7 +18,7 @@ const (
 func (p *Plan) noteMisses(f *field, texts, absent []string) {
 	for i := 0; i < len(texts) && len(texts) <= maxSought && !p.notes.full(); i++ {
 		if !slices.Contains(absent, texts[i]) { // or else it is among the nearest
-			p.noteAccents(f, texts[i], func(text, value string) bool { return text == value })
+			p.noteAccents(f, texts[i], f.shows.MatchingButForAccents(texts[i], func(text, value string) bool { return text == value }, nearestValues))
 		}
 		if list := f.shows.ListHolding(texts[i]); list != "" {
 			advice := "The op has finds an item in such lists."
@@ -34,14 +34,13 @@ func (p *Plan) noteMisses(f *field, texts, absent []string) {
 	}
 }
 
-// noteAccents notes the cells that would match a value but for their accents, or its own.
-func (p *Plan) noteAccents(f *field, value string, matches func(text, value string) bool) {
-	if p.notes.full() {
-		return
-	}
-	if cells := f.shows.MatchingButForAccents(value, matches, nearestValues); cells != nil {
+// noteAccents notes cells that would match a value but for their accents, or its
+// own, and reports whether there are any.
+func (p *Plan) noteAccents(f *field, value string, cells []string) bool {
+	if cells != nil {
 		p.notes.about(f, "accents matter, so "+suggest.Quote(value)+" does not match "+quotedWords(cells, " or ")+".")
 	}
+	return cells != nil
 }
 
 // noteAbsent notes texts that no cell holds, with the nearest that some do if

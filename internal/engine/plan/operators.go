@@ -33,7 +33,7 @@ var operators = []operator{
 	{Word: Word{Name: "not_contains"}, words: "does not contain", values: 1, negates: true, bind: bindPart(eval.Anywhere)},
 	{Word: Word{Name: "starts_with"}, words: "starts with", values: 1, bind: bindPart(eval.AtStart)},
 	{Word: Word{Name: "ends_with"}, words: "ends with", values: 1, bind: bindPart(eval.AtEnd)},
-	{Word: Word{Name: "has", Hint: "one item of a list in a cell", advanced: true}, words: "has the item", values: 1, bind: bindPart(eval.AsItem)},
+	{Word: Word{Name: "has", Hint: "item of a comma or ; list", advanced: true}, words: "has the item", values: 1, bind: bindPart(eval.AsItem)},
 	{Word: Word{Name: "not_has", advanced: true}, words: "does not have the item", values: 1, negates: true, bind: bindPart(eval.AsItem)},
 	{Word: Word{Name: "in"}, words: "is one of", values: anyValues, bind: bindEqual},
 	{Word: Word{Name: "not_in"}, words: "is none of", values: anyValues, negates: true, bind: bindEqual},

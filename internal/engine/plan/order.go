@@ -119,8 +119,8 @@ func (r *run) splitBy(fields []*field) *eval.Groups {
 }
 
 func (s *orderStage) run(r *run) {
-	q, asked := r.request, r.sortColumns(s.by, "sorted last")
-	by := append(asked, r.natural...)
+	q, by := r.request, append(r.sortColumns(s.by, "sorted last"), r.natural...)
+	asked := by[:len(s.by)]
 	first := func(n int) []int32 { return r.rows.First(r.ctx, n, by) }
 	var parts *eval.Groups
 	if r.total = r.rows.Len; s.within != nil {
@@ -134,7 +134,13 @@ func (s *orderStage) run(r *run) {
 			end = q.Offset + limit
 		}
 	}
-	if r.truncated = end < r.total; q.Offset >= end || !r.awaitOrder(by) {
+	if r.truncated = end < r.total; q.Offset >= end {
+		return
+	}
+	if r.truncated && len(asked) > 0 && parts == nil {
+		by[0].Column = eval.ForFirst(r.ctx, r.rows, end+1, by[0])
+	}
+	if !r.awaitOrder(by) {
 		return
 	}
 	// One row more shows whether the query's own limit cuts through a tie.

@@ -43,16 +43,29 @@ func (x *Index) Bucketed(b Bucket) *Index {
 
 func bucketKeys(x *Index, b Bucket) []int32 {
 	order, keys := x.Order(), make([]int32, x.Cells.Len)
+	dayOf := func(key int64) int64 { return key }
+	if x.Cells.Type != scalar.Date {
+		dayOf = scalar.DayOf
+	}
+	// Working out a month is slow, so it is done once for each day if there are few.
+	var byDay []int32
+	firstDay := dayOf(order.Range.Low)
+	if days := dayOf(order.Range.High) - firstDay + 1; b != Hour && order.Range.Low <= order.Range.High && days < int64(len(keys)) {
+		byDay = make([]int32, days)
+		for i := range byDay {
+			byDay[i] = int32(b.KeyOf(firstDay + int64(i)))
+		}
+	}
 	eachBlock(len(keys), func(from, to int) {
 		for row := from; row < to; row++ {
 			switch value := order.Key(row); {
 			case !x.Cells.IsValid(row):
 			case b == Hour:
 				keys[row] = int32((value - scalar.DayOf(value)*scalar.Day) / scalar.Hour)
-			case x.Cells.Type == scalar.Date:
-				keys[row] = int32(b.KeyOf(value))
+			case byDay != nil:
+				keys[row] = byDay[dayOf(value)-firstDay]
 			default:
-				keys[row] = int32(b.KeyOf(scalar.DayOf(value)))
+				keys[row] = int32(b.KeyOf(dayOf(value)))
 			}
 		}
 	})

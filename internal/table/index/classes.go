@@ -87,10 +87,13 @@ func (x *Index) Classes() *Classes {
 		}
 		c.Counts = make([]int32, c.keys.Len()+len(c.texts.places))
 		c.First = slices.Repeat([]int32{-1}, c.Len())
-		for row := x.Cells.Len - 1; row >= 0; row-- {
-			class := c.Codes.At(row)
-			c.Counts[class]++
-			c.First[class] = int32(row)
+		switch codes := &c.Codes; {
+		case codes.U8 != nil:
+			tally(c, codes.U8)
+		case codes.U16 != nil:
+			tally(c, codes.U16)
+		default:
+			tally(c, codes.U32)
 		}
 		c.Unique = slices.Max(c.Counts) <= 1
 		if x.Cells.Type == scalar.Text && !c.Unique {
@@ -98,6 +101,16 @@ func (x *Index) Classes() *Classes {
 		}
 		return c
 	})
+}
+
+// tally fills in the count and the first row of each class.
+func tally[T uint8 | uint16 | uint32](c *Classes, codes []T) {
+	counts, first := c.Counts, c.First[:len(c.Counts)]
+	for row := len(codes) - 1; row >= 0; row-- {
+		class := codes[row]
+		counts[class]++
+		first[class] = int32(row)
+	}
 }
 
 func (x *Index) classifyTexts(c *Classes) {

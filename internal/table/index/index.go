@@ -22,12 +22,15 @@ const Block = 1024
 type Index struct {
 	Cells         *columnar.Cells
 	caseSensitive bool
+	used          atomic.Bool // see IsFirstUse
 
 	filled   lazy[columnar.Bitmap]
 	order    lazy[*Order]
 	texts    lazy[*Texts]
 	classes  lazy[*Classes]
 	decimals lazy[Decimals]
+	counts   lazy[*[256]int32]
+	keys     lazy[*keyTable]
 	periods  lazy[*Index]
 	sample   lazy[*sample]
 	buckets  [bucketCount]lazy[*Index]
@@ -53,14 +56,6 @@ func Of(cells *columnar.Cells, caseSensitive bool) *Index {
 
 // CaseSensitive reports whether letter case tells the column's texts apart.
 func (x *Index) CaseSensitive() bool { return x.caseSensitive }
-
-// Fold returns text as the column compares it.
-func (x *Index) Fold(text string) string {
-	if x.caseSensitive {
-		return scalar.Normalize(text)
-	}
-	return scalar.Fold(text)
-}
 
 // Filled marks the rows that hold a value or an invalid cell. It is nil where all do.
 func (x *Index) Filled() columnar.Bitmap {

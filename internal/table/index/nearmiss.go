@@ -1,8 +1,11 @@
 package index
 
 import (
+	"bytes"
 	"slices"
+	"sort"
 	"strings"
+	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 )
@@ -26,32 +29,45 @@ func HasItem(text, item string) bool {
 	return false
 }
 
-// sampledTexts is how many of a column's texts are searched for near misses.
-// A search runs with every filter, so it must not grow with the column.
-const sampledTexts = 20_000
+// A search for near misses runs with every filter, so it reads only the start of
+// a column: so many texts, and at most so many bytes.
+const (
+	sampledTexts = 20_000
+	sampledBytes = 256 << 10
+)
 
-// sample holds the first of a text column's [Texts], for finding cells that a
-// filter narrowly misses.
+// sample holds some of the first Strings of a text column, for finding cells that
+// a filter narrowly misses.
 type sample struct {
-	lists    []int32        // the texts that hold a list
-	accented []accentedText // the texts that have accents
+	texts    int           // how many were read
+	lists    []sampledText // those that hold a list
+	accented []sampledText // those that have accents
+	bytes    int           // of the copies in those
 }
 
-type accentedText struct {
-	plain string
-	at    int32
+type sampledText struct {
+	folded string // in accented, without its accents
+	at     int
 }
 
 func (x *Index) sampled() *sample {
 	return x.sample.get(func() *sample {
-		s, texts := new(sample), x.Texts()
-		for i := range min(texts.Len, sampledTexts) {
-			text := texts.At(i)
+		all := &x.Cells.Strings
+		s := &sample{texts: sort.Search(min(all.Len(), sampledTexts), func(i int) bool { return all.Offsets[i] > sampledBytes })}
+		if s.texts == 0 {
+			return s
+		}
+		start := all.Bytes[:all.Offsets[s.texts]]
+		if isASCII(start) && !slices.ContainsFunc([]byte(ListSeparators), func(b byte) bool { return bytes.IndexByte(start, b) >= 0 }) {
+			return s
+		}
+		for at := range s.texts {
+			text := x.Fold(all.At(at))
 			if strings.ContainsAny(text, ListSeparators) {
-				s.lists = append(s.lists, int32(i))
+				s.lists, s.bytes = append(s.lists, sampledText{text, at}), s.bytes+len(text)
 			}
 			if plain := unaccented(text); plain != text {
-				s.accented = append(s.accented, accentedText{plain, int32(i)})
+				s.accented, s.bytes = append(s.accented, sampledText{plain, at}), s.bytes+len(plain)
 			}
 		}
 		return s
@@ -63,9 +79,9 @@ func (x *Index) ListHolding(item string) string {
 	if item = x.Fold(item); strings.ContainsAny(item, ListSeparators) {
 		return ""
 	}
-	for _, at := range x.sampled().lists {
-		if HasItem(x.Texts().At(int(at)), item) {
-			return x.Cells.Strings.At(int(at))
+	for _, list := range x.sampled().lists {
+		if HasItem(list.folded, item) {
+			return x.Cells.Strings.At(list.at)
 		}
 	}
 	return ""
@@ -74,20 +90,49 @@ func (x *Index) ListHolding(item string) string {
 // MatchingButForAccents returns up to n cells of a text column that do not match
 // part, but would if accents did not matter.
 func (x *Index) MatchingButForAccents(part string, matches func(text, part string) bool, n int) (cells []string) {
-	part = x.Fold(part)
-	texts, plainPart := x.Texts(), unaccented(part)
+	s, part := x.sampled(), x.Fold(part)
+	plainPart := unaccented(part)
 	try := func(plain string, at int) {
-		if matches(plain, plainPart) && !matches(texts.At(at), part) && !slices.Contains(cells, x.Cells.Strings.At(at)) {
-			cells = append(cells, x.Cells.Strings.At(at))
+		if cell := x.Cells.Strings.At(at); len(cells) < n && matches(plain, plainPart) && !slices.Contains(cells, cell) && !matches(x.Fold(cell), part) {
+			cells = append(cells, cell)
 		}
 	}
-	for i, accented := 0, x.sampled().accented; i < len(accented) && len(cells) < n; i++ {
-		try(accented[i].plain, int(accented[i].at))
+	for _, text := range s.accented {
+		try(text.folded, text.at)
 	}
-	for at := 0; plainPart != part && at < min(texts.Len, sampledTexts) && len(cells) < n; at++ {
-		try(texts.At(at), at)
+	for at := 0; plainPart != part && at < s.texts; at++ {
+		if text := x.Cells.Strings.At(at); isASCII(unsafe.Slice(unsafe.StringData(text), len(text))) {
+			try(x.Fold(text), at)
+		}
 	}
 	return cells
+}
+
+// AnyMatchingButForAccents is for a part that matches no cell, where a miss matters
+// most. It searches further than [Index.MatchingButForAccents], and keeps nothing.
+func (x *Index) AnyMatchingButForAccents(part string, matches func(text, part string) bool) (cells []string) {
+	const searchedBytes = 16 << 20
+	all, part := &x.Cells.Strings, x.Fold(part)
+	n := sort.Search(all.Len(), func(i int) bool { return all.Offsets[i] > searchedBytes })
+	if n <= x.sampled().texts {
+		return nil
+	}
+	plainPart := unaccented(part)
+	found := collectBlocks(n, func(from, to int) []int32 {
+		if plainPart == part && isASCII(all.Bytes[all.Offsets[from]:all.Offsets[to]]) {
+			return nil
+		}
+		for at := from; at < to; at++ {
+			if text := x.Fold(all.At(at)); matches(unaccented(text), plainPart) && !matches(text, part) {
+				return []int32{int32(at)}
+			}
+		}
+		return nil
+	})
+	if found == nil {
+		return nil
+	}
+	return []string{all.At(int(found[0]))}
 }
 
 // strokes removes the marks that Unicode does not count as accents.

@@ -23,10 +23,12 @@ type Order struct {
 
 	Range  Range   // of all the keys
 	Ranges []Range // of each block's
+	// Sums holds the sum of each block's keys. It may have overflowed, unless Mass is small.
+	Sums []int64
 	// Mass is the sum of the keys' sizes, roughly, which bounds any sum of them.
 	Mass float64
 
-	sorted []string // the sort keys of a text column, by rank
+	sorted []int32 // the classes of a text column, by rank
 }
 
 // Range is the keys from Low to High. It is empty if Low is above High.
@@ -86,15 +88,15 @@ func (x *Index) AwaitOrder(ctx context.Context) error {
 	return err
 }
 
-// Summarize works out the ranges and the mass of o's keys, and returns o.
+// Summarize works out the ranges, the sums and the mass of o's keys, and returns o.
 func (o *Order) Summarize() *Order {
 	n := len(o.Wide) + len(o.Narrow)
-	o.Ranges = make([]Range, Blocks(n))
+	o.Ranges, o.Sums = make([]Range, Blocks(n)), make([]int64, Blocks(n))
 	eachBlock(n, func(from, to int) {
 		if o.Wide != nil {
-			o.Ranges[from/Block] = rangeOf(o.Wide, o.Valid, from, to)
+			o.Ranges[from/Block], o.Sums[from/Block] = summarize(o.Wide, o.Valid, from, to)
 		} else {
-			o.Ranges[from/Block] = rangeOf(o.Narrow, o.Valid, from, to)
+			o.Ranges[from/Block], o.Sums[from/Block] = summarize(o.Narrow, o.Valid, from, to)
 		}
 	})
 	o.Range = Range{math.MaxInt64, math.MinInt64}
@@ -105,14 +107,22 @@ func (o *Order) Summarize() *Order {
 	return o
 }
 
-func rangeOf[T int32 | int64](keys []T, valid columnar.Bitmap, from, to int) Range {
+func summarize[T int32 | int64](keys []T, valid columnar.Bitmap, from, to int) (r Range, sum int64) {
 	low, high := int64(math.MaxInt64), int64(math.MinInt64)
+	for _, key := range keys[from:to] {
+		low, high, sum = min(low, int64(key)), max(high, int64(key)), sum+int64(key)
+	}
+	if valid == nil || (low != 0 && high != 0) {
+		return Range{low, high}, sum
+	}
+	// That 0 may be the key of a row with no value.
+	low, high = math.MaxInt64, math.MinInt64
 	for i, key := range keys[from:to] {
-		if key != 0 || valid == nil || valid.Has(from+i) {
+		if key != 0 || valid.Has(from+i) {
 			low, high = min(low, int64(key)), max(high, int64(key))
 		}
 	}
-	return Range{low, high}
+	return Range{low, high}, sum
 }
 
 // FloatKey returns the key of a float. Neighbouring floats have neighbouring keys.

@@ -16,7 +16,7 @@ func Size(cells *columnar.Cells) int {
 func (x *Index) size() int {
 	n := bytesOf(x.filled.peek()) + bytesOf(x.decimals.peek().Rows)
 	if o := x.order.peek(); o != nil {
-		n += bytesOf(o.Ranges) + bytesOf(o.sorted)
+		n += bytesOf(o.Ranges) + bytesOf(o.Sums) + bytesOf(o.sorted)
 		if x.Cells.Narrow == nil && x.Cells.Ints == nil {
 			n += bytesOf(o.Wide) + bytesOf(o.Narrow)
 		}
@@ -35,8 +35,11 @@ func (x *Index) size() int {
 			n += bytesOf(c.Codes.U8) + bytesOf(c.Codes.U16) + bytesOf(c.Codes.U32)
 		}
 	}
+	if t := x.keys.peek(); t != nil {
+		n += bytesOf(t.starts) + bytesOf(t.rows)
+	}
 	if s := x.sample.peek(); s != nil {
-		n += bytesOf(s.lists) + bytesOf(s.accented)
+		n += bytesOf(s.lists) + bytesOf(s.accented) + s.bytes
 	}
 	for i := range x.buckets {
 		n += x.buckets[i].peek().sizeWithCells()

@@ -64,7 +64,9 @@ func EachTie(items []Keyed, visit func(tie []Keyed)) {
 // RanksOf returns the keys of a text column that equal text. If there are none,
 // Low is the first key above it and High the last key below.
 func (x *Index) RanksOf(text string) Range {
-	rank, found := slices.BinarySearch(x.Order().sorted, scalar.SortKey(x.Fold(text)))
+	rank, found := slices.BinarySearchFunc(x.Order().sorted, scalar.SortKey(x.Fold(text)), func(class int32, key string) int {
+		return cmp.Compare(scalar.SortKey(x.Classes().Text(int(class))), key)
+	})
 	if found {
 		return Range{int64(rank), int64(rank)}
 	}
@@ -72,8 +74,8 @@ func (x *Index) RanksOf(text string) Range {
 }
 
 // ranks returns the place of each row's text among the column's, from 1, and
-// the sort key in each place.
-func (x *Index) ranks() (ranks []int32, sorted []string) {
+// the class in each place.
+func (x *Index) ranks() (ranks, sorted []int32) {
 	classes := x.Classes()
 	keys := make([]string, classes.Len())
 	items := make([]Keyed, classes.Len())
@@ -83,9 +85,9 @@ func (x *Index) ranks() (ranks []int32, sorted []string) {
 		}
 	})
 	sortTexts(items[1:], make([]Keyed, len(items)), keys, 0)
-	rankOf, sorted := make([]int32, len(items)), make([]string, len(items))
+	rankOf, sorted := make([]int32, len(items)), make([]int32, len(items))
 	for rank, item := range items {
-		rankOf[item.Item], sorted[rank] = int32(rank), keys[item.Item]
+		rankOf[item.Item], sorted[rank] = int32(rank), item.Item
 	}
 	ranks = make([]int32, x.Cells.Len)
 	for row := range ranks {

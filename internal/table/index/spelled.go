@@ -12,8 +12,16 @@ import (
 // of values, with no folding: text and invalid cells as they are held, and
 // anything else as JSON spells it. An empty value matches no row. The caller owns the slice.
 func RowsSpelled(cells *columnar.Cells, values []string) []int32 {
-	classes := Of(cells, false).Classes()
+	values = slices.Compact(slices.Sorted(slices.Values(values)))
 	var rows []int32
+	if found, ok := Of(cells, false).Find(values); ok {
+		for i, equal := range found {
+			rows = append(rows, slices.DeleteFunc(equal, func(row int32) bool { return cells.Text(int(row)) != values[i] })...)
+		}
+		slices.Sort(rows)
+		return rows
+	}
+	classes := Of(cells, false).Classes()
 	add := func(class int, value string) {
 		if class == 0 {
 			return
@@ -31,7 +39,7 @@ func RowsSpelled(cells *columnar.Cells, values []string) []int32 {
 			}
 		}
 	}
-	for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
+	for _, value := range values {
 		add(classes.OfText(scalar.Fold(value)), value)
 		if cells.Type != scalar.Text {
 			add(classes.OfKey(keySpelled(cells, value)), value)

@@ -18,7 +18,6 @@ type Texts struct {
 	size   int // of the texts, in bytes
 	copied int // bytes of the blocks that are not shared with the cells
 	grams  lazy[[]columnar.Bitmap]
-	counts lazy[*[256]int32]
 }
 
 // At returns text i.
@@ -30,12 +29,14 @@ func (t *Texts) From(i int) columnar.Strings {
 	return columnar.Strings{Offsets: block.Offsets[uint(i)%Block:], Bytes: block.Bytes}
 }
 
-// ByteCounts returns how often each byte occurs in a sample of the texts.
-func (t *Texts) ByteCounts() *[256]int32 {
-	return t.counts.get(func() *[256]int32 {
+// ByteCounts returns how often each byte occurs in a sample of the column's folded texts.
+func (x *Index) ByteCounts() *[256]int32 {
+	return x.counts.get(func() *[256]int32 {
+		const sampledRows, sampledBytes = 256, 256
 		counts := new([256]int32)
-		for i := 0; i < t.Len; i += 1 + t.Len/256 {
-			for _, b := range []byte(t.At(i)) {
+		for row := 0; row < x.Cells.Len; row += 1 + x.Cells.Len/sampledRows {
+			text := x.Cells.Value(row).String()
+			for _, b := range []byte(x.Fold(text[:min(len(text), sampledBytes)])) {
 				counts[b]++
 			}
 		}
@@ -73,39 +74,30 @@ func (x *Index) entry(row int) int {
 	return row
 }
 
-func (x *Index) foldBlock(from, to int) columnar.Strings {
-	c, appendFolded := x.Cells, scalar.AppendFolded
-	if x.caseSensitive {
-		appendFolded = scalar.AppendNormalized
-	}
-	folded := columnar.Strings{Offsets: make([]int32, 1, to-from+1)}
-	add := func(s string) {
-		folded.Bytes = appendFolded(folded.Bytes, s)
-		folded.Offsets = append(folded.Offsets, int32(len(folded.Bytes)))
-	}
+func (x *Index) foldBlock(from, to int) (block columnar.Strings) {
+	c := x.Cells
 	if c.Type != scalar.Text {
+		block.Offsets = make([]int32, 1, to-from+1)
 		var spelling []byte
 		for row := from; row < to; row++ {
 			if c.IsValid(row) {
 				spelling = c.AppendSpelling(spelling[:0], row)
-				add(unsafe.String(unsafe.SliceData(spelling), len(spelling)))
 			} else {
-				add(c.Value(row).String())
+				spelling = append(spelling[:0], c.Value(row).String()...)
 			}
+			block.Bytes = x.appendFolded(block.Bytes, unsafe.String(unsafe.SliceData(spelling), len(spelling)))
+			block.Offsets = append(block.Offsets, int32(len(block.Bytes)))
 		}
-		return folded
+		return block
 	}
-	original := columnar.Strings{Offsets: c.Strings.Offsets[from : to+1], Bytes: slices.Clip(c.Strings.Bytes)}
-	start, end := original.Offsets[0], original.Offsets[to-from]
-	folded.Bytes = make([]byte, 0, end-start)
-	for i := range to - from {
-		add(original.At(i))
-	}
-	if bytes.Equal(folded.Bytes, original.Bytes[start:end]) &&
-		slices.EqualFunc(folded.Offsets, original.Offsets, func(a, b int32) bool { return a == b-start }) {
-		return original
-	}
-	return folded
+	block = columnar.Strings{Offsets: c.Strings.Offsets[from : to+1], Bytes: slices.Clip(c.Strings.Bytes)}
+	start, end := block.Offsets[0], block.Offsets[to-from]
+	x.WithFolded(from, to, func(folded columnar.Strings) {
+		if !bytes.Equal(folded.Bytes, block.Bytes[start:end]) || !slices.EqualFunc(folded.Offsets, block.Offsets, func(a, b int32) bool { return a == b-start }) {
+			block = columnar.Strings{Offsets: slices.Clone(folded.Offsets), Bytes: slices.Clone(folded.Bytes)}
+		}
+	})
+	return block
 }
 
 // Sieves returns bitmaps over the texts, each of which marks every text that

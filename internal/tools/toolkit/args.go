@@ -26,7 +26,11 @@ func QueryArgs(table spec.Field, basic bool) *spec.Node {
 		return spec.Object(slices.DeleteFunc(all, func(f spec.Field) bool { return f.Node == nil })...)
 	}
 	column, names := spec.Required("column", spec.String("")), spec.Array("", spec.String(""))
-	order := spec.Object(column, spec.Optional("desc", spec.Boolean("Highest first.")))
+	order := func(description string) *spec.Node {
+		n := spec.Object(column, spec.Optional("desc", spec.Boolean("")))
+		n.Description = description
+		return n
+	}
 	step := func(fn *spec.Node, more ...spec.Field) *spec.Node {
 		return spec.Object(append([]spec.Field{spec.Required("as", spec.String("")), spec.Required("fn", fn)}, more...)...)
 	}
@@ -36,9 +40,9 @@ func QueryArgs(table spec.Field, basic bool) *spec.Node {
 		table,
 		advanced("totals", spec.Boolean("Query the sheet's own total rows, not its data.")),
 		advanced("unpivot", spec.Array("Columns, such as months, to turn into rows of Column and Value.", spec.String(""))),
-		advanced("derive", spec.Array("New columns for each row of the table, before where and grouping. An operand is a column or a constant value.",
+		advanced("derive", spec.Array("New columns for each row of the table, before where and grouping. Operands: columns or constant values. *_between: start, end.",
 			step(oneOf(words.RowFunctions), operands))),
-		spec.Optional("where", conditions("Conditions that must all hold. Text ignores case.", words.Operators, true)),
+		spec.Optional("where", conditions("All must hold. Text ignores case.", words.Operators, true)),
 		spec.Optional("select", spec.Array("Columns to return; all by default. Not with group_by or aggregates.", spec.String(""))),
 		spec.Optional("distinct", spec.Boolean("")),
 		spec.Optional("group_by", spec.Array("", spec.Object(column, spec.Optional("by", oneOf(words.Buckets)), spec.Optional("as", spec.String(""))))),
@@ -48,16 +52,16 @@ func QueryArgs(table spec.Field, basic bool) *spec.Node {
 			spec.Optional("other_column", spec.String("")),
 			advanced("p", spec.Number("For percentile: 0 to 100.")),
 			spec.Optional("as", spec.String("Output name; default like sum_Amount.")),
-			spec.Optional("where", conditions("For this aggregate alone.", words.Operators, false)),
+			spec.Optional("where", conditions("", words.Operators, false)),
 		))),
-		advanced("then", spec.Array("New columns for each row of the result, after aggregates: ratios of sums, shares, growth, ranks. Filter these with having.", step(
+		advanced("then", spec.Array("New columns for each row of the result, grouped or not: ratios of sums, shares, growth, ranks. Filter them with having.", step(
 			spec.String(words.WindowFunctions.Hints(), slices.Concat(words.WindowFunctions, words.RowFunctions).Names()...), operands,
 			spec.Optional("within", spec.Array("Compute apart for each value of these.", spec.String(""))),
-			spec.Optional("along", order),
+			spec.Optional("along", order("Row order; by default time or sheet order.")),
 		))),
-		spec.Optional("having", conditions("Conditions on output names.", words.Operators, false)),
-		spec.Optional("order_by", spec.Array("Output names, if there are groups or aggregates.", order)),
-		advanced("limit_per", spec.Object(spec.Required("rows", spec.Integer("Rows to keep, after sorting, for each value of within.")), spec.Required("within", names))),
+		spec.Optional("having", conditions("On output names.", words.Operators, false)),
+		spec.Optional("order_by", spec.Array("Output names, if grouped.", order(""))),
+		advanced("limit_per", spec.Object(spec.Required("rows", spec.Integer("Top rows for each value of within.")), spec.Required("within", names))),
 		Limit(), Offset(),
 	)
 }
@@ -79,7 +83,7 @@ func conditions(description string, operators plan.Words, explained bool) *spec.
 		return []spec.Field{
 			field("column", spec.String("")),
 			field("op", spec.String(when(explained, operators.Hints()), operators.Names()...)),
-			spec.Optional("value", spec.String(when(explained, "Like 1200.5, 2026-01-31, 2026-01 (whole month), today, last month, next 30 days."))),
+			spec.Optional("value", spec.String(when(explained, "Like 1200.5, 2026-01-31, 2026-01 or 2026 (all of it), today, last month, next 30 days."))),
 			spec.Optional("values", spec.Array(when(explained, "For in, not_in, between (inclusive)."), spec.String(""))),
 			spec.Optional("other_column", spec.String(when(explained, "In place of value."))),
 		}

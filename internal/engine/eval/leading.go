@@ -1,0 +1,86 @@
+package eval
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/index"
+)
+
+// maxLeading is the most rows that are found quicker by a scan than by ranking every text.
+const maxLeading = 2000
+
+// ForFirst returns a column that sorts the first n of rows, and those that tie
+// with the last of them, as by does. The first time that a long text column is
+// sorted, it finds them by a scan, and leaves the other rows unranked.
+func ForFirst(ctx context.Context, rows *Rows, n int, by SortBy) *Column {
+	c := by.Column
+	if c.Type != scalar.Text || c.via != nil || c.places != nil || c.x.Cells.IsDictionary() || n > maxLeading || !c.x.IsFirstUse() {
+		return c
+	}
+	rows = rows.Where(ctx, c.Valid())
+	boards := make([]textBoard, partsFor(rows.Len, 8*n))
+	rows.scan(ctx, len(boards), func(part int, b *batch) { boards[part].offer(c.x, b, n, by.Desc) })
+	var all textBoard
+	for _, board := range boards {
+		all.entries = append(all.entries, board.entries...)
+	}
+	all.trim(n, by.Desc)
+
+	ranks := &columnar.Cells{Type: scalar.Number, Len: c.len, Narrow: make([]int32, c.len), Valid: columnar.NewBitmap(c.len)}
+	rank := int32(0)
+	for i, e := range all.entries {
+		rank += int32(oneIf(i > 0 && e.key != all.entries[i-1].key))
+		ranks.Narrow[e.row] = rank ^ -int32(oneIf(by.Desc))
+		ranks.Valid.Set(int(e.row))
+	}
+	return NewColumn(index.Of(ranks, false))
+}
+
+// textBoard keeps the first rows by text that it is offered, with their ties.
+type textBoard struct {
+	entries []textEntry
+	// Once it has been trimmed to n rows, worst is the key of the last, and
+	// trimAt the size at which to trim it again.
+	worst  string
+	trimAt int
+}
+
+type textEntry struct {
+	key string
+	row int32
+}
+
+func (t *textBoard) offer(x *index.Index, b *batch, n int, desc bool) {
+	flip := -uint64(oneIf(desc))
+	worst := index.LeadingKeyOf(t.worst) ^ flip
+	for i := range b.len {
+		row := b.row(i)
+		if leading, ok := x.LeadingKey(int(row)); ok && t.worst != "" && leading^flip > worst {
+			continue
+		}
+		key := x.SortKey(int(row))
+		if t.worst != "" && key != t.worst && (key > t.worst) != desc {
+			continue
+		}
+		if t.entries = append(t.entries, textEntry{key, row}); len(t.entries) > max(2*n, t.trimAt) {
+			t.trim(n, desc)
+			worst = index.LeadingKeyOf(t.worst) ^ flip
+		}
+	}
+}
+
+// trim sorts the entries, and drops those after the nth that do not tie with it.
+func (t *textBoard) trim(n int, desc bool) {
+	slices.SortFunc(t.entries, func(a, b textEntry) int { return strings.Compare(a.key, b.key) * (1 - 2*oneIf(desc)) })
+	if len(t.entries) < n {
+		return
+	}
+	for t.worst = t.entries[n-1].key; n < len(t.entries) && t.entries[n].key == t.worst; {
+		n++
+	}
+	t.entries, t.trimAt = t.entries[:n], 2*n
+}
