@@ -1,75 +1,12 @@
 package scalar
 
 import (
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
-
-	"github.com/go-playground/locales"
-	"github.com/go-playground/locales/bg"
-	"github.com/go-playground/locales/ca"
-	"github.com/go-playground/locales/cs"
-	"github.com/go-playground/locales/da"
-	"github.com/go-playground/locales/de"
-	"github.com/go-playground/locales/de_AT"
-	"github.com/go-playground/locales/el"
-	"github.com/go-playground/locales/en"
-	"github.com/go-playground/locales/es"
-	"github.com/go-playground/locales/et"
-	"github.com/go-playground/locales/fi"
-	"github.com/go-playground/locales/fr"
-	"github.com/go-playground/locales/hr"
-	"github.com/go-playground/locales/hu"
-	"github.com/go-playground/locales/is"
-	"github.com/go-playground/locales/it"
-	"github.com/go-playground/locales/lt"
-	"github.com/go-playground/locales/lv"
-	"github.com/go-playground/locales/nb"
-	"github.com/go-playground/locales/nl"
-	"github.com/go-playground/locales/pl"
-	"github.com/go-playground/locales/pt"
-	"github.com/go-playground/locales/ro"
-	"github.com/go-playground/locales/ru"
-	"github.com/go-playground/locales/sk"
-	"github.com/go-playground/locales/sl"
-	"github.com/go-playground/locales/sq"
-	"github.com/go-playground/locales/sr"
-	"github.com/go-playground/locales/sr_Latn"
-	"github.com/go-playground/locales/sv"
-	"github.com/go-playground/locales/th"
-	"github.com/go-playground/locales/tr"
-	"github.com/go-playground/locales/uk"
-	"golang.org/x/text/unicode/norm"
 )
 
-// The languages whose names of months and weekdays are known, from CLDR.
-var (
-	// westernLanguages agree on their abbreviations of weekdays, so those are known too.
-	westernLanguages = []func() locales.Translator{en.New, de.New, de_AT.New, es.New, fr.New, it.New, nl.New, pt.New}
-	otherLanguages   = []func() locales.Translator{
-		bg.New, ca.New, cs.New, da.New, el.New, et.New, fi.New, hu.New, is.New, lt.New, lv.New, nb.New, pl.New,
-		ro.New, ru.New, sk.New, sl.New, sq.New, sr.New, sr_Latn.New, sv.New, th.New, tr.New, uk.New,
-	}
-)
-
-// moreMonths lists what the library lacks: common abbreviations, and the form
-// that a month takes where it stands without a day.
-var moreMonths = []string{
-	"janv febr mrz avr mai juin juil aug sept okt nov dez",
-	"styczeń luty marzec kwiecień maj czerwiec lipiec sierpień wrzesień październik listopad grudzień",
-	"leden únor březen duben květen červen červenec srpen září říjen listopad prosinec",
-	"január február marec apríl máj jún júl august september október november december",
-	"январь февраль март апрель май июнь июль август сентябрь октябрь ноябрь декабрь",
-	"янв фев мар апр май июн июл авг сен окт ноя дек",
-	"січень лютий березень квітень травень червень липень серпень вересень жовтень листопад грудень",
-	"tammikuu helmikuu maaliskuu huhtikuu toukokuu kesäkuu heinäkuu elokuu syyskuu lokakuu marraskuu joulukuu",
-	"Ιανουάριος Φεβρουάριος Μάρτιος Απρίλιος Μάιος Ιούνιος Ιούλιος Αύγουστος Σεπτέμβριος Οκτώβριος Νοέμβριος Δεκέμβριος",
-	"sausis vasaris kovas balandis gegužė birželis liepa rugpjūtis rugsėjis spalis lapkritis gruodis",
-	"jan feb mär apr may jun jul ago set oct nov dec",
-}
-
-const moreCroatianMonths = "siječanj veljača ožujak travanj svibanj lipanj srpanj kolovoz rujan listopad studeni prosinac"
+//go:generate go test -run TestNamesFollowCLDR -update
 
 // calendarNames maps names in lower case to their numbers.
 type calendarNames struct {
@@ -79,56 +16,21 @@ type calendarNames struct {
 	weekdays               numberByName // Monday is 1
 }
 
-var names = sync.OnceValue(newCalendarNames)
-
-func newCalendarNames() *calendarNames {
-	n := &calendarNames{make(numberByName, 1024), numberByName{}, make(numberByName, 512)}
-	for i, newLanguage := range slices.Concat(westernLanguages, otherLanguages) {
-		language := newLanguage()
-		n.months.addAll(language.MonthsWide(), language.MonthsAbbreviated())
-		n.weekdays.addAll(mondayFirst(language.WeekdaysWide()))
-		if i < len(westernLanguages) {
-			n.weekdays.addAll(mondayFirst(language.WeekdaysAbbreviated()))
-		}
-	}
-	for _, list := range moreMonths {
-		n.months.addAll(strings.Fields(list))
-	}
-	n.weekdays.addAll(strings.Fields("mon tues weds thur fri sat sun"), strings.Fields("segunda terça quarta quinta sexta"))
-	n.weekdays["thurs"] = 4
-	croatian := hr.New()
-	n.croatianMonths.addAll(croatian.MonthsWide(), croatian.MonthsAbbreviated(), strings.Fields(moreCroatianMonths))
-	n.croatianMonths["studenog"] = 11
-	n.weekdays.addAll(mondayFirst(croatian.WeekdaysWide()))
-	return n
-}
-
-func mondayFirst(days []string) []string { return append(days[1:7:7], days[0]) }
-
 type numberByName map[string]int
 
-// addAll numbers the names of each list from 1. A name that is already there keeps its number.
-func (m numberByName) addAll(lists ...[]string) {
-	for _, list := range lists {
-		for i, name := range list {
-			name = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSuffix(name, "."), "de "), "d’")
-			// Some letters, such as ı and ς, do not come back from upper case.
-			for _, key := range [...]string{strings.ToLower(name), strings.ToLower(strings.ToUpper(withoutAccents(name))), strings.ToLower(strings.ToUpper(name))} {
-				if m[key] == 0 {
-					m[key] = i + 1
-				}
-			}
+var names = sync.OnceValue(func() *calendarNames {
+	return &calendarNames{numbered(monthNames[:]), numbered(croatianMonthNames[:]), numbered(weekdayNames[:])}
+})
+
+// numbered numbers lists of names from 1. Spaces separate the names of a list.
+func numbered(lists []string) numberByName {
+	m := make(numberByName, len(lists)*(1+strings.Count(lists[0], " ")))
+	for i, list := range lists {
+		for name := range strings.SplitSeq(list, " ") {
+			m[name] = i + 1
 		}
 	}
-}
-
-func withoutAccents(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= '\u0300' && r <= '\u036f' {
-			return -1
-		}
-		return r
-	}, norm.NFD.String(s))
+	return m
 }
 
 // month reads the name of a month, and returns 0 if that is not what follows.

@@ -85,9 +85,12 @@ var valueWords = sync.OnceValue(func() *[1 << 15]bool {
 	keys := new([1 << 15]bool)
 	add := func(words iter.Seq[string]) {
 		for word := range words {
-			first, size := utf8.DecodeRuneInString(word)
-			for _, spelling := range [...]string{word + "\x00", string(unicode.ToUpper(first)) + word[size:] + "\x00"} {
-				keys[wordKey(spelling[0], spelling[1], spelling[2])] = true
+			var start [2 * utf8.UTFMax]byte
+			copy(start[:], word)
+			keys[wordKey(start[0], start[1], start[2])] = true
+			if first, size := utf8.DecodeRuneInString(word); size > 1 { // its capital has other bytes
+				copy(start[utf8.EncodeRune(start[:], unicode.ToUpper(first)):], word[size:])
+				keys[wordKey(start[0], start[1], start[2])] = true
 			}
 		}
 	}

@@ -19,10 +19,10 @@ type column struct {
 	asText *textReading
 
 	// The first round leaves a reading, or else the column's cells as text.
-	chosen    *reading
-	unsettled bool              // the reading's convention needs evidence from outside the column
-	proven    scalar.Convention // what the column's own cells prove
-	objection *objection        // why a column of what look like values is text
+	chosen        *reading
+	yearUnsettled bool              // its dates may start with their year
+	proven        scalar.Convention // what the column's own cells prove
+	objection     *objection        // why a column of what look like values is text
 
 	spec          columnar.Spec
 	cells, totals *columnar.Cells
@@ -90,8 +90,14 @@ func (c *column) decide() error {
 			return err
 		}
 	}
-	if err := c.keepText(nil); err != nil || c.hints.Verbatim || c.hints.Type != nil {
+	if err := c.keepText(nil); err != nil || c.hints.Verbatim {
 		return err
+	}
+	if c.hints.Type != nil {
+		if len(c.spec.SectionFrom) > 0 { // its labels may be months
+			c.markPeriods()
+		}
+		return nil
 	}
 	next := c.styleFor(majorityType(c.cells))
 	if next.family == scalar.Text {
@@ -127,8 +133,8 @@ func (c *column) try(r *reading) (decided bool, err error) {
 		return true, c.keepText(o)
 	}
 	c.chosen = r
-	c.unsettled = r.proofs == 0 && r.ambiguous > 0 || c.mayHaveYearFirst(r)
-	if !c.unsettled && c.field().Type == nil && r.proofs > 0 && r.counterProofs == 0 {
+	c.yearUnsettled = c.mayHaveYearFirst(r)
+	if !c.yearUnsettled && c.field().Type == nil && r.proofs > 0 && r.counterProofs == 0 {
 		c.proven = r.relevant(r.Convention)
 	}
 	return true, nil
@@ -151,7 +157,7 @@ func (c *column) revise(r *reading) (_ *reading, err error) {
 // the convention that the source's columns have shown.
 func (c *column) finish(shown scalar.Convention) error {
 	known := firstOf(c.hints.Locale.Convention, shown, c.hints.Earlier)
-	if c.unsettled {
+	if c.chosen != nil {
 		if err := c.settle(known); err != nil {
 			return err
 		}
@@ -168,17 +174,17 @@ func (c *column) finish(shown scalar.Convention) error {
 	return err
 }
 
-// settle decides between the two ways in which the chosen reading can be read.
+// settle decides how to read a column whose own cells leave that open.
 func (c *column) settle(known scalar.Convention) (err error) {
 	r := c.chosen
 	if c.table.Sheet.Separator == ',' || c.table.Sheet.Schema != nil {
 		known.Mark = cmp.Or(known.Mark, scalar.Point)
 	}
 	switch answer := r.relevant(known); {
-	case answer == r.relevant(r.Convention):
-		return nil
-	case r.proofs > 0: // the day cannot be anything but first or last
+	case c.yearUnsettled && known.Order != scalar.DayFirst:
 		return c.keepText(c.yearMayBeFirst(r))
+	case r.proofs > 0, r.ambiguous == 0, answer == r.relevant(r.Convention):
+		return nil
 	case answer == scalar.Convention{}:
 		return c.keepText(r.ambiguity())
 	}

@@ -106,7 +106,7 @@ func splitShortDate(text string) (d shortDate, ok bool) {
 // mayHaveYearFirst reports whether dates that were read day first, such as
 // 26/01/05 and 26/01/09, are as likely to start with their year.
 func (c *column) mayHaveYearFirst(r *reading) bool {
-	if r.Notation != scalar.Common || r.Order != scalar.DayFirst || r.moments.shortYears == 0 {
+	if r.Notation != scalar.Common || r.moments.shortYears == 0 {
 		return false
 	}
 	low, high := shortDate{99, 99, 99}, shortDate{}

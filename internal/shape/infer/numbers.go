@@ -49,7 +49,10 @@ func (r *reading) numberTexts(row int, texts []string) {
 	var coefs [runLength]int32
 	t := &r.numbers
 	for len(texts) > 0 {
-		run := scalar.ParseShortNumbers(texts, r.Mark, coefs[:])
+		var run scalar.ShortNumbers
+		if texts[0] != "" {
+			run = scalar.ParseShortNumbers(texts, r.Mark, coefs[:])
+		}
 		if run.Len == 0 {
 			r.numberText(row, texts[0])
 			row, texts = row+1, texts[1:]

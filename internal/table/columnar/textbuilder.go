@@ -71,8 +71,11 @@ func survey(n int, sample func(row int) string) (distinct, size int) {
 	var times [3]int // how many texts were met at least once, twice and three times
 	for i := range picks {
 		text := sample(i*n/picks + random.IntN(n/picks))
-		text = text[:min(len(text), longestSurveyed)]
-		if size += len(text); seen[text] < len(times) {
+		length := len(text)
+		if text = text[:min(length, longestSurveyed)]; seen[text] > 0 {
+			length = len(text) // a long text that repeats may be stored only once
+		}
+		if size += length; seen[text] < len(times) {
 			times[seen[text]]++
 			seen[text]++
 		}
