@@ -30,6 +30,9 @@ types and first rows, and a warning for whatever was left out or is ambiguous.
 				return a.printAsJSON(report)
 			}
 			a.printInspection(report)
+			for _, t := range dataset.Combined() {
+				a.printLine(fmt.Sprintf("Like tabs can also be queried together, as the table %q: %s.", t.Name(), count(t.Len(), "row")))
+			}
 			return nil
 		}
 	},
