@@ -75,6 +75,8 @@ type Column struct {
 	Kinds   []Kind    // nil where every cell is Text or Empty, with no flags
 	Numbers []float64 // nil where no cell is a Number or Boolean
 	Styles  []Style   // nil where no cell is bold or indented
+
+	borrowed bool // another batch has the same slices, so [Batch.Set] must copy them first
 }
 
 // Column returns the batch's part of a sheet's column, or nil if it has none.

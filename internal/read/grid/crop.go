@@ -6,15 +6,17 @@ import (
 )
 
 // Crop returns the part of the batch that lies in a range, or nil if no filled
-// cell does. The part may share its cells with the batch.
+// cell does. Changing the part does not change the batch.
 func (b *Batch) Crop(to Range) *Batch {
 	first, end, left, right := b.bounds(to)
+	part := b.share(left, right)
 	if end-first == len(b.Rows) && right-left == len(b.Columns) {
-		return b
+		return part
 	}
-	part := &Batch{Rows: b.Rows[first:end], Text: b.Text, Long: slices.Clip(b.Long)}
-	for _, c := range b.Columns[left:right] {
-		part.Columns = append(part.Columns, Column{c.Index, cut(c.Refs, first, end), cut(c.Kinds, first, end), cut(c.Numbers, first, end), cut(c.Styles, first, end)})
+	part.Rows = part.Rows[first:end]
+	for i := range part.Columns {
+		c := &part.Columns[i]
+		c.Refs, c.Kinds, c.Numbers, c.Styles = cut(c.Refs, first, end), cut(c.Kinds, first, end), cut(c.Numbers, first, end), cut(c.Styles, first, end)
 	}
 	return part.Without(func(int) bool { return false })
 }
@@ -25,8 +27,7 @@ func (b *Batch) Cleared(ranges []Range) *Batch {
 	if len(ranges) == 0 {
 		return b
 	}
-	rest := *b
-	rest.Columns, rest.Long = slices.Clone(b.Columns), slices.Clip(b.Long)
+	rest := b.share(0, len(b.Columns))
 	copied, emptied := map[int]bool{}, map[int]bool{}
 	for _, r := range ranges {
 		first, end, left, right := b.bounds(r)

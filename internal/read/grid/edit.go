@@ -9,6 +9,9 @@ func (b *Batch) Set(column, i int, cell Cell) {
 		b.Columns = slices.Insert(b.Columns, at, Column{Index: column, Refs: make([]Ref, len(b.Rows))})
 	}
 	c := &b.Columns[at]
+	if c.borrowed {
+		c.Refs, c.Kinds, c.Numbers, c.borrowed = slices.Clone(c.Refs), slices.Clone(c.Kinds), slices.Clone(c.Numbers), false
+	}
 	if c.Kinds == nil {
 		c.Kinds = make([]Kind, len(b.Rows))
 		for row, ref := range c.Refs {
@@ -41,8 +44,8 @@ func (c *Column) IsFilled(i int) bool {
 // Without returns a copy of the batch without the dropped columns, and without
 // the rows that are then blank. It returns nil if no row is left.
 func (b *Batch) Without(dropped func(column int) bool) *Batch {
-	rest := *b
-	rest.Columns = slices.DeleteFunc(slices.Clone(b.Columns), func(c Column) bool { return dropped(c.Index) })
+	rest := b.share(0, len(b.Columns))
+	rest.Columns = slices.DeleteFunc(rest.Columns, func(c Column) bool { return dropped(c.Index) })
 	var kept []int
 	for i := range b.Rows {
 		if slices.ContainsFunc(rest.Columns, func(c Column) bool { return c.IsFilled(i) }) {
@@ -55,10 +58,21 @@ func (b *Batch) Without(dropped func(column int) bool) *Batch {
 	if len(kept) < len(b.Rows) {
 		rest.Rows = pick(b.Rows, kept)
 		for i, c := range rest.Columns {
-			rest.Columns[i] = Column{c.Index, pick(c.Refs, kept), pick(c.Kinds, kept), pick(c.Numbers, kept), pick(c.Styles, kept)}
+			rest.Columns[i] = Column{Index: c.Index, Refs: pick(c.Refs, kept), Kinds: pick(c.Kinds, kept), Numbers: pick(c.Numbers, kept), Styles: pick(c.Styles, kept)}
 		}
 	}
-	return &rest
+	return rest
+}
+
+// share returns a batch with the cells of b.Columns[left:right]. Whichever of the
+// two is changed later copies that column first.
+func (b *Batch) share(left, right int) *Batch {
+	for i := left; i < right; i++ {
+		b.Columns[i].borrowed = true
+	}
+	other := *b
+	other.Columns, other.Long = slices.Clone(b.Columns[left:right]), slices.Clip(b.Long)
+	return &other
 }
 
 func pick[T any](values []T, at []int) []T {
