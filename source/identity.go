@@ -67,13 +67,7 @@ func (o *Options) identify(d *tabular.Dataset, from *origin.Origin, earlier *tab
 // descriptions and aliases, so that rewording one does not need the origin.
 func (o *Options) relabel(d *tabular.Dataset) *tabular.Dataset {
 	for _, table := range d.Tables() {
-		t := opaque.Open(table)
-		given := named(o.Tables, t.Name)
-		t.Description, t.Aliases = given.Description, given.Aliases
-		for _, c := range t.Columns {
-			given := o.column(t.Name, c.Name)
-			c.Description, c.Aliases = given.Description, given.Aliases
-		}
+		o.label(opaque.Open(table))
 	}
 	info := d.Info()
 	info.Description = o.Description

@@ -16,9 +16,9 @@ import (
 
 // Load reads an origin once, and returns its tables. The options may be nil.
 //
-// A CSV is one table, and so is each visible worksheet that holds data. The
-// bytes decide the format, not the name. An error names the file and the cause,
-// and wraps one of this package's Err values where one fits.
+// A CSV file or a visible worksheet gives one table, or several if they stand
+// apart in it. The bytes decide the format, not the name. An error names the file
+// and the cause, and wraps one of this package's Err values where one fits.
 func Load(ctx context.Context, from *Origin, opts *Options) (*tabular.Dataset, error) {
 	o, opts := opaque.Open(from), cmp.Or(opts, &Options{})
 	if err := opts.check(o); err != nil {
@@ -30,11 +30,11 @@ func Load(ctx context.Context, from *Origin, opts *Options) (*tabular.Dataset, e
 	}
 	info := dataset.Info()
 	info.Approved = opts.Approved
-	return tabular.NewDataset(info, dataset.Tables()...), nil
+	return dataset.WithInfo(info), nil
 }
 
-// read turns content into tables, and closes its body. The earlier version,
-// which may be nil, settles what the cells leave open.
+// read turns content into tables, and closes its body. Ambiguous dates and
+// numbers are read as they were in the earlier version, which may be nil.
 func read(ctx context.Context, content *origin.Content, opts *Options, meter *grid.Meter, earlier *tabular.Dataset) (*tabular.Dataset, error) {
 	info := tabular.Info{Name: content.Name, Description: opts.Description, Format: content.Format}
 	book := content.Workbook
@@ -76,19 +76,30 @@ func (o *Options) findTables(ctx context.Context, book *grid.Workbook, meter *gr
 	return layout.Find(ctx, book, meter.Limits, layout.Options{KeepHiddenColumns: o.KeepHiddenColumns, Table: o.layoutOf})
 }
 
-// newTable puts a table together, with what the host says of it.
+// newTable puts a table together from its layout, its typed columns and the options.
 func (o *Options) newTable(t *layout.Table, typed infer.Table) *tabular.Table {
 	for _, c := range typed.Columns {
-		given := o.column(t.Name, c.Name)
-		c.Description, c.Aliases = given.Description, given.Aliases
-		c.CaseSensitive = *cmp.Or(given.CaseSensitive, &c.CaseSensitive)
+		c.CaseSensitive = *cmp.Or(o.column(t.Name, c.Name).CaseSensitive, &c.CaseSensitive)
 	}
-	given := named(o.Tables, t.Name)
-	return opaque.Seal[tabular.Table](&columnar.Table{
-		Name: t.Name, Tab: t.Sheet.Name, TabID: t.Sheet.ID, Description: given.Description, Aliases: given.Aliases,
+	table := &columnar.Table{
+		Name: t.Name, Tab: t.Sheet.Name, TabID: t.Sheet.ID,
 		HeaderRow: t.HeaderRow, Len: t.Len, Columns: typed.Columns, Totals: totalsOf(t, typed), RowNumbers: t.RowNumbers,
 		Caption: t.Caption, PossibleTotals: t.PossibleTotals, Ragged: t.Ragged, Roles: t.Roles,
-	})
+	}
+	o.label(table)
+	return opaque.Seal[tabular.Table](table)
+}
+
+// label gives a table that is not yet shared the host's descriptions and aliases.
+func (o *Options) label(t *columnar.Table) {
+	given := named(o.Tables, t.Name)
+	t.Description, t.Aliases = given.Description, given.Aliases
+	for i, c := range t.Columns {
+		given := o.column(t.Name, c.Name)
+		if c.Description, c.Aliases = given.Description, given.Aliases; t.Totals != nil {
+			t.Totals.Columns[i].Spec = c.Spec
+		}
+	}
 }
 
 // totalsOf returns a table's total rows, or nil if it has none.

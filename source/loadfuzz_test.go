@@ -158,7 +158,9 @@ func checkCopies(t *testing.T, d *tabular.Dataset) {
 	stored, err := snapshot.Read(t.Context(), preamble, r)
 	check(t, err)
 	for i, table := range d.Tables() {
-		checkRows(t, opaque.Open(table))
+		if checkRows(t, opaque.Open(table)); len(table.Columns()) == 0 {
+			continue // a record with no fields carries nothing
+		}
 		exported, err := tabular.FromArrow(table.Name(), table.Arrow())
 		check(t, err)
 		for e := opaque.Open(exported); e != nil; e = e.Totals {

@@ -20,11 +20,11 @@ type Options struct {
 	// searches it.
 	Description string `json:"description,omitempty"`
 
-	// Locale, a language tag such as "en-GB" or "de", settles the dates and
-	// numbers that a column's own cells leave open, such as 03/04/2026 and 1.234.
+	// Locale, a language tag such as "en-GB" or "de", says how to read dates and
+	// numbers that are ambiguous throughout a column, such as 03/04/2026 and 1.234.
 	// It also settles the encoding of a text file that is not Unicode.
 	Locale string `json:"locale,omitempty"`
-	// Encoding is that of a text file, by any name that a browser knows, such
+	// Encoding is a text file's encoding, by any name that a browser knows, such
 	// as "windows-1252", "big5" or "shift_jis".
 	Encoding string `json:"encoding,omitempty"`
 	// Dialect is how a text file writes its cells.
@@ -84,8 +84,8 @@ type Options struct {
 // NoHeader is the HeaderRow that makes every row data.
 const NoHeader = -1
 
-// Dialect is how a text file writes its cells. Each character is ASCII, and a
-// zero one is found from the data.
+// Dialect is how a text file writes its cells. Each character must be ASCII.
+// One that is left zero is detected from the data.
 type Dialect struct {
 	Separator rune
 	Quote     rune
@@ -94,7 +94,7 @@ type Dialect struct {
 	Escape rune
 }
 
-// TableOptions configures one table, ahead of the source's [Options].
+// TableOptions configures one table. It overrides the source's [Options].
 type TableOptions struct {
 	// Description and Aliases, the table's other names, are shown by tools and
 	// searched by discovery.
@@ -118,7 +118,7 @@ type TableOptions struct {
 	Columns map[string]ColumnOptions `json:"columns,omitempty"`
 }
 
-// ColumnOptions configures one column, ahead of its table's options.
+// ColumnOptions configures one column. It overrides its table's options.
 type ColumnOptions struct {
 	// Description and Aliases, the column's other names, are shown by tools
 	// and searched by discovery.
@@ -127,7 +127,7 @@ type ColumnOptions struct {
 	// Locale is as in [Options].
 	Locale string `json:"locale,omitempty"`
 	// Type, such as new(tabular.Text), is the column's type. Cells of any other
-	// become strays, however many they are.
+	// type become invalid cells, however many they are.
 	Type *tabular.Type `json:"type,omitempty"`
 	// CaseSensitive says whether letter case matters in a text column. By
 	// default it does only for opaque identifiers such as 0015g00000XyZaB.

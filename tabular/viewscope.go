@@ -29,6 +29,8 @@ type scope struct {
 	visible *columnar.Table
 	column  *columnar.Column
 
+	typedOnce func() bool // caches looksTypedOnce
+
 	// withheld lists the ragged rows, if no caller may get them.
 	withheld []int32
 	// elsewhere holds the other places in which a caller's ID may stand.
@@ -48,6 +50,7 @@ type idPlace struct {
 
 func newScope(dataset *Dataset, whole, visible *columnar.Table, columns ruledColumns) (*scope, error) {
 	s := &scope{visible: visible, column: columns.scope}
+	s.typedOnce = sync.OnceValue(s.looksTypedOnce)
 	if s.column.Cells().Typed.Lost {
 		return nil, s.notText("its numbers are formatted as amounts, or its rows were rearranged")
 	}
@@ -140,7 +143,25 @@ func (s *scope) caveats(identity []string, rows []int32, own *columnar.Table) (c
 // headsUnownedRows reports whether a row's ID seems to stand for the next row too.
 func (s *scope) headsUnownedRows(row int32) bool {
 	cells, next := s.column.Cells(), int(row)+1
-	return next < cells.Len && (cells.FilledDown.Marks(next) || s.column.LabelsOnce && s.column.AsTyped(next) == "")
+	return next < cells.Len && (cells.FilledDown.Marks(next) || s.isBlank(next) && s.typedOnce())
+}
+
+func (s *scope) isBlank(row int) bool {
+	return !s.column.Cells().IsValid(row) && s.column.AsTyped(row) == ""
+}
+
+// looksTypedOnce reports whether the scope column may hold an ID only on the first
+// row of each group. No ID then stands in two rows running.
+func (s *scope) looksTypedOnce() bool {
+	above := ""
+	for row := 0; row < s.visible.Len && !s.column.LabelsOnce; row++ {
+		id := s.column.AsTyped(row)
+		if id != "" && id == above {
+			return false
+		}
+		above = id
+	}
+	return true
 }
 
 func (s *scope) cache(key string, table *Table) {
