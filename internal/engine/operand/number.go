@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rowcall/rowcall/internal/engine/eval"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -14,7 +15,9 @@ import (
 )
 
 // plainNumber is a number as JSON writes it, short enough to work with exactly.
-var plainNumber = regexp.MustCompile(`^-?[0-9]{1,1000}(\.[0-9]{1,1000})?([eE][+-]?[0-9]{1,3})?$`)
+var plainNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^-?[0-9]{1,1000}(\.[0-9]{1,1000})?([eE][+-]?[0-9]{1,3})?$`)
+})
 
 // readNumber reads text. If typed is set, it came as a JSON or Go number, so its
 // decimal mark is known to be a point.
@@ -22,7 +25,7 @@ func (r Reader) readNumber(text string, typed bool) (Operand, error) {
 	spec := r.Spec
 	const advice = "Write it like 1234.5, with a decimal point and no separators."
 	n, ok := scalar.ParseQuantity(text, scalar.Point)
-	if (!ok || n.Rounded) && plainNumber.MatchString(text) {
+	if (!ok || n.Rounded) && plainNumber().MatchString(text) {
 		long, _ := new(big.Rat).SetString(text) // it reads all that plainNumber matches
 		return Operand{Type: scalar.Number, number: eval.Number{Long: long}, Words: strings.Trim(suggest.Quote(text), `"`)}, nil
 	}

@@ -95,7 +95,7 @@ type shortDate struct{ first, month, last int }
 // splitShortDate reads a date that could start with a year from 13 to 29 as well as end with one.
 func splitShortDate(text string) (d shortDate, ok bool) {
 	date, _, _ := strings.Cut(text, " ")
-	if len(date) < len("26/1/05") || len(date) > len("26/01/05") || !strings.Contains("-/.", date[2:3]) {
+	if len(date) < len("26/1/05") || len(date) > len("26/01/05") || !strings.ContainsAny(date[2:3], "-/.") {
 		return d, false
 	}
 	m, ok := scalar.YearFirst.ParseMoment(date, scalar.DayFirst)
