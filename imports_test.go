@@ -70,6 +70,8 @@ func TestWhatAPackageNeverLinks(t *testing.T) {
 		{"source tabular tabular/tool tabular/tool/mcptool", tools},
 		{"source tabular", "tabular/tool"},
 		{"query", "lookup discovery"},
+		{"query/recipe", "lookup discovery source " + reading},
+		{"internal/table/combine internal/search/rank", "tabular internal/engine internal/tools " + reading},
 		{"internal/read/grid", reading + " tabular"},
 		{readers, "internal/shape/layout internal/shape/infer tabular"},
 		{"internal/shape/layout", readers + " internal/shape/infer"},
