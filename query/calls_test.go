@@ -76,7 +76,7 @@ func (c *callCase) check(text []byte) error {
 	var got query.Result
 	if mistake, failed := errors.AsType[*tool.Error](json.Unmarshal(text, &got)); failed || c.Error != "" {
 		if !failed || (mistake.Code != c.OrError && (mistake.Code != c.Error || !matches(c.Says, mistake.Message))) {
-			return fmt.Errorf("want the error %q, saying /%s/", c.Error, c.Says)
+			return fmt.Errorf("want the error %q, saying /%s/", string(c.Error), c.Says)
 		}
 		return nil
 	}

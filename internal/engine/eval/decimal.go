@@ -121,7 +121,13 @@ func (d decimal) floorOver(e decimal) decimal {
 }
 
 // over returns d divided by e, which is not zero, at 15 significant digits.
-func (d decimal) over(e decimal) decimal {
+func (d decimal) over(e decimal) decimal { return d.paddedOver(e).trimmed() }
+
+// trimmed drops the zeros that end a decimal which is not long.
+func (d decimal) trimmed() decimal { return short(d.small().Trimmed()) }
+
+// paddedOver is over, but may leave zeros at the end.
+func (d decimal) paddedOver(e decimal) decimal {
 	sign, scale := d.sign()*e.sign(), d.scale-e.scale
 	if d.long != nil || e.long != nil {
 		x, y := d.at(d.scale), e.at(e.scale)
@@ -149,7 +155,7 @@ func (d decimal) rootOver(e decimal) decimal {
 	x, y := d.at(scale), e.at(scale)
 	places := max(0, (digitsOfBig(y)-digitsOfBig(x))/2+roundedDigits+3)
 	root := new(big.Int).Mul(x, pow10(2*places))
-	return roundBig(1, root.Sqrt(root.Quo(root, y)), places)
+	return roundBig(1, root.Sqrt(root.Quo(root, y)), places).trimmed()
 }
 
 // round returns sign × size × 10^-scale at 15 significant digits, with a half
@@ -158,11 +164,13 @@ func round(sign int, size uint64, scale int) decimal {
 	if size == 0 {
 		return decimal{}
 	}
-	if excess := digitsOf(size) - roundedDigits; excess > 0 {
+	if size >= 1e15 && size < 1e16 { // the usual case, and a constant is quicker to divide by
+		size, scale = (size+5)/10, scale-1
+	} else if excess := digitsOf(size) - roundedDigits; excess > 0 {
 		unit := uint64(scalar.Pow10[excess])
 		size, scale = (size+unit/2)/unit, scale-excess
 	}
-	return short(scalar.Decimal{Coef: int64(sign) * int64(size), Scale: scale}.Trimmed())
+	return decimal{coef: int64(sign) * int64(size), scale: scale}
 }
 
 // roundBig is round for a size of any length, whose own sign it ignores.

@@ -80,6 +80,9 @@ func (c *Column) sieving(part string, among func(columnar.Strings, uint64) uint6
 		for _, sieve := range sieves {
 			live &= sieve[word]
 		}
+		if live == 0 {
+			return 0
+		}
 		return among(texts.From(word*64), live)
 	}
 }

@@ -150,7 +150,7 @@ func (g *Groups) Avg(ctx context.Context, rows *Rows, c *Column) *Column {
 	}
 	// A float holds any 15 digits, and spells them as they are. Only the means
 	// that are shown get computed, unless the column is filtered or sorted.
-	mean := func(group int) float64 { return t.at(group).over(whole(t.counts[group])).float() }
+	mean := func(group int) float64 { return t.at(group).paddedOver(whole(t.counts[group])).float() }
 	avg := g.computed(scalar.Number, func() *columnar.Cells {
 		cells := &columnar.Cells{Floats: make([]float64, g.len), Valid: nonZero(t.counts)}
 		for group := range AllRows(g.len).Marked(cells.Valid) {

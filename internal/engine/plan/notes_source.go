@@ -36,10 +36,10 @@ func (r *run) sourceNotes() []string {
 
 // bearsOnAnswer reports whether one of the source's warnings belongs in the notes.
 func (r *run) bearsOnAnswer(w *tabular.Warning) bool {
-	switch {
-	case w.Code == tabular.WarnGuessedEncoding: // a text that was decoded wrongly matches nothing
+	switch w.Code {
+	case tabular.WarnGuessedEncoding: // a text that was decoded wrongly matches nothing
 		return r.matched.Len == 0
-	case w.Code == tabular.WarnLongRow || w.Code == tabular.WarnStrayQuote:
+	case tabular.WarnLongRow, tabular.WarnStrayQuote:
 		// Cells in the wrong column can keep their row out of an answer, too.
 		return r.grouped || r.matched.Len == 0 || r.mayHaveMatched(w)
 	}

@@ -120,7 +120,7 @@ func (s *scope) advice(name string) string {
 	case s.plan.options.Basic:
 		return "Expressions are not read: use aggregates, and sum_product for one column times another."
 	}
-	return `Expressions are not read. Compute it as a step in "derive" (for each row) or "then" (after aggregates), and use the step's "as" here.`
+	return `Expressions are not read. Compute it with "derive" (for each row), "aggregates" or "then" (after aggregates), and use its "as" here.`
 }
 
 // isExpression reports whether name has an operator or a bracket beside the name
@@ -131,8 +131,9 @@ func (s *scope) isExpression(name string) bool {
 	for _, part := range parts[:min(len(parts), maxOperands)] {
 		columns += oneIf(s.plan.columns.place(scalar.Trim(part)) >= 0 || s.place(scalar.Trim(part)) >= 0)
 	}
-	// A bracket after a space is more often a unit, as in "Amount (USD)".
-	return columns > 1 || (columns == 1 && len(parts) > 1 && !strings.Contains(name, " ("))
+	// "Amount (USD)" and "Order-Date" are more likely names.
+	hasOperator := strings.ContainsAny(strings.ReplaceAll(name, " (", ""), "+*×÷(") || strings.Contains(name, " - ") || strings.Contains(name, " / ")
+	return columns > 1 || (columns == 1 && hasOperator)
 }
 
 // isFiller reports whether name is a word such as "null", and no column's.

@@ -80,7 +80,7 @@ func (p *Plan) keeping(rows []int32, listed []*field, added ...*columnar.Column)
 		}
 		kept = append(kept, c)
 	}
-	table.Columns = append(kept, added...)
+	table.Columns = slices.Concat(kept, added)
 	return table
 }
 
