@@ -9,7 +9,7 @@ func IsMissing(s string) bool {
 		return false
 	}
 	switch strings.ToLower(s) {
-	case "n/a", "na", "n.a.", "null", "(null)", "none", "nan", "nat", "<na>", `\n`, "#n/a", "#nv", "#n/d", "-", "'-", "--", "---", "–", "—", "−", "－":
+	case "n/a", "n / a", "na", "n.a.", "n. a.", "null", "(null)", "none", "nan", "nat", "<na>", `\n`, "#n/a", "#nv", "#n/d", "-", "'-", "--", "---", "–", "—", "−", "－":
 		return true
 	}
 	return false

@@ -259,6 +259,9 @@ func bindRange(t *test) (condition, error) {
 	if err != nil {
 		return condition{}, err
 	}
+	if _, isNumber := scalar.ParseNumber(t.text(0), scalar.Point); isNumber && f.keyType() == scalar.Text && !f.isPlaced() {
+		t.notes.about(f, `it holds text, so it was compared letter by letter, which puts 10 before 9. To compare by size, use a "derive" step with number_in.`)
+	}
 	last, words := first, first.Words
 	if t.values == 2 {
 		if last, err = t.read(1); err != nil {

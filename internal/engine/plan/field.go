@@ -154,7 +154,11 @@ func (f *field) as(path, what string, set typeSet) (*field, error) {
 	if f.isBlank() {
 		return f.retyped(set.types[0]), nil
 	}
-	return nil, mistake(tool.TypeMismatch, path, "%s needs %s, but %s holds %s.", what, set.words, f.words(), operand.Plural(f.Type))
+	err := mistake(tool.TypeMismatch, path, "%s needs %s, but %s holds %s.", what, set.words, f.words(), operand.Plural(f.Type))
+	if f.Type == scalar.Text && !f.isPlaced() && f.bucket == nil && set.has(scalar.Number) {
+		err = withAdvice(err, ` If its cells have numbers in them, a "derive" step with number_in gets those.`)
+	}
+	return nil, err
 }
 
 // isBlank reports whether f is a column of the table with no filled cell, which
