@@ -109,3 +109,33 @@ func TestWhoMayImport(t *testing.T) {
 		}
 	}
 }
+
+// The arrows between the folders of internal/, as docs/architecture.md draws them.
+func TestArrowsBetweenInternalFolders(t *testing.T) {
+	const helpers = "opaque parallel scalar suggest"
+	arrows := map[string]string{
+		"fetch": "read table", "read": "", "shape": "read table", "table": "",
+		"engine": "table tools/lenient", "tools": "table engine", "search": "table", "testkit": "read table",
+		"opaque": "", "parallel": "", "scalar": "", "suggest": "",
+	}
+	folder := func(path string) string {
+		if !under(path, "internal") {
+			return ""
+		}
+		return strings.Split(path, "/")[1]
+	}
+	for from, paths := range graph(t, "Imports") {
+		if folder(from) == "" {
+			continue
+		}
+		allowed, drawn := arrows[folder(from)]
+		if !drawn {
+			t.Errorf("%s is in no folder that the architecture has", from)
+		}
+		for _, path := range paths {
+			if to := folder(path); to != "" && to != folder(from) && !under(strings.TrimPrefix(path, "internal/"), allowed+" "+helpers) {
+				t.Errorf("%s imports %s", from, path)
+			}
+		}
+	}
+}

@@ -8,7 +8,6 @@ import (
 	"github.com/rowcall/rowcall/internal/engine/eval"
 	"github.com/rowcall/rowcall/internal/engine/operand"
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/shape/warn"
 	"github.com/rowcall/rowcall/internal/suggest"
 )
 
@@ -98,6 +97,9 @@ func (r *run) noteCells(f *field, rows *eval.Rows, one, several, outcome string)
 	}
 }
 
+// placesShown is how many cells or rows a note names.
+const placesShown = 5
+
 // places says, in brackets after a space, where the first few of rows stand in
 // the sheet: as cells of f, or as whole rows if f is nil. It returns "" for a
 // scoped table, whose caller may not know that.
@@ -105,9 +107,9 @@ func (r *run) places(f *field, rows *eval.Rows) string {
 	if r.table.Scoped || rows.Len == 0 {
 		return ""
 	}
-	places := make([]string, 0, warn.Shown+1)
+	places := make([]string, 0, placesShown+1)
 	for row := range rows.All() {
-		if len(places) == warn.Shown {
+		if len(places) == placesShown {
 			places = append(places, "…")
 			break
 		}
