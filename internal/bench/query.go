@@ -66,7 +66,7 @@ func (b *bench) compareQueries(ctx context.Context, name string, q queryCase) er
 // firstCall is rowcall's first call on a table, which may build an index.
 type firstCall struct {
 	time time.Duration
-	kept int64 // how much the live heap grew
+	kept int64 // how much the live heap grew, in that call and the next
 }
 
 func (b *bench) measureFirstCall(ctx context.Context, q queryCase) (ours prepared, first firstCall, err error) {
@@ -77,6 +77,10 @@ func (b *bench) measureFirstCall(ctx context.Context, q queryCase) (ours prepare
 		}
 		before := liveHeap()
 		if err := takeTurn(ctx, ours, 0, b.nextProfile(), "first", &times); err != nil {
+			return nil, first, err
+		}
+		// The first call may scan, and leave the index to the second.
+		if _, err := ours.repeat(ctx, 0); err != nil {
 			return nil, first, err
 		}
 		first.kept = liveHeap() - before

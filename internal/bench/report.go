@@ -80,9 +80,9 @@ func (p *page) loads(rows []comparison) {
 }
 
 func (p *page) queries(rows []comparison) {
-	p.begin(len(rows), "Queries", "rowcall is timed through the tool call, JSON in and out; its first call may build an index. "+
+	p.begin(len(rows), "Queries", "rowcall is timed through the tool call, JSON in and out; its first or second call may build an index. "+
 		"The peers have their table loaded, with no index.",
-		"case", "rows", "first call", "kept by it", "later calls", string(duckDB), string(polars), "target", "met")
+		"case", "rows", "first call", "index kept", "later calls", string(duckDB), string(polars), "target", "met")
 	for _, c := range rows {
 		p.row(c.name, spellCount(c.rows), spellTime(int64(c.first.time)), spellBytes(c.first.kept), spellTime(int64(c.timings[0].time)),
 			c.against(duckDB), c.against(polars), c.target.String(), p.judge(c))
