@@ -102,7 +102,7 @@ func (b *block) standApart(left, right *strip) bool {
 			loose, table = left, right
 		}
 		return len(loose.columns) > 1 && loose.rows*2 < table.rows || loose.rowsOutside(table) > 0 && (loose == right || loose.rows*2 < table.rows)
-	case right.last > left.last && rightOnly > 2 && rightOnly*4 > right.rows:
+	case b.hasKey(right) && right.last > left.last && rightOnly > 2 && rightOnly*4 > right.rows:
 		return true
 	}
 	// A table that ends early has no blanks up to there, unlike columns that are just sparse.

@@ -38,8 +38,6 @@ func (b *block) endsAt(index int) bool {
 	return false
 }
 
-func isSumFormula(c cell) bool { return c.Kind&sumFormulas != 0 }
-
 // startsTable reports whether a row is the header of another table, and not
 // data with invalid cells in it.
 func (b *block) startsTable(r *row, gap bool) bool {
@@ -51,7 +49,7 @@ func (b *block) startsTable(r *row, gap bool) bool {
 	if shared > 1 && shared*2 > max(len(r.cells), names) {
 		return r.allWords() || b.isHeader(r.index) // the same export again, with other columns or in another order
 	}
-	if r.index+1 == b.len || !gap && (r.lone || len(like) > 0 || len(unlike) == 0) || !b.isHeader(r.index) {
+	if r.index+1 == b.len || !gap && !b.mayBeHeader(r) || !b.isHeader(r.index) {
 		return false
 	}
 	below := b.profileFrom(r.index + 1)
@@ -68,7 +66,7 @@ func (b *block) startsTable(r *row, gap bool) bool {
 	outside := r.any(func(c cell) bool { return !b.spans(c.column) })
 	switch {
 	case !gap:
-		return b.mayBeHeader(r) && (differs || styled || distinct(headings) > 2 || b.sharesWord(headings))
+		return differs || styled || distinct(headings) > 2 || b.sharesWord(headings)
 	case len(headings) == 0:
 		return !r.lone && (styled && len(r.cells) >= below.width || shared > 0 && (outside || len(unlike) > 0) || differs && (outside || len(unlike) > 0))
 	case differs && (outside || startsLower(r.first().Text)) || shared > 0 || styled:
@@ -84,12 +82,15 @@ func (b *block) mayBeHeader(r *row) bool {
 	if !r.all(mayBeHeading) || r.lone || r.index+1 == b.len || len(b.header) == 0 {
 		return false
 	}
+	if like, _ := b.sample.compare(r); len(like) > 0 || !b.looksLikeHeadings(b.sample.headingsIn(r)) || b.startsWithCode(r) {
+		return false
+	}
 	if above := b.row(r.index - 1); r.index > b.body && above.values == 0 && above.words > 1 {
 		return false // it is one of several rows with no values
 	}
 	below := b.profileFrom(r.index + 1)
 	headings := below.headingsIn(r)
-	if len(headings) < 2 || len(headings)*5 < len(below.typed)*4 || b.row(r.index+1).values == 0 || !b.looksLikeHeadings(headings) || b.startsWithCode(r) {
+	if len(headings) < 2 || len(headings)*5 < len(below.typed)*4 || b.row(r.index+1).values == 0 || !b.looksLikeHeadings(headings) {
 		return false
 	}
 	return !b.sample.repeatsWordOf(r) || b.sameCells(r, b.header[len(b.header)-1]) > 0 && b.differsFrom(r, below)

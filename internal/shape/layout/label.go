@@ -119,3 +119,9 @@ func namesWhole(text string) bool {
 	}
 	return false
 }
+
+// readsAsName reports whether a label is "Total" and a word with a capital, as in Total Energies.
+func readsAsName(text string) bool {
+	first, rest, _ := strings.Cut(text, " ")
+	return strings.EqualFold(first, "total") && rest != "" && !startsLower(rest) && !isPrompt(text) && !strings.HasPrefix(rest, "-")
+}

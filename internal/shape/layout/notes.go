@@ -38,9 +38,7 @@ func (b *block) markTail(tail int) {
 	reason := ""
 	for i := tail; i < len(b.lines); i++ {
 		l := &b.lines[i]
-		r := b.row(l.index)
-		t := b.traitsOf(r)
-		switch isTotal := t.numbers > 0 && (t.label > groupLabel || t.sumFormula); {
+		switch isTotal := b.looksLikeTotal(b.row(l.index)); {
 		case !l.isData():
 		case reason != "" && isTotal:
 			l.set(columnar.RoleTotal, "is a total among the notes")
@@ -85,7 +83,7 @@ func (b *block) mayBeNote(l *line) bool {
 	}
 	r := b.row(l.index)
 	first := r.first()
-	if !l.isData() || r.isLoneText() || !b.sample.fits(r) || r.isBlankForm() {
+	if !l.isData() || r.isLoneText() || !b.sample.fits(r) || r.width()*2 <= b.sample.rows[0].width() || r.isBlankForm() {
 		return true
 	}
 	like, unlike := b.sample.compare(r)
@@ -134,7 +132,7 @@ func (b *block) whyNote(i int, data *profile) string {
 		return "is a line to fill in"
 	case r.isNumberedNote() && data.isDense() || l.gap && r.isSplitProse():
 		return "is a sentence under the table"
-	case l.gap && !data.fits(r) && b.isAfterEnd(i, data):
+	case l.gap && b.isAfterEnd(i, data):
 		return "stands under the end of the table, and does not fit its columns"
 	case !r.isLoneText():
 		return ""
@@ -150,16 +148,19 @@ func (b *block) whyNote(i int, data *profile) string {
 
 func isMark(r rune) bool { return r != ' ' && (r|0x20 < 'a' || r|0x20 > 'z') }
 
-// isAfterEnd reports whether the table has visibly ended above a line that
-// follows a gap: with a total, or because the line has nothing where the rows
-// have their names.
+// isAfterEnd reports whether a line that follows a gap is unlike the data, and
+// the table has visibly ended above it: with a total, or because the line has
+// nothing where the rows have their names.
 func (b *block) isAfterEnd(i int, data *profile) bool {
-	r, above := b.row(b.lines[i].index), b.traitsOf(b.row(b.lines[i].index-1))
-	if above.numbers > 0 && (above.label >= plainLabel || above.sumFormula) {
-		return true
+	r := b.row(b.lines[i].index)
+	if b.looksLikeTotal(b.row(r.index - 1)) {
+		// After one of several totals, a narrow row may start another group.
+		isTotal := func(l line) bool { return l.unusual && b.looksLikeTotal(b.row(l.index)) }
+		return !data.fits(r) || r.width()*2 <= data.width && !slices.ContainsFunc(b.lines[:i-1], isTotal)
 	}
 	_, unlike := data.compare(r)
-	return data.width > 2 && (!r.fills(data.key()) && r.count(cell.isAmount) < len(r.cells) || len(unlike) > 0 && !r.lone && len(r.cells) < data.width)
+	nameless := !r.fills(data.key()) && r.count(cell.isAmount) < len(r.cells)
+	return !data.fits(r) && data.width > 2 && (nameless || len(unlike) > 0 && !r.lone && len(r.cells) < data.width)
 }
 
 // readsAsNote reports whether a lone line of text is unlike the cells of its column.

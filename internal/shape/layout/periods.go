@@ -75,6 +75,17 @@ func (p periods) isRun() bool {
 	return p.steps(func(step float64) bool { return math.Abs(step) == 1 && step == p[1]-p[0] })
 }
 
+// isCycle reports whether the numbers count up and start again at 1, as the
+// quarters of several years do.
+func (p periods) isCycle() bool {
+	for i := 1; i < len(p); i++ {
+		if p[i] != p[i-1]+1 && (p[i] != 1 || p[i-1] < 3) {
+			return false
+		}
+	}
+	return len(p) > 1
+}
+
 func (p periods) isOrdered() bool {
 	return p.steps(func(step float64) bool { return step*(p[1]-p[0]) > 0 })
 }
@@ -101,8 +112,9 @@ func arePeriods(cells []cell, below *profile, amongHeadings bool) bool {
 	switch {
 	case !p.areYears():
 		counts := run && len(p) > 2 && math.Abs(p[0]) <= 1
-		return counts && (amongHeadings || len(p) > longRun) || onlyRun && len(p) >= longRun ||
-			amongHeadings && len(p) >= longRun && p.isOrdered() && !next.isOrdered()
+		ordered := p.isOrdered() && !slices.ContainsFunc(below.rows, func(r *row) bool { return periodsIn(r, cells).isOrdered() })
+		return counts && (amongHeadings || len(p) > longRun) || (onlyRun || p.isCycle() && !next.isCycle()) && len(p) >= longRun ||
+			ordered && len(below.rows) > 1 && (len(p) > longRun || amongHeadings && len(p) > 3)
 	case onlyRun && len(p) > 2:
 		return true
 	case run || amongHeadings || len(p) > 2 && (p.isOrdered() || distinct(cells) < len(cells)):

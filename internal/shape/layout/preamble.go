@@ -110,7 +110,9 @@ func mayBeHeading(c cell) bool { return c.isWord() || isPeriod(c) }
 // title that a CSV split at its commas.
 func (a *area) isDetail(index int) bool {
 	r := a.row(index)
-	if isPrompt(r.first().Text) || r.isSplitProse() {
+	// A header may have colons too, but then in all of its cells or in just one of many.
+	prompts := r.count(func(c cell) bool { return isPrompt(c.Text) })
+	if isPrompt(r.first().Text) && (r.lone || !isPrompt(r.cells[1].Text) && (prompts > 1 || r.values > 0 || len(r.cells) < 4)) || r.isSplitProse() {
 		return true
 	}
 	if r.lone || index+1 == a.len {
@@ -137,7 +139,7 @@ func (a *area) endsDetails(top, index, widest int) bool {
 	}
 	below := a.profileFrom(index + 1)
 	headings := below.headingsIn(r)
-	remarks := slices.ContainsFunc(headings, func(c cell) bool { return startsLower(c.Text) && !startsLower(r.first().Text) })
+	remarks := !startsLower(r.first().Text) && (&row{cells: headings}).count(func(c cell) bool { return startsLower(c.Text) })*2 >= max(len(headings), 1)
 	switch {
 	case len(below.rows) == 0:
 		return false
@@ -161,7 +163,14 @@ func (a *area) endsDetails(top, index, widest int) bool {
 // isSmallTable reports whether the rows from top up to end have a header and
 // several rows that agree with each other.
 func (a *area) isSmallTable(top, end int, gap bool) bool {
-	first := a.row(top)
+	first, next := a.row(top), a.row(end)
+	// The rows between the last gap and the next header belong to that.
+	for i := end; i > max(top, end-maxHeaderRows); i-- {
+		if a.afterGap(i) {
+			end, gap = i, true
+			break
+		}
+	}
 	var rows []*row
 	full, keys := 0, 0
 	for i := top + 1; i < end; i++ {
@@ -190,5 +199,5 @@ func (a *area) isSmallTable(top, end int, gap bool) bool {
 	}
 	// Details come in pairs, and have a number or a date somewhere.
 	digits := slices.ContainsFunc(rows, func(r *row) bool { return scalar.HasDigit(a.text(r)) })
-	return !mixed && (gap && full == len(rows) && (len(first.cells) > 2 || !digits) || full >= maxTitleLines-1)
+	return !mixed && (gap && full == len(rows) && (len(first.cells) > 2 || !digits && next.width() < 4) || full >= maxTitleLines-1)
 }

@@ -169,6 +169,21 @@ func (p *profile) any(column int, except *row, test func(cell) bool) bool {
 	})
 }
 
+// nearlyAll reports whether three in four of the records fill a column with a
+// cell that passes a test. In a table with values, a record is a row with one.
+func (p *profile) nearlyAll(column int, test func(cell) bool) bool {
+	passed, records := 0, 0
+	for _, r := range p.rows {
+		if r.values > 0 || p.allText() {
+			records++
+			if c, filled := r.at(column); filled && test(c) {
+				passed++
+			}
+		}
+	}
+	return passed > 0 && passed*4 >= records*3
+}
+
 // repeatsWordOf reports whether one of a row's words stands in its column again, as data does.
 func (p *profile) repeatsWordOf(r *row) bool {
 	return r.any(func(c cell) bool {

@@ -15,14 +15,14 @@ import (
 // that the plain rows of a long table cost next to nothing.
 type scanner struct {
 	*area
-	// witnesses are columns in which a plain row has a number or a date. One of
-	// them is enough.
+	sample *profile
+	body   int // the index of the first row
+	// required are the first two columns that nearly every record fills. A title,
+	// a label or a total leaves one of them blank.
+	required []int
+	// witnesses are columns in which nearly every record has a number or a date.
+	// A header or a note has one in none of them.
 	witnesses []int
-	// key is a column that a plain row fills, or -1. If keyIsFigure, it does so
-	// with a number or a date.
-	key         int
-	keyIsFigure bool
-	wide        bool // a plain row has more than one cell
 	// A row that has one of the header's names in nameColumn may repeat it.
 	nameColumn  int
 	names       map[string]bool // in lower case
@@ -31,32 +31,22 @@ type scanner struct {
 }
 
 func (b *block) newScanner() *scanner {
-	const maxWitnesses = 3
-	s := &scanner{area: b.area, key: -1, wide: b.sample.width > 1, names: map[string]bool{}}
-	nearlyAll := func(column int, test func(cell) bool) bool {
-		passed, records := 0, 0
-		for _, r := range b.sample.rows {
-			if r.values > 0 || b.sample.allText() {
-				if records++; r.fills(column) && test(r.get(column)) {
-					passed++
-				}
-			}
-		}
-		return passed > 0 && passed*4 >= records*3
-	}
+	const maxRequired, maxWitnesses = 2, 3
+	s := &scanner{area: b.area, sample: b.sample, body: b.body, names: map[string]bool{}}
 	isFigure := func(c cell) bool { return c.Kind.Base() != grid.Text || looksLikeFigure(c.Text) }
-	for _, column := range b.sample.typed {
-		if len(s.witnesses) < maxWitnesses && nearlyAll(column, isFigure) {
+	for _, column := range b.sample.order {
+		if len(s.required) < maxRequired && b.sample.nearlyAll(column, func(cell) bool { return true }) {
+			s.required = append(s.required, column)
+		}
+		if len(s.witnesses) < maxWitnesses && b.sample.typeOf(column) != scalar.Text && b.sample.nearlyAll(column, isFigure) {
 			s.witnesses = append(s.witnesses, column)
 		}
 	}
-	if key := b.sample.key(); nearlyAll(key, func(cell) bool { return true }) {
-		s.key, s.keyIsFigure = key, slices.Contains(s.witnesses, key)
+	if len(s.witnesses) > 0 && s.witnesses[0] == b.sample.key() {
+		s.witnesses = s.witnesses[:1] // a word in place of a row's number or date is unusual by itself
 	}
-	for i, r := range b.header {
-		if i == 0 {
-			s.nameColumn = r.first().column
-		}
+	for _, r := range slices.Backward(b.header) {
+		s.nameColumn = r.first().column
 		for _, c := range r.cells {
 			if name := c.Text; name != "" {
 				s.names[strings.ToLower(name)], s.nameStarts[name[0]|0x20] = true, true
@@ -96,94 +86,161 @@ func (s *scanner) each(ctx context.Context, first, end int, f func(index int) bo
 	return nil
 }
 
-// scan returns the indexes of a segment's unusual rows.
-func (s *scanner) scan(segment Segment) []int {
-	b := segment.Batch
+// scan returns the indexes of a segment's unusual rows. It goes down one column
+// at a time, and each step sets the flags of the rows that it finds unusual.
+func (s *scanner) scan(segment Segment) (indexes []int) {
 	unusual := make([]bool, segment.To)
-	s.markLabels(segment, unusual)
-	var witnesses []*grid.Column
-	for _, column := range s.witnesses {
-		witnesses = append(witnesses, b.Column(column))
+	s.flagGaps(segment, unusual)
+	s.flagBlanks(segment, unusual)
+	s.flagWords(segment, unusual)
+	// Far down a long table, a record with a blank or an invalid cell is not worth unpacking.
+	for i := max(segment.From, segment.From+s.body+shortTable-segment.Row); i < segment.To; i++ {
+		unusual[i] = unusual[i] && !s.isPlainRecord(segment.Batch, i)
 	}
-	key, names := b.Column(max(s.key, 0)), b.Column(s.nameColumn)
-	previous := int32(s.number(max(segment.Row-1, 0)))
-	var indexes []int
-	for i := segment.From; i < segment.To; i++ {
-		plain := !unusual[i] && int(b.Rows[i]-previous) <= s.spacing && !s.hasName(b, names, i)
-		switch {
-		case !plain:
-		case s.keyIsFigure:
-			plain = s.hasFigure(b, key, i)
-		case s.key >= 0 && (key == nil || !key.IsFilled(i)):
-			plain = false
-		case len(witnesses) > 0:
-			plain = slices.ContainsFunc(witnesses, func(c *grid.Column) bool { return s.hasFigure(b, c, i) })
+	s.flagNames(segment, unusual)
+	for j := range segment.Batch.Columns {
+		c := &segment.Batch.Columns[j]
+		for i := segment.From; i < segment.To && c.Kinds != nil; i++ {
+			unusual[i] = unusual[i] || c.Kinds[i]&sumFormulas != 0
 		}
-		if previous = b.Rows[i]; !plain {
+		// A label further right, or among values, leaves a required column blank.
+		const labelColumns = 3
+		if len(s.required) == 0 || j < labelColumns && s.sample.typeOf(c.Index) == scalar.Text {
+			s.flagLabels(segment, c, unusual)
+		}
+	}
+	for i := segment.From; i < segment.To; i++ {
+		if unusual[i] {
 			indexes = append(indexes, segment.Row+i-segment.From)
 		}
 	}
 	return indexes
 }
 
-func (s *scanner) hasFigure(b *grid.Batch, c *grid.Column, i int) bool {
-	if c == nil || c.Kinds != nil && c.Kinds[i].Base() != grid.Text {
-		return c != nil && c.IsFilled(i)
+// sumFormulas are the flags of formulas that add up their own column.
+const sumFormulas = grid.Sum | grid.Plus | grid.SumBelow
+
+// flagGaps flags the rows that follow a gap.
+func (s *scanner) flagGaps(segment Segment, unusual []bool) {
+	numbers := segment.Batch.Rows
+	unusual[segment.From] = s.afterGap(segment.Row)
+	if int(numbers[segment.To-1]-numbers[segment.From]) == segment.To-1-segment.From {
+		return
 	}
-	return looksLikeFigure(s.TextOf(b, c.Refs[i]))
+	for i := segment.From + 1; i < segment.To; i++ {
+		unusual[i] = int(numbers[i]-numbers[i-1]) > s.spacing
+	}
 }
 
-func (s *scanner) hasName(b *grid.Batch, c *grid.Column, i int) bool {
-	if c == nil || c.Kinds != nil && c.Kinds[i].Base() != grid.Text {
-		return false
+// flagBlanks flags the rows that leave a required column blank. In a wide table
+// that is too sparse to have two, it flags the rows that have one cell.
+func (s *scanner) flagBlanks(segment Segment, unusual []bool) {
+	for _, column := range s.required {
+		c := segment.Batch.Column(column)
+		for i := segment.From; i < segment.To; i++ {
+			if c == nil || !c.IsFilled(i) {
+				unusual[i] = true
+			}
+		}
 	}
-	text := s.TextOf(b, c.Refs[i])
-	return text != "" && s.nameLengths>>(len(text)%64)&1 != 0 && s.nameStarts[text[0]|0x20] && s.names[strings.ToLower(text)]
+	for i := segment.From; i < segment.To && len(s.required) < 2 && s.sample.width > 1; i++ {
+		filled := 0
+		for j := 0; j < len(segment.Batch.Columns) && filled < 2; j++ {
+			if segment.Batch.Columns[j].IsFilled(i) {
+				filled++
+			}
+		}
+		unusual[i] = unusual[i] || filled == 1
+	}
 }
 
-const (
-	// labelCells is how many of a row's first filled cells may hold a total's label.
-	labelCells = 3
-	// sumFormulas are the flags of formulas that add up their own column.
-	sumFormulas = grid.Sum | grid.Plus | grid.SumBelow
-)
-
-// markLabels marks the rows that have a total's label or formula, and the lone
-// rows of a wide table.
-func (s *scanner) markLabels(segment Segment, unusual []bool) {
+// flagWords flags the rows that have no figure in any of the witnesses.
+func (s *scanner) flagWords(segment Segment, unusual []bool) {
+	if len(s.witnesses) == 0 {
+		return
+	}
 	b := segment.Batch
-	var ordinary [32]string // recent texts that only start or end like a label
-	seen, open := make([]uint8, segment.To), segment.To-segment.From
+	hasFigure := func(c *grid.Column, i int) bool {
+		return c != nil && (holdsText(c, i) && looksLikeFigure(s.TextOf(b, c.Refs[i])) || !holdsText(c, i) && c.IsFilled(i))
+	}
+	first := b.Column(s.witnesses[0])
+	for i := segment.From; i < segment.To; i++ {
+		if !hasFigure(first, i) && !slices.ContainsFunc(s.witnesses[1:], func(column int) bool { return hasFigure(b.Column(column), i) }) {
+			unusual[i] = true
+		}
+	}
+}
+
+// isPlainRecord takes a second look at a row that has a blank, a word among
+// values or a gap above it. It is plainly a record if it has a name that is no
+// label, something else besides, and nothing that could be a heading.
+func (s *scanner) isPlainRecord(b *grid.Batch, i int) bool {
+	filled, names, figures, headings := 0, 0, 0, 0
 	for j := range b.Columns {
 		c := &b.Columns[j]
-		for i := segment.From; i < segment.To && c.Kinds != nil; i++ {
-			unusual[i] = unusual[i] || c.Kinds[i]&sumFormulas != 0
+		if !c.IsFilled(i) {
+			continue
 		}
-		for i := segment.From; i < segment.To && open > 0; i++ {
-			if seen[i] == labelCells || !c.IsFilled(i) {
-				continue
-			}
-			if seen[i]++; seen[i] == labelCells {
-				open--
-			}
-			if c.Kinds != nil && c.Kinds[i].Base() != grid.Text {
-				continue
-			}
-			text := s.TextOf(b, c.Refs[i])
-			if !mayBeLabel(text) {
-				unusual[i] = unusual[i] || startsRuled(text)
-				continue
-			}
-			if known := &ordinary[headKey(text)%uint32(len(ordinary))]; *known != text {
-				if kind, _ := readLabel(text); kind != noLabel {
-					unusual[i] = true
-				} else {
-					*known = text
-				}
-			}
+		filled++
+		text := ""
+		if holdsText(c, i) {
+			text = s.TextOf(b, c.Refs[i])
+		}
+		_, typed := slices.BinarySearch(s.sample.typed, c.Index)
+		switch {
+		case mayBeLabel(text):
+			return false
+		case !typed || c.Index == s.sample.key() && (text == "" || looksLikeFigure(text)):
+			names++
+		case text != "" && !looksLikeFigure(text), len(text) == len("2026") && text >= "1900" && text <= "2100":
+			headings++
+		case text != "" || c.Numbers == nil || c.Numbers[i] < firstYear || c.Numbers[i] > lastYear:
+			figures++
 		}
 	}
-	for i := segment.From; i < segment.To && s.wide && open > 0; i++ {
-		unusual[i] = unusual[i] || seen[i] == 1
+	afterGap := i == 0 || int(b.Rows[i]-b.Rows[i-1]) > s.spacing
+	return filled > 1 && names > 0 && (figures > headings || headings < 2 && !afterGap)
+}
+
+func holdsText(c *grid.Column, i int) bool { return c.Kinds == nil || c.Kinds[i].Base() == grid.Text }
+
+// flagNames flags the rows that start with one of the header's names.
+func (s *scanner) flagNames(segment Segment, unusual []bool) {
+	c := segment.Batch.Column(s.nameColumn)
+	if c == nil || len(s.witnesses) == 1 && s.witnesses[0] == s.nameColumn {
+		return // flagWords has found those
+	}
+	for i := segment.From; i < segment.To; i++ {
+		if !holdsText(c, i) {
+			continue
+		}
+		text := s.TextOf(segment.Batch, c.Refs[i])
+		if text != "" && s.nameLengths>>(len(text)%64)&1 != 0 && s.nameStarts[text[0]|0x20] && s.names[strings.ToLower(clip(text))] {
+			unusual[i] = true
+		}
+	}
+}
+
+// flagLabels flags the rows that have a total's label, or a ruled line, in a column.
+func (s *scanner) flagLabels(segment Segment, c *grid.Column, unusual []bool) {
+	var ordinary [32]string // recent texts that only start or end like a label
+	for i := segment.From; i < segment.To; i++ {
+		if !holdsText(c, i) {
+			continue
+		}
+		text := s.TextOf(segment.Batch, c.Refs[i])
+		if startsRuled(text) {
+			unusual[i] = true
+		}
+		if !mayBeLabel(text) {
+			continue
+		}
+		if known := &ordinary[headKey(text)%uint32(len(ordinary))]; *known != text {
+			if kind, _ := readLabel(text); kind != noLabel {
+				unusual[i] = true
+			} else {
+				*known = text
+			}
+		}
 	}
 }

@@ -17,16 +17,6 @@ type part struct {
 	edge  bool // a group starts with it, in the direction of the search
 }
 
-// match is a window of the last parts whose sums agree with a row.
-type match struct {
-	agreement
-	dir     direction
-	parts   int
-	near    int  // the entry next to the row
-	aligned bool // the window starts where a group does
-	all     bool // it holds all the other rows
-}
-
 // search goes through the entries, and holds each row against the windows that
 // end next to it. A total then stands for its window, so totals can nest. It
 // reports whether it found any.
@@ -64,23 +54,23 @@ const effortPerEntry = 200
 // stack, and returns how many parts of the stack that has.
 func (a *audit) settle(i int, dir direction, stack []part) (taken int) {
 	e := &a.entries[i]
-	if !e.isRow() || e.size == (amounts{}) {
+	if e.rows > 1 || e.tally.size == (amounts{}) {
 		return 0
 	}
-	marked := e.traits != nil && (e.traits.label != noLabel || e.traits.sumFormula || e.traits.blanks)
+	marked := e.traits != nil && (e.traits.label != noLabel || e.traits.sumFormula || e.traits.blanks) || dir == up && a.isParent(i)
 	var w window
 	for n := len(stack) - 1; n >= 0; n-- {
 		p := &a.entries[stack[n].entry]
-		w.addPart(&p.tally, p.line.rows)
+		w.addPart(&p.tally)
 		if w.parts > 1 || marked {
-			m := match{agreement: compare(a.columns, &e.sum, &w), dir: dir, parts: w.parts, near: stack[len(stack)-1].entry, aligned: stack[n].edge}
+			m := match{agreement: compare(a.columns, &e.tally.sum, &w), dir: dir, parts: w.parts, near: stack[len(stack)-1].entry, aligned: stack[n].edge}
 			m.all = n == 0 && m.agrees() && a.isOutermost(i, dir)
 			if m.agrees() && a.judge(i, m) {
 				return len(stack) - n
 			}
 		}
 		a.effort++
-		reach := w.canReach(a.columns, &e.sum)
+		reach := w.canReach(a.columns, &e.tally.sum)
 		if reach == 0 || !marked && reach < min(2, len(a.columns)-1) || a.effort > effortPerEntry*len(a.entries) && (stack[n].edge || len(stack)-n > 2) {
 			break
 		}
@@ -105,19 +95,20 @@ func (a *audit) isOutermost(i int, dir direction) bool {
 func (a *audit) findOtherBreakdown(i int, first, stack []part) int {
 	e := &a.entries[i]
 	var w window
-	for n := len(stack) - 1; n >= 0 && w.canReach(a.columns, &e.sum) > 0 && a.effort <= effortPerEntry*len(a.entries); n-- {
+	for n := len(stack) - 1; n >= 0 && w.canReach(a.columns, &e.tally.sum) > 0 && a.effort <= effortPerEntry*len(a.entries); n-- {
 		p := &a.entries[stack[n].entry]
-		w.addPart(&p.tally, p.line.rows)
+		w.addPart(&p.tally)
 		a.effort++
-		if m := compare(a.columns, &e.sum, &w); m.proofs < 2 || m.equal*2 <= m.compared || m.digits < 4 {
+		m := compare(a.columns, &e.tally.sum, &w)
+		if exact := m.isStrong() && m.most(); !exact && (n > 0 || w.weigh(a.columns, &e.tally.sum) < nearly) {
 			continue
 		}
 		names := map[string]bool{}
 		for j := stack[len(stack)-1].entry; j <= stack[n].entry; j++ {
-			names[a.row(a.entries[j].index).first().Text] = true
+			names[a.rowAt(j).first().Text] = true
 		}
 		for _, part := range first {
-			if own := &a.entries[part.entry]; own.isData() && own.isRow() {
+			if own := &a.entries[part.entry]; own.isCandidate() {
 				name := a.row(own.index).first()
 				a.record(part.entry, verdictOf(name.isWord() && names[name.Text], true), "is in one of two groups of rows that each add up to the same total")
 			}

@@ -35,8 +35,10 @@ func (b *block) markSections() {
 	if !styled { // where labels are set off by style, a row with none is data
 		reason = b.sectionPattern(labels)
 	}
-	for _, i := range plain {
+	for _, i := range slices.Backward(plain) {
 		switch l := &b.lines[i]; {
+		case b.lines[i+1].role == columnar.RoleSection && (i == 0 || l.gap || isCapitals(b.row(l.index).first().Text)):
+			l.set(columnar.RoleSection, "is a label over other labels")
 		case reason != "":
 			l.set(columnar.RoleSection, reason)
 		case b.sample.isDense() && (l.gap || b.isReport()):
@@ -76,7 +78,7 @@ func (b *block) isBareLabel(l *line) bool {
 		return false
 	case r.lone:
 		like, _ := b.sample.compare(r)
-		return isName(first) || isPeriod(first) && (len(like) == 0 || b.sample.standsOut(first))
+		return isName(first) && !isRunTogether(first.Text) || isPeriod(first) && (len(like) == 0 || b.sample.standsOut(first))
 	case r.values > 0 || !isName(first) || b.sample.allText():
 		return false
 	}
@@ -111,8 +113,6 @@ func (b *block) sectionSign(i, under int) (reason string, byStyle bool) {
 		return "is a label that a total repeats", false
 	case isCapitals(c.Text) && !isCapitals(next.get(c.column).Text) && !isCode(c.Text) && (l.gap || i == 0) && b.sample.width > 2:
 		return "is a label in capitals", false
-	case under > i+1 && b.lines[i].gap && b.sample.isDense():
-		return "is a label over other labels", false
 	}
 	return "", false
 }

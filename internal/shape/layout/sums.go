@@ -32,14 +32,6 @@ type tally struct {
 	size amounts // the sums of the absolute values
 }
 
-func (t *tally) add(other *tally) {
-	t.rows += other.rows
-	for j := range t.sum {
-		t.sum[j] += other.sum[j]
-		t.size[j] += other.size[j]
-	}
-}
-
 // chooseSummed picks the columns to add up: the first and the last few that hold amounts.
 func (b *block) chooseSummed() []summed {
 	var columns []summed
@@ -123,16 +115,18 @@ func (b *block) tallyOf(columns []summed, first, end int) tally {
 // window is consecutive lines that a row may be the sum of. A total that was
 // found among them stands for its own rows.
 type window struct {
-	tally
-	parts   int     // the rows and totals in it
-	largest amounts // the largest absolute value of a part
+	sum, size amounts
+	parts     int     // the rows and totals in it
+	largest   amounts // the largest absolute value of a part
 }
 
-func (w *window) addPart(part *tally, parts int) {
-	w.add(part)
-	w.parts += parts
-	for j := range w.largest {
-		w.largest[j] = max(w.largest[j], part.size[j]/float64(parts))
+// addPart adds a row, a total or a run of rows. The mean of a run stands for its largest row.
+func (w *window) addPart(part *tally) {
+	w.parts += part.rows
+	for j := range w.sum {
+		w.sum[j] += part.sum[j]
+		w.size[j] += part.size[j]
+		w.largest[j] = max(w.largest[j], part.size[j]/float64(part.rows))
 	}
 }
 
@@ -152,6 +146,11 @@ const tellingDigits = 2
 
 func (a agreement) whole() bool   { return a.equal > 0 && a.equal == a.compared }
 func (a agreement) telling() bool { return a.best >= tellingDigits }
+
+func (a agreement) most() bool { return a.equal*2 > a.compared }
+
+// isStrong reports whether the match is all but beyond chance by itself.
+func (a agreement) isStrong() bool { return a.proofs > 1 && a.digits > 4 }
 
 // agrees allows up to half of the amounts to be something else, such as an
 // average price, a share or a year, and more beside a telling match.
@@ -194,8 +193,20 @@ func compare(columns []summed, stated *amounts, w *window) (a agreement) {
 	a.proofs, a.digits = len(seen), (a.digits+a.best)/2
 	if proportional {
 		a.proofs, a.digits = min(a.proofs, 1), a.best
+		if isSimpleFraction(firstShare) {
+			a.digits = min(a.digits, 1) // one and two at a price add up to three at that price
+		}
 	}
 	return a
+}
+
+func isSimpleFraction(x float64) bool {
+	for denominator := 2.0; denominator <= 20; denominator++ {
+		if math.Abs(x*denominator-math.Round(x*denominator)) < 1e-6 {
+			return true
+		}
+	}
+	return false
 }
 
 // canReach counts the columns in which a larger window might still add up to a row's amounts.
@@ -203,7 +214,7 @@ func (w *window) canReach(columns []summed, stated *amounts) (n int) {
 	for j := range columns {
 		slack := 1.01
 		if math.Abs(w.sum[j]) < w.size[j]*0.999 {
-			slack = 10 // amounts of both signs cancel out
+			slack = 4 // amounts of both signs cancel out
 		}
 		if stated[j] != 0 && w.size[j] < math.Abs(stated[j])*slack {
 			n++

@@ -9,14 +9,15 @@ import (
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// A total shows by its formula, by arithmetic, or by its label and its place.
-// Each kind of evidence can mislead, so less of one needs more of another.
+// A total shows by its formula, by arithmetic (search.go, match.go), or by its
+// label and its place (place.go). Each kind of evidence can mislead, so less of
+// one needs more of another.
 
-// The reasons for a total that was found by arithmetic.
+// The reasons for a total that other stages tell apart.
 const (
-	sumOfAll   = "is the sum of all the other rows"
-	sumOfAbove = "is the sum of rows above it"
-	sumOfBelow = "is the sum of rows below it"
+	sumOfAll     = "is the sum of all the other rows"
+	sumByFormula = "adds up its column by formula"
+	sumDisagrees = "is labelled as a total, though the rows next to it do not add up to it"
 )
 
 // audit is the search for the totals of one block.
@@ -24,42 +25,62 @@ type audit struct {
 	*block
 	columns []summed
 	entries []entry
-	rows    int // of data, when the search began
-	effort  int // how many windows have been tried
 
-	running bool // most rows are sums of those above, so that is the data
-	recurs  bool // several rows are called Total
-	unnamed bool // a total with no label was found, so others are likelier
+	// What the table is like before any total is found.
+	rows     int             // of data
+	labelled int             // how many rows have a total's label
+	recurs   bool            // several rows are called Total
+	running  bool            // most rows sum those above by formula, so that is the data
+	report   bool            // see [block.isReport]
+	sections map[string]bool // the labels of the sections, in lower case
+	firstUse map[string]int  // the first entry whose label names each group
 	// subtotalIsValue is set where the first row is a Subtotal, as in Subtotal,
 	// Tax and Shipping for each order.
 	subtotalIsValue bool
-	labelled        int             // how many rows have a label
-	found           int             // how many totals were found
-	sections        map[string]bool // the labels of sections, in lower case
-	firstUse        map[string]int  // the first entry whose partial label names a group
+
+	found      int  // how many totals have been found
+	unlabelled bool // one of them has no label, so others like it are likelier
+	effort     int  // how many windows have been tried
 }
 
-// entry is a line of data or a total, with its amounts.
+// entry is a line that was data when the audit began, with its amounts.
 type entry struct {
 	*line
-	tally
-	// traits is nil until it is needed, and is worked out at once for an unusual line.
+	tally tally
+	// traits is worked out at once for an unusual line and for the first and the
+	// last. For the others it is nil until it is needed.
 	traits *traits
 	// opens says that it is the first of a group: of the table, of a section, or
 	// after a gap.
 	opens bool
 }
 
-func (e *entry) isRow() bool { return e.line.rows == 1 }
+// isCandidate reports whether the entry is one row, and still data.
+func (e *entry) isCandidate() bool { return e.rows == 1 && e.isData() }
+
+// label returns the label of an unusual entry. A plain one has none.
+func (e *entry) label() label {
+	if e.traits == nil {
+		return noLabel
+	}
+	return e.traits.label
+}
 
 func (b *block) markTotals() {
 	a := b.newAudit()
-	if a == nil {
+	if len(a.entries) < 2 || !a.survey() {
 		return
 	}
-	a.markFormulas()
+	for i := range a.entries {
+		e := &a.entries[i]
+		e.tally = b.tallyOf(a.columns, e.index, e.index+e.rows)
+		if t := e.traits; t != nil && t.sumFormula && !a.running && (!t.typed || t.label != noLabel || t.isNameless()) {
+			a.record(i, isTotal, sumByFormula)
+		}
+	}
 	// Each total that is found can lay bare another, which it stood in the way of.
-	for round := 0; round < 3 && len(a.columns) > 0; round++ {
+	const rounds = 3
+	for round := 0; round < rounds && len(a.columns) > 0; round++ {
 		if above, below := a.search(down), a.search(up); !above && !below {
 			break
 		}
@@ -68,34 +89,40 @@ func (b *block) markTotals() {
 	a.markDerived()
 }
 
-// newAudit gathers the amounts. It returns nil for a long table in which no row
-// can be a total, which spares a pass to add it up.
 func (b *block) newAudit() *audit {
-	a := &audit{block: b, columns: b.chooseSummed(), sections: map[string]bool{}, firstUse: map[string]int{}}
-	opens, suspects, plain, formulas := true, 0, 0, 0
+	a := &audit{block: b, columns: b.chooseSummed(), report: b.isReport(), sections: map[string]bool{}, firstUse: map[string]int{}}
+	a.entries = make([]entry, 0, len(b.lines))
+	opens := true
 	for i := range b.lines {
-		l := &b.lines[i]
-		if l.role == columnar.RoleSection {
+		switch l := &b.lines[i]; l.role {
+		case columnar.RoleData:
+			a.entries = append(a.entries, entry{line: l, opens: opens || l.gap})
+			a.rows, opens = a.rows+l.rows, false
+		case columnar.RoleUnused:
+		case columnar.RoleSection:
 			a.sections[strings.ToLower(strings.Trim(b.row(l.index).first().Text, labelPadding))] = true
+			opens = true
+		default:
+			opens = true
 		}
-		if !l.isData() {
-			opens = opens || l.role != columnar.RoleUnused
-			continue
-		}
-		a.entries, opens = append(a.entries, entry{line: l, opens: opens || l.gap}), false
-		a.rows += l.rows
 	}
+	return a
+}
+
+// survey reads the unusual rows, and reports whether the table is worth adding
+// up. A long table or a ledger is not, unless one of its rows looks like a total.
+func (a *audit) survey() bool {
+	suspect, plain, formulas := false, 0, 0
 	for i := range a.entries {
-		e := &a.entries[i]
-		if !e.isRow() || !e.unusual && i > 0 && i < len(a.entries)-1 {
+		if e := &a.entries[i]; e.rows > 1 || !e.unusual && !a.isEdge(i) {
 			continue
 		}
 		t := a.traitsAt(i)
-		if t.label > groupLabel {
-			a.labelled++
-		}
 		if _, used := a.firstUse[t.group]; !used {
 			a.firstUse[t.group] = i
+		}
+		if t.label > groupLabel {
+			a.labelled++
 		}
 		if t.label == plainLabel {
 			plain++
@@ -103,38 +130,35 @@ func (b *block) newAudit() *audit {
 		if t.sumFormula {
 			formulas++
 		}
-		if t.sumFormula || t.numbers > 0 && (t.label != noLabel && !a.hasOwnDetails(i) || t.blanks && len(t.others) < 2) || a.outweighsSample(i) {
-			suspects++
-		}
+		suspect = suspect || a.isSuspect(i)
 	}
-	if len(a.entries) < 2 || suspects == 0 && (a.rows > shortTable || a.isDated()) {
-		return nil
-	}
-	first := a.row(a.entries[0].index)
 	a.recurs, a.running = plain > 1, formulas > 3 && formulas*3 > 2*a.rows
-	a.subtotalIsValue = isSubtotal(first, a.traitsAt(0))
-	for i := range a.entries {
-		e := &a.entries[i]
-		e.tally = b.tallyOf(a.columns, e.index, e.index+e.line.rows)
-	}
-	return a
+	a.subtotalIsValue = a.traitsAt(0).subtotal
+	dated := slices.ContainsFunc(a.sample.usual, func(column int) bool { return a.sample.typeOf(column) == scalar.Date })
+	return suspect || a.rows <= shortTable && !dated
 }
 
-// isDated reports whether the rows have dates, as those of a ledger do. Its
-// totals show by a label or by a blank date.
-func (a *audit) isDated() bool {
-	return slices.ContainsFunc(a.sample.usual, func(column int) bool { return a.sample.typeOf(column) == scalar.Date })
-}
-
-// outweighsSample reports whether the first or the last row is large enough to
-// be the sum of all the others.
-func (a *audit) outweighsSample(i int) bool {
-	e := &a.entries[i]
-	if i > 0 && i < len(a.entries)-1 || a.rows < 3 {
+// isSuspect reports whether a row looks like a total before anything is added up.
+func (a *audit) isSuspect(i int) bool {
+	switch t := a.traitsAt(i); {
+	case t.sumFormula:
+		return true
+	case t.numbers == 0:
 		return false
+	case t.label != noLabel && !a.hasOwnDetails(i), t.isNameless():
+		return true
+	case a.isEdge(i):
+		return !t.typed || t.blanks && !t.dated || a.outweighsSample(i)
+	default:
+		return t.blanks && !t.dated && a.rows <= shortTable
 	}
-	own := a.tallyOf(a.columns, e.index, e.index+1)
-	others := a.tallyOf(a.columns, a.entries[0].index+1, min(a.entries[0].index+sampleRows, a.entries[len(a.entries)-1].index))
+}
+
+// outweighsSample reports whether a row is as large as the first rows together.
+func (a *audit) outweighsSample(i int) bool {
+	first, last := a.entries[0].index, a.entries[len(a.entries)-1].index
+	own := a.tallyOf(a.columns, a.entries[i].index, a.entries[i].index+1)
+	others := a.tallyOf(a.columns, first+1, min(first+sampleRows, last))
 	outweighs := 0
 	for j := range a.columns {
 		if own.size[j] > 0 && own.size[j] >= 0.9*math.Abs(others.sum[j]) {
@@ -144,32 +168,33 @@ func (a *audit) outweighsSample(i int) bool {
 	return outweighs*2 > len(a.columns) || outweighs > 0 && a.rows <= shortTable
 }
 
+func (a *audit) rowAt(i int) *row { return a.row(a.entries[i].index) }
+
 func (a *audit) traitsAt(i int) *traits {
 	e := &a.entries[i]
 	if e.traits == nil {
-		t := a.traitsOf(a.row(e.index))
-		e.traits = &t
+		e.traits = new(a.traitsOf(a.rowAt(i)))
 	}
 	return e.traits
 }
 
-func isSubtotal(r *row, t *traits) bool {
-	c := r.get(t.labelColumn)
-	return t.label == sureLabel && strings.HasPrefix(strings.ToLower(c.Text), "sub")
-}
+// isEdge reports whether an entry is the first or the last.
+func (a *audit) isEdge(i int) bool { return i == 0 || i == len(a.entries)-1 }
+
+// followsTotal reports whether the entry before is a total.
+func (a *audit) followsTotal(i int) bool { return i > 0 && !a.entries[i-1].isData() }
 
 // hasOwnDetails reports whether a labelled row has names or dates as data does,
 // beyond those that it shares with a row next to it. It is then data, whatever
 // its customer is called, unless the arithmetic is beyond doubt.
 func (a *audit) hasOwnDetails(i int) bool {
-	t, index := a.traitsAt(i), a.entries[i].index
+	t, neighbour := a.traitsAt(i), a.entries[i].index-1
+	if a.entries[i].opens {
+		neighbour = min(neighbour+2, a.end-1)
+	}
 	own := 0
 	for _, c := range t.others {
-		neighbour := index - 1
-		if a.entries[i].opens && index+1 < a.end {
-			neighbour = index + 1
-		}
-		if beside := a.row(max(neighbour, 0)).get(c.column); beside.Text != c.Text || beside.Number != c.Number {
+		if beside := a.row(neighbour).get(c.column); beside.Text != c.Text || beside.Number != c.Number {
 			own++
 		}
 	}
@@ -188,22 +213,45 @@ func (a *audit) closes(i int) bool {
 		return true
 	}
 	next := &a.entries[i+1]
-	if next.opens && !(next.gap && a.entries[i].gap && a.entries[max(i-1, 0)].gap) || !next.isData() {
+	allSpaced := next.gap && a.entries[i].gap && a.entries[max(i-1, 0)].gap
+	switch {
+	case next.opens && !allSpaced, !next.isData():
 		return true
-	}
-	if !next.isRow() {
+	case next.rows > 1:
 		return false
 	}
-	r, t := a.row(next.index), a.traitsAt(i+1)
-	return t.label == sureLabel || t.sumFormula || r.isSummary() || r.isLoneText() && i+2+maxTitleLines > len(a.entries) && a.row(a.entries[len(a.entries)-1].index).lone
+	r, t := a.rowAt(i+1), a.traitsAt(i+1)
+	onlyTextFollows := r.isLoneText() && len(a.entries)-i <= maxTitleLines+1 && a.rowAt(len(a.entries)-1).lone
+	return t.label == sureLabel || t.sumFormula || r.isSummary() || onlyTextFollows
 }
 
-// markFormulas finds the rows whose formulas leave no doubt.
-func (a *audit) markFormulas() {
-	for i := range a.entries {
-		e := &a.entries[i]
-		if t := e.traits; t != nil && t.sumFormula && !a.running && (!t.typed || t.label != noLabel || t.blanks && len(t.others) == 0) {
-			a.record(i, isTotal, "adds up its column by formula")
-		}
+// verdict is what the evidence makes of a row.
+type verdict uint8
+
+const (
+	isData verdict = iota
+	isPossible
+	isTotal
+)
+
+// verdictOf returns the strongest verdict whose condition holds.
+func verdictOf(total, possible bool) verdict {
+	switch {
+	case total:
+		return isTotal
+	case possible:
+		return isPossible
+	}
+	return isData
+}
+
+// record gives an entry the role that a verdict calls for.
+func (a *audit) record(i int, v verdict, reason string) {
+	switch e := &a.entries[i]; {
+	case v == isTotal:
+		e.set(columnar.RoleTotal, reason)
+		a.found++
+	case v == isPossible && e.doubt != mayBeTotal:
+		e.doubt, e.reason = mayBeTotal, "may be a total: it "+reason
 	}
 }

@@ -30,7 +30,7 @@ func (b *block) warnings(t *Table) []tabular.Warning {
 			places = &possible
 		case l.reason == unusedReason:
 			places = &unused
-		case l.reason == labelledAsTotal:
+		case l.reason == sumDisagrees:
 			add(&stale, b.area, l.index, l.index+1)
 		}
 		if places != nil {

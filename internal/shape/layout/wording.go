@@ -90,6 +90,18 @@ func countWords(text string) int {
 	return max(len(strings.Fields(text)), ideographs/2)
 }
 
+// isRunTogether reports whether text may be a whole record that was typed with
+// the wrong separator: it is long, or starts with a value and has further ones.
+func isRunTogether(text string) bool {
+	words, values := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t;|", r) }), 0
+	for _, word := range words {
+		if scalar.TypeOf(word) != scalar.Text {
+			values++
+		}
+	}
+	return len(words) > 25 || values > 2 && scalar.TypeOf(words[0]) != scalar.Text
+}
+
 // isSentence tells "Prices leave out tax" from a name, whose words start with capitals.
 func isSentence(text string) bool {
 	lower, words := 0, strings.Fields(text)
@@ -107,13 +119,16 @@ func hasFullStop(text string) bool {
 
 // isPrompt reports whether text ends with a colon, or with a colon and a footnote's mark.
 func isPrompt(text string) bool {
+	if !strings.ContainsAny(text, ":：") {
+		return false
+	}
 	text = withoutFootnoteMark(text)
 	return len(text) > 2 && (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "："))
 }
 
 // withoutFootnoteMark trims a mark such as 1, \2, 3/, (a) or * from the end of a text.
 func withoutFootnoteMark(text string) string {
-	if last, _ := utf8.DecodeLastRuneInString(text); unicode.IsLetter(last) || len(text) > longestLabel {
+	if last, _ := utf8.DecodeLastRuneInString(text); unicode.IsLetter(last) || last == ':' || len(text) > longestLabel {
 		return text
 	}
 	return footnoteMark.ReplaceAllString(text, "$1")

@@ -1,0 +1,60 @@
+package layout
+
+import (
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// traits is what a row's own cells say about whether it is a total.
+type traits struct {
+	label       label
+	group       string // what a partial label names, in lower case
+	subtotal    bool   // the label is Subtotal
+	readsAsName bool   // the label could well be a name, as Total Energies could
+	misplaced   bool   // the label stands in a column of numbers or dates
+
+	numbers    int
+	sumFormula bool // a formula in it adds up its own column
+	typed      bool // it has a number that is no formula's
+
+	others []cell // its names and dates, apart from the label
+	dated  bool   // one of them is a date
+	blanks bool   // it leaves blank a name or a date that the data has
+}
+
+// isNameless reports whether the row has no name or date, though the data does.
+func (t *traits) isNameless() bool { return t.blanks && len(t.others) == 0 }
+
+func (b *block) traitsOf(r *row) traits {
+	t := traits{blanks: b.sample.leavesBlank(r), sumFormula: r.any(isSumFormula)}
+	for i, c := range r.cells {
+		kind, group := readLabel(c.Text)
+		typ := b.sample.typeOf(c.column)
+		switch {
+		case c.isAmount():
+			t.numbers++
+			t.typed = t.typed || c.Kind&grid.Formula == 0
+		case c.missing || c.isWord() && !isName(c):
+		case kind != noLabel && t.label == noLabel:
+			t.label, t.group, t.misplaced = kind, group, typ != scalar.Text
+			t.subtotal = kind == sureLabel && strings.HasPrefix(strings.ToLower(c.Text), "sub")
+			t.readsAsName = readsAsName(c.Text)
+		case kind != noLabel:
+		case typ == scalar.Number && i > 0 && c.column > b.sample.key():
+			// A word among the amounts, such as a statistician's mark, names nothing.
+		default:
+			t.others, t.dated = append(t.others, c), t.dated || c.typ == scalar.Date
+		}
+	}
+	return t
+}
+
+func isSumFormula(c cell) bool { return c.Kind&sumFormulas != 0 }
+
+// looksLikeTotal reports whether a row has numbers, and a total's label or formula.
+func (b *block) looksLikeTotal(r *row) bool {
+	t := b.traitsOf(r)
+	return t.numbers > 0 && (t.label > groupLabel || t.sumFormula)
+}
