@@ -29,17 +29,20 @@ type expectation struct {
 			Name string
 			Type *tabular.Type
 		}
-		Rows [][]json.RawMessage
+		// MayAdd names a last column that the table may have besides.
+		MayAdd string `json:"may_add"`
+		Rows   [][]json.RawMessage
 	}
 }
 
 func TestSampleFiles(t *testing.T) {
 	paths, _ := filepath.Glob(samples + "/*.expect.json")
 	exports, _ := filepath.Glob("../testdata/exports/*.expect.json")
-	if len(paths) == 0 || len(exports) == 0 {
+	layouts, _ := filepath.Glob("../testdata/layout/*.expect.json")
+	if len(paths) == 0 || len(exports) == 0 || len(layouts) == 0 {
 		t.Fatal("no samples")
 	}
-	for _, path := range append(paths, exports...) {
+	for _, path := range slices.Concat(paths, exports, layouts) {
 		file := strings.TrimSuffix(path, ".expect.json")
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			var want expectation
@@ -78,12 +81,15 @@ func (want expectation) check(t *testing.T, got *tabular.Dataset) {
 		t.Fatalf("got %s", render(got))
 	}
 	for i, table := range got.Tables() {
-		w := want.Tables[i]
-		if w.Name != "" && table.Name() != w.Name || table.Len() != len(w.Rows) || len(table.Columns()) != len(w.Columns) {
+		w, columns := want.Tables[i], table.Columns()
+		if last := len(columns) - 1; last >= 0 && columns[last].Name() == w.MayAdd {
+			columns = columns[:last]
+		}
+		if w.Name != "" && table.Name() != w.Name || table.Len() != len(w.Rows) || len(columns) != len(w.Columns) {
 			t.Fatalf("table %q: got %s", table.Name(), render(got))
 		}
-		for j, c := range table.Columns() {
-			if wc := w.Columns[j]; c.Name() != wc.Name || wc.Type != nil && c.Type() != *wc.Type {
+		for j, c := range columns {
+			if wc := w.Columns[j]; wc.Name != "" && c.Name() != wc.Name || wc.Type != nil && c.Type() != *wc.Type {
 				t.Errorf("column %d is %s %v, want %s %v", j, c.Name(), c.Type(), wc.Name, wc.Type)
 			}
 			for row, cells := range w.Rows {

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -44,11 +46,16 @@ func (b *block) caption() columnar.Caption {
 // corner returns the header's text over the rows' names, where a scale often stands.
 func (b *block) corner() (texts []string) {
 	for _, r := range b.header {
-		if c := r.get(b.sample.key()); c.isWord() && !slices.Contains(b.sample.typed, c.column) {
+		if c := r.get(b.sample.key()); c.isWord() && b.sample.typeOf(c.column) == scalar.Text && mayGiveScale(c.Text) {
 			texts = append(texts, oneLine(c.Text))
 		}
 	}
 	return texts
+}
+
+// mayGiveScale rules out a plain heading, which spares most tables the patterns below.
+func mayGiveScale(heading string) bool {
+	return strings.HasPrefix(strings.ToLower(heading), "in ") || strings.ContainsFunc(heading, func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune("([$0,", r) })
 }
 
 // scales matches the ways to say that numbers are in thousands, millions and so
@@ -62,7 +69,7 @@ var scales = sync.OnceValue(func() []scale {
 		{6, scalePattern(`millions?|millionen|millones|milioni|milhões|miljoenen|miljoner|millioner`, `m|mm|mn|mio|mln|млн`, `百[万萬]\p{Han}|백만\s?원|\bM(EUR|USD|SEK|NOK|CHF)\b|\bM€`)},
 		{5, scalePattern(`lakhs?|lacs`, `lac`, `十万円`)},
 		{4, scalePattern(`ten thousands`, `10k`, `[万萬][円元人]`)},
-		{3, scalePattern(`thousands?|tausend|milliers|miles de \pL+|migliaia|milhares|duizenden|tusental`, `k|tsd|tys|тыс|['’]?000['’]?s?|1[ ,.]?000s?`, `[千仟][円元人]|천\s?원|['’]000s?\b|\b000['’]?s\b|\b[TK](EUR|USD|SEK|NOK|CHF)\b|\b[Tk]€|\b000 omitted`)},
+		{3, scalePattern(`thousands?|tausend|milliers|miles de \pL+|migliaia|milhares|duizenden|tusental`, `k|tsd|tys|тыс|['’]?000['’]?s?`, `(?:[(\[]|\b[Ii]n )\p{Sc}?1[ ,.]?000s?(?:$|[ )\]])|[千仟][円元人]|천\s?원|['’]000s?\b|\b000['’]?s\b|\b[TK](EUR|USD|SEK|NOK|CHF)\b|\b[Tk]€|\b000 omitted`)},
 	}
 })
 
@@ -82,7 +89,7 @@ func scalePattern(words, abbreviations, others string) *regexp.Regexp {
 	)
 	words, abbreviations = `(?i:`+words+`)`, `(?i:`+abbreviations+`)`
 	return regexp.MustCompile(`(?:` + in + `|` + currency + `|[(\[]|^|, )\s?` + words + end + `|(?:^|[^\d\s]\s)` + words + `\sof\s(?i:\S+\s){0,2}(?i:dollars|euros|pounds|yen|tons|tonnes|persons|units)` +
-		`|` + currency + `\s?` + abbreviations + end + `|` + in + abbreviations + `\.?\s?(?:` + currency + `|руб|zł|\))|(?:^|\D)(?:` + others + `)`)
+		`|` + currency + `\s?` + abbreviations + end + `|` + in + abbreviations + `\.?\s?(?:` + currency + `|руб|zł)|(?:^|\D)(?:` + others + `)`)
 }
 
 // scaleIn returns the first phrase of some lines that gives a scale, and its power of ten.
@@ -106,7 +113,7 @@ func clauseAround(line string, start, end int) string {
 	const longestClause = 80
 	middle := (start + end) / 2
 	from, to := 0, len(line)
-	for _, at := range clauseBreak.FindAllStringIndex(line, -1) {
+	for _, at := range clauseBreak().FindAllStringIndex(line, -1) {
 		if at[1] <= middle {
 			from = at[1]
 		} else if at[0] >= middle {
@@ -120,4 +127,4 @@ func clauseAround(line string, start, end int) string {
 	return strings.Trim(strings.ToValidUTF8(line[from:to], ""), " .,")
 }
 
-var clauseBreak = regexp.MustCompile(`[()\[\]（）;]|[,:] | [-–—] `)
+var clauseBreak = pattern(`[()\[\]（）;]|[,:] | [-–—] `)

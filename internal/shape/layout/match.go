@@ -46,11 +46,11 @@ func (a *audit) weighLabel(i int, m match) verdict {
 	t := a.traitsAt(i)
 	several, credible := m.parts > 1, m.aligned || m.telling()
 	switch {
-	case a.hasOwnDetails(i):
-		sumsAll := m.all && m.telling() && m.whole()
-		return verdictOf(sumsAll || m.isStrong() || t.label == sureLabel && credible && m.dir == down, false)
 	case a.subtotalIsValue && t.subtotal && !t.blanks:
 		return isPossible
+	case a.hasOwnDetails(i):
+		sumsAll := m.all && m.telling() && m.whole()
+		return verdictOf(sumsAll || m.isStrong() && !t.readsAsName || t.label == sureLabel && credible && m.dir == down, false)
 	case m.dir == up && (!several || !credible):
 		return isData
 	case t.label >= plainLabel:

@@ -53,7 +53,7 @@ func (a *audit) weighDetailed(i int) verdict {
 	}
 	t, weight := a.traitsAt(i), a.weight(i)
 	total := weight >= covers && t.numbers > 2 || weight >= leads && t.label == plainLabel && a.report
-	return verdictOf(total && !t.dated, weight >= covers && t.numbers > 1)
+	return verdictOf(total && !t.dated && (!t.readsAsName || a.report), weight >= covers && t.numbers > 1)
 }
 
 // weighPartial weighs a row with a label such as "Total exports". It is placed

@@ -88,16 +88,19 @@ func (a *area) startsWiderTable(list, wide int) bool {
 // pastDetails returns the header that follows a few rows of details from top
 // on, or top if the table starts there.
 func (a *area) pastDetails(top int) int {
-	widest := a.row(top).width()
-	if a.isDetail(top) {
+	widest, worded := a.row(top).width(), a.isDetail(top)
+	if worded {
 		widest = 2
 	}
+	// A row that can be a header gives way only to a wider one.
+	firm := !worded && a.isHeader(top) && (a.row(top).values == 0 || a.isClearHeader(top))
 	for i := top + 1; i < min(a.len, top+2*sampleRows); i++ {
 		r := a.row(i)
-		if r.width() >= max(widest, 2) && r.count(mayBeHeading)*2 >= r.width() && a.endsDetails(top, i, widest) {
+		wideEnough := r.width() > widest || r.width() == widest && !firm && !r.lone
+		if wideEnough && r.count(mayBeHeading)*2 >= r.width() && a.endsDetails(top, i, widest, worded) {
 			return i
 		}
-		if widest = max(widest, r.width()); widest > 2 && i > top+sampleRows {
+		if widest = max(widest, r.width()); widest > 2 && i >= top+sampleRows {
 			break
 		}
 	}
@@ -123,20 +126,23 @@ func (a *area) isDetail(index int) bool {
 		return true
 	}
 	second := r.cells[1]
+	if len(r.cells) > 2 {
+		return false
+	}
+	if !second.isValue() && !a.afterGap(index+1) && !isDetailKey(a.row(index+1).first().Text) {
+		return false // it reads as well as a header of two names
+	}
 	label, _ := readLabel(r.first().Text)
-	named := detailKey.MatchString(r.first().Text) || label >= plainLabel || second.Text == "(All)"
-	return named && len(r.cells) == 2 && (second.isValue() || a.afterGap(index+1) || detailKey.MatchString(a.row(index+1).first().Text))
+	return isDetailKey(r.first().Text) || label >= plainLabel || second.Text == "(All)"
 }
 
 // endsDetails reports whether the row at index is a header, and the rows from
-// top up to it, none wider than widest, are no table.
-func (a *area) endsDetails(top, index, widest int) bool {
-	r, worded := a.row(index), a.isDetail(top)
+// top up to it, none wider than widest, are no table. worded says that the first
+// of them is worded as a detail.
+func (a *area) endsDetails(top, index, widest int, worded bool) bool {
+	r := a.row(index)
 	gap := a.afterGap(index) || a.row(index-1).lone && a.afterGap(index-1)
 	wider := r.width() > widest
-	if !wider && !worded && a.isHeader(top) && (a.row(top).values == 0 || a.isClearHeader(top)) {
-		return false
-	}
 	below := a.profileFrom(index + 1)
 	headings := below.headingsIn(r)
 	remarks := !startsLower(r.first().Text) && (&row{cells: headings}).count(func(c cell) bool { return startsLower(c.Text) })*2 >= max(len(headings), 1)
@@ -181,7 +187,7 @@ func (a *area) isSmallTable(top, end int, gap bool) bool {
 		if rows = append(rows, r); len(r.cells) == len(first.cells) {
 			full++
 		}
-		if detailKey.MatchString(r.first().Text) || isPrompt(r.first().Text) {
+		if isDetailKey(r.first().Text) || isPrompt(r.first().Text) {
 			keys++
 		}
 	}

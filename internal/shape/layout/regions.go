@@ -108,10 +108,10 @@ func (b *block) isScrap() bool {
 	switch {
 	case rows == 0:
 		return true
-	case len(b.columns) == 1:
-		return b.sample.allText() && (rows < 2 || isSentence(b.row(b.body).first().Text)) || len(b.header) == 0 && rows < 3
+	case len(b.columns) == 1 && isSentence(b.row(b.body).first().Text):
+		return rows <= maxTitleLines
 	}
-	return len(b.header) == 0 && rows < 3
+	return rows < 3 && (len(b.header) == 0 || b.header[len(b.header)-1].lone && b.sample.width < 2)
 }
 
 // absorbScraps makes the rows of each scrap the titles of the table under it, or

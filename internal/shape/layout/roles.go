@@ -40,7 +40,7 @@ func (b *block) isRecord(l *line) bool { return b.frame.records && b.number(l.in
 // markDoubtfulHeaders marks the rows that are kept as data although they look like a header.
 func (b *block) markDoubtfulHeaders() {
 	for i := range b.lines {
-		if l := &b.lines[i]; l.isData() && l.unusual && !b.isRecord(l) && b.mayBeHeader(b.row(l.index)) {
+		if l := &b.lines[i]; l.isData() && l.unusual && !b.isRecord(l) && (i > 0 || !b.frame.settled) && b.mayBeHeader(b.row(l.index)) {
 			l.doubt, l.reason = mayBeHeader, "may be a header"
 		}
 	}

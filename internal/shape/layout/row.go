@@ -71,7 +71,7 @@ func (a *area) row(index int) *row {
 		if column := &b.Columns[j]; column.IsFilled(i) {
 			c := cell{Cell: a.Cell(b, column, i), Style: column.Style(i), column: column.Index, right: column.Index, bottom: r.number}
 			c.Text = clip(c.Text)
-			c.typ, c.missing = a.TypeOf(c.Cell), a.IsMissing(c.Cell) || isWithheld(c.Text) || startsRuled(c.Text) && ruleLine.MatchString(c.Text)
+			c.typ, c.missing = a.TypeOf(c.Cell), a.IsMissing(c.Cell) || isWithheld(c.Text) || startsRuled(c.Text) && isRule(c.Text)
 			r.cells = append(r.cells, c)
 		}
 	}

@@ -162,7 +162,7 @@ func (b *block) sectionPattern(labels []int) string {
 		return "is a label that blank rows set apart"
 	case capitals && several:
 		return "is a label in capitals"
-	case several && b.startAlike(labels[0], labels[1]):
+	case several && (atTop || b.isReport()) && b.startAlike(labels[0], labels[1]):
 		return "is a label over rows that recur"
 	case b.isReport() && b.sample.isDense() && (atTop || several):
 		return "is a label among the figures of a report"

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +25,7 @@ type TableOptions struct {
 // keepsAll reports whether the options make data of all that stands under the header.
 func (o TableOptions) keepsAll() bool { return o.KeepAllRows || o.HeaderRow < 0 }
 
-var cellRange = regexp.MustCompile(`^([A-Z]{1,3})(\d{0,8}):([A-Z]{1,3})(\d{0,8})$`)
+var cellRange = pattern(`^([A-Z]{1,3})(\d{0,8}):([A-Z]{1,3})(\d{0,8})$`)
 
 // resolve returns the range that a host names: an Excel Table, or cells such
 // as B4:F20. B4:F and B:F go on to the last row.
@@ -34,7 +33,7 @@ func (s *sheet) resolve(name string) (grid.Declared, bool) {
 	if i := slices.IndexFunc(s.Declared, func(d grid.Declared) bool { return d.Name != "" && strings.EqualFold(d.Name, name) }); i >= 0 {
 		return s.Declared[i], true
 	}
-	m := cellRange.FindStringSubmatch(strings.ToUpper(strings.ReplaceAll(name, "$", "")))
+	m := cellRange().FindStringSubmatch(strings.ToUpper(strings.ReplaceAll(name, "$", "")))
 	if m == nil {
 		return grid.Declared{}, false
 	}

@@ -16,15 +16,6 @@ const summedColumns = 10
 // amounts holds a number for each summed column.
 type amounts [summedColumns]float64
 
-// summed is one column that is added up.
-type summed struct {
-	index int
-	mark  scalar.Mark
-	// grain divides all of the column's numbers: it is 0.01 for cents, and 5 for
-	// counts that were rounded to fives. The coarser, the likelier a coincidence.
-	grain float64
-}
-
 // tally is the sums of some rows.
 type tally struct {
 	rows int
@@ -32,62 +23,19 @@ type tally struct {
 	size amounts // the sums of the absolute values
 }
 
-// chooseSummed picks the columns to add up: the first and the last few that hold amounts.
-func (b *block) chooseSummed() []summed {
-	var columns []summed
-	for _, index := range b.sample.order {
-		t := b.sample.typeOf(index)
-		isMeasures := t == scalar.Text && !b.sample.any(index, nil, isName) && b.sample.any(index, nil, cell.isMeasure)
-		if t == scalar.Number || t == scalar.Time || isMeasures {
-			columns = append(columns, summed{index: index})
-		}
-	}
-	if len(columns) > summedColumns {
-		columns = slices.Delete(columns, summedColumns/2, len(columns)-summedColumns/2)
-	}
-	for j := range columns {
-		columns[j].mark = b.likelyMark(columns[j].index)
-		columns[j].grain = b.grainOf(columns[j])
-	}
-	return columns
-}
-
-func (b *block) likelyMark(column int) scalar.Mark {
-	proves := func(mark scalar.Mark) bool {
-		return b.sample.any(column, nil, func(c cell) bool {
-			n, ok := scalar.ParseNumber(c.Text, mark)
-			return ok && n.Evidence == scalar.Proof
-		})
-	}
-	if proves(scalar.Comma) || b.Separator == ';' && !proves(scalar.Point) {
-		return scalar.Comma
-	}
-	return scalar.Point
-}
-
-// grainOf returns the greatest common divisor of a column's sample, to six decimal places.
-func (b *block) grainOf(column summed) float64 {
-	const millionths = 1e6
-	grain := 0.0
-	for _, r := range b.sample.rows {
-		c := r.get(column.index)
-		for n := math.Round(math.Abs(amount(c.Cell, column.mark)) * millionths); n > 0 && !math.IsInf(n, 0); {
-			grain, n = n, math.Mod(grain, n)
-		}
-	}
-	return max(grain, 1) / millionths
-}
-
 // amount returns a cell's number, or a time's length in days. It returns 0 for
 // any other cell, and passes over a mark after a number, as in 9,904E.
-func amount(c grid.Cell, mark scalar.Mark) float64 {
+func amount(c grid.Cell, column summed) float64 {
 	if c.Kind.Base() != grid.Text {
 		if c.Kind.Base() != grid.Number {
 			return 0
 		}
 		return c.Number
 	}
-	if d, ok := scalar.ParseQuantity(c.Text, mark); ok {
+	if d, ok := scalar.ParseQuantity(c.Text, column.mark); ok {
+		if d.Side == scalar.Credit && column.creditsOnly {
+			return -math.Abs(d.Float())
+		}
 		return d.Float()
 	}
 	if m, ok := scalar.ParseMoment(clip(c.Text), scalar.DayFirst); ok && m.Type.Family() == scalar.Time {
@@ -103,7 +51,7 @@ func (b *block) tallyOf(columns []summed, first, end int) tally {
 		for j, column := range columns {
 			cells := s.Batch.Column(column.index)
 			for i := s.From; i < s.To && cells != nil; i++ {
-				n := amount(b.Cell(s.Batch, cells, i), column.mark)
+				n := amount(b.Cell(s.Batch, cells, i), column)
 				t.sum[j] += n
 				t.size[j] += math.Abs(n)
 			}
@@ -137,7 +85,7 @@ type agreement struct {
 	// because one part is the whole sum.
 	proofs int
 	// digits measures how unlikely the match is by chance: about one in ten to
-	// this power. best is the share of the most telling column.
+	// this power. best is the most digits that agree in one column.
 	digits, best float64
 }
 
@@ -158,46 +106,58 @@ func (a agreement) agrees() bool { return a.equal > 0 && (a.equal*2 >= a.compare
 
 // compare holds a row's amounts against the sums of a window.
 func compare(columns []summed, stated *amounts, w *window) (a agreement) {
-	const mostDigits = 6
 	var seen []float64
-	firstShare, proportional := 0.0, true
+	firstShare, proportional := 0.0, true // the largest part's share of the sum
+	sum, most, nearMisses, rounded := 0.0, 0.0, 0.0, 0.0
 	for j, column := range columns {
-		size := math.Abs(stated[j])
+		size, off := math.Abs(stated[j]), math.Abs(stated[j]-w.sum[j])
 		if size == 0 {
 			continue
 		}
-		a.compared++
-		// Each part may have been rounded, but not by more than a small share of the sum.
-		// Whole numbers are mostly counts, which are not rounded.
-		rounding := min(column.grain*math.Sqrt(float64(w.parts)), size/200)
-		if column.grain < 1 {
-			rounding = min(column.grain*math.Sqrt(float64(w.parts)), size/40)
-		}
-		off := math.Abs(stated[j] - w.sum[j])
-		if off > rounding+1e-10*w.size[j] {
+		if a.compared++; off > column.rounding(size, w.parts)+1e-10*w.size[j] {
+			// A rate or a year misses the sum by far. An amount that just misses it speaks against the row.
+			if off < size/10 {
+				nearMisses++
+			}
 			continue
 		}
-		a.equal++
+		if a.equal++; off > 1e-10*w.size[j] {
+			rounded = 0.5
+		}
 		share := w.largest[j] / w.size[j]
-		if share > 1-1e-9 || slices.Contains(seen, size) {
+		if share > 1-1e-9 || column.mostDigits == 0 || slices.Contains(seen, size) {
 			continue
 		}
 		if len(seen) == 0 {
 			firstShare = share
 		}
 		seen, proportional = append(seen, size), proportional && math.Abs(share-firstShare) < 1e-4
-		digits := min(max(math.Log10(size/(column.grain+2*off)), 0), mostDigits)
-		a.digits, a.best = a.digits+digits, max(a.best, digits)
+		digits := max(math.Log10(size/(column.grain+2*off)), 0)
+		proved := min(digits, column.mostDigits)
+		a.best, sum, most = max(a.best, digits), sum+proved, max(most, proved)
 	}
-	// Columns tend to rise and fall together, so all but the best count by half.
-	a.proofs, a.digits = len(seen), (a.digits+a.best)/2
-	if proportional {
-		a.proofs, a.digits = min(a.proofs, 1), a.best
-		if isSimpleFraction(firstShare) {
-			a.digits = min(a.digits, 1) // one and two at a price add up to three at that price
-		}
+	switch {
+	case !proportional:
+		// Columns tend to rise and fall together, so all but the best count by half.
+		// Near misses and a need for rounding both take some of the proof away.
+		a.proofs, a.digits = len(seen), (sum+most)/2-3*nearMisses/float64(a.compared)-rounded
+	case len(seen) > 0 && isSimpleFraction(firstShare):
+		a.proofs, a.digits = 1, min(most, 1) // one and two at a price add up to three at that price
+	case len(seen) > 0:
+		a.proofs, a.digits = 1, most
 	}
 	return a
+}
+
+// rounding returns how far a sum may be off because each of its parts was
+// rounded. That is never more than a small share of it, and least for whole
+// numbers, which are mostly counts.
+func (c summed) rounding(sum float64, parts int) float64 {
+	share := 200.0
+	if c.grain < 1 {
+		share = 40
+	}
+	return min(c.grain*math.Sqrt(float64(parts)), sum/share)
 }
 
 func isSimpleFraction(x float64) bool {

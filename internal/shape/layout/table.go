@@ -32,7 +32,8 @@ func (b *block) dataRows() (n int) {
 	return n
 }
 
-// findColumns lists the columns that have a heading or a cell of data.
+// findColumns lists the columns that have a heading or a cell of data. In a table
+// with no data, a cell of a total will do.
 func (b *block) findColumns() {
 	used := map[int]bool{}
 	for _, r := range b.header {
@@ -40,7 +41,11 @@ func (b *block) findColumns() {
 			used[c.column] = true
 		}
 	}
-	for _, run := range b.runs(columnar.RoleData) {
+	runs := b.runs(columnar.RoleData)
+	if len(runs) == 0 {
+		runs = b.runs(columnar.RoleTotal)
+	}
+	for _, run := range runs {
 		b.segments(run.First, run.Last+1, func(s Segment) {
 			for i := range s.Batch.Columns {
 				if c := &s.Batch.Columns[i]; !used[c.Index] && s.firstFilled(c) < s.To {
@@ -156,8 +161,11 @@ func (b *block) explain() (roles []columnar.RowRole) {
 	for _, l := range b.lines {
 		add(b.area, l.index, l.index+l.rows, l.role, l.reason)
 	}
+	// Loose cells may stand beside rows of the table, which then have two roles.
 	for _, scrap := range b.scraps {
-		add(scrap.area, scrap.start, scrap.end, b.roleOfScrap(scrap), "has loose cells that are in no table")
+		for i := scrap.start; i < scrap.end; i++ {
+			add(scrap.area, i, i+1, b.roleOfScrap(scrap), "has loose cells that are in no table")
+		}
 	}
 	slices.SortStableFunc(roles, func(x, y columnar.RowRole) int { return cmp.Compare(x.First, y.First) })
 	return roles

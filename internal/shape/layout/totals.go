@@ -68,6 +68,9 @@ func (e *entry) label() label {
 
 func (b *block) markTotals() {
 	a := b.newAudit()
+	if len(a.entries) == 1 && len(b.header) > 0 && a.isEmptyTotal() {
+		a.record(0, isTotal, "is the total of a table that has no rows yet")
+	}
 	if len(a.entries) < 2 || !a.survey() {
 		return
 	}
@@ -107,6 +110,13 @@ func (b *block) newAudit() *audit {
 		}
 	}
 	return a
+}
+
+// isEmptyTotal reports whether a table's only row is a total of nothing, as in a template.
+func (a *audit) isEmptyTotal() bool {
+	t, r := a.traitsAt(0), a.rowAt(0)
+	isZero := func(c cell) bool { return !c.isAmount() || amount(c.Cell, summed{mark: scalar.Point}) == 0 }
+	return a.entries[0].rows == 1 && len(t.others) == 0 && (t.sumFormula || t.label >= plainLabel && t.numbers > 0 && r.all(isZero))
 }
 
 // survey reads the unusual rows, and reports whether the table is worth adding

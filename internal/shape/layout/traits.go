@@ -33,6 +33,8 @@ func (b *block) traitsOf(r *row) traits {
 		kind, group := readLabel(c.Text)
 		typ := b.sample.typeOf(c.column)
 		switch {
+		case c.isAmount() && typ == scalar.Number && c.column == b.sample.key() && i+1 < len(r.cells) && b.sample.typeOf(r.cells[i+1].column) == scalar.Text:
+			t.others = append(t.others, c) // a number before the name is the row's ID
 		case c.isAmount():
 			t.numbers++
 			t.typed = t.typed || c.Kind&grid.Formula == 0

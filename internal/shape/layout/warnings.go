@@ -127,6 +127,9 @@ func (b *block) doubtOnHead() string {
 		}
 		return ""
 	}
+	if last := b.header[len(b.header)-1]; len(b.header) == 2 && b.mayBeData(last) {
+		return fmt.Sprintf("Row %d was taken for a part of the header, though it may be data with words in place of its values.", last.number)
+	}
 	unnamed := 0
 	for _, column := range b.sample.usual {
 		if !b.names(column) && column > b.sample.key() {
@@ -137,4 +140,12 @@ func (b *block) doubtOnHead() string {
 		return fmt.Sprintf("Row %d was taken for the header, though it leaves %d columns unnamed.", b.header[len(b.header)-1].number, unnamed)
 	}
 	return ""
+}
+
+// mayBeData reports whether only its words make a row a part of the header: it
+// has a name as the data does, and the row above names every column already.
+func (b *block) mayBeData(r *row) bool {
+	key := b.sample.key()
+	return r.allWords() && r.fills(key) && b.sample.typeOf(key) == scalar.Text && !r.any(cell.IsBold) && !r.any(isUnit) && !b.header[0].any(isMergedAcross) &&
+		len(b.header[0].cells) >= len(r.cells) && !b.isIncomplete(head{header: b.header[:1]}, b.sample)
 }

@@ -3,6 +3,7 @@ package layout
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -131,43 +132,62 @@ func withoutFootnoteMark(text string) string {
 	if last, _ := utf8.DecodeLastRuneInString(text); unicode.IsLetter(last) || last == ':' || len(text) > longestLabel {
 		return text
 	}
-	return footnoteMark.ReplaceAllString(text, "$1")
+	return footnoteMark().ReplaceAllString(text, "$1")
+}
+
+// pattern compiles a regular expression when it is first needed. A plain table needs none.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+func matcher(expression string) func(text string) bool {
+	compiled := pattern(expression)
+	return func(text string) bool { return compiled().MatchString(text) }
 }
 
 var (
-	footnoteMark  = regexp.MustCompile(`([\pL:)])(\d(, ?\d)*|[*†‡¹²³⁴]+|(\s*,?\s*(\\\d+|\d/|\d\)|\(\w\)|\[\w\]))+)$`)
-	footnoteStart = regexp.MustCompile(`(?i)^(` +
+	footnoteMark   = pattern(`([\pL:)])(\d(, ?\d)*|[*†‡¹²³⁴]+|(\s*,?\s*(\\\d+|\d/|\d\)|\(\w\)|\[\w\]))+)$`)
+	startsLikeNote = matcher(`(?i)^(` +
 		`[*†‡¹²³]+(\s+\S|\S+\s+\S)|[※©]|# \S+ |(\([\da-z]\)|\[\d\]|\d\)|\d/ |\\\d)\s*\S+\s+\S+\s|\S{1,4} [=:] \pL|[(（][注註]\d*[)）]|` +
 		`(notes?|footnotes?|sources?|data source|n\.?b\.?|remarks?|comments?|disclaimer|legend|key|quelle|hinweis|anmerkung|fuente|nota|fonte|bron|källa|kilde|źródło|источник|примечание|` +
 		`注|註|備註|备注|備考|出典|出所|資料|資料來源|数据来源|资料来源|制表人?|製表人?|说明|說明)\s*\d*\s*[:：]|` +
 		`(report |data |last )?(generated|exported|printed|created|prepared|updated|modified|downloaded|extracted)\s*(:|(on|at|by|from)\b|\d)|` +
 		`copyright (©|\(c\)|\d{4})|page \d+ of \d+$|end of (report|file|data)$|\(?\d+ (rows?|records?)(\(s\))?( affected| selected)?\)?$)`)
-	ruleLine = regexp.MustCompile("^[-=_*~`+:| ]{3,}$")
-	unitName = regexp.MustCompile(`^(\pS|%|[(\[].{1,30}[)\]]|[A-Z]{3}|[kcm]?[glm]|m[²³23]|t|h|s|°[CF]|kWh?|km/h|lbs?|oz|ft|in|pcs|min|hours|days|[Uu]nits?)$`)
-	// clauseStart matches the start of the second half of a title such as "Sales, by region".
-	clauseStart = regexp.MustCompile(`^(and|as|at|but|by|excluding|for|from|in|including|not|of|on|or|per|so|to|which|with) `)
-	// detailKey matches the names of the details that stand above an export.
-	detailKey = regexp.MustCompile(`(?i)^(account|branch|client|company|currency|department|filters?|from|holder|iban|invoice|owner|period|report|statement|to|` +
+	isUnitName = matcher(`^(\pS|%|[(\[].{1,30}[)\]]|[A-Z]{3}|[kcm]?[glm]|m[²³23]|t|h|s|°[CF]|kWh?|km/h|lbs?|oz|ft|in|pcs|min|hours|days|[Uu]nits?)$`)
+	// isDetailKey matches the names of the details that stand above an export.
+	isDetailKey = matcher(`(?i)^(account|branch|client|company|currency|department|filters?|from|holder|iban|invoice|owner|period|report|statement|to|` +
 		`created|exported|generated|printed|(opening|closing|beginning|ending) balance|konto\w*|kunde|währung|zeitraum)\b`)
 	// isNumbered matches text that starts like "1 Excludes", "2Includes" or "a. This".
-	isNumbered = regexp.MustCompile(`^(\d\d?\.? ?|[a-z][.)] )\s*\pL\S* \S`).MatchString
+	isNumbered = matcher(`^(\d\d?\.? ?|[a-z][.)] )\s*\pL\S* \S`)
 	// isStamp matches text like "Records: 12", or the time at which a report was run.
-	isStamp = regexp.MustCompile(`(: |：).*\d|\d{4}.* \d\d?:\d\d`).MatchString
+	isStamp = matcher(`(: |：).*\d|\d{4}.* \d\d?:\d\d`)
 )
 
 // isFootnote reports whether text starts as footnotes do.
 func isFootnote(text string) bool {
-	return footnoteStart.MatchString(text) || ruleLine.MatchString(text)
+	return startsLikeNote(text) || isRule(text)
 }
 
-func isUnit(c cell) bool { return !isPlaceholder(c) && unitName.MatchString(c.Text) }
+// isRule reports whether text is a line drawn with dashes or the like.
+func isRule(text string) bool { return len(text) > 2 && strings.Trim(text, "-=_*~`+:| ") == "" }
+
+// startsClause reports whether text is like the second half of "Sales, by region".
+func startsClause(text string) bool {
+	switch first, rest, _ := strings.Cut(text, " "); first {
+	case "and", "as", "at", "but", "by", "excluding", "for", "from", "in", "including", "not", "of", "on", "or", "per", "so", "to", "which", "with":
+		return rest != ""
+	}
+	return false
+}
+
+func isUnit(c cell) bool { return !isPlaceholder(c) && isUnitName(c.Text) }
 
 // isName reports whether a cell is text, other than a measure or the stars that mark a total.
 func isName(c cell) bool { return c.isWord() && strings.Trim(c.Text, "*") != "" && !c.isMeasure() }
 
 // isRuled reports whether the row is a line drawn with dashes or the like.
 func (r *row) isRuled() bool {
-	return r.all(func(c cell) bool { return ruleLine.MatchString(c.Text) })
+	return r.all(func(c cell) bool { return isRule(c.Text) })
 }
 
 // isComment reports whether the row starts with # or //, as a comment does.
@@ -187,7 +207,7 @@ func (r *row) isSplitProse() bool {
 	}
 	rest := row{cells: r.cells[1:]}
 	last := r.last()
-	return rest.all(func(c cell) bool { return clauseStart.MatchString(c.Text) }) ||
+	return rest.all(func(c cell) bool { return startsClause(c.Text) }) ||
 		r.allWords() && startsLower(last.Text) && strings.Contains(last.Text, " ") && hasFullStop(last.Text)
 }
 

@@ -1,0 +1,113 @@
+package layout
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// summed is one column that is added up.
+type summed struct {
+	index int
+	mark  scalar.Mark
+	// creditsOnly says that the column marks credits and no debits, as a card's
+	// statement does. A credit then counts against the plain amounts.
+	creditsOnly bool
+	// grain divides all of the column's numbers: it is 0.01 for cents, and 5 for
+	// counts that were rounded to fives. The coarser, the likelier a coincidence.
+	grain float64
+	// mostDigits bounds what a match in the column proves. That is little where
+	// its numbers keep recurring, and nothing where it is a multiple of another
+	// column, as a tax is of an amount.
+	mostDigits float64
+}
+
+// chooseSummed picks the columns to add up: the first and the last few that hold amounts.
+func (b *block) chooseSummed() []summed {
+	var columns []summed
+	for _, index := range b.sample.order {
+		t := b.sample.typeOf(index)
+		isMeasures := t == scalar.Text && !b.sample.any(index, nil, isName) && b.sample.any(index, nil, cell.isMeasure)
+		if t == scalar.Number || t == scalar.Time || isMeasures {
+			columns = append(columns, summed{index: index})
+		}
+	}
+	if len(columns) > summedColumns {
+		columns = slices.Delete(columns, summedColumns/2, len(columns)-summedColumns/2)
+	}
+	samples := make([][]float64, len(columns))
+	for j := range columns {
+		columns[j].mark = b.likelyMark(columns[j].index)
+		columns[j].creditsOnly = !b.sample.any(columns[j].index, nil, func(c cell) bool {
+			n, _ := scalar.ParseNumber(c.Text, columns[j].mark)
+			return n.Side == scalar.Debit
+		})
+		samples[j] = b.sampleOf(columns[j])
+		columns[j].grain = grainOf(samples[j])
+		if !slices.ContainsFunc(samples[:j], func(other []float64) bool { return isMultiple(samples[j], other, columns[j].grain) }) {
+			columns[j].mostDigits = varietyOf(samples[j])
+		}
+	}
+	return columns
+}
+
+func (b *block) sampleOf(column summed) []float64 {
+	sample := make([]float64, len(b.sample.rows))
+	for i, r := range b.sample.rows {
+		sample[i] = amount(r.get(column.index).Cell, column)
+	}
+	return sample
+}
+
+// isMultiple reports whether the numbers of a sample are those of another times
+// one factor, to within their rounding.
+func isMultiple(sample, other []float64, grain float64) bool {
+	at := slices.Index(other, slices.Max(other))
+	if at < 0 || other[at] == 0 {
+		return false
+	}
+	factor := sample[at] / other[at]
+	for i, n := range sample {
+		if math.Abs(n-factor*other[i]) > max(math.Abs(n)/1000, min(grain, 0.01)) {
+			return false
+		}
+	}
+	return true
+}
+
+// varietyOf returns how many digits a match can prove among the numbers of a sample.
+func varietyOf(sample []float64) float64 {
+	const mostDigits = 6
+	numbers := slices.DeleteFunc(slices.Sorted(slices.Values(sample)), func(n float64) bool { return n == 0 })
+	filled, different := len(numbers), len(slices.Compact(numbers))
+	if filled > 4 && different*4 <= filled*3 {
+		return math.Log10(float64(2 * different))
+	}
+	return mostDigits
+}
+
+func (b *block) likelyMark(column int) scalar.Mark {
+	proves := func(mark scalar.Mark) bool {
+		return b.sample.any(column, nil, func(c cell) bool {
+			n, ok := scalar.ParseNumber(c.Text, mark)
+			return ok && n.Evidence == scalar.Proof
+		})
+	}
+	if proves(scalar.Comma) || b.Separator == ';' && !proves(scalar.Point) {
+		return scalar.Comma
+	}
+	return scalar.Point
+}
+
+// grainOf returns the greatest common divisor of a sample, to six decimal places.
+func grainOf(sample []float64) float64 {
+	const millionths = 1e6
+	grain := 0.0
+	for _, number := range sample {
+		for n := math.Round(math.Abs(number) * millionths); n > 0 && !math.IsInf(n, 0); {
+			grain, n = n, math.Mod(grain, n)
+		}
+	}
+	return max(grain, 1) / millionths
+}
