@@ -35,7 +35,7 @@ func parseSheet(t testing.TB, text string) (*grid.Sheet, layout.TableOptions) {
 			}
 			continue
 		}
-		words := append(strings.Fields(directive), "", "")
+		words := append(strings.Fields(directive), "", "", "", "")
 		r, _ := xmlscan.ParseRange([]byte(words[1]))
 		switch words[0] {
 		case "table":
