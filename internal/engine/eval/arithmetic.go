@@ -159,7 +159,7 @@ func allValid(of []*Column) (all columnar.Bitmap) {
 }
 
 // addable marks the rows in which some column has a value, and none has an
-// invalid cell. Nil marks all.
+// invalid cell or no cell at all. Nil marks all.
 func addable(of []*Column) columnar.Bitmap {
 	all := allValid(of)
 	if all == nil {
@@ -170,7 +170,7 @@ func addable(of []*Column) columnar.Bitmap {
 		valid, filled := c.validAndFilled()
 		for word := 0; c.constant == nil && word < len(all); word++ {
 			some[word] |= wordOf(valid, word)
-			spoiled[word] |= wordOf(filled, word) &^ wordOf(valid, word)
+			spoiled[word] |= wordOf(filled, word)&^wordOf(valid, word) | ^wordOf(c.present, word)
 		}
 	}
 	rows := AllRows(slices.MaxFunc(of, func(a, b *Column) int { return a.len - b.len }).len)

@@ -175,6 +175,12 @@ func (c *Column) Valid() Filter {
 	return c.through(marked(c.keys().Cells.Valid))
 }
 
+// FilledDown passes the rows of a table's column that are blank in the sheet,
+// and were given the cell above them. The column must have some.
+func (c *Column) FilledDown() Filter {
+	return marked(c.x.Cells.FilledDown)
+}
+
 // HasInvalid reports whether any row may be [Column.Filled] but not [Column.Valid].
 func (c *Column) HasInvalid() bool { return c.marks == nil && len(c.keys().Cells.Invalid) > 0 }
 

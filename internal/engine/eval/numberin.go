@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 )
@@ -57,22 +56,28 @@ func (c *Column) decimalMark(ctx context.Context) scalar.Mark {
 	return c.Mark
 }
 
-// UnitsIn returns up to n different units that follow the first numbers in rows of c.
-func (c *Column) UnitsIn(ctx context.Context, rows *Rows, n int) (units []string) {
+// Leftovers looks at what follows the first number in some of rows of c. It
+// returns up to n different units, and a cell that has a second number, or "".
+func (c *Column) Leftovers(rows *Rows, n int) (units []string, twoNumbers string) {
 	const sampled = 10_000
 	seen := 0
 	for row := range rows.All() {
-		if seen++; seen > sampled || len(units) == n || ctx.Err() != nil {
+		if seen++; seen > sampled {
 			break
 		}
-		number, after, _ := scalar.FirstNumber(c.Value(row).String(), c.Mark)
-		unit := number.Unit
-		if words := strings.FieldsFunc(after, func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == '(' }); unit == "" && len(words) > 0 && !strings.HasPrefix(after, "(") {
-			_, unit = scalar.CutUnit("1 " + words[0])
+		text := c.Value(row).String()
+		number, after, _ := scalar.FirstNumber(text, c.Mark)
+		if twoNumbers == "" && scalar.HasDigit(after) {
+			twoNumbers = text
 		}
-		if unit != "" && !slices.ContainsFunc(units, func(known string) bool { return scalar.SameUnit(known, unit) }) {
+		unit := number.Unit
+		if unit == "" {
+			word := after[:strings.IndexAny(after+" ", " ,(")]
+			_, unit = scalar.CutUnit("1 " + word)
+		}
+		if unit != "" && len(units) < n && !slices.ContainsFunc(units, func(known string) bool { return scalar.SameUnit(known, unit) }) {
 			units = append(units, unit)
 		}
 	}
-	return units
+	return units, twoNumbers
 }

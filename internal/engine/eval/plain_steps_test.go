@@ -102,13 +102,13 @@ func cellOf(t scalar.Type, n *big.Rat) *cell {
 }
 
 // apply returns a step's value in a row, given how to get its operands' cells.
-func (o *origin) apply(t scalar.Type, cellIn func(*column) *cell) *cell {
+func (o *origin) apply(t scalar.Type, row int, cellIn func(*column) *cell) *cell {
 	values, anyFilled := make([]*cell, len(o.operands)), false
 	for i, c := range o.operands {
 		values[i] = cellIn(c)
 		anyFilled = anyFilled || (values[i] != nil && !c.isConstant)
 		switch {
-		case values[i] == nil && adds(o.fn):
+		case values[i] == nil && adds(o.fn) && !c.firstRows[row]:
 			values[i] = numberCell(new(big.Rat))
 		case values[i] == nil, values[i].invalid && o.fn != query.StepNumberIn:
 			return nil
@@ -144,7 +144,7 @@ func withMerge(v *cell, merge string) *cell {
 // plainStep computes a step for rows, which are in their natural order.
 func plainStep(columns []*column, s query.Step, rows []int) *column {
 	n := len(columns[0].cells)
-	out, o := &column{name: s.As, typ: scalar.Number, like: "float", cells: make([]*cell, n)}, &origin{fn: s.Fn}
+	out, o := &column{name: s.As, typ: scalar.Number, like: "float", cells: make([]*cell, n), firstRows: map[int]bool{}}, &origin{fn: s.Fn}
 	for _, operand := range s.Of {
 		if operand.Column != "" {
 			o.operands = append(o.operands, named(columns, operand.Column))
@@ -165,7 +165,7 @@ func plainStep(columns []*column, s query.Step, rows []int) *column {
 	}
 	out.origin = o
 	for _, row := range rows {
-		out.cells[row] = withMerge(o.apply(out.typ, func(c *column) *cell { return c.cells[row] }), mergeIn(row, o.operands...))
+		out.cells[row] = withMerge(o.apply(out.typ, row, func(c *column) *cell { return c.cells[row] }), mergeIn(row, o.operands...))
 	}
 	return out
 }
@@ -194,7 +194,7 @@ func addends(c *column, rows []int) map[int]*cell {
 			return &cell{number: new(big.Rat), merge: "repeat"}
 		}
 		if first[place{c, v.merge}] = row; c.origin != nil && c.origin.isLinear() {
-			return c.origin.apply(c.typ, func(operand *column) *cell { return once(operand, row) })
+			return c.origin.apply(c.typ, row, func(operand *column) *cell { return once(operand, row) })
 		}
 		return v
 	}
@@ -239,7 +239,7 @@ func plainWindow(columns []*column, s query.Step, rows []int, of []*column, out 
 				}
 				out.cells[row] = soFar
 			case query.StepPrevious:
-				if i > 0 {
+				if out.firstRows[row] = i == 0; i > 0 {
 					out.cells[row] = withMerge(of[0].cells[part[i-1]], "")
 				}
 			case query.StepRank:

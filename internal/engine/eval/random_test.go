@@ -34,8 +34,9 @@ type column struct {
 	like          string // the name of the table's column whose kind of values it has
 
 	isBucket, isConstant bool
-	headers              []string // of unpivot's Column, in order
-	origin               *origin  // of a step that works row by row
+	firstRows            map[int]bool // of previous, in which it has no cell
+	headers              []string     // of unpivot's Column, in order
+	origin               *origin      // of a step that works row by row
 }
 
 func (c *column) fold(text string) string {

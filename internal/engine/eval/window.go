@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // Window is a set of rows, split into parts. Its methods compute a column with a
@@ -62,9 +63,14 @@ func (w *Window) RunningTotal(ctx context.Context) *Column {
 
 // Previous shows, in each row, the cell that Of has one row earlier.
 func (w *Window) Previous(ctx context.Context) *Column {
-	earlier := w.noRows()
-	w.Neighbours(ctx, func(before, row int) { earlier[row] = int32(before) })
-	return w.Of.at(earlier)
+	earlier, present := w.noRows(), columnar.NewBitmap(w.Rows.table)
+	w.Neighbours(ctx, func(before, row int) {
+		earlier[row] = int32(before)
+		present.Set(row)
+	})
+	previous := w.Of.at(earlier)
+	previous.present = present
+	return previous
 }
 
 // Neighbours visits each row but the first of its part, with the row before it.

@@ -45,6 +45,9 @@ func (r Reader) readNumber(text string, typed bool) (Operand, error) {
 	case !ok:
 		return Operand{}, r.notOne(text, scalar.Number, advice)
 	}
+	if n.Side != 0 {
+		return Operand{}, problem("Credits and debits are held with a sign, which %s does not give. Send a plain number, and describe the table to see which sign is which.", suggest.Quote(text))
+	}
 	if n.Rounded {
 		return Operand{}, problem("%s has too many digits to be read with separators or a unit. %s", suggest.Quote(text), advice)
 	}
@@ -61,6 +64,8 @@ func (r Reader) readNumber(text string, typed bool) (Operand, error) {
 	case spec.Unit == "%" && n.Unit == "" && math.Abs(n.Float()) > 1:
 		o.Caveat = fmt.Sprintf(`it holds 50%% as 0.5, so %s was read as %s%%. Send "%[1]s%%" if that was meant.`,
 			o.Words, scalar.Decimal{Coef: n.Coef, Scale: n.Scale - 2}.Append(nil))
+	case n.Unit == "" && math.Abs(n.Float()) >= 1000 && spec.Unit != "" && !scalar.IsCurrency(spec.Unit) && !scalar.IsMeasure(spec.Unit):
+		o.Caveat = fmt.Sprintf("it is in %s, so %s was read as %[2]s %[1]s.", suggest.Name(spec.Unit), o.Words) // such as M for millions
 	case spec.Unit == "" && spec.Name != "" && n.Unit != "" && !scalar.IsCurrency(n.Unit):
 		o.Caveat = fmt.Sprintf("it holds plain numbers, and %s was read as %s.", suggest.Quote(text), o.Words)
 	}

@@ -23,6 +23,9 @@ func (r Reader) readPeriod(text string, t scalar.Type) (Operand, error) {
 			return r.readMoment(text, t)
 		}
 		words = periodWords(p)
+		if r.Spec.Convention.Notation == scalar.BuddhistYears && words >= "2400" {
+			return Operand{}, problem("The Buddhist years of %s are held as Gregorian ones, which are 543 less. Send the period so.", suggest.Name(r.Spec.Name))
+		}
 	}
 	return Operand{Type: scalar.Date, span: index.Range{Low: p.First * scalar.Day, High: (p.Last+1)*scalar.Day - 1}, Words: words}, nil
 }

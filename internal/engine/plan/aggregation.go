@@ -107,7 +107,7 @@ func (a *aggregation) run(r *run, groups *eval.Groups) {
 			r.noteSpellings(f, rows)
 		}
 		if a.weighs {
-			r.noteRepeats(f, rows)
+			a.out.countsMerges = r.noteRepeats(f, rows) && groups.Used.Len > 1
 		}
 		if a.adds {
 			in.of[i] = r.countingMergesOnce(f, groups, rows)

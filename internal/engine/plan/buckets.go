@@ -13,6 +13,7 @@ type bucket struct {
 	index index.Bucket
 	takes typeSet
 	// calendars lists the periods, written as text, that each lie within one bucket.
+	// Those that are buckets themselves come first.
 	calendars []scalar.Calendar
 	// keys is the type of the keys that the buckets sort by.
 	keys scalar.Type
@@ -36,11 +37,15 @@ var buckets = []bucket{
 
 // periodOf returns the bucket whose periods the cells of f are, or nil.
 func periodOf(f *field) *bucket {
-	name := map[scalar.Calendar]string{scalar.Weeks: "week", scalar.Months: "month", scalar.Quarters: "quarter"}[f.Calendar]
 	if f.bucket != nil && f.bucket.length > 0 {
 		return f.bucket
 	}
-	return named(buckets, name)
+	for i := 0; i < len(buckets) && f.Calendar != 0; i++ {
+		if b := &buckets[i]; b.keys == scalar.Date && len(b.calendars) > 0 && b.calendars[0] == f.Calendar {
+			return b
+		}
+	}
+	return nil
 }
 
 // shownType returns the type that a result shows the buckets as.

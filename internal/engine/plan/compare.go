@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/rowcall/rowcall/internal/engine/eval"
 	"github.com/rowcall/rowcall/internal/engine/operand"
@@ -239,6 +240,9 @@ func bindPart(place eval.Place) func(*test) (condition, error) {
 		if place == eval.AsItem && strings.ContainsAny(part, index.ListSeparators) {
 			return condition{}, mistake(tool.InvalidQuery, t.valuePath(0), "%q takes one item of a list. Give each item a condition of its own.", t.Op)
 		}
+		if f.Type == scalar.Number && strings.ContainsFunc(part, unicode.IsLetter) {
+			t.notes.about(f, "it holds numbers, which are searched without the unit or mark that the sheet writes beside them.")
+		}
 		u := use{field: f}
 		if f.Type == scalar.Text && f.cells != nil && !t.noteAccents(f, part, f.shows.MatchingButForAccents(part, place.Matches, nearestValues)) {
 			u.ifNonePass = func() { t.noteAccents(f, part, f.shows.AnyMatchingButForAccents(part, place.Matches)) }
@@ -280,6 +284,9 @@ func bindRange(t *test) (condition, error) {
 		}
 		high := last.Keys(column)
 		if high.Low <= low.High && low.Low > high.High {
+			if f.comesRound() { // as from November to February
+				return eval.Or(column.Within(index.Range{Low: low.Low, High: math.MaxInt64}), column.Within(index.Range{Low: math.MinInt64, High: high.High}))
+			}
 			r.notes.about(f, "nothing is between "+words+". The lower value must come first.")
 		}
 		return column.Within(index.Range{Low: low.Low, High: high.High})

@@ -37,6 +37,8 @@ type field struct {
 	sheetColumnOf func(row int) int
 	// repeated is set for a column whose cells unpivot copies to several rows.
 	repeated bool
+	// countsMerges is set, by its stage, for an aggregate that may count one merged cell in several groups.
+	countsMerges bool
 	// scaled is set for numbers to which the scale of the table applies.
 	scaled bool
 	// constant holds the words for an operand that is a constant.
@@ -103,6 +105,16 @@ func (f *field) keyType() scalar.Type {
 
 // isPlaced reports whether the field is text that is not ordered by its letters.
 func (f *field) isPlaced() bool { return f.Calendar != 0 || f.listed != nil }
+
+// comesRound reports whether the field names periods that repeat, such as weekdays.
+func (f *field) comesRound() bool {
+	return f.Calendar != 0 && !f.Calendar.IsDated() && f.Calendar != scalar.FiscalQuarters
+}
+
+// isTimeline reports whether the field holds dates, or periods that follow one another.
+func (f *field) isTimeline() bool {
+	return periodOf(f) != nil || f.Type.Family() == scalar.Date || f.Calendar.IsDated() || f.listed != nil
+}
 
 // mayHaveGaps reports whether a cell may be empty although its row has data.
 func (f *field) mayHaveGaps() bool {

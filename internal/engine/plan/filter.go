@@ -218,7 +218,7 @@ func (c *compiled) apply(r *run, rows *eval.Rows) *eval.Rows {
 		} else if u.equates != nil && !again {
 			r.noteSpellings(u.field, passed)
 		}
-		r.noteLabelsOnce(u.field)
+		r.noteBlankLabels(u.field, passed)
 	}
 	return passed
 }

@@ -27,6 +27,8 @@ type function struct {
 
 	// adds is set if it adds up its operands, or the rows of one.
 	adds bool
+	// countsRows is set if a period with no row changes its result, although it has no order.
+	countsRows bool
 	// scales is set if it multiplies its first operand by what the others give.
 	scales bool
 	// undefined, if it can give no value although every operand has one, says why.
@@ -86,12 +88,12 @@ var functions = []function{{
 	takes: dates, alike: "compared", result: plainNumber, kernel: eval.YearsBetween,
 }, {
 	Word: Word{Name: "number_in", Hint: "from text"}, words: "first number in %s", least: 1, most: 1,
-	takes: texts, result: numberInText, undefined: "the text has no number", kernel: eval.NumberIn, note: noteMixedUnits,
+	takes: texts, result: numberInText, undefined: "the text has no number", kernel: eval.NumberIn, note: noteLeftovers,
 }, {
 	Word: Word{Name: "total", Hint: "of all rows, like average"}, words: "total of %s", least: 1, most: 1, takes: amounts, result: sumOfFirst, adds: true,
 	window: (*eval.Window).Total,
 }, {
-	Word: Word{Name: "average"}, words: "average of %s", least: 1, most: 1, takes: scales, result: likeFirst, adds: true,
+	Word: Word{Name: "average"}, words: "average of %s", least: 1, most: 1, takes: scales, result: likeFirst, adds: true, countsRows: true,
 	window: (*eval.Window).Average,
 }, {
 	Word: Word{Name: "share"}, words: "share of %s in its total", least: 1, most: 1, takes: amounts, result: percentage, adds: true, undefined: "the total is zero",

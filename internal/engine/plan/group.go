@@ -162,7 +162,7 @@ func (s *groupStage) run(r *run) {
 // column returns what the rows are grouped by.
 func (k groupKey) column(r *run) *eval.Column {
 	r.noteGaps(k.of, r.rows)
-	r.noteLabelsOnce(k.of)
+	r.noteBlankLabels(k.of, r.rows)
 	if k.bucket == nil {
 		r.noteSpellings(k.of, r.rows)
 		return r.column(k.of)

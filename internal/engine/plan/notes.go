@@ -135,14 +135,20 @@ func (r *run) place(f *field, row int) string {
 }
 
 // noteRepeats notes that one cell of the sheet shows in several of rows, and
-// how it was counted.
-func (r *run) noteRepeats(f *field, rows *eval.Rows) {
+// how it was counted. It reports whether a merged cell does.
+func (r *run) noteRepeats(f *field, rows *eval.Rows) bool {
 	if f.repeated && rows.Len > 1 {
 		r.notes.about(f, `"unpivot" repeats its cells on every row that it makes, and each repeat was counted.`)
 	}
-	if r.column(f).RepeatsAmong(rows) {
+	if f.countsMerges {
+		r.notes.about(f, "a merged cell that spans several groups is in each of them, so their total counts it more than once.")
+	}
+	r.noteFilledDown(f, rows)
+	merged := r.column(f).RepeatsAmong(rows)
+	if merged {
 		r.notes.about(f, "a cell merged over several rows counts once in each group that has any of them.")
 	}
+	return merged
 }
 
 // noteSpellings notes that rows spell one of a column's texts in several ways.
@@ -158,10 +164,17 @@ func (r *run) noteTwoSpellings(f *field, spellings []string) {
 	}
 }
 
-// noteLabelsOnce notes that the blank cells of a column that is filtered or
-// grouped by may stand for the label above them.
-func (r *run) noteLabelsOnce(f *field) {
+// noteBlankLabels notes what became of the cells among rows that the sheet leaves
+// blank, and that may stand for the label above them.
+func (r *run) noteBlankLabels(f *field, rows *eval.Rows) {
 	if f.LabelsOnce {
 		r.notes.about(f, "it seems to give each label only on the first row of its group. The blank cells below a label were taken as empty, so rows that belong to it may be missed.")
+	}
+	r.noteFilledDown(f, rows)
+}
+
+func (r *run) noteFilledDown(f *field, rows *eval.Rows) {
+	if f.cells != nil && f.cells.FilledDown != nil {
+		r.noteCells(f, rows.Where(r.ctx, f.column.FilledDown()), "blank cell", "blank cells", "taken to repeat the cell above")
 	}
 }

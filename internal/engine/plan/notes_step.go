@@ -5,6 +5,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/engine/eval"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/suggest"
 )
 
 // notedStep is a step and some rows.
@@ -112,8 +113,12 @@ func noteNegativeTimes(r *run, f *field, rows *eval.Rows) {
 	r.noteRows(f, r.earlierTimes(rows, to, from), "a negative value. For times of day that run past midnight, use hours_between.")
 }
 
-func noteMixedUnits(r *run, f *field, rows *eval.Rows) {
-	if units := f.step.operands[0].column.UnitsIn(r.ctx, rows, nearestValues); len(units) > 1 {
+func noteLeftovers(r *run, f *field, rows *eval.Rows) {
+	units, twoNumbers := f.step.operands[0].column.Leftovers(rows, nearestValues)
+	if len(units) > 1 {
 		r.notes.about(f, "the numbers are in different units, such as "+quotedWords(units, " and ")+", and were not converted.")
+	}
+	if twoNumbers != "" {
+		r.notes.about(f, "only the first number was taken from cells such as "+suggest.Quote(twoNumbers)+".")
 	}
 }

@@ -113,7 +113,7 @@ func (r *run) splitBy(fields []*field) *eval.Groups {
 	for _, f := range fields {
 		r.noteGaps(f, r.rows)
 		r.noteSpellings(f, r.rows)
-		r.noteLabelsOnce(f)
+		r.noteBlankLabels(f, r.rows)
 	}
 	return eval.Group(r.ctx, r.rows, r.columnsOf(fields))
 }

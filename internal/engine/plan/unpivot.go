@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/rowcall/rowcall/internal/engine/operand"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -41,6 +42,9 @@ func (p *Plan) unpivot(ctx context.Context) error {
 	cells, headers := make([]*columnar.Cells, len(listed)), make([]string, len(listed))
 	for i, f := range listed {
 		cells[i], headers[i] = f.cells, f.Name
+		if len(listed) > 1 && strings.Contains(scalar.Fold(f.Name), "total") && !strings.Contains(scalar.Fold(listed[(i+1)%len(listed)].Name), "total") {
+			p.notes.about(f, `it may be the total of the other columns in "unpivot". If so, leave it out, or they are counted twice.`)
+		}
 		if len(f.cells.Merges) > 0 {
 			p.notes.about(f, "a cell merged over several rows makes one row, from the first of them.")
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/engine/eval"
-	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 
@@ -30,6 +30,7 @@ type windowStage struct {
 	along  []sortField // one, or none for the default order
 	// timeline is the column of dates or periods that the step goes through, if any.
 	timeline *field
+	grouped  bool
 }
 
 func (p *Plan) bindWindow(in *scope, s *step, asked *Step) (err error) {
@@ -51,24 +52,38 @@ func (p *Plan) bindWindow(in *scope, s *step, asked *Step) (err error) {
 	case s.along == requiredAlong || (s.along == optionalAlong && asked.Along.Desc):
 		return mistake(tool.InvalidQuery, s.path+".along", `%s needs a "column" in "along", with "desc" for the highest first.`, s.Name)
 	case s.along == optionalAlong && in.grouping != nil:
-		w.timeline = in.grouping.timeline(w.within)
 		s.phrase += " in the order of the groups"
 	case s.along == optionalAlong:
 		s.phrase += " in the order of the sheet"
+	}
+	if w.grouped = in.grouping != nil; w.along == nil && (s.along == optionalAlong || (s.countsRows && w.grouped)) {
+		if w.timeline, err = in.timeline(w.within); err != nil {
+			return err
+		}
+		if w.timeline == nil && s.along == optionalAlong && len(p.request.OrderBy) > 0 {
+			p.notes.about(s.out, `it does not follow "order_by". To go in that order, give the same column as "along".`)
+		}
 	}
 	s.phrase += prefixed(" within each ", fieldWords(w.within, " and "))
 	p.stages = append(p.stages, w)
 	return nil
 }
 
-// timeline returns the first group column that holds dates or periods, and is not among within.
-func (s *groupStage) timeline(within []*field) *field {
-	for _, key := range s.keys {
-		if f := key.out; !slices.Contains(within, f) && (periodOf(f) != nil || f.Type.Family() == scalar.Date || f.Calendar.IsDated()) {
-			return f
+// timeline returns the first column of dates or periods that rows are told apart
+// by, and that is not among within. It returns nil if there is none.
+func (s *scope) timeline(within []*field) (*field, error) {
+	for i := range s.fields {
+		if s.grouping != nil && i == len(s.grouping.keys) {
+			break
+		}
+		if f := s.fields[i]; f == nil && !(&field{Spec: s.table.Columns[i].Spec}).isTimeline() {
+			continue // without reading its cells
+		}
+		if f, err := s.field(i); err != nil || (f.isTimeline() && !slices.Contains(within, f)) {
+			return f, err
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 func (s *windowStage) run(r *run) {
@@ -89,37 +104,49 @@ func (s *windowStage) run(r *run) {
 		return
 	}
 	s.out.column = s.window(w, r.ctx)
-	if s.timeline != nil && s.step.along == optionalAlong {
+	if s.timeline != nil && s.step.along != requiredAlong && s.timeline.isTimeline() {
 		s.noteTimeline(r, w)
 	}
 }
 
 // noteTimeline notes where the step does not go from one period to the next.
 func (s *windowStage) noteTimeline(r *run, w *eval.Window) {
-	period, column := periodOf(s.timeline), r.column(s.timeline)
-	if period == nil && s.along != nil {
-		return
+	timeline, ordered := s.timeline, s.step.along == optionalAlong
+	if s.grouped && r.rows.Where(r.ctx, eval.Not(r.column(timeline).Valid())).Len > 0 {
+		r.notes.about(s.out, "the rows with no "+timeline.words()+" were taken as one more period. To leave them out, add not_empty to \"where\".")
 	}
 	var skipped []string
-	goesBack := false
+	goesBack, repeats := false, false
 	w.Neighbours(r.ctx, func(before, row int) {
-		from, hasFrom := column.Key(before)
-		to, hasTo := column.Key(row)
+		from, hasFrom := r.column(timeline).Key(before)
+		to, hasTo := timeline.column.Key(row)
 		if !hasFrom || !hasTo {
 			return
 		}
-		goesBack = goesBack || (s.along == nil && to < from)
-		if period != nil && len(skipped) < nearestValues && period.after(min(from, to)) < max(from, to) {
-			if label := period.label(period.after(min(from, to))); !slices.Contains(skipped, label) {
-				skipped = append(skipped, label)
-			}
+		goesBack, repeats = goesBack || to < from, repeats || to == from
+		if label := periodBetween(timeline, min(from, to), max(from, to)); label != "" && len(skipped) < nearestValues && !slices.Contains(skipped, label) {
+			skipped = append(skipped, label)
 		}
 	})
-	if goesBack {
-		r.notes.about(s.out, fmt.Sprintf(`it follows the order of the groups, which is not that of %s. Give that as "along", and any other group column in "within".`,
-			s.timeline.words()))
-	} else if skipped != nil {
-		r.notes.about(s.timeline, fmt.Sprintf("some periods have no rows, such as %s, so the row before is not always the %s before.",
-			strings.Join(skipped, ", "), period.Name))
+	switch {
+	case ordered && goesBack && s.along == nil:
+		r.notes.about(s.out, fmt.Sprintf(`the order that it follows is not that of %s. To go by that, give it as "along", and any other group column in "within".`, timeline.words()))
+	case ordered && repeats && s.grouped:
+		r.notes.about(s.out, fmt.Sprintf(`several rows share a value of %s, so it goes from one group to another. To keep them apart, give the other group columns in "within".`, timeline.words()))
+	case skipped != nil && ordered:
+		r.notes.about(timeline, "some periods have no rows, such as "+strings.Join(skipped, ", ")+", so the row before is not always the period before.")
+	case skipped != nil:
+		r.notes.about(timeline, "some periods have no rows, such as "+strings.Join(skipped, ", ")+", and are not counted in "+s.out.words()+".")
 	}
+}
+
+// periodBetween names the first period that lies between two keys of a timeline, or returns "".
+func periodBetween(timeline *field, from, to int64) string {
+	if period := periodOf(timeline); period != nil && period.after(from) < to {
+		return period.label(period.after(from))
+	}
+	if timeline.listed != nil && from+1 < to {
+		return suggest.Name(timeline.listed[from+1])
+	}
+	return ""
 }
