@@ -80,6 +80,9 @@ func (b *book) readStyle(s *xmlscan.Scanner) {
 			st.bold = s.Flag("Bold")
 		case "Alignment":
 			st.indent = min(s.Integer("Indent", 0), deepestIndent)
+			if horizontal := string(s.Raw("Horizontal")); horizontal == "Right" || horizontal == "Center" {
+				st.indent = 0 // an indent from the right is only padding, and centred text has none
+			}
 		}
 	}
 	if b.styles[id] = st; len(b.styles) > xmlscan.MaxListed {

@@ -15,6 +15,7 @@ func workbook(sheet string) []byte {
 <Style ss:ID="share"><NumberFormat ss:Format="Percent"/></Style>
 <Style ss:ID="money"><NumberFormat ss:Format="&quot;$&quot;#,##0.00"/></Style>
 <Style ss:ID="total" ss:Parent="money"><Font ss:Bold="1"/><Alignment ss:Indent="1"/></Style>
+<Style ss:ID="padded"><Alignment ss:Horizontal="Right" ss:Indent="1"/></Style>
 <Style ss:ID="hours"><NumberFormat ss:Format="[h]:mm"/></Style>
 <Style ss:ID="plain"><NumberFormat ss:Format="General Number"/></Style>
 </Styles><Worksheet ss:Name="S">` + sheet + `</Worksheet></Workbook>`)
@@ -37,6 +38,9 @@ var cases = map[string]struct{ sheet, cells, layout string }{
 		`<Table><Column ss:Index="2" ss:Span="1" ss:StyleID="share"/><Column ss:Hidden="1"/><Row><Cell ss:Index="3">` + data("Number", "1") + `</Cell></Row>` +
 			`<Row ss:StyleID="total"><Cell>` + data("Number", "2") + `</Cell><Cell ss:StyleID="plain">` + data("Number", "3") + `</Cell></Row></Table>`,
 		`S: C1=1@% A2=2@$ B2=3`, "A2=bold A2=indent3 hidden[{3 3}]",
+	},
+	"an indent from the right": {
+		`<Table><Row><Cell ss:StyleID="padded">` + data("String", "a") + `</Cell></Row></Table>`, `S: A1="a"`, "",
 	},
 	"indexes, spans and merges": {
 		`<Table><Row ss:Span="999999"/><Row><Cell ss:MergeAcross="2" ss:MergeDown="999999999">` + data("String", "a") + `</Cell><Cell>` + data("String", "b") + `</Cell></Row></Table>`,
