@@ -1,4 +1,4 @@
-// Package formula recognises the formulas of a total row, which earn the flags
+// Package formula recognises the formulas of a total row, whose cells get the flags
 // [grid.Sum], [grid.Plus] and [grid.SumBelow]. It never evaluates a formula.
 package formula
 

@@ -1,18 +1,8 @@
 package grid
 
 import (
-	"errors"
 	"fmt"
 	"sync/atomic"
-)
-
-// The causes of a failed read. Each reader wraps one in a sentence of its own.
-var (
-	ErrEmpty       = errors.New("the file is empty")
-	ErrDamaged     = errors.New("the file is damaged or was cut off")
-	ErrPassword    = errors.New("the workbook is password-protected")
-	ErrUnsupported = errors.New("unsupported format")
-	ErrLimit       = errors.New("over a limit")
 )
 
 // Limits bounds one load. Its fields are all positive.

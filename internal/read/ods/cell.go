@@ -71,8 +71,8 @@ func (e *element) typeField() *[]byte {
 	return &e.valueType
 }
 
-// scanCell reads the next element of the row that is open at depth, and reports
-// whether there is one. Only a cell that is shown gives e more than its repeats.
+// scanCell reads into e the next cell of the row that is open at depth, and reports
+// whether there is one. Of a cell that a merge covers, it reads only the repeat count.
 func (r *sheetReader) scanCell(e *element, depth int) bool {
 	for r.Depth >= depth {
 		if r.scanPlainCell(e) {

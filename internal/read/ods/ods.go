@@ -41,7 +41,7 @@ func Read(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workbook, 
 	}
 	content := a.Part("content.xml")
 	if content == nil {
-		return nil, fmt.Errorf("%w: its content is missing; download or save it again", grid.ErrDamaged)
+		return nil, grid.Damaged("its content is missing")
 	}
 	d := newDocument(ctx, meter)
 	for _, name := range []string{"styles.xml", "settings.xml"} {

@@ -25,7 +25,8 @@ type sheetReader struct {
 	attributes []byte  // a copy of its attributes, where the scanner read it
 }
 
-// count reads a repeat count or a span, which is 1 if it is missing.
+// count reads a repeat count or a span, which is 1 if it is missing. Most are
+// missing, so it is kept small enough to be inlined.
 func count(value []byte) int {
 	if value == nil {
 		return 1

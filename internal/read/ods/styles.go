@@ -107,8 +107,9 @@ func (st *styles) resolve(style cellStyle) look {
 	return look{data.format, grid.StyleFromCSS(style.weight, style.margin)}
 }
 
-// formatOf returns the format of a number. The format that its value type
-// implies, such as a date's, stands in where its look does not agree with that type.
+// formatOf returns the format of a number. That is the format of its style, unless
+// the style contradicts the cell's value type, as a plain format does a date. It
+// is then the format that the type implies.
 func (st *styles) formatOf(l look, implied int) int {
 	if implied == 0 {
 		return l.format

@@ -22,7 +22,7 @@ type Password func() (string, error)
 const defaultPassword = "VelvetSweatshop"
 
 var (
-	errDamaged = fmt.Errorf("%w: its encryption header is broken; download or save it again", grid.ErrDamaged)
+	errDamaged = grid.Damaged("its encryption header is broken")
 	errMethod  = fmt.Errorf("%w, by a method that is not supported; open it, and save it as XLSX with a password or without", grid.ErrPassword)
 )
 

@@ -7,7 +7,6 @@ import (
 	"crypto/sha1"
 	"crypto/subtle"
 	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -22,7 +21,7 @@ func DecryptPackage(ctx context.Context, info, encrypted []byte, ask Password) (
 	}
 	size, data := binary.LittleEndian.Uint64(encrypted), encrypted[sizeBytes:]
 	if data = data[:len(data)-len(data)%aes.BlockSize]; size > uint64(len(data)) {
-		return nil, fmt.Errorf("%w: part of its workbook is missing; download or save it again", grid.ErrDamaged)
+		return nil, grid.Damaged("part of its workbook is missing")
 	}
 	var err error
 	switch minor := binary.LittleEndian.Uint16(info[2:]); minor {

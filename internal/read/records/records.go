@@ -57,7 +57,7 @@ func Read(ctx context.Context, fields []grid.Field, rows iter.Seq2[[]any, error]
 	return sheet, b.Finish()
 }
 
-// typesSeen is the types of a column's values.
+// typesSeen records the types of a column's values.
 type typesSeen struct {
 	has  [scalar.Duration + 1]bool
 	long bool // an integer has more digits than a number keeps, so it is an identifier

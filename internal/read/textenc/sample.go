@@ -9,7 +9,7 @@ import (
 
 // SampleWord returns a word of a workbook that has a character outside ASCII,
 // from which a reader can judge a guessed encoding. It returns "" if there is
-// none, and never quotes a hidden column. The readers of text list those in order.
+// none, and never quotes a hidden column. Each sheet must list those in order.
 func SampleWord(book *grid.Workbook) string {
 	for _, sheet := range book.Sheets {
 		for _, batch := range sheet.Batches {

@@ -25,7 +25,7 @@ type shape struct {
 }
 
 // measure returns the shape of a table. A row of links, a row of a form, and a
-// label with its value are no records.
+// label with its value do not count as records.
 func measure(t *table) (s shape) {
 	const enough, quoted = 50, 6
 	widest := 0

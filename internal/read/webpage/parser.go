@@ -22,13 +22,13 @@ type parser struct {
 	shared, styles stylesheet // of the archive, and of the page itself
 	inlineStyles   map[string]properties
 
-	open    []element    // the first is the document
-	tables  []*openTable // the innermost last
-	outside textBuffer   // the line of text outside any cell that is being read
-	above   []line       // the last such lines
-	aside   bool         // the text belongs to one of Excel's comments
-	cells   int64
-	err     error
+	open       []element    // the first is the document
+	openTables []*openTable // the innermost last
+	outside    textBuffer   // the line of text outside any cell that is being read
+	above      []line       // the last such lines
+	aside      bool         // the text belongs to one of Excel's comments
+	cells      int64
+	err        error
 }
 
 // element is an open element, with what its content inherits.
@@ -41,8 +41,8 @@ type element struct {
 	inHead bool // of a table
 }
 
-// deepest is how many elements may be open. Browsers stop nesting there too.
-const deepest = 512
+// maxDepth is how many elements may be open. Browsers stop nesting there too.
+const maxDepth = 512
 
 // parse reads a page. The rules of shared, which may be nil, come before the page's own.
 func parse(ctx context.Context, text []byte, shared stylesheet, meter *grid.Meter) (*page, error) {
@@ -73,7 +73,7 @@ func parse(ctx context.Context, text []byte, shared stylesheet, meter *grid.Mete
 		case html.CommentToken:
 			p.addComment(string(z.Text()))
 		case html.ErrorToken:
-			if len(p.tables) > 0 {
+			if len(p.openTables) > 0 {
 				p.fail(fmt.Errorf("%w: it ends inside an HTML table; export or download it again", grid.ErrDamaged))
 			}
 			return p.page, p.err
@@ -126,15 +126,16 @@ func (p *parser) start(t *tag) {
 	}
 }
 
-// push opens an element. Text that is not closed element by element, such as a
-// <font> on each line, must not use up the room that tables and hidden parts need.
+// push opens an element. Some pages never close a tag, such as a <font> on each
+// line. So once half of the allowed depth is used, push opens only the parts of
+// tables and the elements that hide text.
 func (p *parser) push(t *tag, unseen bool) {
 	needed := unseen && !p.top().unseen || isTablePart(t.name)
-	if len(p.open) >= deepest/2 && !needed {
+	if len(p.open) >= maxDepth/2 && !needed {
 		return
 	}
-	if len(p.open) >= deepest {
-		p.fail(fmt.Errorf("%w: its HTML elements are nested more than %d deep", grid.ErrDamaged, deepest))
+	if len(p.open) >= maxDepth {
+		p.fail(fmt.Errorf("%w: its HTML elements are nested more than %d deep", grid.ErrDamaged, maxDepth))
 	}
 	e := *p.top()
 	e.name, e.atom, e.unseen = t.name, t.atom, e.unseen || unseen
@@ -148,8 +149,8 @@ func (p *parser) push(t *tag, unseen bool) {
 
 func (p *parser) end(a atom.Atom, name string) {
 	if a == atom.Body || a == atom.Html {
-		if len(p.tables) > 0 && p.tables[len(p.tables)-1].cell == nil || a == atom.Html && len(p.tables) == 1 {
-			p.closeFrom(p.tables[0].depth) // the page is whole, and only left its tables open
+		if len(p.openTables) > 0 && p.innermost().cell == nil || a == atom.Html && len(p.openTables) == 1 {
+			p.closeFrom(p.openTables[0].depth) // the page is whole, and only left its tables open
 		}
 		return
 	}
@@ -174,10 +175,10 @@ func (p *parser) closeFrom(at int) {
 // addControl notes a field or a button. A check box in a cell is that cell's value.
 func (p *parser) addControl(t *tag) {
 	p.asksPassword = p.asksPassword || t.inputType == "password"
-	if len(p.tables) == 0 || p.top().unseen || t.inputType == "hidden" {
+	if len(p.openTables) == 0 || p.top().unseen || t.inputType == "hidden" {
 		return
 	}
-	switch current := p.tables[len(p.tables)-1]; {
+	switch current := p.innermost(); {
 	case current.cell == nil:
 	case t.inputType == "checkbox":
 		current.checkBox = strings.ToUpper(fmt.Sprint(t.checked))

@@ -17,7 +17,7 @@ type sheetWriter struct {
 	builder *grid.Builder
 
 	columns []visibility
-	passed  int64 // the places that rowspans have made rows step over, which count as cells
+	passed  int64 // how many positions rowspans cover, which count against the limit on cells
 	row     int   // the last one written
 	gap     bool  // a blank row goes before the next
 }
@@ -107,8 +107,8 @@ func (w *sheetWriter) placeCell(t *table, c *cell, column int) error {
 }
 
 // changesOfWidth counts the rows that are not as wide as the row before. A
-// browser gives a hidden cell no room and Excel gives it a column, and the
-// table was written for whichever of them lines its rows up.
+// browser gives a hidden cell no room, while Excel gives it a column. The way
+// that gives fewer changes is taken to be the one that the table was written for.
 func (t *table) changesOfWidth(withHidden bool) (changes int) {
 	last := 0
 	for i := range t.rows {

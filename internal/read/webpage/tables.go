@@ -28,15 +28,18 @@ type openTable struct {
 	checkBox string
 }
 
+// innermost returns the table that is being read. There must be one.
+func (p *parser) innermost() *openTable { return p.openTables[len(p.openTables)-1] }
+
 func (p *parser) startTablePart(t *tag) {
 	if t.atom == atom.Table {
 		p.startTable(t)
 		return
 	}
-	if len(p.tables) == 0 {
+	if len(p.openTables) == 0 {
 		return
 	}
-	current := p.tables[len(p.tables)-1]
+	current := p.innermost()
 	switch t.atom {
 	case atom.Td, atom.Th:
 		if at := p.find("tr"); at > 0 {
@@ -60,12 +63,12 @@ func (p *parser) startTablePart(t *tag) {
 }
 
 func (p *parser) startTable(t *tag) {
-	if n := len(p.tables); n > 0 && p.tables[n-1].cell == nil { // only a cell can hold a table
-		p.closeFrom(p.tables[n-1].depth)
+	if len(p.openTables) > 0 && p.innermost().cell == nil { // only a cell can hold a table
+		p.closeFrom(p.innermost().depth)
 	}
 	p.breakLine()
 	p.push(t, t.style.isHidden())
-	p.tables = append(p.tables, &openTable{table: &table{presentation: t.presentation}, depth: len(p.open) - 1, hidden: p.top().unseen})
+	p.openTables = append(p.openTables, &openTable{table: &table{presentation: t.presentation}, depth: len(p.open) - 1, hidden: p.top().unseen})
 }
 
 // startRow starts a row. One that is hidden is still data, as it is in a workbook.
@@ -102,7 +105,7 @@ func (p *parser) startCell(current *openTable, t *tag) {
 }
 
 func (p *parser) endCell() {
-	current := p.tables[len(p.tables)-1]
+	current := p.innermost()
 	c, t := current.cell, &current.tag
 	c.isLink = !current.text.notLink
 	shown := current.text.take()
@@ -139,19 +142,19 @@ func (p *parser) setNumber(c *cell, value, code string) {
 
 // endTable gives a finished table to the page, or to the cell that holds it.
 func (p *parser) endTable() {
-	done := p.tables[len(p.tables)-1]
-	p.tables = p.tables[:len(p.tables)-1]
+	done := p.innermost()
+	p.openTables = p.openTables[:len(p.openTables)-1]
 	if done.hidden {
 		return
 	}
 	for i := range done.rows {
 		done.width = max(done.width, done.rows[i].width(false))
 	}
-	if len(p.tables) == 0 {
-		p.page.tables = append(p.page.tables, done.table)
+	if len(p.openTables) == 0 {
+		p.tables = append(p.tables, done.table)
 		return
 	}
-	outer := p.tables[len(p.tables)-1]
+	outer := p.innermost()
 	r := &outer.rows[len(outer.rows)-1]
 	cells := 1
 	if len(r.cells) > 1 || outer.rows[max(0, len(outer.rows)-2)].filled() > 1 {

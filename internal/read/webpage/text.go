@@ -63,8 +63,8 @@ func (b *textBuffer) take() line {
 
 // text returns the buffer that text goes into now.
 func (p *parser) text() *textBuffer {
-	if n := len(p.tables); n > 0 && p.tables[n-1].cell != nil {
-		return &p.tables[n-1].text
+	if len(p.openTables) > 0 && p.innermost().cell != nil {
+		return &p.innermost().text
 	}
 	return &p.outside
 }

@@ -3,7 +3,6 @@ package xls
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -57,7 +56,7 @@ func openContainer(data []byte) (*container, error) {
 	var compound *mscfb.Reader
 	// mscfb panics on some damaged files.
 	if parallel.Try(func() (err error) { compound, err = mscfb.New(guard); return err }) != nil {
-		return nil, damaged("its container is incomplete or broken")
+		return nil, grid.Damaged("its container is incomplete or broken")
 	}
 	guard.budget = len(data)
 	c := &container{streams: map[string]*mscfb.File{}, size: len(data)}
@@ -73,9 +72,6 @@ func (c *container) has(name string) bool { return c.streams[name] != nil }
 
 // workbook returns the container's BIFF records, or says what it holds instead.
 func (c *container) workbook() ([]byte, error) {
-	unsupported := func(what string) error {
-		return fmt.Errorf("%w: the file is %s; copy its table into a spreadsheet and save that as XLSX or CSV", grid.ErrUnsupported, what)
-	}
 	switch {
 	case c.has(packageStream):
 		return nil, ErrEncrypted
@@ -84,18 +80,18 @@ func (c *container) workbook() ([]byte, error) {
 	case c.has("book"):
 		return c.read("book")
 	case c.has("worddocument"):
-		return nil, unsupported("a Word document")
+		return nil, grid.NotAWorkbook("a Word document")
 	case c.has("powerpoint document"):
-		return nil, unsupported("a PowerPoint presentation")
+		return nil, grid.NotAWorkbook("a PowerPoint presentation")
 	}
-	return nil, unsupported("an Office file that holds no Excel workbook")
+	return nil, grid.NotAWorkbook("an Office file that holds no Excel workbook")
 }
 
 // read returns a stream that the container has.
 func (c *container) read(name string) ([]byte, error) {
 	file := c.streams[name]
 	if file.Size < 0 || file.Size > int64(c.size) {
-		return nil, damaged("it is shorter than its workbook")
+		return nil, grid.Damaged("it is shorter than its workbook")
 	}
 	const step = 16 << 10 // the time that mscfb takes for one read grows with the square of its length
 	stream := make([]byte, file.Size)
@@ -106,7 +102,7 @@ func (c *container) read(name string) ([]byte, error) {
 		return err
 	})
 	if err != nil {
-		return nil, damaged("part of its workbook is missing")
+		return nil, grid.Damaged("part of its workbook is missing")
 	}
 	return stream, nil
 }
@@ -128,8 +124,4 @@ func (g *guardedReader) ReadAt(p []byte, offset int64) (int, error) {
 		}
 	}
 	return g.data.ReadAt(p, offset)
-}
-
-func damaged(problem string) error {
-	return fmt.Errorf("%w: %s; download or save it again", grid.ErrDamaged, problem)
 }

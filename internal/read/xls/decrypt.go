@@ -9,6 +9,18 @@ import (
 	"github.com/rowcall/rowcall/internal/read/officecrypt"
 )
 
+// The records, besides BOF and FilePass, that are never encrypted.
+const (
+	recInterfaceHdr = 0x00E1
+	recRRDHead      = 0x0138
+	recUsrExcl      = 0x0194
+	recFileLock     = 0x0195
+	recRRDInfo      = 0x0196
+)
+
+// recUnknown is an id that no record has.
+const recUnknown = 0xFFFF
+
 // ErrEncrypted is what [Read] returns for a file that must go through [Decrypt] first.
 var ErrEncrypted = fmt.Errorf("%w; open it, remove the password and save it again", grid.ErrPassword)
 
@@ -49,7 +61,7 @@ func decryptRecords(ctx context.Context, stream []byte, ask officecrypt.Password
 	r := &records{rest: stream}
 	for r.id != recFilePass {
 		if !r.next() {
-			return nil, damaged("its workbook ends early")
+			return nil, grid.Damaged("its workbook ends early")
 		}
 	}
 	plain, err := officecrypt.DecryptStream(ctx, r.body, stream, ask)

@@ -4,40 +4,36 @@ import "encoding/binary"
 
 // The records that are read, as [MS-XLS] names them.
 const (
-	recFormula      = 0x0006
-	recEOF          = 0x000A
-	recDate1904     = 0x0022
-	recFilePass     = 0x002F
-	recContinue     = 0x003C
-	recCodePage     = 0x0042
-	recColInfo      = 0x007D
-	recBoundSheet   = 0x0085
-	recMulRK        = 0x00BD
-	recRString      = 0x00D6
-	recXF           = 0x00E0
-	recMergeCells   = 0x00E5
-	recSST          = 0x00FC
-	recInterfaceHdr = 0x00E1
-	recRRDHead      = 0x0138
-	recUsrExcl      = 0x0194
-	recFileLock     = 0x0195
-	recRRDInfo      = 0x0196
-	recLabelSST     = 0x00FD
-	recNumber       = 0x0203
-	recLabel        = 0x0204
-	recBoolErr      = 0x0205
-	recFormula3     = 0x0206 // older numbers of Formula, which some libraries still write
-	recFormula4     = 0x0406
-	recString       = 0x0207
-	recArray        = 0x0221
-	recTable        = 0x0236
-	recRK           = 0x027E
-	recFormat       = 0x041E
-	recShrFmla      = 0x04BC
-	recBOF          = 0x0809
-	recUnknown      = 0xFFFF // no record has this id
-	recordHeadSize  = 4
+	recFormula    = 0x0006
+	recEOF        = 0x000A
+	recDate1904   = 0x0022
+	recFilePass   = 0x002F
+	recContinue   = 0x003C
+	recCodePage   = 0x0042
+	recColInfo    = 0x007D
+	recBoundSheet = 0x0085
+	recMulRK      = 0x00BD
+	recRString    = 0x00D6
+	recXF         = 0x00E0
+	recMergeCells = 0x00E5
+	recSST        = 0x00FC
+	recLabelSST   = 0x00FD
+	recNumber     = 0x0203
+	recLabel      = 0x0204
+	recBoolErr    = 0x0205
+	recFormula3   = 0x0206 // older numbers of Formula, which some libraries still write
+	recFormula4   = 0x0406
+	recString     = 0x0207
+	recArray      = 0x0221
+	recTable      = 0x0236
+	recRK         = 0x027E
+	recFormat     = 0x041E
+	recShrFmla    = 0x04BC
+	recBOF        = 0x0809
 )
+
+// recordHeadSize is the size of the id and the length that start each record.
+const recordHeadSize = 4
 
 // records walks a run of BIFF records.
 type records struct {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
-	"fmt"
 	"math"
 
 	"github.com/rowcall/rowcall/internal/read/formula"
@@ -39,7 +38,7 @@ func readSheet(ctx context.Context, b *book, t *tab) error {
 		sums:    map[uint32]formula.Sum{},
 	}
 	if !isBIFF(t.records) || !r.next() {
-		return damaged(fmt.Sprintf("the sheet %q is missing", t.sheet.Name))
+		return grid.Damaged("the sheet %q is missing", t.sheet.Name)
 	}
 	unread := len(t.records)
 	report := func(left int) {
@@ -71,7 +70,7 @@ func readSheet(ctx context.Context, b *book, t *tab) error {
 			report(len(r.rest))
 		}
 	}
-	return damaged(fmt.Sprintf("the sheet %q ends early", t.sheet.Name))
+	return grid.Damaged("the sheet %q ends early", t.sheet.Name)
 }
 
 // cellSize returns the minimum size of a record that holds cells, or 0 for any other.
@@ -96,7 +95,7 @@ func (r *sheetReader) readRecord() error {
 		return nil
 	}
 	if len(body) < size {
-		return damaged(fmt.Sprintf("a cell of the sheet %q is incomplete", r.sheet.Name))
+		return grid.Damaged("a cell of the sheet %q is incomplete", r.sheet.Name)
 	}
 	row, column, style := u16(body, 0)+1, u16(body, 2), u16(body, 4)
 	r.builder.SetListedStyle(r.book.styles, style)

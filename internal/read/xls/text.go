@@ -12,7 +12,7 @@ import (
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
-var errShortText = damaged("a text in it is incomplete")
+var errShortText = grid.Damaged("a text in it is incomplete")
 
 // textReader decodes a workbook's strings into a buffer that it reuses.
 type textReader struct {

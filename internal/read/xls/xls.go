@@ -18,12 +18,38 @@ import (
 // visible ones. The result does not refer to data. An error is ctx's, or wraps
 // one of grid's.
 func Read(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workbook, error) {
-	return read(ctx, data, meter, false)
-}
+	if len(data) == 0 {
+		return nil, grid.ErrEmpty
+	}
+	if err := cmp.Or(ctx.Err(), meter.CheckInput(int64(len(data)))); err != nil {
+		return nil, err
+	}
+	stream, err := workbookStream(data)
+	if err != nil {
+		return nil, err
+	}
+	b := &book{meter: meter, styleList: styleList{formats: numfmt.NewTable()}, filters: map[int]grid.Range{}}
+	if err := b.readGlobals(ctx, stream); err != nil {
+		return nil, err
+	}
+	b.divide(stream)
 
-// ReadAll is [Read] with the cells of hidden sheets too.
-func ReadAll(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workbook, error) {
-	return read(ctx, data, meter, true)
+	workbook := &grid.Workbook{}
+	var wanted []*tab
+	for _, t := range b.tabs {
+		if t.sheet == nil {
+			continue
+		}
+		workbook.Sheets = append(workbook.Sheets, t.sheet)
+		if !t.sheet.Hidden {
+			wanted = append(wanted, t)
+			b.total += int64(len(t.records))
+		}
+	}
+	if err := parallel.Do(ctx, len(wanted), func(i int) error { return readSheet(ctx, b, wanted[i]) }); err != nil {
+		return nil, err
+	}
+	return workbook, nil
 }
 
 // book holds what applies to all the sheets of a workbook.
@@ -48,45 +74,10 @@ type tab struct {
 	records []byte
 }
 
-func read(ctx context.Context, data []byte, meter *grid.Meter, hiddenToo bool) (*grid.Workbook, error) {
-	if len(data) == 0 {
-		return nil, grid.ErrEmpty
-	}
-	if err := cmp.Or(ctx.Err(), meter.CheckInput(int64(len(data)))); err != nil {
-		return nil, err
-	}
-	stream, err := workbookStream(data)
-	if err != nil {
-		return nil, err
-	}
-	b := &book{meter: meter, styleList: styleList{formats: numfmt.NewTable()}, filters: map[int]grid.Range{}}
-	if err := b.readGlobals(ctx, stream); err != nil {
-		return nil, err
-	}
-	b.divide(stream)
-
-	workbook := &grid.Workbook{}
-	var wanted []*tab
-	for _, t := range b.tabs {
-		if t.sheet == nil {
-			continue
-		}
-		workbook.Sheets = append(workbook.Sheets, t.sheet)
-		if hiddenToo || !t.sheet.Hidden {
-			wanted = append(wanted, t)
-			b.total += int64(len(t.records))
-		}
-	}
-	if err := parallel.Do(ctx, len(wanted), func(i int) error { return readSheet(ctx, b, wanted[i]) }); err != nil {
-		return nil, err
-	}
-	return workbook, nil
-}
-
 func (b *book) readGlobals(ctx context.Context, stream []byte) error {
 	r := &records{rest: stream}
 	if !r.next() || !isBIFF(stream) {
-		return damaged("its workbook does not start as one")
+		return grid.Damaged("its workbook does not start as one")
 	}
 	version, kind := u16(r.body, 0), u16(r.body, 2)
 	if r.id != recBOF || kind != 0x05 && kind != 0x10 {
@@ -125,12 +116,12 @@ func (b *book) readGlobals(ctx context.Context, stream []byte) error {
 			return err
 		}
 	}
-	return damaged("its workbook ends early")
+	return grid.Damaged("its workbook ends early")
 }
 
 func (b *book) readTab(r *records) error {
 	if len(r.body) < 6 {
-		return damaged("its list of sheets is broken")
+		return grid.Damaged("its list of sheets is broken")
 	}
 	t := &tab{index: len(b.tabs), offset: int64(u32(r.body, 0))}
 	hidden, worksheet := r.body[4]&3 != 0, r.body[5] == 0
@@ -150,7 +141,7 @@ func (b *book) readShared(ctx context.Context, r *records) error {
 	const smallest = 4 // a string of one character
 	shared := grid.NewSharedTexts(max(0, min(count, (len(r.body)+len(r.rest))/smallest, 1<<20)), b.meter.Limits)
 	if b.shared != nil {
-		return damaged("it has two tables of texts")
+		return grid.Damaged("it has two tables of texts")
 	}
 	for n := 1; r.more(); n++ {
 		text, err := b.text.read(r, 2)
@@ -168,7 +159,7 @@ func (b *book) readShared(ctx context.Context, r *records) error {
 	return ctx.Err()
 }
 
-// divide gives each tab the stream from its offset up to the next tab's, so
+// divide gives each tab the records from its offset up to the next tab's, so
 // that no record is read twice.
 func (b *book) divide(stream []byte) {
 	end := int64(len(stream))

@@ -159,10 +159,6 @@ func TestWorkbook(t *testing.T) {
 	if !slices.Equal(sheet.Merges, sample()[1].Merges) || !slices.Equal(sheet.HiddenColumns, []grid.Span{{First: 2, Last: 2}}) {
 		t.Errorf("merges %v, hidden columns %v", sheet.Merges, sheet.HiddenColumns)
 	}
-	workbook, err := xls.ReadAll(t.Context(), data, gridtest.Meter())
-	if got := gridtest.Outcome(t, workbook, err); !strings.HasPrefix(got, "Old (hidden): A1=1") {
-		t.Errorf("ReadAll gives %s", got)
-	}
 }
 
 func TestFullSheet(t *testing.T) {
@@ -232,7 +228,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(tc.data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		workbook, err := xls.ReadAll(t.Context(), data, gridtest.Meter())
+		workbook, err := xls.Read(t.Context(), data, gridtest.Meter())
 		gridtest.Outcome(t, workbook, err)
 	})
 }

@@ -1,11 +1,9 @@
 package xlsx
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math/bits"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
@@ -17,22 +15,21 @@ import (
 // archive is the zip file of one workbook.
 type archive struct{ *xmlscan.Archive }
 
-// foreign explains a zip file that holds no XLSX workbook. The main part is
-// the one that its relationships name, or nil.
-func (a *archive) foreign(main *zip.File) error {
-	refuse := func(what, cure string) error {
-		return fmt.Errorf("%w: the file is %s; %s", grid.ErrUnsupported, what, cure)
+// notXLSX returns the error for a zip file that holds no XLSX workbook. main is
+// the part that its relationships name as the document, or nil.
+func (a *archive) notXLSX(main *zip.File) error {
+	refuse := func(what, advice string) error {
+		return fmt.Errorf("%w: the file is %s; %s", grid.ErrUnsupported, what, advice)
 	}
-	const copyTable = "copy its table into a spreadsheet and save that as XLSX or CSV"
 	switch {
 	case main != nil && strings.HasSuffix(xmlscan.PartKey(main.Name), ".bin"), a.Part("xl/workbook.bin") != nil:
 		return refuse("an Excel binary workbook (XLSB)", "save it as XLSX or CSV")
 	case a.hasFolder("word/"):
-		return refuse("a Word document", copyTable)
+		return grid.NotAWorkbook("a Word document")
 	case a.hasFolder("ppt/"):
-		return refuse("a PowerPoint presentation", copyTable)
+		return grid.NotAWorkbook("a PowerPoint presentation")
 	case a.hasFolder("xl/"):
-		return fmt.Errorf("%w: its list of sheets is missing; download or save it again", grid.ErrDamaged)
+		return grid.Damaged("its list of sheets is missing")
 	}
 	for name := range a.Names() {
 		if strings.HasSuffix(name, ".iwa") || strings.HasSuffix("/"+name, "/index.zip") {
@@ -49,18 +46,6 @@ func (a *archive) hasFolder(folder string) bool {
 		}
 	}
 	return false
-}
-
-// countValues counts the </v> tags in buf, less any in its last few bytes. It
-// is several times as fast as bytes.Count where they are dense.
-func countValues(buf []byte) (n int64) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	word := func(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
-	for ; len(buf) >= 10; buf = buf[8:] {
-		differs := (word(buf) ^ '/'*ones) | (word(buf[1:]) ^ 'v'*ones) | (word(buf[2:]) ^ '>'*ones)
-		n += int64(bits.OnesCount64(highs &^ (differs | ((differs | highs) - ones))))
-	}
-	return n
 }
 
 // isDamage reports whether err is the failure of one part, and not a limit or

@@ -3,8 +3,6 @@ package xlsx
 import (
 	"cmp"
 	"context"
-	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -39,7 +37,7 @@ func openBook(ctx context.Context, a *archive) (*book, error) {
 	}
 	main := cmp.Or(links.first("officeDocument"), a.Part("xl/workbook.xml"))
 	if main == nil || strings.HasSuffix(xmlscan.PartKey(main.Name), ".bin") {
-		return nil, a.foreign(main)
+		return nil, a.notXLSX(main)
 	}
 	if links, err = a.relationships(ctx, main.Name); err != nil {
 		return nil, err
@@ -47,7 +45,7 @@ func openBook(ctx context.Context, a *archive) (*book, error) {
 	b := &book{formats: numfmt.NewTable(), sharedPart: cmp.Or(links.first("sharedStrings"), a.Part("xl/sharedStrings.xml"))}
 	err = a.Parse(ctx, main, func(s *xmlscan.Scanner) error {
 		if !s.Is("workbook") {
-			return a.foreign(main)
+			return a.notXLSX(main)
 		}
 		return b.readWorkbook(s, links)
 	})
@@ -104,45 +102,4 @@ func (b *book) dropModules(links relationships) {
 	if !slices.ContainsFunc(links, func(link relationship) bool { return link.kind == "worksheet" && !linked[link.id] }) {
 		b.tabs = slices.DeleteFunc(b.tabs, func(t tab) bool { return t.linkID == "" })
 	}
-}
-
-// relationship is a link from one part to another, which is nil if it is missing.
-type relationship struct {
-	id   string
-	kind string // the last word of its type, which Strict files share
-	part *zip.File
-}
-
-type relationships []relationship
-
-func (r relationships) first(kind string) *zip.File {
-	for _, link := range r {
-		if link.kind == kind {
-			return link.part
-		}
-	}
-	return nil
-}
-
-// relationships returns the links of the named part, or those of the whole file
-// if the name is empty.
-func (a *archive) relationships(ctx context.Context, from string) (links relationships, err error) {
-	folder, name := path.Split(xmlscan.PartKey(from))
-	err = a.Parse(ctx, a.Part(folder+"_rels/"+name+".rels"), func(s *xmlscan.Scanner) error {
-		for depth := s.Inside(); s.Within(depth); {
-			if len(links) == xmlscan.MaxListed {
-				return s.Damaged("lists too many parts")
-			}
-			target := strings.ReplaceAll(attribute(s, "Target"), `\`, "/")
-			if !path.IsAbs(target) {
-				target = folder + target
-			}
-			target = path.Clean(target)
-			unescaped, _ := url.PathUnescape(target)
-			kind := attribute(s, "Type")
-			links = append(links, relationship{attribute(s, "Id"), kind[strings.LastIndexByte(kind, '/')+1:], cmp.Or(a.Part(target), a.Part(unescaped))})
-		}
-		return nil
-	})
-	return links, err
 }

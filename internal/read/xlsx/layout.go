@@ -66,7 +66,5 @@ func (r *sheetReader) readMerge() {
 	if merge, ok := xmlscan.ParseRange(r.Raw("ref")); ok {
 		r.sheet.Merges = append(r.sheet.Merges, merge)
 	}
-	if err := r.Limits.CheckCells(int64(len(r.sheet.Merges))); err != nil {
-		r.Fail(err)
-	}
+	r.Check(r.Limits.CheckCells(int64(len(r.sheet.Merges))))
 }

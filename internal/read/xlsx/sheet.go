@@ -82,10 +82,7 @@ func (r *sheetReader) read(s *xmlscan.Scanner) error {
 func (r *sheetReader) readRows() {
 	for depth := r.Inside(); r.Depth >= depth; {
 		r.readPlainRows(depth)
-		if err := r.builder.Err(); err != nil {
-			r.Fail(err)
-		}
-		if !r.Within(depth) {
+		if !r.Check(r.builder.Err()) || !r.Within(depth) {
 			return
 		}
 		switch string(r.Name) {
@@ -254,7 +251,7 @@ func (r *sheetReader) storeMoment(style int, text string, flags grid.Kind) bool 
 		return false
 	}
 	format := max(r.book.formats.Index(style, serial), 0) // the text says that it is a date, even if its format is lost
-	if styled := r.sheet.Formats[format].Class; styled == grid.Plain || styled == grid.Code {
+	if !r.sheet.Formats[format].Class.IsTemporal() {
 		format = int(class)
 	}
 	r.builder.Number(r.row, r.column, serial, format, flags)

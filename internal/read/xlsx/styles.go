@@ -46,7 +46,7 @@ func (l *styleList) read(s *xmlscan.Scanner) error {
 		for list := s.Inside(); s.Within(list); {
 			switch string(s.Name) {
 			case "numFmt":
-				l.formats.Define(s.Integer("numFmtId", -1), string(xmlscan.ValidUTF8(xmlscan.AppendUnescaped(nil, s.Raw("formatCode"), true))))
+				l.formats.Define(s.Integer("numFmtId", -1), s.Attribute("formatCode"))
 			case "font":
 				l.readFont(s)
 			case "xf":

@@ -29,14 +29,14 @@ func richText(s *xmlscan.Scanner) {
 	s.Text = xmlscan.ValidUTF8(s.Text)
 }
 
-// attribute returns the text of an attribute of the last tag, or "".
+// attribute is [xmlscan.Scanner.Attribute] for text that may hold escapes such as _x000D_.
 func attribute(s *xmlscan.Scanner, name string) string {
 	return string(xmlscan.ValidUTF8(decodeString(xmlscan.AppendUnescaped(nil, s.Raw(name), true))))
 }
 
-// plainText reads a <t> element at i that holds nothing but text, and returns
-// the text and the end, which is -1 for anything else. The text
-// lasts until the scanner moves.
+// plainText reads a <t> element at i that holds nothing but text. It returns the
+// text, which is valid until the scanner moves, and the element's end. For any
+// other element, the end is -1.
 func plainText(s *xmlscan.Scanner, i int) ([]byte, int) {
 	buf := s.Buf
 	switch {
@@ -91,4 +91,12 @@ func escapeAt(text []byte, i int) (rune, bool) {
 	}
 	code, err := strconv.ParseUint(string(text[i+2:i+6]), 16, 16)
 	return rune(code), err == nil
+}
+
+// flagOr returns a boolean attribute of the last tag, or fallback if it has none.
+func flagOr(s *xmlscan.Scanner, name string, fallback bool) bool {
+	if s.Raw(name) == nil {
+		return fallback
+	}
+	return s.Flag(name)
 }

@@ -130,10 +130,6 @@ func TestSheets(t *testing.T) {
 	if workbook.Sheets[0].Epoch != grid.Epoch1904 {
 		t.Error("the date system is not 1904")
 	}
-	workbook, err := xlsx.ReadAll(t.Context(), p.zip(t, zip.Deflate), gridtest.Meter())
-	if got := gridtest.Outcome(t, workbook, err); !strings.Contains(got, "Old (hidden): A1=1") {
-		t.Errorf("ReadAll gives %s", got)
-	}
 }
 
 func TestMergesAndHiddenColumns(t *testing.T) {
@@ -191,7 +187,7 @@ func FuzzParts(f *testing.F) {
 func FuzzZip(f *testing.F) {
 	f.Add(book(cellCases[2].rows).zip(f, zip.Deflate))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		workbook, err := xlsx.ReadAll(t.Context(), data, gridtest.Meter())
+		workbook, err := xlsx.Read(t.Context(), data, gridtest.Meter())
 		gridtest.Outcome(t, workbook, err)
 	})
 }

@@ -43,7 +43,7 @@ func OpenArchive(data []byte, meter *grid.Meter) (*Archive, error) {
 	}
 	reader, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))) // an unsafe path also gives an error, but no path is used here
 	if reader == nil {
-		return nil, fmt.Errorf("%w: its zip directory is missing or incomplete; download or save it again", grid.ErrDamaged)
+		return nil, grid.Damaged("its zip directory is missing or incomplete")
 	}
 	a := &Archive{Meter: meter, parts: make(map[string]*zip.File, len(reader.File))}
 	a.buffers.New = func() any { return new([chunkSize]byte) }

@@ -7,9 +7,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
@@ -106,15 +104,11 @@ func (s *Scanner) Check(err error) bool {
 	return err == nil
 }
 
-// Malformed ends the scan with the error that [Scanner.Damaged] makes.
+// Malformed ends the scan with the error that [Scanner.Damaged] returns.
 func (s *Scanner) Malformed(problem string) { s.Fail(s.Damaged(problem)) }
 
 // Damaged returns the error for a document with a problem, such as "ends early".
-func (s *Scanner) Damaged(problem string) error { return damaged(s.subject, problem) }
-
-func damaged(subject, problem string) error {
-	return fmt.Errorf("%w: %s %s; download or save it again", grid.ErrDamaged, subject, problem)
-}
+func (s *Scanner) Damaged(problem string) error { return grid.Damaged("%s %s", s.subject, problem) }
 
 // refill moves to the next chunk, and reports whether there is one.
 func (s *Scanner) refill() bool {
@@ -282,63 +276,4 @@ func (s *Scanner) Content() []byte {
 	s.Text = s.Text[:0]
 	s.AppendText()
 	return ValidUTF8(s.Text)
-}
-
-// NextAttribute removes the first attribute from a tag's attributes, and returns
-// it. It reports false if none is left.
-func NextAttribute(attributes *[]byte) (name, value []byte, ok bool) {
-	rest := *attributes
-	start, end, i := 0, 0, 0
-	for ; i < len(rest) && rest[i] != '"' && rest[i] != '\''; i++ {
-		if c := rest[i]; c > ' ' && c != '=' {
-			if end < i {
-				start = i
-			}
-			end = i + 1
-			if c == ':' && string(rest[start:i]) != "xmlns" {
-				start = end
-			}
-		}
-	}
-	if i == len(rest) {
-		return nil, nil, false
-	}
-	length := slices.Index(rest[i+1:], rest[i])
-	if length < 0 {
-		return nil, nil, false
-	}
-	*attributes = rest[i+length+2:]
-	return rest[start:end], rest[i+1 : i+1+length], true
-}
-
-// Raw returns an attribute of the last tag as it is written, or nil.
-func (s *Scanner) Raw(name string) []byte { return findAttribute(s.Attributes, name) }
-
-func findAttribute(attributes []byte, name string) []byte {
-	for {
-		if found, value, ok := NextAttribute(&attributes); !ok || string(found) == name {
-			return value
-		}
-	}
-}
-
-// Attribute returns the text of an attribute of the last tag, or "".
-func (s *Scanner) Attribute(name string) string {
-	return string(ValidUTF8(AppendUnescaped(nil, s.Raw(name), true)))
-}
-
-// Flag returns a boolean attribute of the last tag.
-func (s *Scanner) Flag(name string) bool { return IsTrue(s.Raw(name)) }
-
-// Integer returns a whole-number attribute of the last tag, or else fallback.
-func (s *Scanner) Integer(name string, fallback int) int {
-	if n, ok := ParseIndex(s.Raw(name)); ok {
-		return n
-	}
-	return fallback
-}
-
-// Has reports whether literal stands in buf at i.
-func Has(buf []byte, i int, literal string) bool {
-	return len(buf)-i >= len(literal) && string(buf[i:i+len(literal)]) == literal
 }

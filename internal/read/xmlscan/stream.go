@@ -92,9 +92,9 @@ func inflateError(part *zip.File, err error) error {
 	case errors.Is(err, zip.ErrAlgorithm):
 		return fmt.Errorf("%w: the workbook is zipped by a method that is not read; open it and save it again as XLSX", grid.ErrUnsupported)
 	case errors.Is(err, zip.ErrFormat):
-		return damaged(subject(part), "has a broken header, or inflates to more than its stated size")
+		return grid.Damaged("%s has a broken header, or inflates to more than its stated size", subject(part))
 	}
-	return damaged(subject(part), "does not inflate ("+err.Error()+")")
+	return grid.Damaged("%s does not inflate (%v)", subject(part), err)
 }
 
 func (s *stream) runAhead() {

@@ -113,7 +113,7 @@ func ValidUTF8(text []byte) []byte {
 	return bytes.ToValidUTF8(text, []byte("\ufffd"))
 }
 
-// IsTrue reads an xsd:boolean.
-func IsTrue(text []byte) bool {
-	return string(text) == "1" || bytes.EqualFold(text, []byte("true"))
+// Has reports whether literal stands in buf at i.
+func Has(buf []byte, i int, literal string) bool {
+	return len(buf)-i >= len(literal) && string(buf[i:i+len(literal)]) == literal
 }

@@ -116,3 +116,8 @@ func parseDuration(text string) (float64, bool) {
 	}
 	return days, daysErr == nil && clockErr == nil && date+clock != ""
 }
+
+// IsTrue reads an xsd:boolean.
+func IsTrue(text []byte) bool {
+	return string(text) == "1" || bytes.EqualFold(text, []byte("true"))
+}

@@ -2,9 +2,12 @@ package xlsx
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/rowcall/rowcall/internal/read/xmlscan"
 )
+
+// This file holds the helpers that read eight bytes at a time.
 
 // repeatedDigits reads a number quickly if it is the same as the last one, as
 // the row number is for each cell of a row.
@@ -29,10 +32,14 @@ func (r *repeatedDigits) at(buf []byte, i int) (n, end int) {
 	return n, end
 }
 
-// flagOr returns a boolean attribute of the last tag, or fallback if it has none.
-func flagOr(s *xmlscan.Scanner, name string, fallback bool) bool {
-	if s.Raw(name) == nil {
-		return fallback
+// countValues counts the </v> tags in buf, less any in its last few bytes. It
+// is several times as fast as bytes.Count where they are dense.
+func countValues(buf []byte) (n int64) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	word := func(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
+	for ; len(buf) >= 10; buf = buf[8:] {
+		differs := (word(buf) ^ '/'*ones) | (word(buf[1:]) ^ 'v'*ones) | (word(buf[2:]) ^ '>'*ones)
+		n += int64(bits.OnesCount64(highs &^ (differs | ((differs | highs) - ones))))
 	}
-	return s.Flag(name)
+	return n
 }
