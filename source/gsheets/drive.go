@@ -20,10 +20,10 @@ import (
 const (
 	// googleType starts the MIME type of each of Google's own kinds of item.
 	googleType = "application/vnd.google-apps."
-	// noRetries is the delay for a request that a read can do without.
+	// noRetries is the retry delay of an optional request, which is made only once.
 	noRetries = -1
-	// trashPatience is how long a read that has its cells waits to hear from Drive.
-	trashPatience = 10 * time.Second
+	// trashTimeout is how long a read that has its cells waits to hear from Drive.
+	trashTimeout = 10 * time.Second
 )
 
 var errTrashed = origin.Errorf(origin.ErrLink, "the file is in the trash of Google Drive; its owner can restore it")
@@ -66,8 +66,8 @@ func (s *spreadsheet) readFromDrive(ctx context.Context, meter *grid.Meter) (*or
 	return &origin.Content{Name: item.Name, Body: io.NopCloser(bytes.NewReader(data)), Size: int64(len(data)), Stamp: stamp}, nil
 }
 
-// stamp returns the stamp of an uploaded file. It returns "", which leads to a
-// read, for a Google Sheet and after any failure: that read then reports it.
+// stamp returns the stamp of an uploaded file. For a Google Sheet, and after any
+// failure, it returns "". That leads to a full read, which reports the failure.
 func (s *spreadsheet) stamp(ctx context.Context) (string, error) {
 	if s.isNative.Load() {
 		return "", nil
@@ -81,11 +81,11 @@ func (s *spreadsheet) stamp(ctx context.Context) (string, error) {
 // stampOf includes the file's name, because a CSV file's table is named after it.
 func stampOf(name, checksum string) string { return checksum + " " + name }
 
-// checkTrash fails if a Google Sheet is in the trash, which only Drive tells.
-// A host need not allow Drive, so without an answer the last one stands.
+// checkTrash fails if a Google Sheet is in the trash, which only Drive can say.
+// A host need not allow Drive. If Drive does not answer, its last answer is used.
 func (s *spreadsheet) checkTrash(ctx context.Context) error {
 	if !s.lacksDrive.Load() {
-		ctx, cancel := context.WithTimeout(ctx, trashPatience)
+		ctx, cancel := context.WithTimeout(ctx, trashTimeout)
 		defer cancel()
 		switch _, err := s.describe(ctx, s.link, grid.DefaultLimits(), noRetries); {
 		case err == nil, errors.Is(err, errTrashed):

@@ -54,10 +54,9 @@ func (f *formats) indexOf(cell *sheets.CellFormat) int {
 // default of the spreadsheet's locale.
 func (f *formats) classify(kind, pattern string) grid.Format {
 	format := numfmt.Parse(pattern)
-	temporal := format.Class != grid.Plain && format.Class != grid.Code
 	class, isMoment := map[string]grid.Class{"DATE": grid.Date, "TIME": grid.Time, "DATE_TIME": grid.DateTime}[kind]
 	switch {
-	case isMoment != temporal && format.Class != grid.Duration:
+	case isMoment != format.Class.IsTemporal() && format.Class != grid.Duration:
 		return grid.Format{Class: class}
 	case kind == "PERCENT" && pattern == "":
 		return grid.Format{Unit: "%"}

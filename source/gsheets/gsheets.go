@@ -1,9 +1,8 @@
 // Package gsheets reads Google Sheets, and spreadsheet files in Google Drive.
 //
 // Each visible tab becomes a table, by the same rules as a workbook's. A read
-// that an edit interrupted, or that holds cells still loading, is
-// tried again. The token goes to Google's APIs alone, and a pasted link is
-// never fetched.
+// is tried again if an edit interrupts it, or if a cell is still loading. The
+// token goes to Google's APIs alone, and a pasted link is never fetched.
 //
 // The package is tested against the fake in package sourcetest. Its authors
 // have not called the real service: docs/google-sheets.md has a test that does.

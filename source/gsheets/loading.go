@@ -21,7 +21,7 @@ var (
 // as an error or as a text, in the language of the spreadsheet.
 func isLoading(v *sheets.ExtendedValue, formula string) bool {
 	if e := v.ErrorValue; e != nil {
-		// In every language, the message of an error that lasts ends as a sentence does.
+		// In every language, only the message for loading ends in an ellipsis.
 		return e.Type == "LOADING" || ellipsis.MatchString(e.Message) || strings.HasPrefix(e.Message, "Loading")
 	}
 	// An imported text may end in an ellipsis for good, so here the words count too.

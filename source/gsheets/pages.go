@@ -16,8 +16,8 @@ const (
 	spareRows = 1000
 	// maxQueryBytes keeps the ranges of one request well within a URL's limit.
 	maxQueryBytes = 6000
-	// maxStretch is how many times larger than its size a page may turn out, if
-	// a full part of the grid follows an empty one.
+	// maxStretch bounds how many times the usual area of grid a page may cover
+	// after a sparse page. The next part of the grid may be full again.
 	maxStretch = 8
 )
 

@@ -21,8 +21,8 @@ type reading struct {
 	service *sheets.Service
 	id      string
 	meter   *grid.Meter
-	// valuesDrift is set once the values of formulas have changed with no edit,
-	// in this attempt or an earlier one, and a volatile function may be why.
+	// valuesDrift is set once this attempt or an earlier one has seen values change
+	// with no edit, in a spreadsheet that calls a volatile function such as NOW.
 	valuesDrift bool
 	slowest     time.Duration // of the requests
 }

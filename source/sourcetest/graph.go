@@ -102,17 +102,17 @@ func (g *Graph) answer(r *http.Request) reply {
 	switch {
 	case !g.authorized(r):
 		return graphError(401, "InvalidAuthenticationToken", "Lifetime validation failed, the token is expired.")
-	case g.strikes(RateLimited):
+	case g.failsWith(RateLimited):
 		throttled := graphError(429, "TooManyRequests", "Please retry again later.")
 		throttled.header.Set("Retry-After", "0.0002")
 		return throttled
-	case g.strikes(ServerError):
+	case g.failsWith(ServerError):
 		return graphError(500, "generalException", "General exception while processing")
-	case g.strikes(Timeout):
+	case g.failsWith(Timeout):
 		return graphError(504, "UnknownError", "")
-	case g.strikes(NotShared):
+	case g.failsWith(NotShared):
 		return graphError(403, "accessDenied", "Access denied to "+string(link))
-	case g.strikes(Locked):
+	case g.failsWith(Locked):
 		return graphError(423, "notAllowed", "The resource you are attempting to access is locked")
 	case err != nil:
 		return graphError(400, "invalidRequest", "Invalid shares key.")
@@ -120,9 +120,9 @@ func (g *Graph) answer(r *http.Request) reply {
 		return graphError(404, "itemNotFound", "The resource could not be found: "+string(link))
 	case match[3] == "":
 		return g.describe(id, file)
-	case g.strikes(DownloadBlocked):
+	case g.failsWith(DownloadBlocked):
 		return graphError(403, "accessDenied", "Access denied")
-	case g.strikes(DirectDownload):
+	case g.failsWith(DirectDownload):
 		return g.content(file)
 	}
 	return reply{status: http.StatusFound, header: http.Header{"Location": {g.downloads.URL + "/" + id + "?tempauth=" + signature}}}
@@ -130,7 +130,7 @@ func (g *Graph) answer(r *http.Request) reply {
 
 func (g *Graph) describe(id string, file graphFile) reply {
 	contentRevision := file.revision
-	if g.strikes(StuckCTag) {
+	if g.failsWith(StuckCTag) {
 		contentRevision = 1
 	}
 	item := object{
@@ -155,7 +155,7 @@ func (g *Graph) download(r *http.Request) reply {
 		g.leaks++
 	}
 	file, found := g.files[strings.TrimPrefix(r.URL.Path, "/")]
-	if leaked || !found || r.URL.RawQuery != "tempauth="+signature || g.strikes(DownloadExpired) {
+	if leaked || !found || r.URL.RawQuery != "tempauth="+signature || g.failsWith(DownloadExpired) {
 		return graphError(401, "unauthenticated", "Unauthenticated: "+r.URL.String())
 	}
 	return g.content(file)
@@ -163,10 +163,10 @@ func (g *Graph) download(r *http.Request) reply {
 
 func (g *Graph) content(file graphFile) reply {
 	out := reply{status: http.StatusOK, body: file.data}
-	if g.strikes(Malware) {
+	if g.failsWith(Malware) {
 		out.body = []byte(`{"error":{"code":"malwareDetected","message":"Malware detected"}}`)
 	}
-	if g.strikes(DownloadCut) {
+	if g.failsWith(DownloadCut) {
 		out.fault = CutConnection
 	}
 	return out

@@ -104,13 +104,13 @@ func (s *server) start(answer func(*http.Request) reply) {
 		switch {
 		case r.Method != http.MethodGet:
 			return reply{status: http.StatusMethodNotAllowed}
-		case s.strikes(Hang):
+		case s.failsWith(Hang):
 			return reply{fault: Hang}
-		case s.strikes(Unavailable):
+		case s.failsWith(Unavailable):
 			return reply{status: http.StatusServiceUnavailable, body: []byte("<!DOCTYPE html><title>Error 503</title><p>Try again later.")}
 		}
 		out := answer(r)
-		if s.strikes(CutConnection) {
+		if s.failsWith(CutConnection) {
 			out.fault = CutConnection
 		}
 		return out
@@ -153,8 +153,8 @@ func (out reply) send(w http.ResponseWriter) {
 	_, _ = w.Write(out.body)
 }
 
-// strikes reports whether a fault applies to this request, and counts the request against it.
-func (s *server) strikes(fault Fault) bool {
+// failsWith reports whether a fault is switched on, and uses up one of its times.
+func (s *server) failsWith(fault Fault) bool {
 	at := slices.IndexFunc(s.faults, func(f plannedFault) bool { return f.Fault == fault && f.times != 0 })
 	if at >= 0 && s.faults[at].times > 0 {
 		s.faults[at].times--
@@ -206,5 +206,5 @@ func (s *server) Close() {
 }
 
 func (s *server) authorized(r *http.Request) bool {
-	return r.Header.Get("Authorization") == "Bearer "+Token && !s.strikes(TokenExpired)
+	return r.Header.Get("Authorization") == "Bearer "+Token && !s.failsWith(TokenExpired)
 }

@@ -114,17 +114,17 @@ func (s *Sheets) answer(r *http.Request) reply {
 	switch {
 	case !s.authorized(r):
 		return sheetsError(401, "UNAUTHENTICATED", "", "Request had invalid authentication credentials.")
-	case s.strikes(RateLimited):
+	case s.failsWith(RateLimited):
 		return sheetsError(429, "RESOURCE_EXHAUSTED", "RATE_LIMIT_EXCEEDED", "Quota exceeded for quota metric 'Read requests'.")
-	case s.strikes(ServerError):
+	case s.failsWith(ServerError):
 		return sheetsError(500, "INTERNAL", "", "Internal error encountered.")
-	case s.strikes(Timeout):
+	case s.failsWith(Timeout):
 		return sheetsError(504, "DEADLINE_EXCEEDED", "", "Deadline expired before operation could complete.")
-	case s.strikes(SheetsDisabled):
+	case s.failsWith(SheetsDisabled):
 		return sheetsError(403, "PERMISSION_DENIED", "SERVICE_DISABLED", "Google Sheets API has not been used in project 1 before or it is disabled.")
-	case s.strikes(ScopeMissing):
+	case s.failsWith(ScopeMissing):
 		return sheetsError(403, "PERMISSION_DENIED", "ACCESS_TOKEN_SCOPE_INSUFFICIENT", "Request had insufficient authentication scopes.")
-	case s.strikes(NotShared):
+	case s.failsWith(NotShared):
 		return sheetsError(403, "PERMISSION_DENIED", "", "The caller does not have permission")
 	case !found || item.target != "":
 		return sheetsError(404, "NOT_FOUND", "", "Requested entity was not found.")
@@ -178,17 +178,17 @@ func (s *Sheets) answerDrive(r *http.Request, id string) reply {
 	switch {
 	case !s.authorized(r):
 		return driveError(401, "global", "authError", "Invalid Credentials")
-	case s.strikes(RateLimited):
+	case s.failsWith(RateLimited):
 		return driveError(403, "usageLimits", "userRateLimitExceeded", "User rate limit exceeded.")
-	case s.strikes(ServerError):
+	case s.failsWith(ServerError):
 		return driveError(500, "global", "internalError", "Internal Error")
-	case s.strikes(DailyQuota):
+	case s.failsWith(DailyQuota):
 		return driveError(403, "usageLimits", "dailyLimitExceeded", "Daily Limit Exceeded")
-	case s.strikes(DriveDisabled):
+	case s.failsWith(DriveDisabled):
 		return driveError(403, "usageLimits", "accessNotConfigured", "Google Drive API has not been used in project 1 before or it is disabled.")
-	case s.strikes(DriveScopeMissing):
+	case s.failsWith(DriveScopeMissing):
 		return driveError(403, "global", "insufficientPermissions", "Insufficient Permission")
-	case !found || s.strikes(NotShared):
+	case !found || s.failsWith(NotShared):
 		return driveError(404, "global", "notFound", "File not found: "+id+".")
 	case !wellFormed:
 		return driveError(400, "global", "invalidParameter", "Invalid field selection")
@@ -203,7 +203,7 @@ func (s *Sheets) answerDrive(r *http.Request, id string) reply {
 		return jsonReply(http.StatusOK, fields.apply(file))
 	case strings.HasPrefix(item.mimeType, nativeType):
 		return driveError(403, "global", "fileNotDownloadable", "Only files with binary content can be downloaded.")
-	case s.strikes(DownloadQuota):
+	case s.failsWith(DownloadQuota):
 		return driveError(403, "usageLimits", "downloadQuotaExceeded", "The download quota for this file has been exceeded.")
 	}
 	return reply{status: http.StatusOK, body: item.data}

@@ -107,7 +107,7 @@ func Time(t time.Time) Cell {
 }
 
 // Error returns a cell with an error of one of the API's types, such as "N_A"
-// or "DIVIDE_BY_ZERO".
+// or "DIVIDE_BY_ZERO". Its message is not in English, since Google's need not be.
 func Error(kind string) Cell { return ErrorWithMessage(kind, "Fehler") }
 
 // ErrorWithMessage is [Error] with the message that Google gives it, in the

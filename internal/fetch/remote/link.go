@@ -56,7 +56,7 @@ func ParseLink(pasted string) Link {
 }
 
 // Parameter returns a value from the link's query or fragment, or "". Where
-// both have one the parameter, the fragment wins, because a browser keeps that up to date.
+// both have the parameter, the fragment wins, because a browser keeps that up to date.
 func (l Link) Parameter(name string) string {
 	start, value, end := l.find(name)
 	if start < 0 {

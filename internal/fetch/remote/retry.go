@@ -16,7 +16,8 @@ const (
 	// Any other failure ends quickly or needs a person.
 	throttledRetries = 7
 	transientRetries = 3
-	maxPatience      = 10 * time.Minute
+	// maxRetryTime bounds all the tries of one request together.
+	maxRetryTime = 10 * time.Minute
 )
 
 // retryable is a failure that may pass.
@@ -31,8 +32,8 @@ func (r *retryable) Unwrap() error { return r.error }
 // Transient marks err as worth a few more tries.
 func Transient(err error) error { return &retryable{err, transientRetries, 0} }
 
-// Throttled marks err as a used-up quota, which the service may have said how
-// long to wait for.
+// Throttled marks err as a used-up quota. after is how long the service asked
+// the client to wait, or 0.
 func Throttled(err error, after time.Duration) error { return &retryable{err, throttledRetries, after} }
 
 // Retry calls try until it succeeds, fails for good or has used up the retries
@@ -63,7 +64,7 @@ func Retry[T any](ctx context.Context, first time.Duration, try func() (T, error
 			return result, &backoff.RetryAfterError{Duration: again.after}
 		}
 		return result, last
-	}, backoff.WithBackOff(delays), backoff.WithMaxElapsedTime(maxPatience))
+	}, backoff.WithBackOff(delays), backoff.WithMaxElapsedTime(maxRetryTime))
 	switch {
 	case err == nil:
 		return result, nil
