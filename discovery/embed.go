@@ -31,29 +31,29 @@ const (
 	embedTimeout = 10 * time.Second
 )
 
-// A meaning is the text that is embedded for a table, and its unit vector once that is known.
-type meaning struct {
+// An embedding is the text that is embedded for a table, and its unit vector once that is known.
+type embedding struct {
 	text   string
 	vector atomic.Pointer[[]float32]
 }
 
-func newMeaning(source rank.Source, d *rank.Document) *meaning {
+func newEmbedding(source rank.Source, d *rank.Document) *embedding {
 	parts := slices.Concat([]string{d.Name}, d.Aliases, []string{d.Description, d.Title, source.Name, source.Description})
 	for _, c := range d.Columns {
 		parts = append(append(append(parts, c.Name), c.Aliases...), c.Description)
 	}
 	parts = slices.DeleteFunc(append(parts, d.Tabs...), func(s string) bool { return s == "" })
-	return &meaning{text: toolkit.Clip(strings.Join(parts, "; "), embedBytes)}
+	return &embedding{text: toolkit.Clip(strings.Join(parts, "; "), embedBytes)}
 }
 
-// unembedded returns the meanings of the sources' tables that have no vector yet.
-func (c *collection) unembedded(sources []available) (wanted []*meaning) {
+// unembedded returns the embeddings of the sources' tables that have no vector yet.
+func (c *collection) unembedded(sources []available) (wanted []*embedding) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	for _, s := range sources {
 		if v := s.indexed.Load(); v != nil {
 			for _, id := range v.ids {
-				if m := c.places[id].meaning; m.vector.Load() == nil {
+				if m := c.places[id].embedding; m.vector.Load() == nil {
 					wanted = append(wanted, m)
 				}
 			}
@@ -72,7 +72,7 @@ func (c *collection) embedQuestion(ctx context.Context, question string, sources
 	ctx, cancel := context.WithTimeout(ctx, allowed)
 	defer cancel()
 
-	asked := &meaning{text: toolkit.Clip(question, embedBytes)}
+	asked := &embedding{text: toolkit.Clip(question, embedBytes)}
 	for batch := range slices.Chunk(append(c.unembedded(sources), asked), embedBatch) {
 		if err := c.embedBatch(ctx, batch); err != nil {
 			return nil, fmt.Errorf("discovery: embedding: %w", err)
@@ -81,7 +81,7 @@ func (c *collection) embedQuestion(ctx context.Context, question string, sources
 	return *asked.vector.Load(), nil
 }
 
-func (c *collection) embedBatch(ctx context.Context, batch []*meaning) error {
+func (c *collection) embedBatch(ctx context.Context, batch []*embedding) error {
 	texts := make([]string, len(batch))
 	for i, m := range batch {
 		texts[i] = m.text
@@ -119,7 +119,7 @@ func dot(a, b []float32) (sum float32) {
 
 // closeness returns each table's cosine similarity to the question, by ID,
 // rescaled so that an unrelated table has 0 and the same text has 1. Models differ
-// widely in what they give unrelated texts, so the lower quartile is taken as that.
+// widely in the similarity of unrelated texts, so the lower quartile stands for it.
 func (c *collection) closeness(question []float32, order []int32) []float32 {
 	near := make([]float32, len(order))
 	var cosines []float32
@@ -127,7 +127,7 @@ func (c *collection) closeness(question []float32, order []int32) []float32 {
 		if order[id] == 0 { // out of scope
 			continue
 		}
-		if v := p.meaning.vector.Load(); v != nil && len(*v) == len(question) {
+		if v := p.embedding.vector.Load(); v != nil && len(*v) == len(question) {
 			near[id] = dot(question, *v)
 			cosines = append(cosines, near[id])
 		}

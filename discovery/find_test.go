@@ -122,7 +122,7 @@ func TestTitlesNotesAndSections(t *testing.T) {
 	}
 }
 
-func TestLikeTabsAreOneMatch(t *testing.T) {
+func TestSimilarTabsAreOneMatch(t *testing.T) {
 	var months []*tabular.Table
 	for i, month := range strings.Fields("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec") {
 		months = append(months, table(month, fmt.Sprintf("Vendor,Paid,Ref\nStaples,%d,EX-%d\n", i, 400+i)))

@@ -20,8 +20,8 @@ type handles struct {
 	counts map[identity]int
 }
 
-// An identity is what tells one source from another. Sources are counted for
-// each audience apart, so that a tag says nothing of sources that it cannot see.
+// An identity is what tells one source from another. Sources are counted
+// separately for each audience, so that a tag says nothing of sources that it cannot see.
 type identity struct {
 	audience tool.Audience
 	name, id string

@@ -42,11 +42,11 @@ func (t *finder) list(ctx context.Context, offset int) ([]byte, error) {
 	if missing > 0 {
 		notes = []string{fmt.Sprintf("Tell the user that %d of the sources could not be listed.", missing)}
 	}
-	return describe.Catalog(ctx, slices.Concat(entries...), notes, offset, t.Caps.MaxBytes)
+	return describe.List(ctx, slices.Concat(entries...), notes, offset, t.Caps.MaxBytes)
 }
 
-// entries lists one source's tables. A source that was put is not loaded, so
-// its scoped tables have no row count.
+// entries lists one source's tables. A source that is known by its summary is
+// not loaded, so its scoped tables have no row count.
 func (t *finder) entries(ctx context.Context, s available, handle string) (entries []describe.Entry, err error) {
 	if s.stored != nil {
 		for _, table := range s.stored.tables {

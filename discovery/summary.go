@@ -46,7 +46,7 @@ type summaryJSON struct {
 }
 
 // An entry is one document of the index. It stands for a table, or for "All
-// tabs" together with the like tabs in it.
+// tabs" together with the similar tabs in it.
 type entry struct {
 	tableRef
 	Document *rank.Document `json:"document"`
@@ -107,7 +107,7 @@ func tablesOf(dataset *tabular.Dataset) (tables []*columnar.Table) {
 	return tables
 }
 
-// searchable returns what to index of a source's tables. Like tabs are indexed
+// searchable returns what to index of a source's tables. Similar tabs are indexed
 // with "All tabs" as one document, so that they do not compete with each other.
 func searchable(tables []*columnar.Table) []tableRef {
 	refs, places := make([]tableRef, len(tables)), map[string]int{}

@@ -16,8 +16,8 @@ import (
 // An available source is a member that a call may use, in the state that the call found it in.
 type available struct {
 	*member
-	// One of these is set: the dataset of a source that was added, or the
-	// version of a source that was put.
+	// One of these is set: the dataset of a source from [KnowledgeBase.Add], or
+	// the indexed summary of one from [KnowledgeBase.Put].
 	dataset *tabular.Dataset
 	stored  *version
 	// These are from the dataset or the version.

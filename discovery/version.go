@@ -14,8 +14,8 @@ import (
 // A version is one version of a source, as it stands in the index. It does not
 // change once it is installed.
 type version struct {
-	// One of these is set: the dataset of a source that was added, or the
-	// function that came with a source that was put.
+	// One of these is set: the dataset of a source from [KnowledgeBase.Add], or
+	// the function that [KnowledgeBase.Put] was given.
 	dataset *tabular.Dataset
 	admit   AdmitFunc
 
@@ -29,9 +29,9 @@ type version struct {
 // A place says what an ID of the index stands for.
 type place struct {
 	tableRef
-	member  *member
-	version *version
-	meaning *meaning // nil without an EmbedFunc
+	member    *member
+	version   *version
+	embedding *embedding // nil without an EmbedFunc
 }
 
 // table returns the table that a hit at this place means.
@@ -45,8 +45,8 @@ func (p *place) table(hit rank.Hit) *describe.Outline {
 // A newEntry is an entry of a summary, made ready for the index without holding the lock.
 type newEntry struct {
 	tableRef
-	table   *rank.Table
-	meaning *meaning
+	table     *rank.Table
+	embedding *embedding
 }
 
 func (c *collection) newVersion(s *summaryJSON) (*version, []newEntry) {
@@ -56,7 +56,7 @@ func (c *collection) newVersion(s *summaryJSON) (*version, []newEntry) {
 	entries := make([]newEntry, len(s.Entries))
 	for i, e := range s.Entries {
 		if entries[i] = (newEntry{tableRef: e.tableRef, table: rank.NewTable(source, e.Document)}); c.embed != nil {
-			entries[i].meaning = newMeaning(source, e.Document)
+			entries[i].embedding = newEmbedding(source, e.Document)
 		}
 	}
 	return v, entries
@@ -65,10 +65,10 @@ func (c *collection) newVersion(s *summaryJSON) (*version, []newEntry) {
 // install replaces a member's version in the index with v, which may be nil. A
 // table whose embedded text has not changed keeps its vector. The caller holds the lock.
 func (c *collection) install(m *member, v *version, entries []newEntry) {
-	embedded := map[string]*meaning{}
+	embedded := map[string]*embedding{}
 	if earlier := m.indexed.Load(); earlier != nil {
 		for _, id := range earlier.ids {
-			if known := c.places[id].meaning; known != nil {
+			if known := c.places[id].embedding; known != nil {
 				embedded[known.text] = known
 			}
 			c.index.Remove(id)
@@ -76,13 +76,13 @@ func (c *collection) install(m *member, v *version, entries []newEntry) {
 		}
 	}
 	for i, e := range entries {
-		if e.meaning != nil {
-			e.meaning = cmp.Or(embedded[e.meaning.text], e.meaning)
+		if e.embedding != nil {
+			e.embedding = cmp.Or(embedded[e.embedding.text], e.embedding)
 		}
 		if v.ids[i] = c.index.Add(e.table); int(v.ids[i]) == len(c.places) {
 			c.places = append(c.places, place{})
 		}
-		c.places[v.ids[i]] = place{e.tableRef, m, v, e.meaning}
+		c.places[v.ids[i]] = place{e.tableRef, m, v, e.embedding}
 	}
 	m.indexed.Store(v)
 }

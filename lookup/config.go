@@ -29,8 +29,8 @@ type Config struct {
 	Filterable []string      `json:"filterable"`
 	Audience   tool.Audience `json:"audience"`
 	Caps       tool.Caps     `json:"caps,omitzero"`
-	// Recorded is set by [ReadColumns], or else by [New]. It is void once the
-	// source's URL or Tab changes.
+	// Recorded is set by [ReadColumns], or else by [New]. It no longer applies once
+	// the source's URL or Tab changes.
 	Recorded *Record `json:"recorded,omitempty"`
 }
 

@@ -60,7 +60,7 @@ func TestDatesAndBooleansTurnedToTextStillMatch(t *testing.T) {
 	tooltest.Expect(t, tooltest.Call(t, l.Tool, by("Paid", "true")), `"match_count":1`)
 }
 
-func TestReadingTheColumnsAgainMendsTheLookup(t *testing.T) {
+func TestReadingTheColumnsAgainRepairsTheLookup(t *testing.T) {
 	sheet := tooltest.Must(source.Open(t.Context(), source.Bytes("january.csv", []byte(prices)), nil))
 	t.Cleanup(func() { _ = sheet.Close() })
 	l := tooltest.Must(lookup.New(t.Context(), sheet, filtering("SKU", "Kind")))
@@ -82,9 +82,9 @@ func TestReadingTheColumnsAgainMendsTheLookup(t *testing.T) {
 	restarted := tooltest.Must(lookup.New(t.Context(), sheet, l.Config()))
 	tooltest.Expect(t, tooltest.Call(t, restarted.Tool, by("SKU", "A-1")), "columns_changed")
 
-	mended := tooltest.Must(lookup.New(t.Context(), sheet, tooltest.Must(lookup.ReadColumns(t.Context(), sheet, l.Config()))))
-	tooltest.Expect(t, tooltest.Call(t, mended.Tool, by("SKU", "A-1")), `{"SKU":"A-1","Sort":"Nut","Price":2,"Cost":1}`)
-	tooltest.Expect(t, fmt.Sprint(mended.Config().Filterable), "[SKU]")
+	repaired := tooltest.Must(lookup.New(t.Context(), sheet, tooltest.Must(lookup.ReadColumns(t.Context(), sheet, l.Config()))))
+	tooltest.Expect(t, tooltest.Call(t, repaired.Tool, by("SKU", "A-1")), `{"SKU":"A-1","Sort":"Nut","Price":2,"Cost":1}`)
+	tooltest.Expect(t, fmt.Sprint(repaired.Config().Filterable), "[SKU]")
 }
 
 // tab returns a tab whose one row holds its mark.

@@ -90,7 +90,7 @@ func newRecord(info tabular.Info, configuredTab string, table *columnar.Table) *
 	return r
 }
 
-// originOf digests all that decides which tab a lookup reads. It is stored, so
+// originOf hashes everything that decides which tab a lookup reads. It is stored, so
 // it must never change.
 func originOf(info tabular.Info, configuredTab string) string {
 	sum := sha256.Sum256([]byte(info.ID + "\x00" + info.PinnedTab + "\x00" + info.PinnedTabID + "\x00" + configuredTab))
@@ -127,10 +127,7 @@ func chooseTable(dataset *tabular.Dataset, configured string) (*columnar.Table, 
 	if len(tables) == 0 {
 		return nil, errors.New("the source has no visible tab that holds data")
 	}
-	names := make([]string, len(tables))
-	for i, t := range tables {
-		names[i] = t.Name()
-	}
+	names := toolkit.Names(tables)
 	at := 0
 	if name := cmp.Or(configured, info.PinnedTab); name != "" {
 		if at = suggest.Find(name, names); at < 0 {

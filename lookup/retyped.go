@@ -27,7 +27,7 @@ func (c *compiler) acrossTypes(ctx context.Context, test query.Condition) query.
 		}
 		return test
 	}
-	// A value that the column can no longer hold is no mistake: it matches nothing.
+	// A value that the column can no longer hold is not an error: it matches nothing.
 	dataset := c.sheet.dataset(c.sheet.table)
 	test.Values = slices.DeleteFunc(slices.Clone(test.Values), func(v tabular.Value) bool {
 		_, err := query.Run(ctx, dataset, query.Query{Where: query.Eq(test.Column, v), Select: []string{test.Column}, Limit: 1})

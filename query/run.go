@@ -99,10 +99,7 @@ func findTable(dataset *tabular.Dataset, name string) (*columnar.Table, error) {
 		return opaque.Open(exact), nil
 	}
 	tables = toolkit.Tables(dataset)
-	names := make([]string, len(tables))
-	for i, t := range tables {
-		names[i] = t.Name()
-	}
+	names := toolkit.Names(tables)
 	switch i := suggest.Find(name, names); {
 	case i >= 0:
 		return opaque.Open(tables[i]), nil

@@ -10,8 +10,6 @@ import (
 	"sync"
 
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/table/columnar"
-	"github.com/rowcall/rowcall/internal/table/combine"
 )
 
 // ErrNotReady is returned by a [Provider] that has no version to give yet.
@@ -31,7 +29,7 @@ type Provider interface {
 type Dataset struct {
 	info   Info
 	tables []*Table
-	// combined finds the like tabs on its first call. It is nil in a view, and where there is one table.
+	// combined finds the similar tabs on its first call. It is nil in a view, and where there is one table.
 	combined func() []*Table
 	// viewedVersion is the source's version, which a view leaves out of info.
 	viewedVersion int
@@ -58,7 +56,8 @@ type Info struct {
 	PinnedTab   string `json:"pinned_tab,omitempty"`
 	PinnedTabID string `json:"pinned_tab_id,omitempty"`
 	// Format is what the content turned out to be: "csv", "xlsx", "xls", "ods",
-	// "html", "mhtml", "xmlss" (XML Spreadsheet 2003) or "gsheets".
+	// "html", "mhtml", "xmlss" (XML Spreadsheet 2003) or "gsheets". It is "rows"
+	// for Go values or a database, and "recipe" for the table of a recipe.
 	Format string `json:"format,omitempty"`
 	// Encoding and Separator are those of a text file.
 	Encoding  string `json:"encoding,omitempty"`
@@ -76,7 +75,7 @@ func NewDataset(info Info, tables ...*Table) *Dataset {
 	d := &Dataset{info: info, tables: tables}
 	if len(tables) > 1 {
 		numberRepeats(tables)
-		d.combined = sync.OnceValue(func() []*Table { return stackLikeTabs(tables) })
+		d.combined = sync.OnceValue(func() []*Table { return stackSimilarTabs(tables) })
 	}
 	return d
 }
@@ -120,9 +119,9 @@ func (d *Dataset) Dataset(context.Context) (*Dataset, error) {
 // do not change them.
 func (d *Dataset) Info() Info { return d.info }
 
-// SourceVersion returns the version of the source that d was made from. It differs
-// from Info().Version only for the dataset of a [View], which has none there. It
-// is for the host's records: it also counts changes to what a view hides.
+// SourceVersion returns the version of the source that d was made from. That is
+// Info().Version, except that a [View] sets Info().Version to 0. Keep it from a
+// view's callers, because it also counts changes to what the view hides.
 func (d *Dataset) SourceVersion() int { return cmp.Or(d.info.Version, d.viewedVersion) }
 
 // Tables returns the tables in the source's order.
@@ -139,35 +138,4 @@ func (d *Dataset) Table(name string) *Table {
 		return tables[at]
 	}
 	return nil
-}
-
-// AllTabs is the name of the table that holds the rows of a workbook's like tabs.
-const AllTabs = combine.AllTabs
-
-// Combined returns a table for each set of like tabs: three or more with the
-// same columns, or two that are named for periods. Its first column, "Tab", says
-// which tab each row is from. A tab that sums or repeats the others is left out.
-//
-// The table is named [AllTabs], or "All tabs like Jan" and so on if there are
-// several. Every tool offers it beside [Dataset.Tables]. Nothing is worked out
-// until the first call, and a column is copied only when it is first read.
-//
-// The dataset of a [View] has none. If the view has a rule for "All tabs", that
-// table is among its Tables.
-func (d *Dataset) Combined() []*Table {
-	if d.combined == nil {
-		return nil
-	}
-	return slices.Clone(d.combined())
-}
-
-func stackLikeTabs(tables []*Table) (stacks []*Table) {
-	opened := make([]*columnar.Table, len(tables))
-	for i, t := range tables {
-		opened[i] = opaque.Open(t)
-	}
-	for _, stack := range combine.LikeTabs(opened) {
-		stacks = append(stacks, opaque.Seal[Table](stack))
-	}
-	return stacks
 }

@@ -78,7 +78,7 @@ func (ids Identities) Bind(rules ...Rule) ([]Rule, error) {
 	return rules, nil
 }
 
-// check reports a rule that contradicts itself. The error has no subject.
+// check reports a rule that contradicts itself. The caller puts "rule N" before the message.
 func (r *Rule) check() error {
 	if scoped := r.ScopeColumn != ""; r.Open == scoped || scoped != (r.Identity != nil) || r.Open && r.IdentityName != "" {
 		return errors.New("must set either Open, to show every row, or both ScopeColumn and Identity")

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/suggest"
 )
 
 // ErrDenied is wrapped by the error of a [View] that refuses a call, because
@@ -43,7 +44,7 @@ func NewView(from Provider, rules ...Rule) (*View, error) {
 		if err := r.check(); err != nil {
 			return nil, fmt.Errorf("tabular: rule %d %w", i+1, err)
 		}
-		if (r.Table == "" && len(rules) > 1) || slices.ContainsFunc(rules[:i], func(other Rule) bool { return sameName(other.Table, r.Table) }) {
+		if (r.Table == "" && len(rules) > 1) || slices.ContainsFunc(rules[:i], func(other Rule) bool { return suggest.SameName(other.Table, r.Table) }) {
 			return nil, fmt.Errorf("tabular: the rule for table %q overlaps another; give each table one rule, by name", r.Table)
 		}
 		rules[i].Show, rules[i].Hide = slices.Clone(r.Show), slices.Clone(r.Hide)

@@ -105,7 +105,7 @@ func TestViewFailsClosed(t *testing.T) {
 		"a hidden column renamed":         {tabs{orders("Customer,Qty,Our cost")}, rules{rule}, "denied"},
 		"a long row":                      {tabs{{Name: "Orders", CSV: plain.CSV + "C-1,1,000,7\n"}}, rules{rule}, "Orders|Customer|Qty[C-1 1];"},
 		"a table on each side":            {tabs{{Name: "Orders", CSV: "Top,,Customer,Cost,Qty,,Best,Spend\nC-2,,C-1,1,2,,C-2,7\nC-1,,C-2,3,4,,C-1,3\n"}}, rules{rule}, "Orders|Customer|Qty[C-1 2];"},
-		"a stray cell in the gap":         {tabs{{Name: "Orders", CSV: "Customer,Qty,Cost,,Best\nC-1,1,2,,C-2\nC-2,3,4,x,C-1\n"}}, rules{rule}, "Orders|Customer|Qty[C-1 1];"},
+		"a lone cell in the gap":          {tabs{{Name: "Orders", CSV: "Customer,Qty,Cost,,Best\nC-1,1,2,,C-2\nC-2,3,4,x,C-1\n"}}, rules{rule}, "Orders|Customer|Qty[C-1 1];"},
 		"the header again":                {tabs{{Name: "Orders", CSV: plain.CSV + plain.CSV}}, rules{rule}, "Orders|Customer|Qty[C-1 1][C-1 1];"},
 		"a block in another order":        {tabs{{Name: "Orders", CSV: plain.CSV + "Customer,Cost,Qty\nC-1,9,1\n"}}, rules{rule}, "Orders|Customer|Qty[C-1 1];"},
 		"the header again, reordered":     {tabs{{Name: "Orders", CSV: "Qty,Customer,Cost\n1,C-1,2\nUnits,Cost,Customer\n1,9,C-1\n"}}, rules{rule}, "Orders|Qty|Customer[1 C-1];"},

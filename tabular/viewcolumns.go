@@ -3,9 +3,7 @@ package tabular
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
@@ -51,7 +49,7 @@ func (r *Rule) chooseColumns(t *columnar.Table, headers headers) (rc ruledColumn
 // another name, and a shown column that could be either of two.
 func (r *Rule) checkNames(t *columnar.Table) error {
 	for _, name := range r.Hide {
-		if !slices.ContainsFunc(t.Columns, func(c *columnar.Column) bool { return sameName(c.Name, name) }) {
+		if !slices.ContainsFunc(t.Columns, func(c *columnar.Column) bool { return suggest.SameName(c.Name, name) }) {
 			return fmt.Errorf("table %q has no column %q to hide", t.Name, name)
 		}
 	}
@@ -75,7 +73,7 @@ func (r *Rule) scopeIn(t *columnar.Table) (*columnar.Column, error) {
 	switch {
 	case len(found) > 1:
 		return nil, fmt.Errorf("table %q has both %q and %q; hide the one that is not the scope", t.Name, found[0].Name, found[1].Name)
-	case len(found) == 0 || !sameName(found[0].Name, r.ScopeColumn):
+	case len(found) == 0 || !suggest.SameName(found[0].Name, r.ScopeColumn):
 		return nil, fmt.Errorf("table %q has no column %q to scope by", t.Name, r.ScopeColumn)
 	case isSection(found[0]):
 		return nil, fmt.Errorf("column %q of table %q is made from section labels, which only suggest who owns a row; type the ID in each row", found[0].Name, t.Name)
@@ -110,68 +108,9 @@ func (r *Rule) hides(c *columnar.Column) bool {
 // hasName reports whether names holds name, whatever its letter case or spacing.
 func hasName(names []string, name string) bool { return suggest.Find(name, names) >= 0 }
 
-func sameName(a, b string) bool { return hasName([]string{b}, a) }
-
 // headedAs reports whether c has this name, or is a repeat of it.
 func headedAs(c *columnar.Column, name string) bool {
-	return sameName(c.Name, name) || sameName(columnar.Unrepeated(c.Name), name)
+	return suggest.SameName(c.Name, name) || suggest.SameName(columnar.Unrepeated(c.Name), name)
 }
 
 func isSection(c *columnar.Column) bool { return len(c.SectionFrom) > 0 }
-
-// lastHeaded returns the sheet column of t's last header. In a table with no
-// header at all, it returns the last column.
-func lastHeaded(t *columnar.Table) int {
-	last, headed := -1, false
-	for _, c := range t.Columns {
-		if c.IsHeaded() || !headed {
-			last, headed = max(last, c.SheetColumn), headed || c.IsHeaded()
-		}
-	}
-	return last
-}
-
-// headers holds the letters of the sheet's columns that have a header. It
-// includes those that the sheet or an inner view hides.
-type headers map[string]bool
-
-func headersOf(whole *Dataset, t *columnar.Table, inner *viewPlan) headers {
-	if inner != nil {
-		return inner.tables[slices.IndexFunc(inner.tables, func(r ruledTable) bool { return r.whole.Name == t.Name })].headers
-	}
-	found, name := headers{}, t.Name
-	if t.Parts != nil {
-		name = t.Parts[0] // a stack has the layout of its first part
-	}
-	for _, column := range t.HeadedColumns() {
-		found[scalar.ColumnLetters(column)] = true
-	}
-	for _, w := range whole.info.Warnings {
-		// The warning names the first table of its tab.
-		if w.Code == WarnHiddenColumn && len(w.Cells) > 0 && (w.Table == name || w.Table == columnar.Unrepeated(name)) {
-			found[strings.TrimRight(w.Cells[0], "0123456789")] = true
-		}
-	}
-	return found
-}
-
-// span returns the first and last sheet column that a view may show of t. The
-// scope column is nil for an open table.
-//
-// Columns past the last header come from rows that are too long. In a scoped
-// table, the span also ends at each column with no header: what lies beyond may be
-// another table, such as a summary of everyone's rows, that only happens to be
-// level with the caller's.
-func (h headers) span(t *columnar.Table, scope *columnar.Column) (first, last int) {
-	if scope == nil || t.Scoped || !scope.IsHeaded() {
-		return 0, lastHeaded(t)
-	}
-	first, last = scope.SheetColumn, scope.SheetColumn
-	for first > 0 && h[scalar.ColumnLetters(first-1)] {
-		first--
-	}
-	for h[scalar.ColumnLetters(last+1)] {
-		last++
-	}
-	return first, last
-}

@@ -56,17 +56,17 @@ func newViewPlan(whole *Dataset, rules []Rule, earlier, inner *viewPlan) (*viewP
 		plan.scoped = plan.scoped || ruled.scope != nil
 		plan.tables, tables = append(plan.tables, ruled), append(tables, ruled.anonymous)
 	}
-	if err := plan.checkBlocks(); err != nil {
+	if err := plan.checkSharedTabs(); err != nil {
 		return nil, err
 	}
 	plan.anonymous = &Dataset{info: plan.info(), tables: tables, viewedVersion: whole.SourceVersion()}
 	return plan, nil
 }
 
-// tablesFor returns the tables that rules may name. It looks for like tabs only if a rule names none of d's own tables.
+// tablesFor returns the tables that rules may name. It looks for similar tabs only if a rule names none of d's own tables.
 func (d *Dataset) tablesFor(rules []Rule) []*Table {
 	for _, r := range rules {
-		if r.Table != "" && !slices.ContainsFunc(d.tables, func(t *Table) bool { return sameName(t.Name(), r.Table) }) {
+		if r.Table != "" && !slices.ContainsFunc(d.tables, func(t *Table) bool { return suggest.SameName(t.Name(), r.Table) }) {
 			return slices.Concat(d.tables, d.Combined())
 		}
 	}
@@ -155,10 +155,10 @@ func generalCaveats(t *columnar.Table) []string {
 	return slices.DeleteFunc(slices.Clone(t.Caveats), func(caveat string) bool { return !slices.Contains(general, caveat) })
 }
 
-// checkBlocks refuses rules under which one table of a tab shows what another
+// checkSharedTabs refuses rules under which one table of a tab shows what another
 // table of that tab holds back. Such tables are named by their order, so an edit
 // can move rows from one name to the next. "All tabs" shares each of its tabs.
-func (p *viewPlan) checkBlocks() error {
+func (p *viewPlan) checkSharedTabs() error {
 	for _, a := range p.tables {
 		for _, b := range p.tables {
 			if a.whole == b.whole || !b.whole.IsOnTab(a.whole.Tab) {
@@ -174,7 +174,7 @@ func (p *viewPlan) checkBlocks() error {
 
 // holdsBack reports whether t's rule keeps callers from a column that is named as c is.
 func (t ruledTable) holdsBack(c *columnar.Column) bool {
-	named := func(own *columnar.Column) bool { return sameName(own.Name, c.Name) }
+	named := func(own *columnar.Column) bool { return suggest.SameName(own.Name, c.Name) }
 	return t.rule.hides(c) || !t.rule.lists(c) && slices.ContainsFunc(t.whole.Columns, named)
 }
 

@@ -21,11 +21,7 @@ const raggedCaveat = "Some rows were left out, because they have more or fewer c
 func withoutRagged(visible, whole *columnar.Table) *columnar.Table {
 	part := *visible
 	if len(whole.Ragged) > 0 {
-		rows := make([]int32, whole.Len)
-		for row := range rows {
-			rows[row] = int32(row)
-		}
-		part = *visible.Take(without(rows, whole.Ragged))
+		part = *visible.Take(without(columnar.AllRows(whole.Len), whole.Ragged))
 		part.Caveats = append(part.Caveats, raggedCaveat)
 	}
 	if whole.Totals != nil {
@@ -65,12 +61,13 @@ func checkOneHeader(t *columnar.Table, columns ruledColumns) error {
 }
 
 // reorderedHeader finds a row that holds most of the header's names, not all in
-// their places. It looks only at rows in which a key column holds such a name:
-// callers cannot type there, so none of them can have everyone's calls denied.
+// their places. It looks only at rows in which a key column holds such a name.
+// Callers do not fill in those columns, so a caller cannot fake a header and so
+// get everyone's calls denied.
 func reorderedHeader(t *columnar.Table, keys []*columnar.Column) (row int, found bool) {
-	names, place := make([]string, len(t.Columns)), map[string]int{}
-	for i, c := range t.Columns {
-		names[i], place[scalar.Fold(c.Name)] = c.Name, i
+	names, place := t.ColumnNames(), map[string]int{}
+	for i, name := range names {
+		place[scalar.Fold(name)] = i
 	}
 	for _, key := range keys {
 		for _, row := range index.RowsSpelled(key.Cells(), names) {
@@ -127,12 +124,12 @@ type cellText struct {
 	text   string
 }
 
-// placeholders are typed for a value that is not known yet, and head no column.
+// placeholders stand for a value that is not known yet, so none of them is a header.
 var placeholders = []string{"tbd", "tbc", "tba", "pending", "unknown", "soon", "?"}
 
-// isHeader reports whether a row could be a header, and is not the table's own.
-// Most of its cells are filled, they all differ, and the first is no ID, which
-// would have a digit.
+// isHeader reports whether a row could be a header other than the table's own.
+// In such a row, most cells are filled and they all differ. The first has no
+// digit, which would suggest an ID.
 func (h headerSearch) isHeader(row int) bool {
 	if h.hasValue(int32(row)) {
 		return false

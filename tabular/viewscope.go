@@ -7,6 +7,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/index"
 )
@@ -41,8 +42,8 @@ type scope struct {
 	cachedRows int
 }
 
-// idPlace is a column in which an ID shows that its owner is not given all their
-// rows, and the caveat that says why.
+// idPlace is a column outside the rows that a view hands out. A caller whose ID
+// is in it may be missing some rows, and gets the caveat.
 type idPlace struct {
 	column *columnar.Column
 	caveat string
@@ -69,14 +70,14 @@ func newScope(dataset *Dataset, whole, visible *columnar.Table, columns ruledCol
 			s.elsewhere = append(s.elsewhere, idPlace{c, unownedCaveat})
 		}
 	}
-	level := func(c *columnar.Column) bool { return c.SheetColumn == s.column.SheetColumn }
+	inScopeColumn := func(c *columnar.Column) bool { return c.SheetColumn == s.column.SheetColumn }
 	for _, table := range dataset.tables {
 		t := opaque.Open(table)
-		if t == whole || !whole.IsOnTab(t.Tab) || slices.Contains(whole.Parts, t.Name) || !slices.ContainsFunc(t.Columns, level) {
+		if t == whole || !whole.IsOnTab(t.Tab) || slices.Contains(whole.Parts, t.Name) || !slices.ContainsFunc(t.Columns, inScopeColumn) {
 			continue
 		}
 		for _, c := range t.Columns {
-			if level(c) || sameName(c.Name, s.column.Name) {
+			if inScopeColumn(c) || suggest.SameName(c.Name, s.column.Name) {
 				s.elsewhere = append(s.elsewhere, idPlace{c, apartCaveat})
 			}
 		}
@@ -140,7 +141,8 @@ func (s *scope) caveats(identity []string, rows []int32, own *columnar.Table) (c
 	return caveats
 }
 
-// headsUnownedRows reports whether a row's ID seems to stand for the next row too.
+// headsUnownedRows reports whether a row's ID seems to apply to the next row too,
+// where it was not typed.
 func (s *scope) headsUnownedRows(row int32) bool {
 	cells, next := s.column.Cells(), int(row)+1
 	return next < cells.Len && (cells.FilledDown.Marks(next) || s.isBlank(next) && s.typedOnce())
@@ -151,7 +153,7 @@ func (s *scope) isBlank(row int) bool {
 }
 
 // looksTypedOnce reports whether the scope column may hold an ID only on the first
-// row of each group. No ID then stands in two rows running.
+// row of each group. No two consecutive rows then have the same ID.
 func (s *scope) looksTypedOnce() bool {
 	above := ""
 	for row := 0; row < s.visible.Len && !s.column.LabelsOnce; row++ {

@@ -22,7 +22,7 @@ func (w Warning) HostOnly() bool {
 // WarningCode is the stable name of a kind of [Warning].
 type WarningCode string
 
-// The warning codes. docs/warnings.md gives the cure for each.
+// The warning codes. docs/warnings.md says what to do about each.
 const (
 	WarnGuessedEncoding   WarningCode = "guessed_encoding"
 	WarnStrayQuote        WarningCode = "stray_quote"

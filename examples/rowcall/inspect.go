@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 
+	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -31,7 +32,7 @@ types and first rows, and a warning for whatever was left out or is ambiguous.
 			}
 			a.printInspection(report)
 			for _, t := range dataset.Combined() {
-				a.printLine(fmt.Sprintf("Like tabs can also be queried together, as the table %q: %s.", t.Name(), count(t.Len(), "row")))
+				a.printLine(fmt.Sprintf("Similar tabs can also be queried together, as the table %q: %s.", t.Name(), count(t.Len(), "row")))
 			}
 			return nil
 		}
@@ -51,7 +52,7 @@ type inspectedTable struct {
 	Name       string            `json:"name"`
 	RowCount   int               `json:"row_count"`
 	HeaderRow  int               `json:"header_row"`
-	Columns    []typedColumn     `json:"columns"`
+	Columns    []query.Column    `json:"columns"`
 	Rows       [][]tabular.Value `json:"rows"`
 	RowNumbers []int             `json:"row_numbers"`
 
@@ -62,12 +63,6 @@ type inspectedTable struct {
 	Notes     []string          `json:"notes,omitempty"`
 	TotalRows int               `json:"total_rows,omitempty"`
 	Roles     []tabular.RowRole `json:"roles,omitempty"`
-}
-
-type typedColumn struct {
-	Name string       `json:"name"`
-	Type tabular.Type `json:"type"`
-	Unit string       `json:"unit,omitempty"`
 }
 
 // inspect describes a dataset with the first rows of each table, or with all
@@ -95,7 +90,7 @@ func inspect(dataset *tabular.Dataset, rows int, explain bool) inspection {
 			t.Roles = table.Explain()
 		}
 		for _, c := range table.Columns() {
-			t.Columns = append(t.Columns, typedColumn{c.Name(), c.Type(), c.Unit()})
+			t.Columns = append(t.Columns, query.Column{Name: c.Name(), Type: c.Type(), Unit: c.Unit()})
 		}
 		for i := range shown {
 			t.Rows[i], t.RowNumbers[i] = table.Row(i), table.RowNumber(i)

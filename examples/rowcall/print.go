@@ -29,20 +29,20 @@ func (a *app) printLabelled(label string, texts ...string) {
 	}
 }
 
-// steers reports whether r could make a terminal do something other than show it.
-func steers(r rune) bool {
+// controlsTerminal reports whether r could make a terminal do something other than show it.
+func controlsTerminal(r rune) bool {
 	return unicode.IsControl(r) || r >= 0x600 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
-// spellOut replaces each character of s that steers a terminal, and each byte
+// spellOut replaces each character of s that could control a terminal, and each byte
 // that is not UTF-8.
 func spellOut(s string, spell func(rune) string) string {
-	if !strings.ContainsFunc(s, steers) && utf8.ValidString(s) {
+	if !strings.ContainsFunc(s, controlsTerminal) && utf8.ValidString(s) {
 		return s
 	}
 	var b strings.Builder
 	for _, r := range s {
-		if steers(r) {
+		if controlsTerminal(r) {
 			b.WriteString(spell(r))
 		} else {
 			b.WriteRune(r)

@@ -87,7 +87,7 @@ func fileTools(dataset *tabular.Dataset) (tool.Set, error) {
 func (a *app) printQueryAnswer(text []byte) error {
 	var answer struct {
 		Table, Ran     string
-		Columns        []typedColumn
+		Columns        []query.Column
 		Rows           [][]cell
 		RowNumbers     []int `json:"row_numbers"`
 		Matched, Total int

@@ -19,15 +19,15 @@ import (
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 
-// ErrMisfit is wrapped by the error for a recipe that does not fit what its
+// ErrMismatch is wrapped by the error for a recipe that does not fit what its
 // inputs hold, as when a column is gone or a key is repeated.
-var ErrMisfit = errors.New("the recipe does not fit its inputs")
+var ErrMismatch = errors.New("the recipe does not fit its inputs")
 
 // Options configures a [Prepared]. Nil and the zero value are the defaults.
 type Options struct {
-	// OnMisfit, if set, is called with the reason each time that new versions of
+	// OnMismatch, if set, is called with the reason each time that new versions of
 	// the inputs do not fit the recipe. It must be safe for concurrent use.
-	OnMisfit func(error)
+	OnMismatch func(error)
 	// Now gives the time and zone for relative dates, such as "today" in a
 	// filter. The default is [time.Now].
 	Now func() time.Time
@@ -47,22 +47,22 @@ type Prepared struct {
 	// dated is set if a step may use a relative date, so that the table holds for one day.
 	dated bool
 
-	// The last outcomes: where no input has a row scope, and otherwise for a
-	// preview and for the latest caller.
+	// shared is the last outcome if no input has a row scope. Otherwise preview is
+	// the last for a preview, and personal the last for a caller.
 	shared, preview, personal atomic.Pointer[outcome]
 	making                    chan struct{} // held while the shared outcome is made
-	misfit                    atomic.Pointer[error]
+	mismatch                  atomic.Pointer[error]
 }
 
-// An outcome is what came of one version of each input.
+// An outcome is the result of applying the recipe to one version of each input.
 type outcome struct {
 	inputs versions
 	day    string
-	// made is the table of these inputs or, if misfit is set, the last good one. It may be nil.
-	made    *draft
-	version int
-	misfit  error
-	dataset *tabular.Dataset
+	// made is the table of these inputs or, if mismatch is set, the last good one. It may be nil.
+	made     *draft
+	version  int
+	mismatch error
+	dataset  *tabular.Dataset
 }
 
 // versions holds a dataset for each input, by its name.
@@ -100,7 +100,7 @@ func New(r Recipe, inputs map[string]tabular.Provider, opts *Options) (*Prepared
 //
 // If the recipe no longer fits them, it returns the last good table, marked
 // stale, and [Prepared.Err] says why. If there is no such table, the error wraps
-// [ErrMisfit] and [tabular.ErrNotReady]. That is always so where an input has a
+// [ErrMismatch] and [tabular.ErrNotReady]. That is always so where an input has a
 // row scope, since the last good table may be another caller's.
 func (p *Prepared) Dataset(ctx context.Context) (_ *tabular.Dataset, err error) {
 	defer parallel.Recover(&err)
@@ -128,15 +128,15 @@ func (p *Prepared) Dataset(ctx context.Context) (_ *tabular.Dataset, err error) 
 		}
 	}
 	if o.dataset == nil {
-		return nil, fmt.Errorf("%w: %w", tabular.ErrNotReady, o.misfit)
+		return nil, fmt.Errorf("%w: %w", tabular.ErrNotReady, o.mismatch)
 	}
 	return o.dataset, nil
 }
 
 // Err returns why the recipe did not fit its inputs when it was last applied, or
-// nil if it did. The error wraps [ErrMisfit]. It may quote a cell, so it is for the host.
+// nil if it did. The error wraps [ErrMismatch]. It may quote a cell, so it is for the host.
 func (p *Prepared) Err() error {
-	if err := p.misfit.Load(); err != nil {
+	if err := p.mismatch.Load(); err != nil {
 		return *err
 	}
 	return nil
@@ -164,12 +164,13 @@ func (v versions) areScoped() bool {
 	return false
 }
 
-// isFor reports whether o, which may be nil, came of the same inputs as other, on the same day.
+// isFor reports whether o, which may be nil, was made from the same inputs as other, on the same day.
 func (o *outcome) isFor(other *outcome) bool {
 	return o != nil && o.day == other.day && maps.Equal(o.inputs, other.inputs)
 }
 
-// hasTablesOf is like isFor, but lets the inputs differ in all but their tables, as in their approval.
+// hasTablesOf is like isFor, but compares only the inputs' names and tables, and
+// not such things as their approval.
 func (o *outcome) hasTablesOf(other *outcome) bool {
 	return o != nil && o.day == other.day && maps.EqualFunc(o.inputs, other.inputs, func(a, b *tabular.Dataset) bool {
 		return a.Info().Name == b.Info().Name && slices.Equal(a.Tables(), b.Tables())
@@ -191,15 +192,15 @@ func (p *Prepared) update(ctx context.Context, slot *atomic.Pointer[outcome], ne
 	case last.isFor(next):
 		return last, nil
 	case last.hasTablesOf(next):
-		next.made, next.misfit = last.made, last.misfit
+		next.made, next.mismatch = last.made, last.mismatch
 	default:
-		next.made, next.misfit = p.recipe.apply(ctx, next.inputs)
+		next.made, next.mismatch = p.recipe.apply(ctx, next.inputs)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		p.report(ctx, next.misfit, slot == &p.preview)
+		p.report(ctx, next.mismatch, slot == &p.preview)
 	}
-	if next.version = next.inputs.version(); next.misfit != nil && last != nil && slot == &p.shared {
+	if next.version = next.inputs.version(); next.mismatch != nil && last != nil && slot == &p.shared {
 		next.made, next.version = last.made, last.version
 	}
 	if next.made != nil {
@@ -209,20 +210,21 @@ func (p *Prepared) update(ctx context.Context, slot *atomic.Pointer[outcome], ne
 	return next, nil
 }
 
-// report tells the host how applying the recipe went. A preview of a scoped table has no rows, so its success shows nothing.
-func (p *Prepared) report(ctx context.Context, misfit error, withoutRows bool) {
-	if misfit != nil || !withoutRows {
-		p.misfit.Store(&misfit)
+// report tells the host how applying the recipe went.
+// A preview of a scoped table has no rows, so its success clears no earlier error.
+func (p *Prepared) report(ctx context.Context, mismatch error, withoutRows bool) {
+	if mismatch != nil || !withoutRows {
+		p.mismatch.Store(&mismatch)
 	}
-	if misfit != nil && p.opts.OnMisfit != nil {
-		if err := parallel.Notify(ctx, func() { p.opts.OnMisfit(misfit) }); err != nil {
-			p.misfit.Store(new(errors.Join(misfit, err)))
+	if mismatch != nil && p.opts.OnMismatch != nil {
+		if err := parallel.Notify(ctx, func() { p.opts.OnMismatch(mismatch) }); err != nil {
+			p.mismatch.Store(new(errors.Join(mismatch, err)))
 		}
 	}
 }
 
 // version counts up whenever an input's does, and is the same on every replica.
-// It is 0 if an input has none, as a view has not.
+// It is 0 if an input, such as a view, has no version.
 func (v versions) version() int {
 	sum := 1
 	for _, dataset := range v {
@@ -237,7 +239,7 @@ func (v versions) version() int {
 func (p *Prepared) info(o *outcome) tabular.Info {
 	info := tabular.Info{
 		Name: p.recipe.Name, ID: p.id, Format: "recipe",
-		Version: o.version, Stale: o.misfit != nil, Approved: true, Warnings: o.made.warnings,
+		Version: o.version, Stale: o.mismatch != nil, Approved: true, Warnings: o.made.warnings,
 	}
 	for _, dataset := range o.inputs {
 		info.Approved, info.Stale = info.Approved && dataset.Info().Approved, info.Stale || dataset.Info().Stale

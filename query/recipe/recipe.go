@@ -1,7 +1,7 @@
 // Package recipe prepares one table from others, so that a model can answer
 // from it with a query that joins nothing.
 //
-// A [Recipe] is plain data, which can be stored as JSON. Its steps stack like
+// A [Recipe] is plain data, which can be stored as JSON. Its steps stack similar
 // tables, add columns from another table by a key, and derive, unpivot, filter,
 // rename or keep columns and rows. [New] gives a recipe its inputs, and returns a
 // [tabular.Provider] that follows their versions.

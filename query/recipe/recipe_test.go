@@ -108,7 +108,7 @@ func version(t *testing.T, n int, text string) *tabular.Dataset {
 func TestFollowsItsInputs(t *testing.T) {
 	a, b := tooltest.NewLive(version(t, 1, "ID,N\nx,1")), tooltest.NewLive(nil)
 	var told []error
-	made := tooltest.Must(recipe.New(tooltest.Must(parse(enrichByID)), inputs{"a": a, "b": b}, &recipe.Options{OnMisfit: func(err error) { told = append(told, err) }}))
+	made := tooltest.Must(recipe.New(tooltest.Must(parse(enrichByID)), inputs{"a": a, "b": b}, &recipe.Options{OnMismatch: func(err error) { told = append(told, err) }}))
 	check := func(want string) {
 		t.Helper()
 		d, err := made.Dataset(t.Context())
@@ -119,23 +119,23 @@ func TestFollowsItsInputs(t *testing.T) {
 		if err == nil {
 			got = fmt.Sprint(d.Tables()[0].Row(0), " version ", d.Info().Version, " stale ", d.Info().Stale, " approved ", d.Info().Approved)
 		}
-		if got = fmt.Sprint(got, " misfit ", errors.Is(made.Err(), recipe.ErrMisfit), " told ", len(told)); got != want {
+		if got = fmt.Sprint(got, " mismatch ", errors.Is(made.Err(), recipe.ErrMismatch), " told ", len(told)); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
-	check("not ready true misfit false told 0")
+	check("not ready true mismatch false told 0")
 	b.Store(version(t, 1, "Code,Name\nx,Al"))
-	check("not ready true misfit true told 1")
+	check("not ready true mismatch true told 1")
 	b.Store(version(t, 2, "ID,Name\nx,Al"))
-	check("[x 1 Al] version 2 stale false approved true misfit false told 1")
+	check("[x 1 Al] version 2 stale false approved true mismatch false told 1")
 	b.Store(version(t, 3, "ID,Name\nx,Bo\nx,Cy"))
-	check("[x 1 Al] version 2 stale true approved true misfit true told 2")
+	check("[x 1 Al] version 2 stale true approved true mismatch true told 2")
 	a.Store(a.Load().WithInfo(tabular.Info{Name: "in.csv", Version: 1}))
-	check("[x 1 Al] version 2 stale true approved false misfit true told 2")
+	check("[x 1 Al] version 2 stale true approved false mismatch true told 2")
 	b.Store(version(t, 4, "ID,Name\nx,Bo"))
-	check("[x 1 Bo] version 4 stale false approved false misfit false told 2")
+	check("[x 1 Bo] version 4 stale false approved false mismatch false told 2")
 	b.Store(nil) // as when a source is deleted
-	check("not ready true misfit false told 2")
+	check("not ready true mismatch false told 2")
 }
 
 func TestARelativeDateMovesWithTheDay(t *testing.T) {

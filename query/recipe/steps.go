@@ -3,9 +3,7 @@ package recipe
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/opaque"
@@ -31,8 +29,8 @@ type draft struct {
 func (r *Recipe) apply(ctx context.Context, inputs versions) (*draft, error) {
 	d, err := r.applySteps(ctx, inputs)
 	if err != nil {
-		// The cause is only quoted, or a tool would take a step's mistake for the model's.
-		return nil, fmt.Errorf("recipe %q: %w: %s", r.Name, ErrMisfit, err.Error())
+		// The cause is not wrapped, or a tool would report a step's mistake as the model's.
+		return nil, fmt.Errorf("recipe %q: %w: %s", r.Name, ErrMismatch, err.Error())
 	}
 	t := d.table.Prepare()
 	if t.RowTabs == nil {
@@ -81,10 +79,7 @@ func (v versions) open(ref Table) (*draft, error) {
 	if ref.Table != "" {
 		tables = toolkit.Tables(dataset)
 	}
-	names := make([]string, len(tables))
-	for i, t := range tables {
-		names[i] = t.Name()
-	}
+	names := toolkit.Names(tables)
 	at := suggest.Find(ref.Table, names)
 	switch {
 	case ref.Table == "" && len(tables) == 1:
@@ -135,8 +130,9 @@ func (d *draft) stack(s *Stack, inputs versions) error {
 	return nil
 }
 
-// labels returns what a stack calls each table. Where the recipe does not say,
-// that is the first of its name, its file's name and both that tells them apart.
+// labels returns what a stack calls each table. Where the recipe gives no label,
+// it tries the tables' names, then their files' names, and then both, until the
+// labels all differ.
 func labels(drafts []*draft) (list []string) {
 	for _, name := range []func(*draft) string{
 		func(d *draft) string { return d.table.Name },
@@ -222,8 +218,9 @@ func (d *draft) transform(ctx context.Context, stages query.Query) error {
 	return nil
 }
 
-// placeOf returns the sheet column of the first operand of a derived column, or otherwise if it has none.
-func (d *draft) placeOf(name string, steps []query.Step, otherwise int) int {
+// placeOf returns the sheet column of a derived column's first operand. If no
+// operand is a column, it returns fallback.
+func (d *draft) placeOf(name string, steps []query.Step, fallback int) int {
 	if at := slices.IndexFunc(steps, func(s query.Step) bool { return s.As == name }); at >= 0 {
 		for _, operand := range steps[at].Of {
 			if from, err := d.column(operand.Column); err == nil {
@@ -231,93 +228,5 @@ func (d *draft) placeOf(name string, steps []query.Step, otherwise int) int {
 			}
 		}
 	}
-	return otherwise
-}
-
-func (d *draft) rename(names map[string]string) error {
-	places, newNames := make([]int, len(d.table.Columns)), make([]string, len(d.table.Columns))
-	for i, c := range d.table.Columns {
-		places[i], newNames[i] = i, c.Name
-	}
-	for _, old := range slices.Sorted(maps.Keys(names)) {
-		at, err := d.column(old)
-		if err != nil {
-			return err
-		}
-		if newNames[at] = scalar.Trim(names[old]); newNames[at] == "" {
-			return fmt.Errorf("the new name of %q is empty", old)
-		}
-	}
-	return d.arrange(places, newNames)
-}
-
-func (d *draft) keep(names []string) (err error) {
-	places, kept := make([]int, len(names)), make([]string, len(names))
-	for i, name := range names {
-		if places[i], err = d.column(name); err != nil {
-			return err
-		}
-		kept[i] = d.table.Columns[places[i]].Name
-	}
-	return d.arrange(places, kept)
-}
-
-// arrange leaves the table with the columns that are at the given places now, under the given names.
-func (d *draft) arrange(places []int, names []string) error {
-	pick := func(from []*columnar.Column) []*columnar.Column {
-		columns := make([]*columnar.Column, len(places))
-		for i, at := range places {
-			columns[i] = new(*from[at]) // it shares the cells
-			columns[i].Name = names[i]
-		}
-		return columns
-	}
-	renamed := map[string]string{}
-	for i, at := range places {
-		renamed[d.table.Columns[at].Name] = names[i]
-	}
-	d.moveWarnings(renamed)
-	d.table = d.table.Prepare()
-	if d.table.Columns = pick(d.table.Columns); d.table.Totals != nil {
-		d.table.Totals.Columns = pick(d.table.Totals.Columns)
-	}
-	return checkNames(d.table.Columns)
-}
-
-// moveWarnings gives each warning about a column that column's new name, and drops it if there is none.
-func (d *draft) moveWarnings(renamed map[string]string) {
-	var kept []tabular.Warning
-	for _, w := range d.warnings {
-		if name, found := renamed[w.Column]; found {
-			w.Column = name
-		} else if w.Column != "" && !w.HostOnly() {
-			continue
-		}
-		kept = append(kept, w)
-	}
-	d.warnings = kept
-}
-
-// column returns the index of the column with a name.
-func (d *draft) column(name string) (int, error) {
-	names := make([]string, len(d.table.Columns))
-	for i, c := range d.table.Columns {
-		names[i] = c.Name
-	}
-	at := suggest.Find(name, names)
-	if at < 0 {
-		return 0, fmt.Errorf("table %q has no column %q. %s", d.table.Name, name, suggest.Hint(name, names))
-	}
-	return at, nil
-}
-
-func checkNames(columns []*columnar.Column) error {
-	seen := map[string]bool{}
-	for _, c := range columns {
-		if seen[scalar.Fold(c.Name)] {
-			return errors.New("two columns would be named " + suggest.Quote(c.Name) + "; rename one of them")
-		}
-		seen[scalar.Fold(c.Name)] = true
-	}
-	return nil
+	return fallback
 }

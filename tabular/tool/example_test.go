@@ -35,7 +35,7 @@ func Example() {
 
 	result, err := tools.Call(ctx, "stock_query", []byte(`{"select": ["Itme"]}`))
 	if err != nil {
-		log.Fatal(err) // a fault of the host, not of the model
+		log.Fatal(err) // the host's failure, not the model's mistake
 	}
 	fmt.Println(result.IsError, result.Text)
 	// Output:

@@ -14,8 +14,8 @@ import (
 // [Set.Validate] the whole.
 type Set []*Tool
 
-// Get returns the tool with this name, or nil. An agent that has tools of its
-// own too can tell by this whose call it is.
+// Get returns the tool with this name, or nil. An agent that also has other
+// tools can use it to tell whether a call is for this set.
 func (s Set) Get(name string) *Tool {
 	for _, t := range s {
 		if spec := opaque.Open(t); spec != nil && spec.Name == name {
@@ -38,7 +38,7 @@ func (s Set) Call(ctx context.Context, name string, args []byte) (Result, error)
 			continue
 		}
 		if called != nil {
-			return Result{}, sameName(name)
+			return Result{}, errNamedTwice(name)
 		}
 		called = t
 	}
@@ -64,7 +64,7 @@ func (s Set) Validate() error {
 	for _, t := range s {
 		spec := opaque.Open(t)
 		if named[spec.Name] {
-			return sameName(spec.Name)
+			return errNamedTwice(spec.Name)
 		}
 		named[spec.Name] = true
 		use := strings.Join(strings.Fields(scalar.Fold(spec.WhenToUse)), " ")
@@ -99,7 +99,7 @@ func (s Set) checkFilled() error {
 	return nil
 }
 
-func sameName(name string) error { return fmt.Errorf("tool: two tools are named %s", name) }
+func errNamedTwice(name string) error { return fmt.Errorf("tool: two tools are named %s", name) }
 
 func audienceOf(spec *toolspec.Spec) Audience {
 	if spec.Outside {

@@ -64,7 +64,7 @@ func (t *Tool) Call(ctx context.Context, args []byte) (Result, error) {
 type Result struct {
 	// Text is a JSON object: the answer, or else {"error": ...} with an [Error].
 	Text string
-	// IsError is set where the model made a mistake, or the data cannot be had.
+	// IsError is set where the model made a mistake, or the data is not available.
 	IsError bool
 }
 

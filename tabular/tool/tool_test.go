@@ -25,7 +25,7 @@ func allTools(t testing.TB, from tabular.Provider, audience tool.Audience) tool.
 	return append(tools, tooltest.Must(lookup.New(t.Context(), from, config)).Tool)
 }
 
-func TestHostFaultKeepsItsCauseFromTheModel(t *testing.T) {
+func TestHostFailureKeepsItsCauseFromTheModel(t *testing.T) {
 	cause := fmt.Errorf("GET https://files.example/a.xlsx?token=s3cret: %w", fs.ErrPermission)
 	for _, called := range tooltest.Must(query.Tools(tooltest.Failing{Err: cause}, query.ToolConfig{Name: "sales", WhenToUse: "For totals."})) {
 		result, err := called.Call(t.Context(), nil)

@@ -20,7 +20,7 @@ type Document struct {
 	Title       string   `json:"title,omitempty"`
 	Notes       []string `json:"notes,omitempty"`
 	Sections    []string `json:"sections,omitempty"`
-	// Tabs names the like tabs that the document stands for, if it stands for several.
+	// Tabs names the similar tabs that the document stands for, if it stands for several.
 	Tabs    []string `json:"tabs,omitempty"`
 	Columns []Column `json:"columns"`
 	Cells   Cells    `json:"cells"`
@@ -64,8 +64,9 @@ func (keys *Keys) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// NewDocument returns the document of a table. If the table stacks like tabs,
-// tabs holds them, and the document takes their names and texts too. It uses up values.
+// NewDocument returns the document of a table. If the table stacks similar tabs,
+// tabs holds them, and the document takes their names and texts too.
+// values must not be used afterwards.
 func NewDocument(t *columnar.Table, tabs []*columnar.Table, values *Values) *Document {
 	d := &Document{Name: t.Name, Description: t.Description, Title: t.Title}
 	d.Cells = Cells{slices.DeleteFunc(values.slots, func(k key) bool { return k == 0 }), values.series}

@@ -105,8 +105,8 @@ func (s *search) credit(hits []posting, first, last int, strength float32) {
 
 // gather looks for every token in names and in cells, and then tries the unknown ones as typos.
 func (s *search) gather() {
-	for i, u := range s.tokens {
-		if !u.bound {
+	for i, tok := range s.tokens {
+		if !tok.bound {
 			s.tryNames(i)
 		}
 	}
@@ -114,8 +114,8 @@ func (s *search) gather() {
 		s.tryCells(i)
 	}
 	tried := 0
-	for i, u := range s.tokens {
-		if !s.known[i] && u.role == words.Content && u.Kind == words.Letters && tried < mostTypos {
+	for i, tok := range s.tokens {
+		if !s.known[i] && tok.role == words.Content && tok.Kind == words.Letters && tried < mostTypos {
 			s.tryAsTypo(i)
 			tried++
 		}
@@ -127,7 +127,8 @@ func (s *search) gather() {
 	}
 }
 
-// tryName credits the tables that have a term, for which the tokens from first to last stand. It reports whether there are any.
+// tryName looks for a term that the tokens from first to last stand for. It
+// credits the tables that have the term, and reports whether there are any.
 func (s *search) tryName(term string, first, last int, confidence float32) bool {
 	hits := s.named(term)
 	if len(hits) == 0 {
@@ -135,7 +136,7 @@ func (s *search) tryName(term string, first, last int, confidence float32) bool 
 	}
 	rarity := s.rarityOf(len(hits))
 	if s.tokens[first].IsYear() {
-		rarity = 1 // a year tells two like workbooks apart, however many others name it
+		rarity = 1 // a year tells two similar workbooks apart, however many others name it
 	}
 	for i := first; i <= last; i++ {
 		if confidence == 1 {
@@ -151,30 +152,30 @@ func (s *search) tryName(term string, first, last int, confidence float32) bool 
 }
 
 func (s *search) tryNames(i int) {
-	u := s.tokens[i]
-	if u.Kind == words.Glyph {
+	tok := s.tokens[i]
+	if tok.Kind == words.Glyph {
 		s.tryGlyphs(i)
 		return
 	}
-	stem := u.stem
-	if u.role != words.Filler {
+	stem := tok.stem
+	if tok.role != words.Filler {
 		if s.tryName(stem, i, i, 1) {
-			s.credit(s.named(sameWord(u.Text)), i, i, s.rarity[i])
+			s.credit(s.named(sameWord(tok.Text)), i, i, s.rarity[i])
 		}
 		for _, other := range words.Related(stem) {
 			s.known[i] = s.tryName(other, i, i, relatedWord) || s.known[i]
 		}
 	}
-	if u.Kind != words.Letters || u.role == words.Filler {
+	if tok.Kind != words.Letters || tok.role == words.Filler {
 		return
 	}
 	s.tryPhrases(i, stem)
 	if i+1 < len(s.tokens) && s.tokens[i+1].Kind == words.Letters {
-		s.tryName(words.Stem(u.Text+s.tokens[i+1].Text), i, i+1, 1) // "zip code" for zipcode
+		s.tryName(words.Stem(tok.Text+s.tokens[i+1].Text), i, i+1, 1) // "zip code" for zipcode
 	}
-	if u.role == words.Content {
+	if tok.role == words.Content {
 		for n := 3; n < len(stem); n++ {
-			s.tryName(u.Text[:min(n, len(u.Text))], i, i, shortened) // "temperature" for temp
+			s.tryName(tok.Text[:min(n, len(tok.Text))], i, i, shortened) // "temperature" for temp
 		}
 	}
 }
@@ -187,7 +188,7 @@ func (s *search) tryPhrases(first int, stem string) {
 		var others []string
 		if initials += s.tokens[last].Text[:1]; last == first+1 {
 			others = words.Related(stem + " " + s.tokens[last].stem)
-		} else if !slices.ContainsFunc(s.tokens[first:last+1], func(u token) bool { return u.role == words.Filler }) {
+		} else if !slices.ContainsFunc(s.tokens[first:last+1], func(tok token) bool { return tok.role == words.Filler }) {
 			others = []string{acronym(initials)}
 		}
 		for _, other := range others {
@@ -220,18 +221,18 @@ func (s *search) tryGlyphs(i int) {
 func (s *search) tryCells(first int) {
 	h, distinctive := emptyHash, false
 	for last := first; last < min(first+longestCell, len(s.tokens)); last++ {
-		u := s.tokens[last]
-		if u.bound {
+		tok := s.tokens[last]
+		if tok.bound {
 			return
 		}
-		distinctive = distinctive || u.role == words.Content || u.proper || u.IsYear()
-		if distinctive && (last > first || len(u.Text) > 1 && u.Kind != words.Glyph) {
-			s.tryCell(s.held(h, u.Text), first, last, 1)
+		distinctive = distinctive || tok.role == words.Content || tok.proper || tok.IsYear()
+		if distinctive && (last > first || len(tok.Text) > 1 && tok.Kind != words.Glyph) {
+			s.tryCell(s.held(h, tok.Text), first, last, 1)
 		}
-		h = extend(h, u.Text)
+		h = extend(h, tok.Text)
 	}
-	if u := s.tokens[first]; u.role == words.Content && u.Kind == words.Letters {
-		other, plural := strings.CutSuffix(u.Text, "s")
+	if tok := s.tokens[first]; tok.role == words.Content && tok.Kind == words.Letters {
+		other, plural := strings.CutSuffix(tok.Text, "s")
 		if !plural {
 			other += "s"
 		}
@@ -248,7 +249,7 @@ func (s *search) tryCell(hits []posting, first, last int, confidence float32) {
 		return
 	}
 	// A plain word may be in a cell by chance. A name, a code or several words are not.
-	if u := s.tokens[first]; first == last && !u.proper && u.Kind == words.Letters && !scalar.HasDigit(u.Text) {
+	if tok := s.tokens[first]; first == last && !tok.proper && tok.Kind == words.Letters && !scalar.HasDigit(tok.Text) {
 		confidence *= commonWord
 	}
 	rarity := s.rarityOf(len(hits))
@@ -263,8 +264,8 @@ func (s *search) tryCell(hits []posting, first, last int, confidence float32) {
 
 // tryAsTypo tries a word that no table has as a typo, and as two words run together.
 func (s *search) tryAsTypo(i int) {
-	u := s.tokens[i]
-	corrections := words.Corrections(u.Text)
+	tok := s.tokens[i]
+	corrections := words.Corrections(tok.Text)
 	if slices.ContainsFunc(corrections, func(meant string) bool { return len(meant) > 5 && words.RoleOf(meant) == words.Operator }) {
 		s.tokens[i].role = words.Operator
 	}
@@ -272,12 +273,12 @@ func (s *search) tryAsTypo(i int) {
 		if len(s.named(sameWord(meant))) > 0 && words.RoleOf(meant) != words.Filler {
 			s.tryName(words.Stem(meant), i, i, mistyped)
 		}
-		if u.proper {
+		if tok.proper {
 			s.tryCell(s.held(emptyHash, meant), i, i, mistyped)
 		}
 	}
-	for cut := 3; cut <= min(len(u.Text)-2, 16); cut++ {
-		left, right := words.Stem(u.Text[:cut]), words.Stem(u.Text[cut:])
+	for cut := 3; cut <= min(len(tok.Text)-2, 16); cut++ {
+		left, right := words.Stem(tok.Text[:cut]), words.Stem(tok.Text[cut:])
 		if len(s.named(left)) > 0 && len(s.named(right)) > 0 {
 			s.tryName(left, i, i, mistyped)
 			s.tryName(right, i, i, mistyped)

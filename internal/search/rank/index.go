@@ -24,8 +24,8 @@ type posting struct {
 // those of the bucket, so among ten million keys one look-up in a million gives
 // a false hit.
 type cell struct {
-	print uint32
-	owner uint32 // the ID, then the wholeCell bit
+	fingerprint uint32
+	owner       uint32 // the ID, then the wholeCell bit
 }
 
 // A looseCell is a cell that has not been put in its bucket yet.
@@ -86,7 +86,7 @@ func (x *Index) addKeys(keys []key, id ID) {
 	}
 	share := len(keys) >> bucketBits
 	for _, k := range keys {
-		c := cell{k.print(), uint32(id)<<1 | uint32(k&wholeCell)}
+		c := cell{k.fingerprint(), uint32(id)<<1 | uint32(k&wholeCell)}
 		if x.buckets == nil {
 			x.loose = append(x.loose, looseCell{c, k.bucket()})
 			continue
@@ -99,14 +99,14 @@ func (x *Index) addKeys(keys []key, id ID) {
 	}
 }
 
-func (k key) bucket() uint16 { return uint16(k >> (64 - bucketBits)) }
-func (k key) print() uint32  { return uint32(k >> (32 - bucketBits)) }
+func (k key) bucket() uint16      { return uint16(k >> (64 - bucketBits)) }
+func (k key) fingerprint() uint32 { return uint32(k >> (32 - bucketBits)) }
 
 // eachHolder calls visit for each table that holds k, as a whole cell (1) or as a part of one (0).
 func (x *Index) eachHolder(k key, visit func(id ID, whole uint32)) {
-	bucket, fingerprint := k.bucket(), k.print()
+	bucket, fingerprint := k.bucket(), k.fingerprint()
 	for _, c := range x.loose {
-		if c.print == fingerprint && c.bucket == bucket {
+		if c.fingerprint == fingerprint && c.bucket == bucket {
 			visit(c.table(), c.owner&1)
 		}
 	}
@@ -114,7 +114,7 @@ func (x *Index) eachHolder(k key, visit func(id ID, whole uint32)) {
 		return
 	}
 	for _, c := range x.buckets[bucket] {
-		if c.print == fingerprint {
+		if c.fingerprint == fingerprint {
 			visit(c.table(), c.owner&1)
 		}
 	}

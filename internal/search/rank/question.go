@@ -49,23 +49,23 @@ func parse(question string) []token {
 		tokens[i] = token{Word: w, stem: words.Stem(w.Text), role: role, proper: proper, header: header}
 	}
 	for i := range tokens {
-		u := &tokens[i]
-		u.item = isAmong(list, i-1, "a", "an", "many", "of")
-		u.noun = u.item || isAmong(list, i-1, "the", "all", "each", "every", "most", "best", "which")
+		tok := &tokens[i]
+		tok.item = isAmong(list, i-1, "a", "an", "many", "of")
+		tok.noun = tok.item || isAmong(list, i-1, "the", "all", "each", "every", "most", "best", "which")
 		switch {
-		case pairs(list, i) && words.RoleOf(u.Text+list[i+1].Text) == words.Operator:
-			u.role, tokens[i+1].role = words.Operator, words.Operator
-		case u.Kind == words.Digits:
-			u.bound = followsComparison(tokens[:i]) || precedesComparison(list[i+1:])
-			if u.bound || len(u.Text) < 3 || u.IsYear() {
-				u.role = words.Operator
+		case startsGlyphPair(list, i) && words.RoleOf(tok.Text+list[i+1].Text) == words.Operator:
+			tok.role, tokens[i+1].role = words.Operator, words.Operator
+		case tok.Kind == words.Digits:
+			tok.bound = followsComparison(tokens[:i]) || precedesComparison(list[i+1:])
+			if tok.bound || len(tok.Text) < 3 || tok.IsYear() {
+				tok.role = words.Operator
 			}
-		case (u.Text == "return" || u.Text == "returns") && i > 0 && !u.Capital && !isAmong(list, i-1, "and", "please", "then", "also", "only"):
-			u.role = words.Content // it means goods that came back, and is not an instruction
-		case i == 0 && u.role == words.Operator && isAmong(list, 1, "the", "all", "our", "my", "me", "each", "every"),
-			u.Text == "order" && isSortOrder(list, i),
-			u.Text == "may" && isAmong(list, i+1, "i", "we", "you", "they", "he", "she", "it", "be", "have", "not", "need"):
-			u.role, u.proper = words.Filler, false // here it must not find a table named "price list", "orders" or "May"
+		case (tok.Text == "return" || tok.Text == "returns") && i > 0 && !tok.Capital && !isAmong(list, i-1, "and", "please", "then", "also", "only"):
+			tok.role = words.Content // it means goods that came back, and is not an instruction
+		case i == 0 && tok.role == words.Operator && isAmong(list, 1, "the", "all", "our", "my", "me", "each", "every"),
+			tok.Text == "order" && isSortOrder(list, i),
+			tok.Text == "may" && isAmong(list, i+1, "i", "we", "you", "they", "he", "she", "it", "be", "have", "not", "need"):
+			tok.role, tok.proper = words.Filler, false // here it must not find a table named "price list", "orders" or "May"
 		}
 	}
 	return tokens
@@ -94,11 +94,11 @@ func isCalledAColumn(list []words.Word, i int) bool {
 // followsComparison reports whether a number that follows these words is compared with:
 // "above 1,000", "between 10 and 20", "before the year 2020".
 func followsComparison(before []token) bool {
-	for i, u := range slices.Backward(before) {
-		if words.Compares(u.Text) || u.bound || i > 0 && u.Kind == words.Glyph && words.Compares(before[i-1].Text+u.Text) {
+	for i, tok := range slices.Backward(before) {
+		if words.Compares(tok.Text) || tok.bound || i > 0 && tok.Kind == words.Glyph && words.Compares(before[i-1].Text+tok.Text) {
 			return true
 		}
-		if u.Text != "and" && u.Text != "the" && u.Text != "year" && (u.Text != "of" || i == 0 || before[i-1].Text != "year") {
+		if tok.Text != "and" && tok.Text != "the" && tok.Text != "year" && (tok.Text != "of" || i == 0 || before[i-1].Text != "year") {
 			break
 		}
 	}
@@ -106,9 +106,9 @@ func followsComparison(before []token) bool {
 }
 
 // precedesComparison does the same for Chinese and Japanese, which may put the
-// comparison after the number and its token: 2026年以前.
+// comparison after the number and its unit: 2026年以前.
 func precedesComparison(after []words.Word) bool {
-	return pairs(after, 0) && words.Compares(after[0].Text+after[1].Text) || pairs(after, 1) && words.Compares(after[1].Text+after[2].Text)
+	return startsGlyphPair(after, 0) && words.Compares(after[0].Text+after[1].Text) || startsGlyphPair(after, 1) && words.Compares(after[1].Text+after[2].Text)
 }
 
 // isSortOrder tells "in descending order" and "order by" from an order that a customer placed.
@@ -122,12 +122,12 @@ func isAmong(list []words.Word, at int, texts ...string) bool {
 }
 
 // weight is how much a token says of a question's subject. Two glyphs make about a word.
-func (u token) weight() float32 {
+func (tok token) weight() float32 {
 	weight := float32(1)
-	if u.Kind == words.Glyph {
+	if tok.Kind == words.Glyph {
 		weight = 0.5
 	}
-	if u.role != words.Content && !u.IsYear() {
+	if tok.role != words.Content && !tok.IsYear() {
 		weight *= operatorWeight
 	}
 	return weight
@@ -135,6 +135,6 @@ func (u token) weight() float32 {
 
 // isIncidental reports whether a word is unlikely to be a question's subject: a verb
 // or an adverb by its ending, or a name or a number that may be in no row.
-func (u token) isIncidental() bool {
-	return u.proper || u.Kind == words.Digits || strings.HasSuffix(u.Text, "ed") || strings.HasSuffix(u.Text, "ing") || strings.HasSuffix(u.Text, "ly")
+func (tok token) isIncidental() bool {
+	return tok.proper || tok.Kind == words.Digits || strings.HasSuffix(tok.Text, "ed") || strings.HasSuffix(tok.Text, "ing") || strings.HasSuffix(tok.Text, "ly")
 }

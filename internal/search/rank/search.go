@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/search/words"
 )
 
@@ -135,8 +134,8 @@ func (s *search) sumEvidence() []float32 {
 	for id, closeness := range s.Closeness {
 		sums[id] = meaningWeight * closeness
 	}
-	for i, u := range s.tokens {
-		weight := u.weight()
+	for i, tok := range s.tokens {
+		weight := tok.weight()
 		for id, evidence := range s.evidence[i] {
 			sums[id] += weight * evidence
 		}
@@ -195,8 +194,8 @@ func (s *search) namesColumns(t *Table) bool {
 			continue
 		}
 		n++
-		if slices.ContainsFunc(s.tokens, func(u token) bool {
-			return (u.header || u.role == words.Content && len(s.tokens) >= wordy) && slices.Contains(p, u.stem)
+		if slices.ContainsFunc(s.tokens, func(tok token) bool {
+			return (tok.header || tok.role == words.Content && len(s.tokens) >= wordy) && slices.Contains(p, tok.stem)
 		}) {
 			return true
 		}
@@ -208,16 +207,16 @@ func (s *search) namesColumns(t *Table) bool {
 // for, each word counting by its rarity. A word that no table has counts most.
 func (s *search) coverage(id ID) float32 {
 	counted := words.Operator // for a question with nothing else, such as "total by month"
-	if slices.ContainsFunc(s.tokens, func(u token) bool { return u.role == words.Content }) {
+	if slices.ContainsFunc(s.tokens, func(tok token) bool { return tok.role == words.Content }) {
 		counted = words.Content
 	}
 	var asked, answered float32
-	for i, u := range s.tokens {
-		if u.role != counted {
+	for i, tok := range s.tokens {
+		if tok.role != counted {
 			continue
 		}
-		weight, evidence := u.weight(), s.evidenceOf(id, i)
-		if evidence == 0 && u.isIncidental() {
+		weight, evidence := tok.weight(), s.evidenceOf(id, i)
+		if evidence == 0 && tok.isIncidental() {
 			weight *= incidentalWeight
 		}
 		if s.known[i] && !s.spelled[i] {
@@ -239,95 +238,4 @@ func (s *search) share(p phrase) float32 {
 		sum += s.said[term]
 	}
 	return sum / float32(len(p))
-}
-
-// isUnknown reports whether no table has a word that may be the question's subject.
-func (s *search) isUnknown(i int) bool {
-	return s.tokens[i].role == words.Content && !s.known[i] && !s.tokens[i].isIncidental()
-}
-
-// isUnknownNoun reports whether a word names a thing that no table has. Among
-// glyphs, two unknown ones in a row are taken for a noun.
-func (s *search) isUnknownNoun(i int) bool {
-	if s.tokens[i].Kind != words.Glyph {
-		return s.tokens[i].noun && s.isUnknown(i)
-	}
-	return i > 0 && s.tokens[i].Joined && s.tokens[i-1].Kind == words.Glyph && s.isUnknown(i-1) && s.isUnknown(i)
-}
-
-// wordsMet returns how many of the question's content words a table has.
-func (s *search) wordsMet(id ID) (n float32) {
-	for i, u := range s.tokens {
-		if u.role == words.Content && s.evidenceOf(id, i) > 0 {
-			n += u.weight()
-		}
-	}
-	return n
-}
-
-// answers reports whether a table covers enough of the question to be a match.
-// It must cover more if the question has a noun that no table has: a list of
-// customers does not know the capital of France, though some of them live there.
-func (s *search) answers(hit Hit) bool {
-	for i := range s.tokens {
-		if !hit.named && s.isUnknownNoun(i) {
-			return hit.coverage >= unknownMatchCoverage
-		}
-	}
-	return hit.coverage >= matchCoverage
-}
-
-// isRelated reports whether a table is worth offering at all. That is so if the
-// question names the table or its columns, or has a name or an ID from its cells.
-// Otherwise the table must cover enough of the question. If an unknown noun may be
-// the real subject, one shared word is not enough: "the age of the universe" is
-// not about employees.
-func (s *search) isRelated(hit Hit) bool {
-	needed, foreign := float32(relatedCoverage), false
-	for i, u := range s.tokens {
-		switch {
-		case u.role == words.Content && (u.proper || scalar.HasDigit(u.Text)) && s.evidenceOf(hit.ID, i) >= decisive:
-			return true
-		case s.isUnknown(i):
-			needed, foreign = unknownCoverage, foreign || (s.isUnknownNoun(i) && !u.item)
-		}
-	}
-	byChance := foreign && s.wordsMet(hit.ID) <= 1 && s.closeness(hit.ID) < needed
-	return hit.named || hit.namesColumns || (hit.coverage >= needed && !byChance)
-}
-
-// contests reports whether a rival keeps the best table from being a match.
-func (s *search) contests(best, rival Hit) bool {
-	lead := s.lead(best.ID, rival.ID)
-	if !s.tables[best.ID].resembles(s.tables[rival.ID]) {
-		return best.Score-rival.Score < matchMargin || best.named && rival.named && lead < namedMargin || s.holdsTheRest(best, rival)
-	}
-	// A question may point both ways, with one workbook's year and a customer of the other.
-	for i := range s.tokens {
-		if s.evidenceOf(rival.ID, i)-s.evidenceOf(best.ID, i) >= decisive {
-			return true
-		}
-	}
-	return lead < decisive
-}
-
-// holdsTheRest reports whether the best table has only one word of the question,
-// and a rival has another: "Who has Dune on loan?" may be about a library.
-func (s *search) holdsTheRest(best, rival Hit) bool {
-	for i, u := range s.tokens {
-		if u.role == words.Content && s.evidenceOf(best.ID, i) == 0 && s.evidenceOf(rival.ID, i) >= decisive {
-			return s.wordsMet(best.ID) <= 1
-		}
-	}
-	return false
-}
-
-// lead returns how much more evidence one table has than another. It leaves out
-// the bonuses, which would favour whichever of two like tables has the shorter name.
-func (s *search) lead(best, rival ID) float32 {
-	lead := meaningWeight * (s.closeness(best) - s.closeness(rival))
-	for i, u := range s.tokens {
-		lead += u.weight() * (s.evidenceOf(best, i) - s.evidenceOf(rival, i))
-	}
-	return lead
 }

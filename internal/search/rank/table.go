@@ -137,9 +137,9 @@ func terms(list []words.Word) phrase {
 	var p phrase
 	for i, w := range list {
 		switch {
-		case pairs(list, i):
+		case startsGlyphPair(list, i):
 			p = append(p, w.Text+list[i+1].Text)
-		case pairs(list, i-1), words.RoleOf(w.Text) == words.Filler:
+		case startsGlyphPair(list, i-1), words.RoleOf(w.Text) == words.Filler:
 		default:
 			p = append(p, words.Stem(w.Text))
 		}
@@ -147,8 +147,8 @@ func terms(list []words.Word) phrase {
 	return p
 }
 
-// pairs reports whether word i and the next are glyphs of one run.
-func pairs(list []words.Word, i int) bool {
+// startsGlyphPair reports whether word i and the next are glyphs of one run.
+func startsGlyphPair(list []words.Word, i int) bool {
 	return i >= 0 && i+1 < len(list) && list[i].Kind == words.Glyph && list[i+1].Kind == words.Glyph && list[i+1].Joined
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/rowcall/rowcall/internal/search/words"
 )
 
-// A tabName is the words that tell one of several like tabs from the others.
+// A tabName is the words that tell one of several similar tabs from the others.
 type tabName []tabWord
 
 type tabWord struct {
@@ -41,13 +41,13 @@ func tabNames(names []string) []tabName {
 // All the tabs together can answer any question that one of them can, so it
 // also returns -1 if the question sets the named tab against others.
 func (s *search) namedTab(tabs []tabName) int {
-	if len(tabs) == 0 || slices.ContainsFunc(s.tokens, func(u token) bool { return words.Contrasts(u.Text) }) {
+	if len(tabs) == 0 || slices.ContainsFunc(s.tokens, func(tok token) bool { return words.Contrasts(tok.Text) }) {
 		return -1
 	}
 	said := make([]string, len(s.tokens))
-	for i, u := range s.tokens {
-		said[i] = words.Canonical(u.Text)
-		if quarter := words.Quarter(u.Text); quarter != "" && i+1 < len(s.tokens) && s.tokens[i+1].Text == "quarter" {
+	for i, tok := range s.tokens {
+		said[i] = words.Canonical(tok.Text)
+		if quarter := words.Quarter(tok.Text); quarter != "" && i+1 < len(s.tokens) && s.tokens[i+1].Text == "quarter" {
 			said[i] = quarter
 		}
 	}
@@ -66,9 +66,9 @@ func (s *search) namedTab(tabs []tabName) int {
 // says reports whether the question holds a word of a tab's name. A small
 // number or a filler counts only as in "week 15", "line A" and "in May".
 func (s *search) says(said []string, w tabWord) bool {
-	for i, u := range s.tokens {
-		common := u.role == words.Filler && (!u.proper || len(u.Text) == 1) || u.Kind == words.Digits && len(u.Text) < 3
-		if said[i] == w.text && !u.bound && (!common || i > 0 && said[i-1] == w.after) {
+	for i, tok := range s.tokens {
+		common := tok.role == words.Filler && (!tok.proper || len(tok.Text) == 1) || tok.Kind == words.Digits && len(tok.Text) < 3
+		if said[i] == w.text && !tok.bound && (!common || i > 0 && said[i-1] == w.after) {
 			return true
 		}
 	}

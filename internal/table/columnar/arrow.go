@@ -44,7 +44,7 @@ func (c *Cells) numberType() arrow.DataType {
 	case c.Floats != nil:
 		return arrow.PrimitiveTypes.Float64
 	case c.Narrow != nil && c.Scale > 0:
-		return &arrow.Decimal32Type{Precision: narrowDigits, Scale: int32(c.Scale)}
+		return &arrow.Decimal32Type{Precision: NarrowDigits, Scale: int32(c.Scale)}
 	case c.Narrow != nil:
 		return arrow.PrimitiveTypes.Int32
 	case c.Scale > 0:

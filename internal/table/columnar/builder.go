@@ -95,8 +95,8 @@ func (b *Builder) multiply(end int, factor int64, wide bool) {
 	}
 }
 
-// narrowDigits is the most digits of a number that is held in 32 bits.
-const narrowDigits = 9
+// NarrowDigits is the most digits of a number that is held in 32 bits.
+const NarrowDigits = 9
 
 func isNarrow(coef int64) bool { return uint64(coef+1e9-1) < 2e9-1 }
 
@@ -153,7 +153,7 @@ func (b *Builder) atOneScale(end int, d scalar.Decimal) (int64, bool) {
 		if !fits || d.Scale > scalar.MaxScale {
 			return 0, false
 		}
-		b.multiply(end, scalar.Pow10[d.Scale-c.Scale], c.Ints != nil || !isNarrow(coef) || d.Scale > narrowDigits)
+		b.multiply(end, scalar.Pow10[d.Scale-c.Scale], c.Ints != nil || !isNarrow(coef) || d.Scale > NarrowDigits)
 		c.Scale = d.Scale
 	}
 	return d.At(c.Scale)

@@ -2,8 +2,6 @@ package columnar
 
 import (
 	"cmp"
-	"iter"
-	"math/bits"
 	"slices"
 	"strconv"
 	"unsafe"
@@ -55,7 +53,7 @@ type InvalidCell struct {
 	Text string
 }
 
-// ErrorCell is a cell that is empty because its value could not be had.
+// ErrorCell is a cell that is empty because it holds an error, or a formula with no saved value.
 type ErrorCell struct {
 	Row int32
 	// Unsaved is true for a formula with no saved value, and false for an
@@ -104,34 +102,6 @@ func (s *Strings) Len() int { return max(0, len(s.Offsets)-1) }
 func (s *Strings) At(i int) string {
 	b := s.Bytes[s.Offsets[i]:s.Offsets[i+1]]
 	return unsafe.String(unsafe.SliceData(b), len(b))
-}
-
-// Bitmap holds a bit for each row, lowest first, as Arrow does.
-type Bitmap []uint64
-
-// NewBitmap returns a bitmap of n clear bits.
-func NewBitmap(n int) Bitmap { return make(Bitmap, (n+63)/64) }
-
-// Has reports whether bit i is set.
-func (b Bitmap) Has(i int) bool { return b[i>>6]&(1<<(i&63)) != 0 }
-
-// Set sets bit i.
-func (b Bitmap) Set(i int) { b[i>>6] |= 1 << (i & 63) }
-
-// Marks reports whether bit i is set in a bitmap that may be nil.
-func (b Bitmap) Marks(i int) bool { return b != nil && b.Has(i) }
-
-// Rows yields the positions of the set bits, in order.
-func (b Bitmap) Rows() iter.Seq[int32] {
-	return func(yield func(int32) bool) {
-		for i, word := range b {
-			for ; word != 0; word &= word - 1 {
-				if !yield(int32(i<<6 + bits.TrailingZeros64(word))) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // IsValid reports whether a row holds a value of the column's type.
@@ -183,4 +153,26 @@ func (c *Cells) Int(row int) int64 {
 		return int64(c.Narrow[row])
 	}
 	return c.Ints[row]
+}
+
+// Float returns a row of a number column as the nearest float64.
+func (c *Cells) Float(row int) float64 {
+	if c.Floats != nil {
+		return c.Floats[row]
+	}
+	return scalar.Decimal{Coef: c.Int(row), Scale: c.Scale}.Float()
+}
+
+// Filled counts the cells that are not empty, invalid cells included.
+func (c *Cells) Filled() int {
+	if c.Valid == nil {
+		return c.Len
+	}
+	n := len(c.Invalid)
+	for row := range c.Valid.Rows() {
+		if int(row) < c.Len {
+			n++
+		}
+	}
+	return n
 }

@@ -4,7 +4,7 @@ import "sync/atomic"
 
 // memo is a list of values that were computed from one Cells, one of each type.
 type memo struct {
-	owner *Cells // tells the list from one that came with a copy of other cells
+	owner *Cells // a copy of a Cells has its original's list, which it must not use
 	value any
 	next  *memo
 }

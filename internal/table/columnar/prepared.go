@@ -7,9 +7,9 @@ import (
 )
 
 // A prepared table is one that was made from others, as "All tabs" and the
-// result of a recipe are. It keeps the layout of its first sheet, because a view
-// decides by that layout which columns may belong to a table alongside. A column
-// that was added has the SheetColumn of the one that it goes with.
+// result of a recipe are. It keeps the layout of its first sheet, from which a
+// view tells which columns may really be a second table beside the first. An
+// added column has the SheetColumn of the column that it was made from.
 
 // IsPrepared reports whether t was made from other tables.
 func (t *Table) IsPrepared() bool { return t.Headed != nil }

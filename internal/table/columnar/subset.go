@@ -107,3 +107,42 @@ func exactIfPossible(cells *Cells) *Cells {
 	cells.Narrow, cells.Ints, cells.Scale, cells.Floats = rebuilt.Narrow, rebuilt.Ints, rebuilt.Scale, rebuilt.Floats
 	return cells
 }
+
+// erase turns the marked rows into empty cells. Nobody else may hold c yet.
+func (c *Cells) erase(marked Bitmap) {
+	valid := NewBitmap(c.Len)
+	for row := range c.Len {
+		if c.IsValid(row) && !marked.Has(row) {
+			valid.Set(row)
+		}
+	}
+	c.Valid = valid
+	c.Invalid = slices.DeleteFunc(c.Invalid, func(cell InvalidCell) bool { return marked.Has(int(cell.Row)) })
+	for row := range marked.Rows() {
+		zero(c.Narrow, row)
+		zero(c.Ints, row)
+		zero(c.Floats, row)
+	}
+	for i := range c.Bools {
+		c.Bools[i] &^= marked[i]
+	}
+	if c.Type == scalar.Text {
+		text := func(row int) string {
+			if !valid.Has(row) {
+				return ""
+			}
+			return c.Text(row)
+		}
+		rebuilt, err := BuildText(c.Len, text)
+		if err != nil {
+			panic(err) // there are over 2 GiB of labels, and going on would show the erased ones
+		}
+		c.Strings, c.Codes = rebuilt.Strings, rebuilt.Codes
+	}
+}
+
+func zero[T int32 | int64 | float64](values []T, row int32) {
+	if values != nil {
+		values[row] = 0
+	}
+}

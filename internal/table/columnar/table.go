@@ -28,7 +28,7 @@ type Table struct {
 	// Headed is set in a prepared table, and lists in order the sheet columns
 	// that had a header. See [Table.HeadedColumns].
 	Headed []int
-	// Parts is set in a stack of like tabs, and names the tables that it is made of.
+	// Parts is set in a stack of similar tabs, and names the tables that it is made of.
 	Parts []string
 	Caption
 	// Totals holds the sheet's total rows, or is nil if there are none. It has
@@ -48,6 +48,15 @@ type Table struct {
 	// Scoped marks a table that a view has cut to one caller's rows. Nothing
 	// may tell a model where those rows stand in the sheet.
 	Scoped bool
+}
+
+// ColumnNames returns the names of the columns, in order.
+func (t *Table) ColumnNames() []string {
+	names := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		names[i] = c.Name
+	}
+	return names
 }
 
 // Spec describes a column apart from its cells.

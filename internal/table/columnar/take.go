@@ -31,6 +31,15 @@ func (c *Cells) Take(rows []int32) *Cells {
 	return taken
 }
 
+// AllRows returns the rows from 0 up to n.
+func AllRows(n int) []int32 {
+	rows := make([]int32, n)
+	for row := range rows {
+		rows[row] = int32(row)
+	}
+	return rows
+}
+
 // spellOut returns the given rows of a text column, with no dictionary.
 func (c *Cells) spellOut(rows []int32) *Cells {
 	size := 0
@@ -43,56 +52,6 @@ func (c *Cells) spellOut(rows []int32) *Cells {
 		texts.Offsets = append(texts.Offsets, int32(len(texts.Bytes)))
 	}
 	return &Cells{Type: scalar.Text, Len: len(rows), Strings: texts}
-}
-
-// erase turns the marked rows into empty cells. Nobody else may hold c yet.
-func (c *Cells) erase(marked Bitmap) {
-	valid := NewBitmap(c.Len)
-	for row := range c.Len {
-		if c.IsValid(row) && !marked.Has(row) {
-			valid.Set(row)
-		}
-	}
-	c.Valid = valid
-	c.Invalid = slices.DeleteFunc(c.Invalid, func(cell InvalidCell) bool { return marked.Has(int(cell.Row)) })
-	for row := range marked.Rows() {
-		zero(c.Narrow, row)
-		zero(c.Ints, row)
-		zero(c.Floats, row)
-	}
-	for i := range c.Bools {
-		c.Bools[i] &^= marked[i]
-	}
-	if c.Type == scalar.Text {
-		text := func(row int) string {
-			if !valid.Has(row) {
-				return ""
-			}
-			return c.Text(row)
-		}
-		rebuilt, err := BuildText(c.Len, text)
-		if err != nil {
-			panic(err) // over 2 GiB of labels; the call fails, where going on would show them
-		}
-		c.Strings, c.Codes = rebuilt.Strings, rebuilt.Codes
-	}
-}
-
-func zero[T int32 | int64 | float64](values []T, row int32) {
-	if values != nil {
-		values[row] = 0
-	}
-}
-
-// BuildText returns the text column of n rows whose cells text gives.
-func BuildText(n int, text func(row int) string) (*Cells, error) {
-	b := NewTextBuilder(n, text)
-	for row := range n {
-		if s := text(row); s != "" {
-			b.Set(row, s)
-		}
-	}
-	return b.Finish()
 }
 
 func (c *Cells) takeText(rows []int32) *Cells {
@@ -127,31 +86,6 @@ func gather[T int32 | int64 | float64](values []T, rows []int32) []T {
 	taken := make([]T, len(rows))
 	for i, row := range rows {
 		taken[i] = values[row]
-	}
-	return taken
-}
-
-// take returns the bits of the given rows, and whether all are set.
-func (b Bitmap) take(rows []int32) (taken Bitmap, all bool) {
-	if b == nil {
-		return nil, true
-	}
-	taken, all = NewBitmap(len(rows)), true
-	for i, row := range rows {
-		if b.Has(int(row)) {
-			taken.Set(i)
-		} else {
-			all = false
-		}
-	}
-	return taken, all
-}
-
-// takeSparse returns the bits of the given rows, or nil if none is set.
-func (b Bitmap) takeSparse(rows []int32) Bitmap {
-	taken, _ := b.take(rows)
-	if !slices.ContainsFunc(taken, func(word uint64) bool { return word != 0 }) {
-		return nil
 	}
 	return taken
 }

@@ -58,6 +58,17 @@ func NewTextBuilder(n int, sample func(row int) string) *TextBuilder {
 	return b
 }
 
+// BuildText returns the text column of n rows whose cells text gives.
+func BuildText(n int, text func(row int) string) (*Cells, error) {
+	b := NewTextBuilder(n, text)
+	for row := range n {
+		if s := text(row); s != "" {
+			b.Set(row, s)
+		}
+	}
+	return b.Finish()
+}
+
 // survey estimates, from 4√n random rows, how many of n texts are distinct and
 // their size in bytes. Both are 0 where there are plainly few.
 func survey(n int, sample func(row int) string) (distinct, size int) {

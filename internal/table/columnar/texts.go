@@ -30,9 +30,9 @@ func (c *Cells) Mostly(test func(text string) bool) bool {
 	return passed > failed
 }
 
-// plainlyFails reports whether hardly any cell passes a test, at a cost that does
-// not grow with the column. Where half of the cells pass, the chance that so
-// few of a random sample do is below one in a million million.
+// plainlyFails reports whether hardly any cell passes a test. It tests a random
+// sample, so its cost does not grow with the column. If half of the cells pass,
+// the chance that it wrongly reports true is below 1e-12.
 func (c *Cells) plainlyFails(test func(text string) bool) bool {
 	const sample, tries, mostPassing = 48, 1024, 1
 	if c.IsDictionary() && c.Strings.Len() <= sample {
@@ -56,7 +56,7 @@ func (c *Cells) plainlyFails(test func(text string) bool) bool {
 }
 
 // EachText calls visit with the filled cells of a text column until it returns
-// false. A text comes once for several cells where the column has a dictionary.
+// false. With a dictionary, it visits each text once, with the count of its cells.
 func (c *Cells) EachText(visit func(text string, count int) bool) {
 	var counts []int32
 	if c.IsDictionary() {

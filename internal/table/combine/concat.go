@@ -61,14 +61,13 @@ func concatNumbers(pieces []*columnar.Cells, n int) *columnar.Cells {
 	for _, p := range pieces {
 		scale = max(scale, p.Scale)
 	}
-	const narrowDigits = 9
-	exact, narrow := true, scale <= narrowDigits
+	exact, narrow := true, scale <= columnar.NarrowDigits
 	for _, p := range pieces {
 		largest, fits := int64(0), p.Floats == nil
 		if fits && p.Scale < scale {
 			largest, fits = scalar.Decimal{Coef: max(magnitude(p.Narrow), magnitude(p.Ints)), Scale: p.Scale}.At(scale)
 		}
-		exact, narrow = exact && fits, narrow && p.Ints == nil && largest < scalar.Pow10[narrowDigits]
+		exact, narrow = exact && fits, narrow && p.Ints == nil && largest < scalar.Pow10[columnar.NarrowDigits]
 	}
 	factor := func(p *columnar.Cells) int64 { return scalar.Pow10[scale-p.Scale] }
 	switch {
@@ -79,9 +78,8 @@ func concatNumbers(pieces []*columnar.Cells, n int) *columnar.Cells {
 	}
 	floats := make([]float64, 0, n)
 	for _, p := range pieces {
-		floats = append(floats, p.Floats...)
-		for row := 0; p.Floats == nil && row < p.Len; row++ {
-			floats = append(floats, scalar.Decimal{Coef: p.Int(row), Scale: p.Scale}.Float())
+		for row := range p.Len {
+			floats = append(floats, p.Float(row))
 		}
 	}
 	return &columnar.Cells{Floats: floats}
@@ -118,7 +116,7 @@ func concatText(pieces []*columnar.Cells, n int) *columnar.Cells {
 		setCodes(&cells.Codes, start, p.Codes.U16, renumbered[i])
 		setCodes(&cells.Codes, start, p.Codes.U32, renumbered[i])
 		if !p.IsDictionary() {
-			setCodes(&cells.Codes, start, allRows(p.Len), renumbered[i])
+			setCodes(&cells.Codes, start, columnar.AllRows(p.Len), renumbered[i])
 		}
 		start += p.Len
 	}
@@ -144,14 +142,6 @@ func spellOut(pieces []*columnar.Cells, n int) *columnar.Cells {
 		}
 	}
 	return &columnar.Cells{Strings: s}
-}
-
-func allRows(n int) []int32 {
-	rows := make([]int32, n)
-	for row := range rows {
-		rows[row] = int32(row)
-	}
-	return rows
 }
 
 // concatMarks gives cells all that the pieces record of their rows apart from the values.

@@ -41,7 +41,7 @@ func Enrich(t *columnar.Table, l Lookup) (*columnar.Table, error) {
 		spec.SheetColumn, spec.SectionFrom, names = l.Key.SheetColumn, nil, append(names, c.Name)
 		enriched.Columns = append(enriched.Columns, columnar.LazyColumn(spec, func() *columnar.Cells { return m.take(c.Cells()) }))
 		if totals := enriched.Totals; totals != nil {
-			totals.Columns = append(totals.Columns, columnar.NewColumn(spec, (&stackedColumn{spec: spec}).convert(nil, totals.Len)))
+			totals.Columns = append(totals.Columns, columnar.NewColumn(spec, emptyCells(spec.Type, totals.Len)))
 		}
 	}
 	if len(l.Other.Ragged) > 0 { // the cells that a row takes from one of those may be from the wrong columns
@@ -202,7 +202,8 @@ func (m *matching) rowsOf(others []int32) []int32 {
 	return takeMarks(m, others, func(row *int32) *int32 { return row })
 }
 
-// takeMarks copies each mark, which are in row order, to every row that has the marked row as its match.
+// takeMarks copies each mark of the other table to every row that matches the
+// marked row. The marks must be in row order.
 func takeMarks[M mark](m *matching, marks []M, rowOf func(*M) *int32) (taken []M) {
 	for row := 0; row < m.rows && len(marks) > 0; row++ {
 		other := m.other[m.classes.Codes.At(row)]

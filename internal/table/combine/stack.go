@@ -102,7 +102,8 @@ func matchColumns(parts []Part) []stackedColumn {
 				at = len(columns)
 				columns = append(columns, stackedColumn{spec: c.Spec, places: slices.Repeat([]int{-1}, len(parts))})
 				if spec := &columns[at].spec; i > 0 && spec.SectionFrom == nil {
-					// Unless it is plainly the part's own, a view must take it for a table alongside.
+					// A view must not show a column that may be a second table beside the part. So the
+					// column is placed apart, unless it is among the part's unbroken run of headers.
 					if spec.SheetColumn = beyond + 2*at; unbroken && c.IsHeaded() {
 						spec.SheetColumn = parts[0].Table.FirstHeaded()
 					}
@@ -147,7 +148,7 @@ func (c *stackedColumn) cells(parts []Part) *columnar.Cells {
 	met := false
 	for i, piece := range pieces {
 		column := c.of(parts, i)
-		if column == nil || column.Type != scalar.Number || c.spec.Type != scalar.Number || filled(piece) == 0 {
+		if column == nil || column.Type != scalar.Number || c.spec.Type != scalar.Number || piece.Filled() == 0 {
 			continue
 		}
 		if !met {

@@ -63,7 +63,8 @@ func findSummaries(group []*tab, calendar scalar.Calendar) map[*tab]string {
 		return leftOut
 	}
 	c := newComparison(kept)
-	// A tab that holds the others goes before its parts can be taken for repeats of it.
+	// The largest tabs are tested first. Otherwise the parts of a master list would
+	// be left out as repeats of it.
 	slices.Reverse(suspects)
 	slices.SortStableFunc(suspects, func(a, b *tab) int { return cmp.Compare(b.Len, a.Len) })
 	for _, t := range suspects {
@@ -89,7 +90,7 @@ type comparison struct {
 	sums   map[*tab]map[string]float64
 }
 
-// sampledRows bounds the rows that are compared. Above it, a row is compared if
+// sampledRows is about how many rows are compared. If there are more, a row is compared if
 // its hash falls in a fixed share of all hashes, so every tab picks the same rows.
 const sampledRows = 1 << 14
 
@@ -159,9 +160,10 @@ func (c *comparison) isSum(t *tab) bool {
 	return false
 }
 
-// addsUp reports whether some of t's columns total what the parts' do together.
-// The others may hold prices or averages. If those totals have fewer than
-// enoughDigits between them, t's rows must bear the sum out too.
+// addsUp reports whether, in some columns, t's total is the sum of the parts'
+// totals. Not all need agree, since a column may hold prices or averages. Totals
+// with fewer than enoughDigits in all may agree by chance, so t's rows must then
+// confirm the sum.
 func (c *comparison) addsUp(t *tab, parts []*tab, enoughDigits int) bool {
 	digits := 0
 	for column, total := range c.sums[t] {
@@ -203,7 +205,7 @@ func addByLabel(sums map[[2]string]float64, t *tab) {
 	labels := labelColumn(t)
 	for _, c := range t.Columns {
 		for row := 0; labels != nil && c.Type == scalar.Number && row < t.Len; row++ {
-			sums[[2]string{scalar.Fold(labels.Text(row)), nameKey(c.Name)}] += floatAt(c.Cells(), row)
+			sums[[2]string{scalar.Fold(labels.Text(row)), nameKey(c.Name)}] += c.Cells().Float(row)
 		}
 	}
 }
@@ -212,7 +214,7 @@ func addByLabel(sums map[[2]string]float64, t *tab) {
 func listsTabs(t *tab, parts []*tab) bool {
 	labels := labelColumn(t)
 	return labels != nil && !slices.ContainsFunc(parts, func(p *tab) bool {
-		return !slices.ContainsFunc(allRows(t.Len), func(row int32) bool { return sameName(labels.Text(int(row)), p.sheet()) })
+		return !slices.ContainsFunc(columnar.AllRows(t.Len), func(row int32) bool { return sameName(labels.Text(int(row)), p.sheet()) })
 	})
 }
 
@@ -231,18 +233,11 @@ func sumColumns(t *tab) map[string]float64 {
 		}
 		cells, sum := c.Cells(), 0.0
 		for row := range t.Len {
-			sum += floatAt(cells, row)
+			sum += cells.Float(row)
 		}
 		sums[nameKey(c.Name)] = sum
 	}
 	return sums
-}
-
-func floatAt(cells *columnar.Cells, row int) float64 {
-	if cells.Floats != nil {
-		return cells.Floats[row]
-	}
-	return float64(cells.Int(row)) / float64(scalar.Pow10[cells.Scale])
 }
 
 // hashRows returns a hash of each row's cells, which does not depend on the order of the columns.

@@ -18,7 +18,7 @@ const (
 	mixedTypes = "its tables hold different kinds of value in it, so ask each of them apart"
 )
 
-// invalidShare bounds the cells that may be left invalid for a column to keep its type: one in this many.
+// A column keeps its type if at most one cell in invalidShare is left invalid.
 const invalidShare = 5
 
 // unify settles the column's spec. It reads cells only if the parts disagree.
@@ -35,7 +35,7 @@ func (c *stackedColumn) unify(parts []Part) {
 	}
 	disagree := slices.ContainsFunc(columns, func(other *columnar.Column) bool { return !agree(other) })
 	if disagree {
-		columns = slices.DeleteFunc(columns, func(column *columnar.Column) bool { return filled(column.Cells()) == 0 })
+		columns = slices.DeleteFunc(columns, func(column *columnar.Column) bool { return column.Cells().Filled() == 0 })
 	}
 	if len(columns) == 0 {
 		return
@@ -57,9 +57,9 @@ func (c *stackedColumn) unify(parts []Part) {
 	}
 }
 
-// reconcile picks the type of a column whose parts disagree. Typed holds those that are not text.
+// reconcile picks the type of a column whose parts disagree. typed holds the parts that are not text.
 func (c *stackedColumn) reconcile(columns, typed []*columnar.Column) {
-	lead := slices.MaxFunc(typed, func(a, b *columnar.Column) int { return cmp.Compare(filled(a.Cells()), filled(b.Cells())) })
+	lead := slices.MaxFunc(typed, func(a, b *columnar.Column) int { return cmp.Compare(a.Cells().Filled(), b.Cells().Filled()) })
 	s := c.spec
 	s.Type, s.Unit, s.Convention, s.Calendar, s.Unordered = lead.Type, lead.Unit, lead.Convention, 0, ""
 	for _, column := range typed {
@@ -71,7 +71,7 @@ func (c *stackedColumn) reconcile(columns, typed []*columnar.Column) {
 		s.Unit = cmp.Or(s.Unit, column.Unit)
 		s.Convention.Mark, s.Convention.Order = cmp.Or(s.Convention.Mark, column.Convention.Mark), cmp.Or(s.Convention.Order, column.Convention.Order)
 	}
-	for _, column := range typed { // a convention that the parts dispute settles nothing
+	for _, column := range typed { // if the parts have different conventions, the column has none
 		if mark := column.Convention.Mark; mark != 0 && mark != s.Convention.Mark {
 			s.Convention.Mark = 0
 		}
@@ -82,7 +82,7 @@ func (c *stackedColumn) reconcile(columns, typed []*columnar.Column) {
 	all, invalid, codes := 0, 0, false
 	for _, column := range columns {
 		cells := column.Cells()
-		all += filled(cells)
+		all += cells.Filled()
 		switch {
 		case column.Type == scalar.Text:
 			cells.EachText(func(text string, count int) bool {
@@ -92,7 +92,7 @@ func (c *stackedColumn) reconcile(columns, typed []*columnar.Column) {
 				return true
 			})
 		case column.Type.Family() != s.Type.Family():
-			invalid += filled(cells)
+			invalid += cells.Filled()
 		}
 	}
 	switch {
@@ -123,18 +123,6 @@ func isCode(text string) bool {
 	return ok && n.Shape == scalar.Code
 }
 
-// filled counts the cells that are not empty.
-func filled(cells *columnar.Cells) int {
-	if cells.Valid == nil {
-		return cells.Len
-	}
-	n := len(cells.Invalid)
-	for range cells.Valid.Rows() {
-		n++
-	}
-	return n
-}
-
 // A parsed cell holds one of these, according to its column's type.
 type parsed struct {
 	number  scalar.Decimal
@@ -163,19 +151,26 @@ func parse(text string, s *columnar.Spec) (v parsed, ok bool) {
 func (c *stackedColumn) convert(column *columnar.Column, n int) *columnar.Cells {
 	switch {
 	case column == nil:
-		return c.read(&columnar.Cells{Len: n, Valid: columnar.NewBitmap(n)}, func(int) string { return "" })
+		return emptyCells(c.spec.Type, n)
 	case column.Type.Family() == c.spec.Type.Family():
 		return column.Cells()
 	}
 	from := column.Cells()
 	return c.read(from, func(row int) string {
-		switch text := from.Value(row).String(); {
-		case c.withUnits && column.Unit != "" && column.Unit != "%" && from.IsValid(row):
+		text := from.Value(row).String()
+		if c.withUnits && column.Unit != "" && column.Unit != "%" && from.IsValid(row) {
 			return text + " " + column.Unit
-		default:
-			return cmp.Or(column.AsTyped(row), text)
 		}
+		return cmp.Or(column.AsTyped(row), text)
 	})
+}
+
+// emptyCells returns n empty cells of type t.
+func emptyCells(t scalar.Type, n int) *columnar.Cells {
+	if t == scalar.Text {
+		return mustBuildText(n, func(int) string { return "" })
+	}
+	return columnar.NewBuilder(t, n).Finish()
 }
 
 // read builds cells of the column's type from the text of each of from's cells.

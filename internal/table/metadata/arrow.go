@@ -18,7 +18,7 @@ import (
 // The keys in the metadata of an Arrow schema and its fields.
 const (
 	unitKey = "unit"
-	ownKey  = "rowcall.v1" // a form that this release cannot read gets another key
+	ownKey  = "rowcall.v1" // a later form that this release could not read must get another key
 )
 
 const movedCaveat = "Rows were moved after the sheet was read, so merged cells and total rows are no longer known. A sum may count some twice."
@@ -72,7 +72,7 @@ func encode[T arrowTable | arrowColumn](own T) string {
 	return string(text)
 }
 
-// decode returns nil if the metadata has nothing of ours.
+// decode reads what encode wrote. It returns nil if the metadata lacks ownKey.
 func decode[T arrowTable | arrowColumn](from arrow.Metadata) (own *T, err error) {
 	if text, found := from.GetValue(ownKey); found {
 		if err := json.Unmarshal([]byte(text), &own); err != nil {

@@ -213,7 +213,7 @@ func (d describer) column(c *columnar.Column) columnJSON {
 	cells := c.Cells()
 	out := columnJSON{
 		Name: d.clip(c.Name), Type: c.Type.String(), Unit: d.clip(c.Unit), Description: d.clip(c.Description),
-		Aliases: d.list(c.Aliases), CaseSensitive: c.CaseSensitive, Values: Recurring(c), EmptyCells: countEmpty(cells),
+		Aliases: d.list(c.Aliases), CaseSensitive: c.CaseSensitive, Values: Recurring(c), EmptyCells: cells.Len - cells.Filled(),
 	}
 	out.Min, out.Max = bounds(cells)
 	if c.Type == scalar.Text && out.Values == nil {

@@ -19,7 +19,7 @@ type Option struct {
 }
 
 // Distinctions returns a line for each option that tells it from the others.
-// The first rivals of the options are the ones that the user will be offered.
+// rivals is how many of the options, from the first on, the user will be offered.
 func Distinctions(options []Option, rivals int) []string {
 	lines := make([]string, len(options))
 	for i, o := range options {

@@ -21,19 +21,16 @@ type Outline struct {
 	Columns     []string `json:"columns"`
 	Scoped      bool     `json:"scoped,omitzero"`
 	Rows        int      `json:"rows,omitzero"`
-	// Dates words the range of the first column of dates.
+	// Dates gives, in words, the range of the first column of dates.
 	Dates string `json:"dates,omitempty"`
-	// FirstRow words the first few cells of the first row.
+	// FirstRow quotes the first few cells of the first row.
 	FirstRow string `json:"first_row,omitempty"`
 }
 
 // NewOutline returns the outline of a table. It reads the cells from parts,
 // which is the table itself or the tabs that it stacks.
 func NewOutline(t *columnar.Table, parts ...*columnar.Table) Outline {
-	o := Outline{Name: t.Name, Description: cmp.Or(t.Description, t.Title), Scoped: t.Scoped, Columns: make([]string, len(t.Columns))}
-	for i, c := range t.Columns {
-		o.Columns[i] = c.Name
-	}
+	o := Outline{Name: t.Name, Description: cmp.Or(t.Description, t.Title), Scoped: t.Scoped, Columns: t.ColumnNames()}
 	if t.Scoped || t.Len == 0 {
 		return o
 	}

@@ -92,15 +92,3 @@ func extremeRows[T cmp.Ordered](cells *columnar.Cells, values []T) (lowest, high
 	}
 	return lowest, highest
 }
-
-func countEmpty(cells *columnar.Cells) (empty int) {
-	if cells.Valid == nil {
-		return 0
-	}
-	for row := range cells.Len {
-		if !cells.Valid.Has(row) {
-			empty++
-		}
-	}
-	return empty - len(cells.Invalid)
-}

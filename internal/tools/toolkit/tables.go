@@ -8,7 +8,7 @@ import (
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// Tables returns every table that a call can name: the dataset's own, and then "All tabs" if it has like tabs.
+// Tables returns every table that a call can name: the dataset's own, and then "All tabs" if it has similar tabs.
 func Tables(dataset *tabular.Dataset) []*tabular.Table {
 	return append(dataset.Tables(), dataset.Combined()...)
 }
@@ -26,4 +26,13 @@ func Warnings(info *tabular.Info, t *columnar.Table) (warnings []tabular.Warning
 		}
 	}
 	return warnings
+}
+
+// Names returns the name of each table.
+func Names(tables []*tabular.Table) []string {
+	names := make([]string, len(tables))
+	for i, t := range tables {
+		names[i] = t.Name()
+	}
+	return names
 }

@@ -210,14 +210,14 @@ type broken struct{ error }
 
 func (b broken) Dataset(context.Context) (*tabular.Dataset, error) { return nil, b.error }
 
-func TestFaultOfTheHostReachesOnlyTheHost(t *testing.T) {
-	fault := errors.New("open /srv/secret/orders.csv?token=secret: no such file")
+func TestFailureOfTheHostReachesOnlyTheHost(t *testing.T) {
+	failure := errors.New("open /srv/secret/orders.csv?token=secret: no such file")
 	for name, test := range map[string]struct {
 		from    tabular.Provider
 		context func(context.Context, *mcp.CallToolRequest) (context.Context, error)
 	}{
-		"source":  {from: broken{fault}},
-		"context": {orders(t), func(context.Context, *mcp.CallToolRequest) (context.Context, error) { return nil, fault }},
+		"source":  {from: broken{failure}},
+		"context": {orders(t), func(context.Context, *mcp.CallToolRequest) (context.Context, error) { return nil, failure }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			told := make(chan string, 1)
@@ -229,7 +229,7 @@ func TestFaultOfTheHostReachesOnlyTheHost(t *testing.T) {
 			if strings.Contains(seen, "secret") {
 				t.Errorf("the client saw %s", seen)
 			}
-			if got := <-told; got != "orders_query: "+fault.Error() {
+			if got := <-told; got != "orders_query: "+failure.Error() {
 				t.Errorf("the host was told %q", got)
 			}
 		})

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// AllTabs is the name of the table that stacks a workbook's like tabs.
+	// AllTabs is the name of the table that stacks a workbook's similar tabs.
 	AllTabs = "All tabs"
 	// TabColumn is the name of its first column.
 	TabColumn = "Tab"
@@ -31,13 +31,13 @@ type tab struct {
 
 func (t *tab) sheet() string { return cmp.Or(t.Tab, t.Name) }
 
-// LikeTabs returns a stack for each set of tabs that belong together: three or
+// SimilarTabs returns a stack for each set of tabs that belong together: three or
 // more with the same columns, or two that are named for periods. A tab that sums
 // or repeats the others is left out, and a caveat says so.
 //
 // A workbook's only such table is named [AllTabs]. If it has several, each is
 // named for its first tab, so that no name moves from one set to another.
-func LikeTabs(tables []*columnar.Table) (stacks []*columnar.Table) {
+func SimilarTabs(tables []*columnar.Table) (stacks []*columnar.Table) {
 	if len(tables) < 2 {
 		return nil
 	}

@@ -2,7 +2,7 @@ package describe
 
 import "context"
 
-type catalogJSON struct {
+type listJSON struct {
 	Tables    []Entry  `json:"tables"`
 	Total     int      `json:"total"`
 	Truncated bool     `json:"truncated"`
@@ -17,12 +17,12 @@ type Entry struct {
 	RowCount    *int   `json:"row_count,omitzero"` // nil if it is not known
 }
 
-// Catalog lists entries from offset on, in at most maxBytes.
-func Catalog(ctx context.Context, entries []Entry, notes []string, offset, maxBytes int) ([]byte, error) {
+// List writes the entries from offset on, in at most maxBytes.
+func List(ctx context.Context, entries []Entry, notes []string, offset, maxBytes int) ([]byte, error) {
 	if err := checkOffset(offset, len(entries), "tables"); err != nil {
 		return nil, err
 	}
-	d, out := describer{maxBytes: maxBytes}, catalogJSON{Total: len(entries), Notes: notes}
+	d, out := describer{maxBytes: maxBytes}, listJSON{Total: len(entries), Notes: notes}
 	out.Tables = fill(ctx, entries[offset:], maxBytes-size(out)-noteRoom, func(e Entry) Entry {
 		e.Description = d.clip(e.Description)
 		return e
