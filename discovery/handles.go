@@ -16,8 +16,8 @@ import (
 // A tag stays with its source as others come and go, so a query never reaches
 // the wrong one of two namesakes.
 type handles struct {
-	mu     sync.Mutex
-	counts map[identity]int
+	mu    sync.Mutex
+	taken map[serial]bool
 }
 
 // An identity is what tells one source from another. Sources are counted
@@ -38,14 +38,29 @@ func (h *handles) tagged(s available, audience tool.Audience) string {
 	defer h.mu.Unlock()
 	is, t := identity{audience, s.name, s.id()}, &s.serials[min(audience, tool.Outside)]
 	if t.identity != is {
-		if h.counts == nil {
-			h.counts = map[identity]int{}
+		if h.taken == nil {
+			h.taken = map[serial]bool{}
 		}
-		h.counts[is]++
-		*t = serial{is, h.counts[is]}
+		if s.stored != nil && is.id != "" {
+			delete(h.taken, *t)
+		}
+		for *t = (serial{is, 1}); h.taken[*t]; {
+			t.number++
+		}
+		h.taken[*t] = true
 	}
 	sum := sha256.Sum256(fmt.Append(nil, t.number, ":", is.id))
 	return fmt.Sprintf("%s #%x", is.name, sum[:3])
+}
+
+// release frees the serials of a source that was put. If it is put again, it then
+// has the same tag as on a replica that never saw it go.
+func (h *handles) release(m *member) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, s := range m.serials {
+		delete(h.taken, s)
+	}
 }
 
 // all returns the handle of each source. Namesakes are numbered in

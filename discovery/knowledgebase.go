@@ -124,6 +124,9 @@ func (kb *KnowledgeBase) Remove(source tabular.Provider) bool {
 	delete(kb.byProvider, source)
 	at := slices.Index(kb.members, m)
 	kb.members = slices.Concat(kb.members[:at], kb.members[at+1:])
+	if v := m.indexed.Load(); v != nil && v.admit != nil && v.id != "" {
+		kb.handles.release(m)
+	}
 	kb.install(m, nil, nil)
 	m.removed = true
 	return true

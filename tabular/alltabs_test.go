@@ -58,33 +58,43 @@ func TestWhichTabsAreCombined(t *testing.T) {
 		tabs []string
 		want string // the tabs of each combined table
 	}{
-		"three alike":              {[]string{north, south, east}, "All tabs: North South East"},
-		"two alike":                {[]string{north, south}, ""},
-		"two months":               {[]string{jan, feb, "Notes: Topic,Text; a,b"}, "All tabs: Jan Feb"},
-		"two years":                {[]string{"Sales FY2025" + h + "Nut,1,2", "Sales FY2026" + h + "Nut,3,4"}, "All tabs: Sales FY2025 Sales FY2026"},
-		"another order and case":   {[]string{north, south, "East: AMOUNT,item,Qty; 7,Pin,17"}, "All tabs: North South East"},
-		"months that are the same": {[]string{jan, "Feb" + jan[3:], "Mar" + jan[3:]}, "All tabs: Jan Feb Mar"},
-		"a month that adds up":     {[]string{jan, feb, "Mar" + h + "Nut,8,41.25; Bolt,13,62.5"}, "All tabs: Jan Feb Mar"},
-		"named as a summary":       {[]string{"Summary" + h + "Nut,1,1", jan, feb}, "All tabs: Jan Feb"},
-		"all named totals":         {[]string{"Jan totals" + jan[3:], "Feb totals" + feb[3:]}, "All tabs: Jan totals Feb totals"},
-		"a sum":                    {[]string{"UK" + h + "Nut,8,41.25; Bolt,13,62.5; Pin,17,7", north, south, east}, "All tabs: North South East"},
-		"a sum of round numbers":   {[]string{"A: Item,Qty; Nut,1; Bolt,2", "B: Item,Qty; Nut,3; Bolt,4", "Both: Item,Qty; Nut,4; Bolt,6"}, "All tabs: A B"},
-		"a sum by tab":             {[]string{"A: Item,Qty; Nut,10", "B: Item,Qty; Bolt,30", "Both: Item,Qty; A,10; B,30"}, "All tabs: A B"},
-		"a sum by chance":          {[]string{"A: Item,Qty; Nut,100", "B: Item,Qty; Nut,200", "C: Item,Qty; Nut,300"}, "All tabs: A B C"},
-		"a quarter among months":   {[]string{jan, feb, mar, "Q1" + h + "Nut,8,41.25; Bolt,13,62.5; Pin,17,7", "Apr" + h + "Nut,2,9"}, "All tabs: Jan Feb Mar Apr"},
-		"a quarter that is behind": {[]string{jan, feb, "Q1" + h + "Nut,1,2"}, "All tabs: Jan Feb"},
-		"a year before the months": {[]string{"2025" + h + "Nut,1,2", "Jan 2026" + jan[3:], "Feb 2026" + feb[3:]}, "All tabs: 2025 Jan 2026 Feb 2026"},
-		"a subtotal":               {[]string{north, south, "Mainland" + h + "Nut,8,41.25; Bolt,13,62.5", east}, "All tabs: North South East"},
-		"kinds of leave":           {[]string{"Annual" + north[5:], "Sick" + south[5:], "Grand jury" + east[4:]}, "All tabs: Annual Sick Grand jury"},
-		"lettered plans":           {[]string{"Plan A" + north[5:], "Plan B" + south[5:], "Plan C" + east[4:]}, ""},
-		"all rows again":           {[]string{"Data" + h + "Nut,3,10.25; Bolt,4,20; Nut,5,31; Bolt,9,42.5; Pin,17,7", north, south, east}, "All tabs: North South East"},
-		"some rows again":          {[]string{jan, feb, mar, "Unpaid" + h + "Bolt,4,20; Pin,17,7"}, "All tabs: Jan Feb Mar"},
-		"a copy":                   {[]string{jan, feb, "Feb (2)" + feb[3:]}, "All tabs: Jan Feb"},
-		"an edited copy":           {[]string{jan, feb, "Copy of Feb" + h + "Nut,6,31"}, "All tabs: Jan Feb"},
-		"extracts of one list":     {[]string{north, "Mine" + north[5:], "Ours" + north[5:]}, ""},
-		"budget and actual":        {[]string{"Budget" + north[5:], "Actual" + south[5:], "Forecast" + east[4:]}, ""},
-		"a budget for each month":  {[]string{"Budget Jan" + jan[3:], "Budget Feb" + feb[3:]}, "All tabs: Budget Jan Budget Feb"},
-		"a month with more":        {[]string{jan, feb, "Mar: Item,Qty,Amount,Note; Pin,1,2,late"}, "All tabs: Jan Feb Mar"},
+		"three alike":               {[]string{north, south, east}, "All tabs: North South East"},
+		"two alike":                 {[]string{north, south}, ""},
+		"two months":                {[]string{jan, feb, "Notes: Topic,Text; a,b"}, "All tabs: Jan Feb"},
+		"two years":                 {[]string{"Sales FY2025" + h + "Nut,1,2", "Sales FY2026" + h + "Nut,3,4"}, "All tabs: Sales FY2025 Sales FY2026"},
+		"another order and case":    {[]string{north, south, "East: AMOUNT,item,Qty; 7,Pin,17"}, "All tabs: North South East"},
+		"months that are the same":  {[]string{jan, "Feb" + jan[3:], "Mar" + jan[3:]}, "All tabs: Jan Feb Mar"},
+		"a month that adds up":      {[]string{jan, feb, "Mar" + h + "Nut,8,41.25; Bolt,13,62.5"}, "All tabs: Jan Feb Mar"},
+		"named as a summary":        {[]string{"Summary" + h + "Nut,1,1", jan, feb}, "All tabs: Jan Feb"},
+		"all named totals":          {[]string{"Jan totals" + jan[3:], "Feb totals" + feb[3:]}, "All tabs: Jan totals Feb totals"},
+		"a sum":                     {[]string{"UK" + h + "Nut,8,41.25; Bolt,13,62.5; Pin,17,7", north, south, east}, "All tabs: North South East"},
+		"a sum of round numbers":    {[]string{"A: Item,Qty; Nut,1; Bolt,2", "B: Item,Qty; Nut,3; Bolt,4", "Both: Item,Qty; Nut,4; Bolt,6"}, "All tabs: A B"},
+		"a sum by tab":              {[]string{"A: Item,Qty; Nut,10", "B: Item,Qty; Bolt,30", "Both: Item,Qty; A,10; B,30"}, "All tabs: A B"},
+		"a sum by chance":           {[]string{"A: Item,Qty; Nut,100", "B: Item,Qty; Nut,200", "C: Item,Qty; Nut,300"}, "All tabs: A B C"},
+		"a quarter among months":    {[]string{jan, feb, mar, "Q1" + h + "Nut,8,41.25; Bolt,13,62.5; Pin,17,7", "Apr" + h + "Nut,2,9"}, "All tabs: Jan Feb Mar Apr"},
+		"a quarter that is behind":  {[]string{jan, feb, "Q1" + h + "Nut,1,2"}, "All tabs: Jan Feb"},
+		"a year before the months":  {[]string{"2025" + h + "Nut,1,2", "Jan 2026" + jan[3:], "Feb 2026" + feb[3:]}, "All tabs: 2025 Jan 2026 Feb 2026"},
+		"a subtotal":                {[]string{north, south, "Mainland" + h + "Nut,8,41.25; Bolt,13,62.5", east}, "All tabs: North South East"},
+		"kinds of leave":            {[]string{"Annual" + north[5:], "Sick" + south[5:], "Grand jury" + east[4:]}, "All tabs: Annual Sick Grand jury"},
+		"lettered plans":            {[]string{"Plan A" + north[5:], "Plan B" + south[5:], "Plan C" + east[4:]}, ""},
+		"all rows again":            {[]string{"Data" + h + "Nut,3,10.25; Bolt,4,20; Nut,5,31; Bolt,9,42.5; Pin,17,7", north, south, east}, "All tabs: North South East"},
+		"some rows again":           {[]string{jan, feb, mar, "Unpaid" + h + "Bolt,4,20; Pin,17,7"}, "All tabs: Jan Feb Mar"},
+		"a copy":                    {[]string{jan, feb, "Feb (2)" + feb[3:]}, "All tabs: Jan Feb"},
+		"an edited copy":            {[]string{jan, feb, "Copy of Feb" + h + "Nut,6,31"}, "All tabs: Jan Feb"},
+		"extracts of one list":      {[]string{north, "Mine" + north[5:], "Ours" + north[5:]}, ""},
+		"budget and actual":         {[]string{"Budget" + north[5:], "Actual" + south[5:], "Forecast" + east[4:]}, ""},
+		"a budget for each month":   {[]string{"Budget Jan" + jan[3:], "Budget Feb" + feb[3:]}, "All tabs: Budget Jan Budget Feb"},
+		"a budget among months":     {[]string{jan, feb, "Budget" + east[4:]}, "All tabs: Jan Feb"},
+		"an average among months":   {[]string{jan, feb, "Average" + east[4:]}, "All tabs: Jan Feb"},
+		"a shop named Target":       {[]string{north, south, "Target" + east[4:]}, "All tabs: North South Target"},
+		"some of a month again":     {[]string{"Jan unpaid" + jan[3:], jan, feb}, "All tabs: Jan Feb"},
+		"a month spelled twice":     {[]string{jan, feb, "February" + feb[3:]}, "All tabs: Jan Feb"},
+		"a run of months":           {[]string{jan, feb, "Jan-Feb" + h + "Nut,8,41.25; Bolt,13,62.5"}, "All tabs: Jan Feb"},
+		"regions with like months":  {[]string{"North Jan" + jan[3:], "South Jan" + jan[3:]}, "All tabs: North Jan South Jan"},
+		"a revised month":           {[]string{jan, feb, "Feb revised" + mar[3:]}, ""},
+		"a draft of a month":        {[]string{jan, feb, "Feb draft" + mar[3:]}, "All tabs: Jan Feb"},
+		"a month with only a total": {[]string{jan, feb, "Mar" + h + "Total,,0"}, "All tabs: Jan Feb"},
+		"a month with more":         {[]string{jan, feb, "Mar: Item,Qty,Amount,Note; Pin,1,2,late"}, "All tabs: Jan Feb Mar"},
 		"two sets": {
 			[]string{jan, feb, "2025: Name,Pay; Al,5", "2026: Name,Pay; Al,6"}, "All tabs like Jan: Jan Feb | All tabs like 2025: 2025 2026",
 		},
@@ -142,6 +152,38 @@ func TestToolsOfferAllTabs(t *testing.T) {
 	config := tooltest.Must(lookup.ReadColumns(t.Context(), book, lookup.Config{Name: "paid", Description: "Paid.", Tab: tabular.AllTabs, Filterable: []string{"Vendor"}}))
 	found := tooltest.Call(t, tooltest.Must(lookup.New(t.Context(), book, config)).Tool, `{"filter":{"column":"Vendor","op":"eq","value":"Acme"}}`)
 	tooltest.Expect(t, found, `"Jan"…"Feb"`)
+}
+
+func TestAllTabsTellsOfDoubtfulTabs(t *testing.T) {
+	const h = ": Vendor,Amount; "
+	for tab, want := range map[string]string{
+		"Mar: Acme,5; Bolt,6; Cog,7": `may be too low`,
+		"Mar: Supplier,Paid; Acme,5": `may be too low`,
+		"Misc" + h + "Cog,7":         `includes \"Misc\"`,
+		"Feb late" + h + "Cog,7":     `includes \"Feb late\"`,
+		"Mar" + h + "Cog,7":          `"notes":[]`,
+	} {
+		book := tabsOf(t, "Jan"+h+"Acme,10; Bolt,25", "Feb"+h+"Acme,20", tab)
+		tooltest.Expect(t, askTool(t, book, "", `{"table":"All tabs"}`), want)
+	}
+}
+
+func TestAViewOfAllTabsMindsTheLayoutOfEachTab(t *testing.T) {
+	const plain = ": Customer,Amount,Cost,Note; ann,1,5,x; bob,2,5,y"
+	for _, c := range []struct {
+		rule tabular.Rule
+		tabs []string
+	}{
+		{scoped("All tabs", "Customer"), []string{"Jan" + plain, "Feb: Customer,Amount,Cost,,Note; ann,1,5,,Secret; bob,2,5,,y"}},
+		{open("All tabs", "Cost"), []string{"Jan" + plain, "Feb: Customer,Amount,Cost,Note,; ann,1,5,x,Secret; bob,2,5,y,z"}},
+		{scoped("All tabs", "Customer"), []string{
+			"Jan: Item,Customer,Amount; Tools,,; nut,ann,1; pin,bob,2; Food,,; egg,ann,3; ham,bob,4",
+			"Feb: Customer,Item,Amount; Secret group,,; ann,nut,1; bob,pin,2; Other group,,; ann,egg,3; bob,ham,4",
+		}},
+	} {
+		view := tooltest.Must(tabular.NewView(tabsOf(t, c.tabs...), c.rule))
+		tooltest.Expect(t, askTool(t, view, "ann", `{}`), `"ann",1`, "!Secret")
+	}
 }
 
 func TestAViewReachesAllTabsOnlyByItsOwnRule(t *testing.T) {

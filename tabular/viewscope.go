@@ -130,7 +130,7 @@ func (s *scope) caveats(identity []string, rows []int32, own *columnar.Table) (c
 	if len(own.Ragged) > 0 {
 		caveats = append(caveats, shiftedCaveat)
 	}
-	if slices.ContainsFunc(rows, s.headsUnownedRows) {
+	if slices.ContainsFunc(rows, s.headsUnownedRows) || s.isFilledDown(identity) {
 		caveats = append(caveats, unownedCaveat)
 	}
 	for _, place := range s.elsewhere {
@@ -139,6 +139,13 @@ func (s *scope) caveats(identity []string, rows []int32, own *columnar.Table) (c
 		}
 	}
 	return caveats
+}
+
+// isFilledDown reports whether one of the IDs was filled down into a row. A
+// recipe may have dropped the row in which it was typed.
+func (s *scope) isFilledDown(identity []string) bool {
+	cells := s.column.Cells()
+	return cells.FilledDown != nil && slices.ContainsFunc(index.RowsSpelled(cells, identity), func(row int32) bool { return cells.FilledDown.Has(int(row)) })
 }
 
 // headsUnownedRows reports whether a row's ID seems to apply to the next row too,

@@ -58,11 +58,12 @@ func (h headers) span(t *columnar.Table, scope *columnar.Column) (first, last in
 // lastHeaded returns the sheet column of t's last header. In a table with no
 // header at all, it returns the last column.
 func lastHeaded(t *columnar.Table) int {
-	last, headed := -1, false
+	if headed := t.HeadedColumns(); len(headed) > 0 {
+		return headed[len(headed)-1]
+	}
+	last := -1
 	for _, c := range t.Columns {
-		if c.IsHeaded() || !headed {
-			last, headed = max(last, c.SheetColumn), headed || c.IsHeaded()
-		}
+		last = max(last, c.SheetColumn)
 	}
 	return last
 }

@@ -23,6 +23,9 @@ import (
 // inputs hold, as when a column is gone or a key is repeated.
 var ErrMismatch = errors.New("the recipe does not fit its inputs")
 
+// formatName is the Format in the Info of a recipe's dataset.
+const formatName = "recipe"
+
 // Options configures a [Prepared]. Nil and the zero value are the defaults.
 type Options struct {
 	// OnMismatch, if set, is called with the reason each time that new versions of
@@ -101,13 +104,17 @@ func New(r Recipe, inputs map[string]tabular.Provider, opts *Options) (*Prepared
 // If the recipe no longer fits them, it returns the last good table, marked
 // stale, and [Prepared.Err] says why. If there is no such table, the error wraps
 // [ErrMismatch] and [tabular.ErrNotReady]. That is always so where an input has a
-// row scope, since the last good table may be another caller's.
+// view, since the last good table may hold what the view now keeps from this caller.
 func (p *Prepared) Dataset(ctx context.Context) (_ *tabular.Dataset, err error) {
 	defer parallel.Recover(&err)
 	if p == nil || p.making == nil {
 		return nil, tabular.ErrNotReady
 	}
 	inputs, err := p.read(ctx)
+	if errors.Is(err, tabular.ErrNotReady) { // The input may have been deleted, and its rows must not come back.
+		p.shared.Store(nil)
+		p.personal.Store(nil)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -164,6 +171,17 @@ func (v versions) areScoped() bool {
 	return false
 }
 
+// areViewed reports whether an input is a view of a source that has versions, or
+// a recipe that may be made from one.
+func (v versions) areViewed() bool {
+	for _, dataset := range v {
+		if info := dataset.Info(); info.Version == 0 && (dataset.SourceVersion() != 0 || info.Format == formatName) {
+			return true
+		}
+	}
+	return false
+}
+
 // isFor reports whether o, which may be nil, was made from the same inputs as other, on the same day.
 func (o *outcome) isFor(other *outcome) bool {
 	return o != nil && o.day == other.day && maps.Equal(o.inputs, other.inputs)
@@ -200,7 +218,7 @@ func (p *Prepared) update(ctx context.Context, slot *atomic.Pointer[outcome], ne
 		}
 		p.report(ctx, next.mismatch, slot == &p.preview)
 	}
-	if next.version = next.inputs.version(); next.mismatch != nil && last != nil && slot == &p.shared {
+	if next.version = next.inputs.version(); next.mismatch != nil && last != nil && slot == &p.shared && !next.inputs.areViewed() {
 		next.made, next.version = last.made, last.version
 	}
 	if next.made != nil {
@@ -238,7 +256,7 @@ func (v versions) version() int {
 
 func (p *Prepared) info(o *outcome) tabular.Info {
 	info := tabular.Info{
-		Name: p.recipe.Name, ID: p.id, Format: "recipe",
+		Name: p.recipe.Name, ID: p.id, Format: formatName,
 		Version: o.version, Stale: o.mismatch != nil, Approved: true, Warnings: o.made.warnings,
 	}
 	for _, dataset := range o.inputs {

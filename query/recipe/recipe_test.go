@@ -185,6 +185,35 @@ func TestAViewOfARecipe(t *testing.T) {
 	}
 }
 
+func TestAFilledDownIDGivesNoRowThroughARecipe(t *testing.T) {
+	from := inputs{
+		"a": tooltest.CSV(t, "a.csv", "ID,Item,N\nC-1,pen,10\n,ink,20\n,pad,30\nC-2,pen,5\n,ink,6\nC-3,pen,5\n,ink,6"),
+		"b": tooltest.CSV(t, "b.csv", "ID,Rep\nC-1,ann\nC-2,bob\nC-3,cy"),
+	}
+	view := tooltest.Must(tabular.NewView(prepare(enrichByID, from), tabular.Rule{ScopeColumn: "Rep", Identity: tooltest.Caller}))
+	tooltest.Expect(t, ask(tooltest.As(t.Context(), "ann"), view, `{}`), `"rows":[["C-1","pen",10,"ann"]]`, "too low")
+	view = tooltest.Must(tabular.NewView(prepare(`{"filter": {"column": "N", "op": "gt", "value": 5}}`, from), tabular.Rule{ScopeColumn: "ID", Identity: tooltest.Caller}))
+	tooltest.Expect(t, ask(tooltest.As(t.Context(), "C-2"), view, `{}`), `"rows":[]`, "too low")
+}
+
+func TestTheLastGoodTableOutlivesNeitherAViewNorADeletion(t *testing.T) {
+	whole := version(t, 1, "Price,Cost\n1000,777")
+	narrowed := tooltest.Must(tooltest.Must(tabular.NewView(whole, tabular.Rule{Open: true, Hide: []string{"Cost"}})).Dataset(t.Context()))
+	for _, later := range [][]*tabular.Dataset{{narrowed}, {nil, version(t, 2, "Other\n1")}} {
+		a := tooltest.NewLive(whole)
+		const keep = `{"keep": ["Cost"]}`
+		direct, nested := prepare(keep, inputs{"a": a}), prepare(keep, inputs{"a": prepare(`{"rename": {"Price": "Paid"}}`, inputs{"a": a})})
+		for _, made := range []*recipe.Prepared{direct, nested} {
+			a.Store(whole)
+			tooltest.Expect(t, ask(t.Context(), made, `{}`), "777")
+			for _, dataset := range later {
+				a.Store(dataset)
+				tooltest.Expect(t, ask(t.Context(), made, `{}`), "not_ready", "!777")
+			}
+		}
+	}
+}
+
 func TestFormat1(t *testing.T) {
 	var r, again recipe.Recipe
 	if err := json.Unmarshal(tooltest.Must(os.ReadFile("testdata/format-1.recipe.json")), &r); err != nil {

@@ -62,6 +62,7 @@ func Enrich(t *columnar.Table, l Lookup) (*columnar.Table, error) {
 // A matching pairs the rows of a table with rows of another. It is worked out
 // once for each class of equal keys.
 type matching struct {
+	keys      *columnar.Cells
 	classes   *index.Classes
 	rows      int
 	other     []int32 // by class: the row of the other table, or -1
@@ -96,7 +97,7 @@ func (l Lookup) match() (*matching, error) {
 			rowOf[key] = int32(row)
 		}
 	}
-	m := &matching{classes: x.Classes(), rows: x.Cells.Len}
+	m := &matching{keys: x.Cells, classes: x.Classes(), rows: x.Cells.Len}
 	m.other = slices.Repeat([]int32{-1}, m.classes.Len())
 	for class, first := range m.classes.First {
 		if first < 0 {
@@ -152,7 +153,9 @@ func (m *matching) take(from *columnar.Cells) *columnar.Cells {
 	}
 	cells.Invalid = takeMarks(m, from.Invalid, func(c *columnar.InvalidCell) *int32 { return &c.Row })
 	cells.Errors = takeMarks(m, from.Errors, func(c *columnar.ErrorCell) *int32 { return &c.Row })
-	cells.FilledDown, cells.Typed.Rounded = m.takeBits(from.FilledDown), m.takeBits(from.Typed.Rounded)
+	// What was found by a key that nobody typed is as much a guess as that key.
+	cells.FilledDown = copyBits(m.takeBits(from.FilledDown), m.keys.FilledDown, 0, m.rows)
+	cells.Typed.Rounded = copyBits(m.takeBits(from.Typed.Rounded), m.keys.Typed.Rounded, 0, m.rows)
 	cells.Typed.Places, cells.Typed.Lost = from.Typed.Places, from.Typed.Lost
 	cells.Typed.Others = takeMarks(m, from.Typed.Others, func(c *columnar.TypedCell) *int32 { return &c.Row })
 	for _, missing := range from.Typed.Missing {

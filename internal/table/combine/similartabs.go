@@ -26,6 +26,7 @@ type tab struct {
 	*columnar.Table
 	headers []string      // the keys of its headed columns' names, sorted
 	block   int           // how many earlier tables of its sheet have the same headers
+	words   []string      // of its sheet's name, in lower case
 	period  scalar.Period // zero unless it is named for one
 }
 
@@ -77,12 +78,12 @@ func readTabs(tables []*columnar.Table) (tabs []*tab) {
 				t.headers = append(t.headers, nameKey(c.Name))
 			}
 		}
-		if len(t.headers) == 0 || t.Scoped || t.IsPrepared() {
+		if t.Scoped || t.IsPrepared() {
 			continue
 		}
 		slices.Sort(t.headers)
 		key := t.sheet() + "\x00" + strings.Join(t.headers, "\x00")
-		t.block, t.period = blocks[key], periodIn(t.sheet())
+		t.block, t.words, t.period = blocks[key], nameWords(t.sheet()), periodIn(t.sheet())
 		blocks[key]++
 		tabs = append(tabs, t)
 	}
@@ -99,7 +100,7 @@ func groupByHeaders(tabs []*tab) (groups [][]*tab) {
 		}
 		groups[places[key]] = append(groups[places[key]], t)
 	}
-	groups = slices.DeleteFunc(groups, func(group []*tab) bool { return len(group) < 2 })
+	groups = slices.DeleteFunc(groups, func(group []*tab) bool { return len(group) < 2 || len(group[0].headers) == 0 })
 	slices.SortStableFunc(groups, func(a, b []*tab) int { return cmp.Compare(len(b), len(a)) })
 	return groups
 }
@@ -189,7 +190,26 @@ func stackGroup(group, all []*tab) *columnar.Table {
 	if reasons != nil {
 		stack.Caveats = append(stack.Caveats, "This table leaves out "+listFirst(reasons)+".")
 	}
+	if odd := oddTabs(group, leftOut, calendar); odd != nil {
+		stack.Caveats = append(stack.Caveats, "This table includes "+suggest.List(odd)+
+			", named unlike its other tabs. If those rows do not belong in the answer, filter them out by "+suggest.Quote(column)+"; if unsure, tell the user.")
+	}
 	return stack
+}
+
+// oddTabs names the tabs that are in a stack although their names suggest another
+// kind of tab: a second one for a period, one for no period, or a budget.
+func oddTabs(group []*tab, leftOut map[*tab]string, calendar scalar.Calendar) (names []string) {
+	kept := slices.DeleteFunc(slices.Clone(group), func(t *tab) bool { return leftOut[t] != "" || t.Len == 0 })
+	for _, t := range kept {
+		if calendar == 0 && isNamedAsEstimate(t) || calendar != 0 && (t.period.Calendar == 0 || isExtra(t, kept)) {
+			names = append(names, t.sheet())
+		}
+	}
+	if 2*len(names) > len(kept) {
+		return nil
+	}
+	return names
 }
 
 // nearMisses returns the tabs that look as if they belong to a group, but have other columns.
@@ -204,7 +224,11 @@ func nearMisses(group, all []*tab, calendar scalar.Calendar) []*tab {
 		}
 		shared, most := sharedHeaders(t, group[0]), max(len(t.headers), len(group[0].headers))
 		anotherPeriod := calendar != 0 && t.period.Calendar == calendar && !periods[t.period]
-		return (!anotherPeriod || shared == 0) && 3*shared < 2*most
+		// With all its headers reworded or missing, only its width shows that it may belong.
+		alike := shared > 0 || len(t.Columns) == len(group[0].Columns) && !slices.ContainsFunc(all, func(other *tab) bool {
+			return other != t && periods[other.period] && len(t.headers) > 0 && slices.Equal(other.headers, t.headers)
+		})
+		return (!anotherPeriod || !alike) && 3*shared < 2*most
 	})
 }
 

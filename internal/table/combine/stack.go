@@ -112,9 +112,47 @@ func matchColumns(parts []Part) []stackedColumn {
 			if columns[at].places[i] = place; !known {
 				byName[nameKey(c.Name)] = at
 			}
+			// So must one that is beyond a gap in this part, unless it is in the first one too.
+			if spec := &columns[at].spec; columns[at].places[0] >= 0 && spec.SheetColumn < beyond && c.SectionFrom == nil && c.SheetColumn != spec.SheetColumn &&
+				gapsBefore(headed, c.SheetColumn) != gapsBefore(parts[0].Table.HeadedColumns(), spec.SheetColumn) {
+				spec.SheetColumn = beyond + 2*at
+			}
 		}
 	}
+	for i := range columns {
+		columns[i].spec.SectionFrom = columns[i].sectionFrom(columns, parts)
+	}
 	return columns
+}
+
+// gapsBefore counts the gaps between the headed sheet columns, as far as a column.
+func gapsBefore(headed []int, column int) (gaps int) {
+	for i := 1; i < len(headed) && headed[i] <= column; i++ {
+		if headed[i] > headed[i-1]+1 {
+			gaps++
+		}
+	}
+	return gaps
+}
+
+// sectionFrom returns the stack's sheet columns in which any part's section
+// labels were typed, since a view shows the labels only with those columns.
+func (c *stackedColumn) sectionFrom(columns []stackedColumn, parts []Part) (from []int) {
+	for i := range parts {
+		section := c.of(parts, i)
+		if section == nil || section.SectionFrom == nil {
+			continue
+		}
+		for _, other := range columns {
+			if typedIn := other.of(parts, i); typedIn != nil && slices.Contains(section.SectionFrom, typedIn.SheetColumn) {
+				from = append(from, other.spec.SheetColumn)
+			}
+		}
+		if from == nil { // They stand in a column of their own, which a made-up number stands for.
+			from = []int{-1}
+		}
+	}
+	return from
 }
 
 // of returns the column in one of the parts, or nil.

@@ -19,6 +19,7 @@ import (
 // The reasons for leaving a tab out. Each completes "..., which".
 const (
 	namedAsSummary = "is named as a summary"
+	namedAsBudget  = "is named as a budget or a forecast"
 	namedAsCopy    = "is named as a copy or a template"
 	spansOthers    = "is named for a period that other tabs are part of"
 	sumsOthers     = "sums other tabs"
@@ -40,6 +41,9 @@ func findSummaries(group []*tab, calendar scalar.Calendar) map[*tab]string {
 		}
 	}
 	leaveOut(namedAsCopy, isNamedAsCopy)
+	if calendar != 0 { // Beside "Walmart", "Target" is a shop.
+		leaveOut(namedAsBudget, isNamedAsEstimate)
+	}
 	leaveOut(namedAsSummary, func(t *tab) bool { return isNamedAsSummary(t, calendar) })
 	for _, t := range group {
 		if t.period.Calendar != calendar && slices.ContainsFunc(group, func(other *tab) bool { return other.Len > 0 && spans(t.period, other.period) }) {
@@ -54,7 +58,7 @@ func findSummaries(group []*tab, calendar scalar.Calendar) map[*tab]string {
 		}
 		// "Jan (2)" is what a spreadsheet names a copy of "Jan".
 		name := columnar.Unrepeated(t.sheet())
-		if kept = append(kept, t); calendar == 0 || t.period.Calendar != calendar || seen[name] {
+		if kept = append(kept, t); calendar == 0 || t.period.Calendar != calendar || seen[name] || isExtra(t, group) {
 			suspects = append(suspects, t)
 		}
 		seen[name] = true
