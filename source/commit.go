@@ -50,7 +50,7 @@ func (c *commit) yield(ctx context.Context, current *stored.Record) (*version, e
 	switch {
 	case c.wasDeleted(current):
 		return nil, ErrDeleted
-	case overtaken && (next.cause == readAgain || current.Uploaded && !isUpload):
+	case overtaken && (next.cause == readAgain || isReplacementOf(&current.Header, next) && !isUpload):
 		return c.takeStored(ctx, current, next)
 	case overtaken && isUpload && c.retry:
 		return c.giveWay(ctx, current, ErrSuperseded)
@@ -84,8 +84,14 @@ func (c *commit) isOvertakenBy(current *stored.Record) bool {
 	case next.Remote || next.Uploaded || next.cause == replaced:
 		return current.Checked.After(c.storage.opened)
 	default:
-		return current.Checked.After(c.storage.opened) || outlives(current, next)
+		return current.Checked.After(c.storage.opened) || current.Replacement && isReplacementOf(&current.Header, next) && outlives(current, next)
 	}
+}
+
+// isReplacementOf reports whether a record holds an upload, or another file that
+// has replaced the version's origin.
+func isReplacementOf(record *stored.Header, v *version) bool {
+	return record.Uploaded || record.Replacement && record.Origin != v.Origin
 }
 
 // wasDeleted reports whether the source has been deleted since the version was begun.
@@ -143,13 +149,16 @@ func (c *commit) successor(current *stored.Record) *stored.Record {
 		r.Version = max(current.Version+1, next.number())
 	}
 	r.Dataset = next.numbered(r.Version).dataset
-	if next.Uploaded {
-		r.MaxAge = 0
+	if next.Uploaded || next.cause == readAgain {
+		r.MaxAge = next.MaxAge
 	}
-	if next.Uploaded && next.cause == replaced {
+	switch next.cause {
+	case foundUnchanged: // The source no longer has the bytes of a replacement.
+		r.Replacement = r.Replacement && next.Uploaded
+	case replaced:
 		r.Replacement = true
 		switch {
-		case current.Uploaded:
+		case current.Uploaded || current.Replacement:
 			r.ReplacedDigest = current.ReplacedDigest
 		case r.ReplacedDigest == "":
 			r.ReplacedDigest = current.Digest
@@ -163,6 +172,9 @@ func (c *commit) successor(current *stored.Record) *stored.Record {
 func (c *commit) addsTo(current, next *stored.Record) bool {
 	if current.Origin != next.Origin || current.Options != next.Options || current.Uploaded != next.Uploaded || next.Replacement && !current.Replacement {
 		return true
+	}
+	if current.HasUpload() && next.Upload == nil && current.Digest == next.Digest {
+		return false // The record would lose the file's bytes.
 	}
 	// Machines may have different stamps of one file, so only a new reading counts.
 	return c.next.cause != foundUnchanged && (current.Stamp != next.Stamp || current.Digest != next.Digest || isOutdated(current)) ||

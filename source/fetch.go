@@ -58,6 +58,8 @@ func isUpload(from *origin.Origin, content *origin.Content) bool {
 type recording struct {
 	digest *xxh3.Hasher // nil for a remote origin, and for rows
 	upload []byte
+	// always keeps the bytes even of a file that could be read again.
+	always bool
 }
 
 // of returns an origin that gives the same content as from, and records it.
@@ -70,7 +72,7 @@ func (r *recording) of(from *origin.Origin) *origin.Origin {
 		}
 		r.digest = xxh3.New()
 		body := io.TeeReader(content.Body, r.digest)
-		if isUpload(from, content) {
+		if r.always || isUpload(from, content) {
 			r.upload, err = origin.ReadAll(ctx, body, content.Size, meter.Limits)
 			body = bytes.NewReader(r.upload)
 		}

@@ -107,12 +107,12 @@ func (s *Source) loadReplacement(ctx context.Context, from *origin.Origin) (*ver
 		}
 		base = current
 	}
-	next, err := s.loadSuccessor(ctx, from, last)
+	next, err := s.loadSuccessor(ctx, from, last, replaced)
 	if err != nil {
 		return nil, err
 	}
-	next.cause, next.base = replaced, base
-	if own != nil && !own.Uploaded {
+	next.base = base
+	if own != nil && !own.Uploaded && !own.Replacement {
 		next.ReplacedDigest = own.Digest
 	}
 	return next, nil

@@ -46,7 +46,12 @@ func (s *Source) start(r *refresh, from *origin.Origin) (next, last *version, er
 	s.mu.Unlock()
 
 	next, err = s.check(r, from, last)
-	if record != nil && !from.Remote && !from.Fixed && outlives(record, next) {
+	if record != nil && isReplacedIn(record, from) && outlives(record, next) {
+		s.mu.Lock()
+		if s.from == from {
+			s.from = opaque.Open(Stored())
+		}
+		s.mu.Unlock()
 		next, err = s.takeStored(r.ctx, record, nil)
 	}
 	return next, last, err
@@ -70,7 +75,7 @@ func (k *storage) versionOf(from *origin.Origin, record *stored.Record) (*versio
 	switch {
 	case record.Dataset == nil:
 		return nil, record.Damage
-	case record.Replacement && !from.Remote && !from.Fixed: // See outlives.
+	case isReplacedIn(record, from):
 		return nil, nil
 	case record.Options != k.options:
 		return nil, errOtherOptions
@@ -86,15 +91,16 @@ func (k *storage) versionOf(from *origin.Origin, record *stored.Record) (*versio
 
 var errOtherOptions = fmt.Errorf("%w: it was made with other read options", ErrSnapshot)
 
-// outlives reports whether a stored upload stands in place of the file that a
-// source is opened with. It does if it replaced a file, unless that can be read
-// and has been edited since.
-func outlives(upload *stored.Record, file *version) bool {
-	if !upload.Uploaded || !upload.Replacement {
-		return false
-	}
+// isReplacedIn reports whether a record holds a replacement of a file.
+func isReplacedIn(record *stored.Record, file *origin.Origin) bool {
+	return record.Replacement && !file.Remote && !file.Fixed && (record.Uploaded || record.Origin != hash(file.Address))
+}
+
+// outlives reports whether a stored replacement stands in place of the file that
+// a source is opened with. It does unless that can be read and has been edited since.
+func outlives(replacement *stored.Record, file *version) bool {
 	return file.tables() == nil || !file.Uploaded &&
-		(file.Digest == upload.ReplacedDigest || !file.modified.IsZero() && !file.modified.After(upload.Checked))
+		(file.Digest == replacement.ReplacedDigest || !file.modified.IsZero() && !file.modified.After(replacement.Checked))
 }
 
 // follow is a refresh of the origin [Stored].
@@ -160,11 +166,11 @@ func (s *Source) readAgain(ctx context.Context, record *stored.Record, last *ver
 	if earlier != nil && otherOptions { // What the old options settled is open again.
 		earlier = tabular.NewDataset(earlier.Info())
 	}
-	v, err := s.load(ctx, opaque.Open(Bytes(record.UploadName, file.Upload)), earlier)
+	v, err := s.load(ctx, opaque.Open(Bytes(record.UploadName, file.Upload)), earlier, readAgain)
 	if err != nil {
 		return nil, err
 	}
-	v.cause, v.base = readAgain, record
+	v.base, v.Origin, v.Uploaded, v.MaxAge = record, record.Origin, record.Uploaded, record.MaxAge
 	v.Checked, v.Replacement, v.ReplacedDigest = record.Checked, record.Replacement, record.ReplacedDigest
 	if !v.keepIfEqual(versionIn(record)) {
 		v.keepIfEqual(last)

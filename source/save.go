@@ -84,7 +84,7 @@ func (s *Source) saveEnded(next, saved *version, err error) {
 		return
 	}
 	s.saving.unsaved, s.err = nil, cmp.Or(err, s.err)
-	if saved.Uploaded {
+	if isReplacementOf(&saved.Header, next) {
 		s.from = opaque.Open(Stored())
 	}
 	if saved.cause != restored { // The other writer's upload had to be read again.

@@ -101,7 +101,7 @@ func (s *Source) check(r *refresh, from *origin.Origin, last *version) (*version
 			return nil, describe(from, err)
 		}
 	}
-	next, err := s.loadSuccessor(r.ctx, unlessUnchanged(from, last), last)
+	next, err := s.loadSuccessor(r.ctx, unlessUnchanged(from, last), last, readOrigin)
 	s.unreadable = unreadable{}
 	switch {
 	case errors.Is(err, ErrUnchanged) && last != nil:

@@ -92,8 +92,8 @@ func sameTables(a, b *tabular.Dataset) bool {
 
 // load reads an origin's tables. The earlier dataset, which may be nil, settles
 // what the cells leave open. After a failure, the version has at most a stamp.
-func (s *Source) load(ctx context.Context, from *origin.Origin, earlier *tabular.Dataset) (*version, error) {
-	var recorded recording
+func (s *Source) load(ctx context.Context, from *origin.Origin, earlier *tabular.Dataset, why cause) (*version, error) {
+	recorded := recording{always: why == replaced}
 	if s.storage != nil {
 		from = recorded.of(from)
 	}
@@ -102,10 +102,10 @@ func (s *Source) load(ctx context.Context, from *origin.Origin, earlier *tabular
 	if content == nil {
 		return nil, err
 	}
-	v := &version{dataset: dataset, upload: recorded.upload, modified: content.Modified}
+	v := &version{dataset: dataset, cause: why, upload: recorded.upload, modified: content.Modified}
 	v.Origin, v.Stamp, v.Checked, v.Loaded = hash(from.Address), content.Stamp, started, time.Now()
 	v.Reader, v.Remote = release(), from.Remote
-	if v.Uploaded = isUpload(from, content); v.Uploaded {
+	if v.Uploaded = isUpload(from, content); v.Uploaded || why == replaced {
 		v.UploadName = content.Name
 	}
 	if err == nil && s.storage != nil {
@@ -115,8 +115,8 @@ func (s *Source) load(ctx context.Context, from *origin.Origin, earlier *tabular
 }
 
 // loadSuccessor loads a version to follow last, which may be nil, and checks it.
-func (s *Source) loadSuccessor(ctx context.Context, from *origin.Origin, last *version) (*version, error) {
-	next, err := s.load(ctx, from, last.tables())
+func (s *Source) loadSuccessor(ctx context.Context, from *origin.Origin, last *version, why cause) (*version, error) {
+	next, err := s.load(ctx, from, last.tables(), why)
 	if err != nil {
 		return next, err
 	}

@@ -196,3 +196,25 @@ func TestFailedReplacementWaitsForRetry(t *testing.T) {
 		}
 	})
 }
+
+func TestTemporaryFileOutlivesTheFileThatItReplaced(t *testing.T) {
+	eachStore(t, func(t *testing.T, opts *source.Options) {
+		path, temporary := filepath.Join(t.TempDir(), "Stock.csv"), filepath.Join(t.TempDir(), "Stock.csv")
+		saveEarlier(t, path, stock(1))
+		succeed(t, os.WriteFile(temporary, []byte(stock(2)), 0o600))
+		s, other := openSource(t, source.File(path), opts), openSource(t, source.File(path), opts)
+		succeed(t, s.Replace(t.Context(), source.File(temporary)))
+		succeed(t, s.Refresh(t.Context()))
+		succeed(t, os.Remove(temporary))
+
+		for _, s := range []*source.Source{other, openSource(t, source.File(path), opts)} {
+			for range 2 {
+				succeed(t, s.Refresh(t.Context()))
+				serves(t, s, 2, false, 2)
+			}
+		}
+		opts.AllText = true
+		serves(t, openSource(t, source.File(path), opts), 3, false, 2)
+		serves(t, openSource(t, source.File(path), opts), 3, false, 2)
+	})
+}

@@ -248,12 +248,31 @@ func TestStoreOutage(t *testing.T) {
 		}
 	}
 	serves(ctx, t, e, "v1 [A-1 1]")
+	finds(ctx, t, tenant, "prices", "prices")
 
 	store.noGets.Store(true)
 	serves(ctx, t, e, "v1 stale [A-1 1]")
 	finds(ctx, t, tenant, "prices", "prices")
 	_, err := open(t, store, nil).Tenant("acme").Find(ctx, "prices", nil)
 	fails(t, err, errDown)
+}
+
+func TestOwnChangeHoldsThroughAnOutage(t *testing.T) {
+	ctx, store := t.Context(), &watchedDir{Dir: source.Dir(t.TempDir())}
+	tenant := open(t, store, nil).Tenant("acme")
+	for _, key := range []string{"narrowed", "deleted", "kept"} {
+		succeed(t, tenant.Entry(key).Add(ctx, prices(1), nil))
+		serves(ctx, t, tenant.Entry(key), "v1 [A-1 1]")
+	}
+	must(tenant.Find(ctx, "prices", nil))
+	succeed(t, tenant.Entry("deleted").Delete(ctx))
+	succeed(t, tenant.Entry("narrowed").Configure(ctx, func(s *catalog.Settings) { s.View = []tabular.Rule{{Open: true, Hide: []string{"Price"}}} }))
+	store.noGets.Store(true)
+	for _, key := range []string{"narrowed", "deleted"} {
+		_, err := tenant.Entry(key).Dataset(ctx)
+		fails(t, err, errDown)
+	}
+	finds(ctx, t, tenant, "prices", "kept")
 }
 
 func TestDamagedRecord(t *testing.T) {

@@ -89,7 +89,10 @@ func (e *Entry) change(ctx context.Context, parts stored.Parts, write func(*stat
 		if err != nil {
 			return err
 		}
-		if err := write(before); !isOvertaken(err) {
+		err = write(before)
+		// What is in memory must not answer in the old way, even if the store fails next.
+		e.tenant.catalog.memory.dropSource(e.name)
+		if !isOvertaken(err) {
 			return err
 		}
 	}
@@ -127,8 +130,6 @@ func (e *Entry) refresh(ctx context.Context, before *state) error {
 	if before.Link == "" {
 		return nil
 	}
-	// The source in memory would not know that the link has been read, or has failed.
-	defer e.tenant.catalog.memory.dropSource(e.name)
 	return (&update{Entry: e, next: before.metadata}).run(ctx, before)
 }
 

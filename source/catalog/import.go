@@ -29,8 +29,8 @@ type Import struct {
 
 // Import copies sources that [source.Open] saved in a store, under any release,
 // into the tenant. They keep their tables, version numbers and IDs. The store is
-// only read, and may be the catalog's own. Keys that are in use are skipped, so
-// after an error, call it again.
+// only read, and may be the catalog's own. Keys that are in use or were deleted
+// are skipped, so it is safe to call again, as after an error or at each start.
 func (t *Tenant) Import(ctx context.Context, from source.Store, sources ...Import) error {
 	if from == nil {
 		return errors.New("catalog: the store is nil")
@@ -113,15 +113,19 @@ func (t *Tenant) importRecord(ctx context.Context, from *stored.Object, given Im
 	if err != nil {
 		return err
 	}
-	if given.Link == "" && !old.Uploaded { // With no link to follow, its tables are all there is.
-		old.Uploaded, old.Remote, old.Digest, old.MaxAge = true, false, "", 0
+	if given.Link == "" && !old.Uploaded { // With no link to follow, the record is its only copy.
+		if !old.HasUpload() {
+			old.Digest = ""
+		}
+		old.Uploaded, old.Remote, old.MaxAge = true, false, 0
 	}
 	err = e.add(ctx, func(ctx context.Context, _ *state) error {
 		return e.amend(ctx, "", func(s *state) error {
-			info, generation := old.Dataset.Info(), s.Generation
-			info.Version = max(info.Version, s.Version+1)
-			s.Header, s.Upload, s.metadata = old.Header, old.Upload, u.next
-			s.Generation, s.Version, s.Dataset = generation, info.Version, old.Dataset.WithInfo(info)
+			if s.Generation > 0 { // It has been deleted from the catalog, and must stay so.
+				return ErrExists
+			}
+			s.Header, s.Dataset, s.Upload, s.metadata = old.Header, old.Dataset, old.Upload, u.next
+			s.Generation = 0
 			return t.catalog.describe(ctx, s, s.Dataset)
 		})
 	})

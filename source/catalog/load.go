@@ -93,7 +93,9 @@ func (e *Entry) open(ctx context.Context) (l *loaded, stale bool, err error) {
 	case l != nil && l.holds(s):
 		return l, false, nil
 	}
-	c.memory.dropSource(e.name)
+	if l != nil {
+		c.memory.dropSource(e.name)
+	}
 	switch {
 	case !s.exists():
 		return nil, false, e.notReady(ctx, s, fmt.Errorf("%w: %w", tabular.ErrNotReady, s.whyMissing()))
@@ -149,11 +151,14 @@ func (e *Entry) load(ctx context.Context, s *state) (_ *loaded, err error) {
 	if l.source, err = (&update{Entry: e, next: s.metadata, revision: s.Revision}).start(ctx, from); err != nil {
 		return nil, err
 	}
+	memory := e.tenant.catalog.memory
+	defer memory.endLoad(l)
+	memory.beginLoad(e.name, l)
 	if err := e.await(ctx, l); err != nil {
 		_ = l.source.Close()
 		return nil, err
 	}
-	e.tenant.catalog.memory.keepSource(e.name, l)
+	memory.keepSource(e.name, l)
 	return l, nil
 }
 

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"container/list"
+	"maps"
 	"sync"
 )
 
@@ -71,12 +72,15 @@ type memory struct {
 	// recent is a ring of the names of the sources that were used last.
 	recent  [64]string
 	latest  int
-	evicted []*loaded // to be closed once the lock is released
+	loading map[*loaded]string // the names of the sources that are being loaded
+	evicted []*loaded          // to be closed once the lock is released
 	closed  bool
 }
 
 // newMemory leaves a fifth of the budget for the calls that are in progress.
-func newMemory(budget int64) *memory { return &memory{budget: budget - budget/5} }
+func newMemory(budget int64) *memory {
+	return &memory{budget: budget - budget/5, loading: map[*loaded]string{}}
+}
 
 // unlock evicts what is over the budget, and releases the lock.
 func (m *memory) unlock() {
@@ -150,9 +154,27 @@ func (m *memory) peekSource(name string) *loaded {
 	return nil
 }
 
+// beginLoad notes a source that is being loaded, so that dropSource covers it too.
+func (m *memory) beginLoad(name string, l *loaded) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.loading[l] = name
+}
+
+func (m *memory) endLoad(l *loaded) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.loading, l)
+}
+
+// keepSource keeps a source, unless it was dropped while it was being loaded.
 func (m *memory) keepSource(name string, l *loaded) {
 	m.mu.Lock()
 	defer m.unlock()
+	if m.loading[l] != name {
+		m.evicted = append(m.evicted, l)
+		return
+	}
 	m.evict(m.sources.find(name))
 	if r := m.sources.add(name, l); m.closed {
 		m.evict(r)
@@ -163,6 +185,7 @@ func (m *memory) keepSource(name string, l *loaded) {
 func (m *memory) dropSource(name string) {
 	m.mu.Lock()
 	defer m.unlock()
+	maps.DeleteFunc(m.loading, func(_ *loaded, loading string) bool { return loading == name })
 	m.evict(m.sources.find(name))
 }
 

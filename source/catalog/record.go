@@ -61,7 +61,7 @@ func stateOf(record *stored.Record) (*state, error) {
 
 // object returns the place of the entry's record.
 func (e *Entry) object() *stored.Object {
-	return &stored.Object{Store: e.tenant.catalog.store, Name: e.name, Written: e.tenant.announceChange}
+	return &stored.Object{Store: e.tenant.catalog.store, Name: e.name, Written: e.announceChange}
 }
 
 // read returns the entry's state, whether or not it exists.

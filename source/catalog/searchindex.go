@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -28,7 +29,9 @@ type searchIndex struct {
 	// synced says what the store had when the index last matched it, or is nil.
 	synced atomic.Pointer[syncPoint]
 	// writes counts this replica's changes, whose announcement may have failed.
-	writes atomic.Int64
+	// written has the count at the last change of each record that may not be synced.
+	writes  atomic.Int64
+	written sync.Map
 
 	// turn is held while the index is brought up to date, and guards the rest.
 	turn    chan struct{}
@@ -52,11 +55,12 @@ type member struct {
 
 func (t *Tenant) announcementName() string { return t.prefix + "changed" }
 
-// announceChange tells every replica that one of the tenant's records has
+// announceChange tells every replica that the entry's record has
 // changed, by writing a new random text to an object that they all read.
-func (t *Tenant) announceChange(ctx context.Context) {
+func (e *Entry) announceChange(ctx context.Context) {
+	t := e.tenant
 	if x := t.catalog.memory.peekIndex(t.prefix); x != nil {
-		x.writes.Add(1)
+		x.written.Store(e.name, x.writes.Add(1))
 	}
 	// If this fails, the others see the change within listPeriod.
 	_ = stored.Do(ctx, func(ctx context.Context) error {
@@ -75,7 +79,8 @@ func (t *Tenant) readAnnouncement(ctx context.Context) (string, error) {
 }
 
 // knowledgeBase returns the tenant's knowledge base, with every change that was
-// announced before the call. If the store is down, one that is in memory will do.
+// announced before the call. If the store is down, one that is in memory will do,
+// less the sources that this replica has changed since.
 func (t *Tenant) knowledgeBase(ctx context.Context) (*discovery.KnowledgeBase, error) {
 	c := t.catalog
 	if err := c.check(ctx); err != nil {
@@ -84,10 +89,16 @@ func (t *Tenant) knowledgeBase(ctx context.Context) (*discovery.KnowledgeBase, e
 	x := c.memory.useIndex(t.prefix, func() *searchIndex {
 		return &searchIndex{kb: discovery.New(c.opts.Discovery), turn: make(chan struct{}, 1), members: map[string]*member{}}
 	})
-	if err := x.sync(ctx, t); err != nil && (x.synced.Load() == nil || ctx.Err() != nil) {
+	switch err := x.sync(ctx, t); {
+	case err == nil:
+		return x.kb, nil
+	case x.synced.Load() == nil || ctx.Err() != nil:
 		return nil, fmt.Errorf("catalog: reading the tenant's sources: %w", err)
 	}
-	return x.kb, nil
+	return x.kb.Only(func(p tabular.Provider) bool {
+		_, changed := x.written.Load(p.(*Entry).name)
+		return !changed
+	}), nil
 }
 
 // sync brings the index up to date, if anything may have changed.
@@ -114,6 +125,11 @@ func (x *searchIndex) sync(ctx context.Context, t *Tenant) (err error) {
 		return err
 	}
 	x.synced.Store(now)
+	for name, count := range x.written.Range {
+		if count.(int64) <= now.writes {
+			x.written.CompareAndDelete(name, count)
+		}
+	}
 	return nil
 }
 

@@ -113,6 +113,10 @@ func TestImportOfTheFirstReleasesStore(t *testing.T) {
 	if serves(ctx, t, e, "v3 [A-1 3]"); must(e.Dataset(ctx)).Info().ID != id {
 		t.Error("the ID has changed, which recorded lookups go by")
 	}
+	succeed(t, e.Delete(ctx))
+	succeed(t, tenant.Import(ctx, store, catalog.Import{Key: "prices", Options: source.Options{Key: "upload"}}))
+	_, err := e.Detail(ctx)
+	fails(t, err, catalog.ErrNotFound)
 	if err := tenant.Import(ctx, store, catalog.Import{Key: "a", Options: source.Options{Key: "missing"}}); err == nil {
 		t.Error("a source that the store lacks was imported")
 	}

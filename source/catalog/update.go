@@ -61,7 +61,7 @@ func (u *update) start(ctx context.Context, from *source.Origin) (*source.Source
 	object.Complete = u.complete
 	object.Written = func(ctx context.Context) {
 		u.saved.Store(true)
-		u.tenant.announceChange(ctx)
+		u.announceChange(ctx)
 	}
 	opts.Store = object
 	if u.next.Link == "" {

@@ -40,7 +40,8 @@ type Header struct {
 	Uploaded bool `json:"uploaded,omitempty"`
 	// UploadName is the name of the file in [Record.Upload].
 	UploadName string `json:"upload_name,omitempty"`
-	// Replacement is set if the upload came through Source.Replace. ReplacedDigest
+	// Replacement is set if they came through Source.Replace, whose file may be a
+	// temporary one, so that it is kept like an upload. ReplacedDigest
 	// is then the digest of the file that the source was opened with, if known.
 	Replacement    bool   `json:"replacement,omitempty"`
 	ReplacedDigest string `json:"replaced_digest,omitempty"`
@@ -77,7 +78,7 @@ func (h *Header) IsDeleted() bool { return !h.Deleted.IsZero() }
 
 // HasUpload reports whether the record holds an upload's own bytes. It has only
 // the tables of a program's rows, and of an upload that the first release stored.
-func (h *Header) HasUpload() bool { return h.Uploaded && h.Digest != "" }
+func (h *Header) HasUpload() bool { return (h.Uploaded || h.Replacement) && h.Digest != "" }
 
 // Parts selects what to read of a record besides its header.
 type Parts uint8
