@@ -33,7 +33,7 @@ func TestAResultReadsBack(t *testing.T) {
 	}
 }
 
-func TestSlipsThatTheTableSettles(t *testing.T) {
+func TestLenientDecodingByTheTable(t *testing.T) {
 	dataset, err := source.Load(t.Context(), source.Bytes("t.csv", []byte("ID,unused\nA-1,x\n1042,\n2.0,\n2,\nB-1,\nC-1,\n")), nil)
 	if err != nil {
 		t.Fatal(err)

@@ -19,7 +19,7 @@ func TestConformance(t *testing.T) {
 		"load and open agree":             loadAndOpenAgree,
 		"only a change makes a version":   onlyAChangeMakesAVersion,
 		"a failure keeps the last good":   aFailureKeepsTheLastGood,
-		"a bad start can be mended":       aBadStartCanBeMended,
+		"a bad start can be repaired":     aBadStartCanBeRepaired,
 		"edits arrive by themselves":      editsArriveByThemselves,
 		"date order outlives its proof":   dateOrderOutlivesItsProof,
 		"approval is the host's":          approvalIsTheHosts,
@@ -89,7 +89,7 @@ func aFailureKeepsTheLastGood(t *testing.T, p place) {
 	}
 }
 
-func aBadStartCanBeMended(t *testing.T, p place) {
+func aBadStartCanBeRepaired(t *testing.T, p place) {
 	if _, err := source.Open(t.Context(), p.put(""), nil); !errors.Is(err, source.ErrEmpty) {
 		t.Errorf("Open gave %v", err)
 	}

@@ -16,7 +16,7 @@ import (
 type flakyStore struct {
 	conditionalStore
 	mu     sync.Mutex
-	random *rand.Rand // nil once it is mended
+	random *rand.Rand // nil once it is repaired
 }
 
 func (f *flakyStore) roll() int {

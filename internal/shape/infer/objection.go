@@ -53,7 +53,7 @@ func (c *column) objectionTo(r *reading) *objection {
 		return r.aboutNumbers("Its cells are codes of different lengths, which as text would put 10 before 4.")
 	case r.numbers.units.other > 0 && !chosen:
 		return r.mixedUnits()
-	case !chosen && r.hasDoubtfulSides():
+	case !chosen && r.hasAmbiguousSides():
 		return r.aboutNumbers("Some of its numbers end in CR or DR, which here may not mean credit and debit.")
 	case r.moments.zones.unknown > 0:
 		return &objection{
@@ -80,7 +80,7 @@ func (r *reading) aboutNumbers(cause string) *objection {
 
 func (r *reading) mixedUnits() *objection {
 	o := r.aboutNumbers("Its numbers are in several currencies or units, so compare only rows that have the same one.")
-	if !r.anyUnit { // several measures are usual in a column such as Size, and nothing to mend
+	if !r.anyUnit { // several measures are usual in a column such as Size, and nothing to fix
 		o.code, o.cure = tabular.WarnMixedCurrencies, "Give each a column of its own, or put the currency in a second column."
 		o.rows, o.count = []int{r.numbers.units.other - 1}, r.typed
 	}

@@ -78,9 +78,9 @@ func (r *reading) withCreditSign() style {
 	return s
 }
 
-// hasDoubtfulSides reports whether CR or DR may be no side of an account, as in
+// hasAmbiguousSides reports whether CR or DR may mean something other than credit or debit, as in
 // 4 DR for a car's doors, or 1.2 Cr among amounts in rupees.
-func (r *reading) hasDoubtfulSides() bool {
+func (r *reading) hasAmbiguousSides() bool {
 	t := &r.numbers.units
 	credits, debits := t.sides[scalar.Credit], t.sides[scalar.Debit]
 	if !t.sideWithoutCents || credits > 0 && debits > 0 {
