@@ -7,6 +7,8 @@ type Convention struct {
 	Order Order
 	// Notation is how a column writes its dates or times. Its zero value is Common.
 	Notation Notation
+	// InUTC is set for a column whose timestamps were converted from their several zones.
+	InUTC bool
 }
 
 // Mark is the character that stands before a number's fraction.

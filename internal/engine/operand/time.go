@@ -44,6 +44,9 @@ func (r Reader) readMoment(text string, t scalar.Type) (Operand, error) {
 		return Operand{}, r.notOne(text, t, "Write a real date like 2026-01-31 or 2026-01-31T08:30:00, a whole period like 2026, 2026-Q1, 2026-01 or 2026-W05, "+
 			"or a relative one like today, last month or next 30 days.")
 	}
+	if m.Zoned && r.Spec.Convention.InUTC {
+		m.Micros, m.Zoned = m.Micros-int64(m.Offset)*scalar.Second, false
+	}
 	if m.Type == scalar.Date {
 		return Operand{Type: m.Type, span: index.Range{Low: m.Micros, High: m.Micros + scalar.Day - 1}, Words: dayWords(scalar.DayOf(m.Micros))}, nil
 	}

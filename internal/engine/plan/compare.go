@@ -111,6 +111,7 @@ func (t *test) read(i int) (operand.Operand, error) {
 	if o.Caveat != "" {
 		t.notes.about(f, o.Caveat)
 	}
+	t.notes.aboutZone(f)
 	t.notes.showsScaled = t.notes.showsScaled || f.scaled
 	return o, nil
 }

@@ -82,6 +82,7 @@ func (p *Plan) bindKey(g Group, path string) (groupKey, error) {
 			return groupKey{}, err
 		}
 	}
+	p.notes.aboutZone(f)
 	out := computedField(b.shownType(), "")
 	out.Name, out.Aliases, out.bucket, out.shows = f.Name, f.Aliases, b, f.shows
 	return groupKey{f, out, b}, nil

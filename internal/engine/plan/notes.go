@@ -32,6 +32,13 @@ func (n *notes) add(note string) {
 // about adds a sentence about a column.
 func (n *notes) about(f *field, sentence string) { n.add(f.words() + ": " + sentence) }
 
+// aboutZone notes that the times of a column are not those that the sheet shows.
+func (n *notes) aboutZone(f *field) {
+	if f.Convention.InUTC {
+		n.about(f, "the sheet gives these times in several zones, so they are held in UTC. Days, hours and values with no zone are in UTC too.")
+	}
+}
+
 // full reports whether there are more notes than will be shown.
 func (n *notes) full() bool { return len(n.list) > maxNotes }
 

@@ -206,7 +206,7 @@ func (c *column) adopt(r *reading) (err error) {
 	if r.proofs+r.ambiguous > 0 {
 		c.spec.Convention = r.relevant(r.Convention)
 	}
-	c.spec.Convention.Notation = r.Notation
+	c.spec.Convention.Notation, c.spec.Convention.InUTC = r.Notation, r.inUTC
 	return c.recordSpellings(r)
 }
 

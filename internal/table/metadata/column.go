@@ -18,6 +18,7 @@ type Column struct {
 	DecimalMark   string   `json:"decimal_mark,omitempty"`
 	DateOrder     string   `json:"date_order,omitempty"`
 	Notation      string   `json:"notation,omitempty"`
+	InUTC         bool     `json:"in_utc,omitempty"`
 	Calendar      string   `json:"calendar,omitempty"`
 	SectionFrom   []int    `json:"section_from,omitempty"`
 	LabelsOnce    bool     `json:"labels_once,omitempty"`
@@ -58,7 +59,7 @@ func columnOf(c *columnar.Column) Column {
 	return Column{
 		Name: c.Name, Type: c.Type.String(), Unit: c.Unit, Description: c.Description, Aliases: c.Aliases,
 		SheetColumn: c.SheetColumn, CaseSensitive: c.CaseSensitive, Unordered: c.Unordered,
-		DecimalMark: markNames[c.Convention.Mark], DateOrder: orderNames[c.Convention.Order], Notation: c.Convention.Notation.String(),
+		DecimalMark: markNames[c.Convention.Mark], DateOrder: orderNames[c.Convention.Order], Notation: c.Convention.Notation.String(), InUTC: c.Convention.InUTC,
 		Calendar: c.Calendar.String(), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce, FilledDown: rowSetOf(cells.FilledDown),
 		Typed: typed{
 			Places: uint8(t.Places), Lost: t.Lost, Rounded: rowSetOf(t.Rounded),
@@ -85,7 +86,7 @@ func (c *Column) build(cells *columnar.Cells, sets *rowSetReader) *columnar.Colu
 		SheetColumn: c.SheetColumn, CaseSensitive: c.CaseSensitive, Unordered: c.Unordered,
 		Calendar: scalar.ParseCalendar(c.Calendar), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce,
 		Convention: scalar.Convention{
-			Mark: named(markNames, c.DecimalMark), Order: named(orderNames, c.DateOrder), Notation: scalar.ParseNotation(c.Notation),
+			Mark: named(markNames, c.DecimalMark), Order: named(orderNames, c.DateOrder), Notation: scalar.ParseNotation(c.Notation), InUTC: c.InUTC,
 		},
 	}, cells)
 }
