@@ -106,6 +106,8 @@ func TestViewsOfAwkwardSheets(t *testing.T) {
 		"not shown in total rows either":      {report, nil, showing(open(""), "Amt"), "", []string{"totals t|Amt[65]", "!777"}},
 		"an open table keeps its caption":     {report, nil, open(""), "", []string{"Sales to Acme…euros…pays late", "777", "!explained 0"}},
 
+		"a total of one row":                         {"Cust,Item,Amt,Cost\nC-1,pen,10,1\nC-1,Total,10,1\nC-2,pen,5,1\nC-2,ink,6,2\nC-2,Total,11,3\n", nil, byCust, "C-1", []string{"sum=10 "}},
+		"a total above its rows":                     {"Cust,Item,Amt,Cost\nC-1,Total,30,3\nC-1,pen,10,1\nC-1,ink,20,2\nC-2,Total,11,3\nC-2,pen,5,1\nC-2,ink,6,2\n", nil, byCust, "C-1", []string{"sum=30 "}},
 		"an ID on the first row of a repeated group": {"Cust,Item,Amt,Cost\nC-1,pen,10,1\n,ink,21,2\nC-2,cup,35,3\n,pad,40,4\nC-1,mop,5,4\n,fan,8,4\n", nil, byCust, "C-1", []string{"sum=15 …too low"}},
 		"an ID on the first row, not leading":        {"Item,Cust,Amt,Cost\npen,C-1,10,1\nink,,21,2\ncup,,35,3\npad,C-2,40,4\nmop,,5,4\n", nil, byCust, "C-1", []string{"sum=10 …too low"}},
 		"a summary beside the table":                 {"Cust,Amt,Cost,,Best,Spend\nC-1,10,1,,C-2,777\nC-2,20,2,,C-1,10\nC-2,757,3,,,\n", nil, byCust, "C-1", []string{"sum=10 notes=[]", "!777"}},

@@ -81,7 +81,7 @@ func (a *area) continuesBand(h head, r *row) bool {
 		return true // whatever it holds, the merges make it a part of the header
 	case len(below.rows) == 0 || r.isRuled():
 		return false
-	case r.lone && (r.first().column <= below.key() || below.key() < 0) && !(down && r.allWords()):
+	case r.lone && (r.first().column <= below.key() || below.key() < 0) && (!down || !r.allWords()):
 		return false
 	case isUnitsRow(r, below) || a.numbersColumns(r, below):
 		return true
@@ -101,8 +101,10 @@ func (a *area) continuesBand(h head, r *row) bool {
 		recurs, skips := distinct(r.cells) < len(r.cells), last.any(func(c cell) bool { return !r.fills(c.column) })
 		grouped := across && (blankKey || skips || recurs || last.count(isMergedAcross) > 1) || namesMore && recurs && blankKey
 		return adjacent && !below.repeatsWordOf(r) && r.allWords() && (down || grouped || r.allBold() && a.FrozenRows == r.number)
-	case down || across || blankKey:
+	case down || across:
 		return true
+	case blankKey:
+		return !r.any(isPlaceholder) || namesMore
 	case a.isIncomplete(h, below):
 		return distinct(headings) > 1 || len(headings) > 2 || !startsLower(headings[0].Text) && (namesMore || len(headings) > 1)
 	}

@@ -65,6 +65,8 @@ type line struct {
 	role        columnar.Role
 	reason      string
 	doubt       doubt
+	// heads is the index after the rows of a total that stands above them, or else 0.
+	heads int
 }
 
 // doubt says what a row that is kept as data may really be.

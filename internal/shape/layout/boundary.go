@@ -18,11 +18,13 @@ func (b *block) endsAt(index int) bool {
 			return false
 		}
 		// What follows a declared range after a gap must show that it belongs to it.
-		if r := b.row(index); gap && b.traitsOf(r).label == noLabel && !r.any(isSumFormula) && (b.frame.records || !b.sample.fits(r) || r.lone) {
+		if r := b.row(index); gap && b.traitsOf(r).label == noLabel && !r.any(isSumFormula) && !b.goesOnWith(r) {
 			return true
 		}
 	}
 	// The next table's title may stand between a gap and its header.
+	// In a table that has a title itself, a title sets the next one apart as a gap does.
+	gap = gap || b.titlesEnd() > b.start && b.row(index).isLoneText() && index+1 < b.len && b.row(index+1).allWords()
 	for at := index; at < min(b.len, index+maxTitleLines+1); at++ {
 		r := b.row(at)
 		if _, end := b.repeatOfHead(at); end > at {
@@ -36,6 +38,13 @@ func (b *block) endsAt(index int) bool {
 		}
 	}
 	return false
+}
+
+// goesOnWith reports whether a row under a declared range is one more of its records.
+func (b *block) goesOnWith(r *row) bool {
+	like, _ := b.sample.compare(r)
+	full := len(r.cells)*4 >= b.sample.width*3 && (len(like) > 0 || b.sample.repeatsWordOf(r))
+	return !r.lone && b.sample.fits(r) && (full || !b.frame.records)
 }
 
 // startsTable reports whether a row is the header of another table, and not
@@ -63,12 +72,13 @@ func (b *block) startsTable(r *row, gap bool) bool {
 	years, _ := below.compare(r)
 	headings := append(below.headingsIn(r), years...)
 	styled := r.allBold() && below.standsOut(r.last()) && len(b.header) > 0 && b.header[0].allBold() && !r.lone
+	_, unlike = b.sampleAbove(r).compare(r)
 	outside := r.any(func(c cell) bool { return !b.spans(c.column) })
 	switch {
 	case !gap:
 		return differs || styled || distinct(headings) > 2 || b.sharesWord(headings)
 	case len(headings) == 0:
-		return !r.lone && (styled && len(r.cells) >= below.width || shared > 0 && (outside || len(unlike) > 0) || differs && (outside || len(unlike) > 0))
+		return !r.lone && (styled && len(r.cells) >= below.width && !slices.ContainsFunc(below.rows, b.sample.repeatsWordOf) || shared > 0 && (outside || len(unlike) > 0) || differs && (outside || len(unlike) > 0))
 	case differs && (outside || startsLower(r.first().Text)) || shared > 0 || styled:
 		return true
 	}
@@ -146,13 +156,18 @@ func (b *block) startsWithCode(r *row) bool {
 // spans reports whether a column is one of the table's.
 func (b *block) spans(column int) bool { return b.sample.has(column) || b.names(column) }
 
+// sampleAbove returns the sample less a row and those under it, which may be another table's.
+func (b *block) sampleAbove(r *row) *profile {
+	if n := slices.IndexFunc(b.sample.rows, func(sampled *row) bool { return sampled.index == r.index }); n > 0 {
+		return profileOf(b.sample.rows[:n])
+	}
+	return b.sample
+}
+
 // differsFrom reports whether the rows under a row have columns or types that
 // those above it do not.
 func (b *block) differsFrom(r *row, other *profile) bool {
-	above := b.sample
-	if n := slices.IndexFunc(above.rows, func(sampled *row) bool { return sampled.index == r.index }); n > 0 {
-		above = profileOf(above.rows[:n])
-	}
+	above := b.sampleAbove(r)
 	return slices.ContainsFunc(other.order, func(column int) bool {
 		mine, theirs := above.columns[column], other.columns[column]
 		switch {

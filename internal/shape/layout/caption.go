@@ -78,18 +78,26 @@ type scale struct {
 	pattern *regexp.Regexp
 }
 
-// scalePattern matches a scale's words after "in" or a currency, in brackets, or
-// before "of". It matches its abbreviations after "in" or a currency, and its
-// other spellings anywhere.
+// scalePattern matches a scale's words in brackets or after a currency, and
+// elsewhere where they end a clause or come before a unit. It matches its
+// abbreviations beside a currency, and its other spellings anywhere.
 func scalePattern(words, abbreviations, others string) *regexp.Regexp {
 	const (
 		currency = `(?:\p{Sc}|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|SEK|NOK|DKK|INR|Rs\.?))`
-		in       = `(?:^|[\s(\[])(?i:in|en|em|i|w|в|x)\s`
+		unit     = `(?:` + currency + `|(?i:dollars?|dólares|euros?|pounds|yen|pesos|rupees|francs|kron|tons|tonnes|persons|people|units|barrels|kilowatt|btu|cubic|acres|hectares))`
+		in       = `(?i:in|en|em|i|w|в|x)\s`
+		start    = `(?:^|\s)`
 		end      = `(?:$|[^\pL\d,.]|[,.](?:\D|$))`
 	)
 	words, abbreviations = `(?i:`+words+`)`, `(?i:`+abbreviations+`)`
-	return regexp.MustCompile(`(?:` + in + `|` + currency + `|[(\[]|^|, )\s?` + words + end + `|(?:^|[^\d\s]\s)` + words + `\sof\s(?i:\S+\s){0,2}(?i:dollars|euros|pounds|yen|tons|tonnes|persons|units)` +
-		`|` + currency + `\s?` + abbreviations + end + `|` + in + abbreviations + `\.?\s?(?:` + currency + `|руб|zł)|(?:^|\D)(?:` + others + `)`)
+	return regexp.MustCompile(strings.Join([]string{
+		`(?:[(\[](?:` + in + `)?|` + currency + `\s?)` + words + end,
+		`(?:` + start + in + `|^|, )` + words + `\s*(?:$|[,.;:()\[\]])`,
+		`(?:^|[^\d\s]\s)` + words + `\s(?:\S+\s){0,3}(?:d')?` + unit,
+		currency + `\s?` + abbreviations + end,
+		`(?:^|[\s(\[])` + in + abbreviations + `\.?\s?(?:` + currency + `|руб|zł)`,
+		`(?:^|\D)(?:` + others + `)`,
+	}, "|"))
 }
 
 // scaleIn returns the first phrase of some lines that gives a scale, and its power of ten.

@@ -116,14 +116,30 @@ func (a *area) findDeclared(c *cutter, d grid.Declared) (*block, error) {
 		if first == body && a.isHeader(first-min(first, 1)) && start < first && !a.afterGap(first) && !a.row(first-1).lone {
 			h = a.headOf(start, first-1, first) // its header was typed above it
 		}
-	case first == body || !a.isHeader(body-1) && a.row(first).words*2 < len(a.row(first).cells) || a.row(first).lone && d.Columns.Last > d.Columns.First:
-		return nil, nil // a filter can be set on any row
+		if first < body && body+1 < a.len && a.row(first).all(isDefaultName) && a.row(body).allWords() && a.isClearHeader(body) {
+			h = a.headOf(start, body, body+1) // Excel put a header of its own above the real one
+		}
+	case first == body:
+		return nil, nil
 	case d.Kind == grid.PivotTable:
 		h = a.raiseBand(h)
+	case !a.isFilterOnHeader(first, d):
+		return nil, nil
 	default:
 		h = a.headAround(start, first)
 	}
 	return a.findBlock(c.ctx, h, f)
+}
+
+// isFilterOnHeader reports whether a filter's buttons are on a header. They can
+// as well be on a title, or on the first row of data.
+func (a *area) isFilterOnHeader(index int, d grid.Declared) bool {
+	r := a.row(index)
+	if r.lone && d.Columns.Last > d.Columns.First {
+		return false
+	}
+	underHeader := index > 0 && !a.afterGap(index) && a.row(index-1).allWords() && distinct(a.row(index-1).cells) >= len(r.cells)
+	return a.isClearHeader(index) || !underHeader && (a.isHeader(index) || r.words*2 >= len(r.cells))
 }
 
 // titlesAbove returns where the titles above a declared header start. They are

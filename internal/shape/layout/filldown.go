@@ -19,7 +19,10 @@ type grouping struct {
 // group is a label and the blank cells under it.
 type group struct {
 	label  grid.Cell
-	number int       // of the label's row in the sheet
+	number int // of the label's row in the sheet
+	// proven says that the group shows as one apart from its blanks: a total or a
+	// gap bounds it, its label is bold, or the next column starts over with it.
+	proven bool
 	blanks grid.Span // rows of the table; Last is less than First if there are none
 }
 
@@ -30,11 +33,11 @@ func (b *block) fillDown(t *Table) {
 	var outer []group
 	for n := 0; n < min(len(t.Columns)-1, maxSectionDepth) && len(b.header) > 0 && !b.frame.allData; n++ {
 		column := &t.Columns[n]
-		g, ok := b.groupingOf(column.Index, outer)
+		g, ok := b.groupingOf(column.Index, t.Columns[n+1].Index, outer)
 		if !ok || g.blanks == 0 {
 			return
 		}
-		if !g.isPlain(t.Len) || !b.hasNamesRightOf(column.Index) || n > 0 && b.sample.typeOf(column.Index) == scalar.Number {
+		if !b.mayHoldLabels(column.Index) || !g.isProven() && !(g.isRegular() && b.isPivotShaped(column.Index)) {
 			column.LabelsOnce = !g.recurs || g.blanks*4 >= t.Len
 			return
 		}
@@ -53,38 +56,65 @@ func (b *block) fillDown(t *Table) {
 
 func (g group) hasBlanks() bool { return g.blanks.First <= g.blanks.Last }
 
-// isPlain reports whether the blanks are too many and too regular to be missing
-// values: there are several groups, most have blanks, and so do half of the rows.
-func (g grouping) isPlain(rows int) bool {
-	long := 0
+func (g grouping) count(test func(group) bool) (n int) {
 	for _, group := range g.groups {
-		if group.hasBlanks() {
-			long++
+		if test(group) {
+			n++
 		}
 	}
-	return long > 1 && (g.blanks*2 >= rows && long*2 > len(g.groups) || long == len(g.groups) && g.blanks > 2)
+	return n
 }
 
-// hasNamesRightOf reports whether a further column tells the rows of a group apart.
-func (b *block) hasNamesRightOf(column int) bool {
-	return slices.ContainsFunc(b.sample.usual, func(other int) bool {
-		return other > column && (b.sample.typeOf(other) != scalar.Number || b.sample.any(other, nil, isYear))
-	})
+// isProven reports whether several groups have blanks, and nearly all show as groups in another way.
+func (g grouping) isProven() bool {
+	return g.count(group.hasBlanks) > 1 && g.count(func(g group) bool { return g.proven })*5 >= len(g.groups)*4
+}
+
+// isRegular reports whether there are several groups, and nearly all have blanks.
+func (g grouping) isRegular() bool {
+	long := g.count(group.hasBlanks)
+	return long > 1 && long*5 >= len(g.groups)*4 && g.blanks > 2
+}
+
+// mayHoldLabels reports whether a column holds no amounts, and a further one
+// tells the rows of a group apart.
+func (b *block) mayHoldLabels(column int) bool {
+	return !b.holdsAmounts(column) && slices.ContainsFunc(b.sample.usual, func(other int) bool { return other > column && !b.holdsAmounts(other) })
+}
+
+func (b *block) holdsAmounts(column int) bool {
+	return b.sample.any(column, nil, func(c cell) bool { return c.isAmount() && !isYear(c) }) && b.sample.typeOf(column) != scalar.Text
+}
+
+// isPivotShaped reports whether a column of names is followed by one full column
+// of names, and otherwise by amounts. With more than that it is rather a list
+// with an optional first column, such as a title or a cheque's number.
+func (b *block) isPivotShaped(column int) bool {
+	details := 0
+	for _, other := range b.sample.order {
+		if other > column && !b.holdsAmounts(other) && b.sample.nearlyAll(other, func(cell) bool { return true }) {
+			details++
+		}
+	}
+	isNoName := func(c cell) bool { return !c.isWord() || isCode(c.Text) }
+	return details == 1 && !b.sample.allText() && !b.sample.any(column, nil, isNoName)
 }
 
 // groupingOf reads a column's labels. It reports false if they are not typed
 // once for a group: a first row has none, or two rows in a row have the same.
-func (b *block) groupingOf(column int, outer []group) (g grouping, ok bool) {
+func (b *block) groupingOf(column, next int, outer []group) (g grouping, ok bool) {
 	if !slices.ContainsFunc(b.sample.rows, func(r *row) bool { return !r.lone && !r.fills(column) }) {
 		return g, false
 	}
-	var above grid.Cell
+	var above, firstDetail grid.Cell
+	bounded := false // by a total since the last row of data
 	seen, row, open := map[grid.Cell]bool{}, -1, false
 	for _, l := range b.lines {
 		if !l.isData() && l.role != columnar.RoleTotal {
 			open = open && l.role != columnar.RoleSection
 			continue
 		}
+		bounded = bounded || l.gap || !l.isData()
 		for index := l.index; index < l.index+l.rows; index++ {
 			batch, i := b.locate(index)
 			label, number := b.Cell(batch, batch.Column(column), i), int(batch.Rows[i])
@@ -102,9 +132,14 @@ func (b *block) groupingOf(column int, outer []group) (g grouping, ok bool) {
 			case blank:
 				g.extend(row)
 			default:
-				g.begin(group{label, number, grid.Span{First: row + 1, Last: row}}, seen)
+				detail := b.Cell(batch, batch.Column(next), i)
+				if row <= 0 {
+					firstDetail, bounded = detail, true
+				}
+				proven := bounded || batch.Column(column).Style(i).IsBold() || detail == firstDetail && detail.Kind != grid.Empty
+				g.begin(group{label, number, proven, grid.Span{First: row + 1, Last: row}}, seen)
 			}
-			above, open = label, true
+			above, open, bounded = label, true, false
 		}
 	}
 	return g, true

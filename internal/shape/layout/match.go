@@ -15,6 +15,7 @@ type match struct {
 	dir     direction
 	parts   int  // the rows and totals in the window
 	near    int  // the entry of the window that is next to the row
+	far     int  // and the one furthest from it
 	aligned bool // the window starts where a group does
 	all     bool // it holds all the other rows
 }
@@ -23,6 +24,8 @@ type match struct {
 func (a *audit) judge(i int, m match) bool {
 	v := a.weighArithmetic(i, m)
 	switch t := a.traitsAt(i); {
+	case a.doubled:
+		v = verdictOf(m.whole() && m.aligned && a.entries[m.near].isData(), false)
 	case t.sumFormula && !a.running:
 		v = max(v, verdictOf(m.parts > 1 && (m.aligned || m.telling()) || t.blanks, true))
 	case t.label != noLabel:
@@ -34,7 +37,9 @@ func (a *audit) judge(i int, m match) bool {
 	case m.all:
 		a.record(i, v, sumOfAll)
 	case m.dir == up:
-		a.record(i, v, "is the sum of rows below it")
+		if a.record(i, v, "is the sum of rows below it"); v == isTotal {
+			a.entries[i].heads = a.entries[m.far].index + a.entries[m.far].rows
+		}
 	default:
 		a.record(i, v, "is the sum of rows above it")
 	}
@@ -59,7 +64,7 @@ func (a *audit) weighLabel(i int, m match) verdict {
 	case m.dir == down && a.namesGroupOf(i, a.rowAt(m.near)):
 		return isTotal
 	case t.label == groupLabel:
-		return isData
+		return verdictOf(several && m.aligned && m.whole() && m.proofs > 1, false)
 	}
 	// One small number adds up by chance too often to tell Total Energies from a total.
 	beyondChance := m.telling() || m.aligned && (t.blanks || m.whole() && (m.proofs > 1 || a.closes(i) || !t.readsAsName))
@@ -73,6 +78,8 @@ const (
 	digitsInFewerHalf = 4   // if most of its columns do not agree
 	digitsAmongOthers = 1.5 // if the table has other such totals
 	digitsForPossible = 2.5
+	digitsForHint     = 1.2 // to count towards digitsTogether
+	digitsTogether    = 3.2
 )
 
 // weighArithmetic weighs a match without regard to a label.
@@ -81,11 +88,11 @@ func (a *audit) weighArithmetic(i int, m match) verdict {
 	switch {
 	case t.dated:
 		return isData
+	case m.whole() && m.dir == up && a.isParent(i) && a.children(i).parts == m.parts:
+		return isTotal // it is the sum of just the rows that are indented under it
 	case m.proofs == 0:
-		// One row is the whole sum. That shows a total only where the layout has groups of one.
-		onlyChild := m.dir == up && a.isParent(i) && a.children(i).parts == m.parts
-		likeOthers := m.dir == down && m.aligned && t.isNameless() && a.found > 0
-		return verdictOf(m.whole() && (onlyChild || likeOthers), false)
+		// One row is the whole sum. That shows a total only where other groups have one like it.
+		return verdictOf(m.whole() && m.dir == down && m.aligned && t.isNameless() && a.found > 0, false)
 	}
 	digits, several := m.digits-a.chance(i, m), m.proofs > 1
 	keyless := t.blanks && (len(t.others) == 0 || !r.fills(a.sample.key())) && near.fills(a.sample.key())
@@ -96,10 +103,25 @@ func (a *audit) weighArithmetic(i int, m match) verdict {
 		return verdictOf(false, several && m.most() && digits > digitsAlone)
 	case a.standsApart(i, near) && (m.telling() && (m.aligned || m.most()) || m.aligned && m.whole() && several),
 		several && (m.most() && digits > digitsAlone || digits > digitsInFewerHalf),
-		several && a.unlabelled && (m.most() && digits > digitsAmongOthers || m.whole() && m.aligned):
+		a.unlabelled && several && m.most() && digits > digitsAmongOthers,
+		a.unlabelled && m.whole() && m.aligned && (several || m.telling() && m.equal > 1),
+		a.found > 0 && m.all && m.whole() && m.telling():
 		return isTotal
 	}
-	return verdictOf(false, m.all && m.parts > 2 && (m.telling() || several) || m.most() && digits > digitsForPossible)
+	if several && m.whole() && digits > digitsForHint {
+		a.hints[i] = digits
+	}
+	sumsAll := m.all && m.parts > 2 && (m.telling() || several)
+	return verdictOf(false, sumsAll || m.most() && digits > digitsForPossible || several && m.whole() && digits > digitsAmongOthers)
+}
+
+// hintsAddUp reports whether several weak matches are together beyond chance.
+func (a *audit) hintsAddUp() bool {
+	sum := 0.0
+	for _, digits := range a.hints {
+		sum += digits
+	}
+	return len(a.hints) > 1 && sum > digitsTogether
 }
 
 // chance returns how many digits of agreement a coincidence would explain. The

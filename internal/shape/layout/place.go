@@ -40,7 +40,7 @@ func (a *audit) weighPlace(i int) verdict {
 		return verdictOf(false, t.blanks || closes && t.label == plainLabel)
 	case t.label == plainLabel:
 		total := closes || t.numbers > 2 || t.numbers > 1 && (apart || opens) || opens && a.weight(i) >= leads
-		return verdictOf(total, t.blanks || opens)
+		return verdictOf(total, t.blanks || opens || a.weight(i) >= covers)
 	}
 	return a.weighPartial(i, closes || opens, apart)
 }

@@ -1,5 +1,7 @@
 package layout
 
+import "slices"
+
 // This file searches a table for the rows that are sums of other rows.
 
 // direction is the way in which a search goes through the entries. Going down,
@@ -14,6 +16,7 @@ const (
 // part is an entry that a search has passed, and that no total has taken in yet.
 type part struct {
 	entry int
+	last  int  // the entry furthest from the row among those that it stands for
 	edge  bool // a group starts with it, in the direction of the search
 }
 
@@ -33,15 +36,16 @@ func (a *audit) search(dir direction) (found bool) {
 			edge = true
 			continue
 		}
-		pushed := part{entry: i, edge: edge}
+		pushed := part{entry: i, last: i, edge: edge}
 		if taken := a.settle(i, dir, stack); taken > 0 {
 			if dir == up {
 				taken += a.findOtherBreakdown(i, stack[len(stack)-taken:], stack[:len(stack)-taken])
 			}
+			pushed.last = stack[len(stack)-taken].last
 			stack, found, pushed.edge = stack[:len(stack)-taken], true, true
 		}
 		stack = append(stack, pushed)
-		edge = !e.isData() || dir == up && e.opens
+		edge = !e.isData() || e.label() >= plainLabel || dir == up && e.opens
 	}
 	return found
 }
@@ -58,12 +62,15 @@ func (a *audit) settle(i int, dir direction, stack []part) (taken int) {
 		return 0
 	}
 	marked := e.traits != nil && (e.traits.label != noLabel || e.traits.sumFormula || e.traits.blanks) || dir == up && a.isParent(i)
+	marked = marked || a.doubled
 	var w window
+	needed := min(2, w.canReach(a.columns, &e.tally.sum)-1) // columns, for a row that nothing marks
 	for n := len(stack) - 1; n >= 0; n-- {
 		p := &a.entries[stack[n].entry]
 		w.addPart(&p.tally)
 		if w.parts > 1 || marked {
 			m := match{agreement: compare(a.columns, &e.tally.sum, &w), dir: dir, parts: w.parts, near: stack[len(stack)-1].entry, aligned: stack[n].edge}
+			m.far = stack[n].last
 			m.all = n == 0 && m.agrees() && a.isOutermost(i, dir)
 			if m.agrees() && a.judge(i, m) {
 				return len(stack) - n
@@ -71,7 +78,7 @@ func (a *audit) settle(i int, dir direction, stack []part) (taken int) {
 		}
 		a.effort++
 		reach := w.canReach(a.columns, &e.tally.sum)
-		if reach == 0 || !marked && reach < min(2, len(a.columns)-1) || a.effort > effortPerEntry*len(a.entries) && (stack[n].edge || len(stack)-n > 2) {
+		if reach == 0 || !marked && reach < needed || a.effort > effortPerEntry*len(a.entries) && (stack[n].edge || len(stack)-n > 2) {
 			break
 		}
 	}
@@ -116,4 +123,33 @@ func (a *audit) findOtherBreakdown(i int, first, stack []part) int {
 		return len(stack) - n
 	}
 	return 0
+}
+
+// findHiddenSubtotals looks at a table whose total is exactly half the sum of the
+// other rows, as in a pivot table that was saved as text. Those rows must hold
+// one level of subtotals, so any row that adds up its group is taken for one,
+// provided that the rest then agree with the total.
+func (a *audit) findHiddenSubtotals(i int) {
+	e := &a.entries[i]
+	agrees := func(times float64) bool {
+		stated, rest := e.tally.sum, a.allBut(i)
+		for j := range stated {
+			stated[j] *= times
+		}
+		return rest.parts > 1 && compare(a.columns, &stated, &rest).whole()
+	}
+	if e.label() < plainLabel || !agrees(2) {
+		return
+	}
+	lines, found := slices.Clone(a.lines), a.found
+	for _, dir := range []direction{up, down} {
+		a.record(i, isTotal, sumOfAll)
+		a.doubled = true
+		a.search(dir)
+		if a.doubled = false; agrees(1) {
+			return
+		}
+		copy(a.lines, lines)
+		a.found = found
+	}
 }

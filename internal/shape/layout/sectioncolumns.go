@@ -24,17 +24,19 @@ type sectionCells struct {
 }
 
 func (b *block) sectionColumns(names *names) (s sectionLabels) {
-	if !b.hasRole(columnar.RoleSection) {
+	o := b.newOutline()
+	if !o.byTotals && !b.hasRole(columnar.RoleSection) {
 		return s
 	}
 	var from []int
-	o := b.newOutline()
 	for i := range b.lines {
 		l := &b.lines[i]
-		if l.role == columnar.RoleSection {
+		if o.isLabel(l) {
 			r := b.row(l.index)
-			for _, c := range r.cells[:r.width()] {
-				from = append(from, c.column)
+			for n, c := range r.cells[:r.width()] {
+				if n == 0 || l.role == columnar.RoleSection {
+					from = append(from, c.column)
+				}
 			}
 		}
 		for depth, section := range o.labels(l) {

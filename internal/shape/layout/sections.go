@@ -23,7 +23,7 @@ func (b *block) markSections() {
 		for next := n + 1; next < len(labels) && labels[next] == under; next++ {
 			under++
 		}
-		reason, byStyle := b.sectionSign(i, under)
+		reason, byStyle := b.sectionSign(i, under, len(labels) == 1)
 		if reason == "" {
 			plain = append(plain, i)
 			continue
@@ -86,14 +86,15 @@ func (b *block) isBareLabel(l *line) bool {
 }
 
 // sectionSign returns what shows that one line labels a section, or "". The
-// first row of that section would be the line under.
-func (b *block) sectionSign(i, under int) (reason string, byStyle bool) {
+// first row of that section would be the line under. Bold type is no sign by
+// itself in the only such line, since people also use it to highlight a name.
+func (b *block) sectionSign(i, under int, only bool) (reason string, byStyle bool) {
 	l := &b.lines[i]
 	r, next := b.row(l.index), b.row(b.lines[under].index)
 	c := r.first()
 	typ := b.sample.typeOf(c.column)
 	switch {
-	case c.IsBold() && !next.first().IsBold() && b.sample.standsOut(c):
+	case c.IsBold() && !next.first().IsBold() && b.sample.standsOut(c) && (!only || b.isReport()):
 		return "is a bold label over plain rows", true
 	case r.spansColumns(2):
 		return "is a label across the table", true
@@ -158,7 +159,7 @@ func (b *block) sectionPattern(labels []int) string {
 		return isCapitals(c.Text) && !isCapitals(next.Text)
 	})
 	switch {
-	case setApart && (several && (atTop || b.sample.width > 2) || b.sample.isDense() && b.lines[labels[0]].gap):
+	case setApart && (several && atTop || (b.titlesEnd() > b.start || len(b.header) > 1) && b.sample.isDense() && b.lines[labels[0]].gap):
 		return "is a label that blank rows set apart"
 	case capitals && several:
 		return "is a label in capitals"
@@ -198,99 +199,4 @@ func (b *block) isReport() bool {
 		}
 	}
 	return signs > 1
-}
-
-// section is the label of some rows.
-type section struct {
-	text    string
-	indent  int
-	look    look
-	indents bool // its rows are indented further than it is
-}
-
-// look is the style of a label. Labels that look alike are at the same depth.
-type look struct {
-	column         int
-	bold, capitals bool
-}
-
-// outline follows the sections that are open, down the lines of a block.
-type outline struct {
-	*block
-	open     []section // the outermost first
-	justOpen bool      // no row has come since the last label
-}
-
-func (b *block) newOutline() *outline {
-	o := &outline{block: b}
-	// Where each repeat of the header has a label above it, the last title is the first of them.
-	for i := 1; i < len(b.lines) && b.titlesEnd() > b.start; i++ {
-		if title := b.row(b.titlesEnd() - 1); b.lines[i].role == columnar.RoleHeader && b.lines[i-1].role == columnar.RoleSection && title.lone {
-			o.begin(title)
-			o.justOpen = false
-			break
-		}
-	}
-	return o
-}
-
-// begin opens a section, and closes those that it follows at the same depth or deeper.
-func (o *outline) begin(r *row) {
-	c := r.first()
-	s := section{text: strings.TrimRight(o.text(r), ":："), indent: indentOf(c), look: look{c.column, c.IsBold(), isCapitals(c.Text)}}
-	if r.index+1 < o.len {
-		next := o.row(r.index + 1).first()
-		s.indents = next.column == c.column && indentOf(next) > s.indent
-	}
-	depth := len(o.open)
-	if !o.justOpen {
-		depth = o.depthOf(s)
-	}
-	o.open, o.justOpen = append(o.open[:min(depth, maxSectionDepth-1)], s), true
-}
-
-// depthOf returns the depth of a label that follows rows of data.
-func (o *outline) depthOf(s section) int {
-	for depth, open := range slices.Backward(o.open) {
-		switch {
-		case open.indent == s.indent && open.look == s.look:
-			return depth
-		case open.indent < s.indent || open.look.column < s.look.column || open.look.capitals && !s.look.capitals || open.look.bold && !s.look.bold:
-			return depth + 1
-		}
-	}
-	return 0
-}
-
-// labels takes the next line, and returns the sections that hold it.
-func (o *outline) labels(l *line) []section {
-	switch l.role {
-	case columnar.RoleSection:
-		o.begin(o.row(l.index))
-	case columnar.RoleData, columnar.RoleTotal:
-		if o.justOpen = false; len(o.open) > 0 {
-			return o.holding(l)
-		}
-	}
-	return nil
-}
-
-// holding closes the sections that end at a row, and returns those that hold it.
-func (o *outline) holding(l *line) []section {
-	r := o.row(l.index)
-	if l.role == columnar.RoleTotal {
-		t := o.traitsOf(r)
-		if depth := slices.IndexFunc(o.open, func(s section) bool { return strings.EqualFold(s.text, t.group) }); depth >= 0 {
-			held := o.open[:depth+1]
-			o.open = slices.Clone(o.open[:depth])
-			return held
-		}
-		if l.reason == sumOfAll {
-			return nil
-		}
-	}
-	for n := len(o.open); n > 0 && o.open[n-1].indents && indentOf(r.first()) <= o.open[n-1].indent && l.isData(); n-- {
-		o.open = o.open[:n-1]
-	}
-	return o.open
 }

@@ -183,6 +183,12 @@ func (w *window) canReach(columns []summed, stated *amounts) (n int) {
 	return n
 }
 
+// isNear reports whether two numbers are within half a percent of each other, in
+// a column where that says something.
+func (c summed) isNear(stated, sum float64) bool {
+	return c.mostDigits > 0 && math.Abs(stated) >= 100*c.grain && math.Abs(stated-sum) <= math.Abs(stated)/200
+}
+
 // weight is how a row's amounts compare in size with a window's, in most columns.
 type weight uint8
 
@@ -202,7 +208,7 @@ func (w *window) weigh(columns []summed, stated *amounts) weight {
 			continue
 		}
 		compared++
-		for level, holds := range [...]bool{leads: size >= w.largest[j], covers: size >= 0.9*w.size[j], nearly: math.Abs(stated[j]-w.sum[j]) <= size/200} {
+		for level, holds := range [...]bool{leads: size >= w.largest[j], covers: size >= 0.9*w.size[j], nearly: columns[j].isNear(stated[j], w.sum[j])} {
 			if holds {
 				reached[level]++
 			}

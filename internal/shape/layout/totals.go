@@ -40,7 +40,10 @@ type audit struct {
 
 	found      int  // how many totals have been found
 	unlabelled bool // one of them has no label, so others like it are likelier
-	effort     int  // how many windows have been tried
+	// hints holds the digits of the matches that were too weak by themselves, by entry.
+	hints   map[int]float64
+	doubled bool // see [audit.findHiddenSubtotals]
+	effort  int  // how many windows have been tried
 }
 
 // entry is a line that was data when the audit began, with its amounts.
@@ -82,18 +85,23 @@ func (b *block) markTotals() {
 		}
 	}
 	// Each total that is found can lay bare another, which it stood in the way of.
-	const rounds = 3
+	const rounds = 4
 	for round := 0; round < rounds && len(a.columns) > 0; round++ {
-		if above, below := a.search(down), a.search(up); !above && !below {
+		above, below := a.search(down), a.search(up)
+		if !a.unlabelled && a.hintsAddUp() {
+			a.unlabelled = true
+		} else if !above && !below {
 			break
 		}
 	}
+	a.findHiddenSubtotals(0)
+	a.findHiddenSubtotals(len(a.entries) - 1)
 	a.markByPlace()
 	a.markDerived()
 }
 
 func (b *block) newAudit() *audit {
-	a := &audit{block: b, columns: b.chooseSummed(), report: b.isReport(), sections: map[string]bool{}, firstUse: map[string]int{}}
+	a := &audit{block: b, columns: b.chooseSummed(), report: b.isReport(), sections: map[string]bool{}, firstUse: map[string]int{}, hints: map[int]float64{}}
 	a.entries = make([]entry, 0, len(b.lines))
 	opens := true
 	for i := range b.lines {
@@ -198,14 +206,12 @@ func (a *audit) followsTotal(i int) bool { return i > 0 && !a.entries[i-1].isDat
 // beyond those that it shares with a row next to it. It is then data, whatever
 // its customer is called, unless the arithmetic is beyond doubt.
 func (a *audit) hasOwnDetails(i int) bool {
-	t, neighbour := a.traitsAt(i), a.entries[i].index-1
-	if a.entries[i].opens {
-		neighbour = min(neighbour+2, a.end-1)
-	}
-	own := 0
-	for _, c := range t.others {
-		if beside := a.row(neighbour).get(c.column); beside.Text != c.Text || beside.Number != c.Number {
-			own++
+	t, index := a.traitsAt(i), a.entries[i].index
+	own := len(t.others)
+	for _, neighbour := range []int{index - 1, index + 1} {
+		if own > 0 && neighbour >= a.body && neighbour < a.end {
+			beside := a.row(neighbour)
+			own = min(own, (&row{cells: t.others}).count(func(c cell) bool { return nameOf(beside.get(c.column)) != nameOf(c) }))
 		}
 	}
 	switch {

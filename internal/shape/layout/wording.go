@@ -2,6 +2,7 @@ package layout
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -16,7 +17,7 @@ import (
 // which they do not have.
 func isPlaceholder(c cell) bool {
 	switch strings.ToLower(c.Text) {
-	case "tbd", "tba", "tbc", "?", "??", "???", "x", "unknown", "pending", "ask", "call", "free", "poa", "on request", "missing", "soon", "later",
+	case "tbd", "tba", "tbc", "?", "??", "???", "x", "unknown", "pending", "ask", "call", "free", "poa", "on request", "missing", "soon", "asap", "later",
 		"on order", "sold out", "out of stock", "discontinued":
 		return true
 	}
@@ -219,15 +220,32 @@ func (r *row) isSummary() bool {
 	return r.words == 1 && r.any(func(c cell) bool { return isStatistic(c.Text) })
 }
 
-// namesStatistic reports whether text starts with the name of a statistic, as "Average price" does.
+// namesStatistic reports whether text is like "Average price" or "Class average".
 func namesStatistic(text string) bool {
 	first, rest, _ := strings.Cut(text, " ")
-	return isStatistic(first) && startsLower(rest)
+	return isStatistic(first) && startsLower(rest) || startsLower(rest) && isStatistic(rest)
+}
+
+// namesPart reports whether text starts like "of which", under the row that includes it.
+func namesPart(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{"of which", "davon ", "darunter", "dont ", "di cui", "в том числе", "うち", "其中"}, func(start string) bool {
+		return strings.HasPrefix(text, start)
+	})
+}
+
+// isDefaultName reports whether a cell is like Column1, which Excel calls a Table's column that has no name.
+func isDefaultName(c cell) bool {
+	switch strings.TrimRight(c.Text, "0123456789") {
+	case "Column", "Spalte", "Colonne", "Columna", "Coluna", "Colonna", "Kolom", "Столбец", "列":
+		return scalar.HasDigit(c.Text)
+	}
+	return false
 }
 
 func isStatistic(text string) bool {
 	switch strings.ToLower(strings.Trim(text, labelPadding)) {
-	case "average", "averages", "avg", "mean", "median", "min", "max", "minimum", "maximum", "count", "std dev", "stdev", "standard deviation",
+	case "average", "averages", "avg", "mean", "median", "min", "max", "minimum", "highest", "lowest", "maximum", "count", "std dev", "stdev", "standard deviation",
 		"durchschnitt", "mittelwert", "moyenne", "promedio", "平均":
 		return true
 	}
