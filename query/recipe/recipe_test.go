@@ -101,6 +101,23 @@ func TestAMergedCellIsSummedOnce(t *testing.T) {
 	tooltest.Expect(t, ask(t.Context(), made, `{"aggregates": [{"fn": "sum", "column": "Cost"}]}`), `"rows":[[115]]`)
 }
 
+func TestAStackRefusesATabThatAllTabsHolds(t *testing.T) {
+	book := func(name string) *tabular.Dataset {
+		return tooltest.Book(t, tabular.Info{Name: name}, tooltest.Tab{Name: "Jan", CSV: "ID,N\nx,1"}, tooltest.Tab{Name: "Feb", CSV: "ID,N\ny,2"})
+	}
+	all, jan := recipe.Table{Input: "a", Table: tabular.AllTabs}, recipe.Table{Input: "a", Table: "Jan"}
+	for want, stacks := range map[string][][]recipe.Table{
+		`the rows of table "Jan" would be counted twice`: {{all, jan}, {jan, all}},
+		"[[4]]": {{all, {Input: "b", Table: "Jan"}}},
+	} {
+		for _, tables := range stacks {
+			r := recipe.Recipe{Name: "Made", Steps: []recipe.Step{{Stack: &recipe.Stack{Tables: tables, AllowMissing: true}}}}
+			made := tooltest.Must(recipe.New(r, inputs{"a": book("a.xlsx"), "b": book("b.xlsx")}, nil))
+			tooltest.Expect(t, fmt.Sprint(ask(t.Context(), made, `{"aggregates": [{"fn": "sum", "column": "N"}]}`), made.Err()), want)
+		}
+	}
+}
+
 func version(t *testing.T, n int, text string) *tabular.Dataset {
 	return tooltest.Book(t, tabular.Info{Name: "in.csv", Version: n, Approved: true}, tooltest.Tab{Name: "in", CSV: text})
 }

@@ -103,10 +103,10 @@ func (d *draft) stack(s *Stack, inputs versions) error {
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(drafts, func(other *draft) bool { return other.table == next.table }) {
-			return fmt.Errorf("table %q is there twice, so its rows would be counted twice", next.table.Name)
-		}
 		drafts = append(drafts, next)
+	}
+	if err := inputs.checkDisjoint(drafts); err != nil {
+		return err
 	}
 	parts, warnings := make([]combine.Part, len(drafts)), []tabular.Warning(nil)
 	for i, label := range labels(drafts) {
@@ -128,6 +128,37 @@ func (d *draft) stack(s *Stack, inputs versions) error {
 	t.Name = drafts[0].table.Name
 	*d = draft{table: t, warnings: warnings, source: drafts[0].source}
 	return nil
+}
+
+// checkDisjoint refuses a stack that has a table twice, whether by itself or as a part of "All tabs".
+func (v versions) checkDisjoint(drafts []*draft) error {
+	seen := map[*columnar.Table]bool{}
+	for _, d := range drafts {
+		for _, t := range v.partsOf(d.table) {
+			if seen[t] {
+				return fmt.Errorf("the rows of table %q would be counted twice", t.Name)
+			}
+			seen[t] = true
+		}
+	}
+	return nil
+}
+
+// partsOf returns t and, if it is an input's "All tabs", the tabs in it.
+func (v versions) partsOf(t *columnar.Table) []*columnar.Table {
+	parts := []*columnar.Table{t}
+	for _, dataset := range v {
+		if t.Parts == nil || opaque.Open(dataset.Table(t.Name)) != t {
+			continue
+		}
+		for _, name := range t.Parts {
+			if tab := opaque.Open(dataset.Table(name)); tab != nil { // a view may hide it
+				parts = append(parts, tab)
+			}
+		}
+		break
+	}
+	return parts
 }
 
 // labels returns what a stack calls each table. Where the recipe gives no label,
