@@ -83,6 +83,20 @@ func TestPanicInTheHostsCodeIsAnError(t *testing.T) {
 	}
 }
 
+// idleReader never gives a byte, and never ends.
+type idleReader struct{ cancel context.CancelFunc }
+
+func (r idleReader) Read([]byte) (int, error) { r.cancel(); return 0, nil }
+
+func TestCancelledLoadStopsReading(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // It ends only once every goroutine has.
+		ctx, cancel := context.WithCancel(t.Context())
+		if _, err := source.Load(ctx, source.Reader("a.csv", idleReader{cancel}), nil); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+	})
+}
+
 func TestBlockedCallbackDoesNotOutlastTheDeadline(t *testing.T) {
 	for name, call := range callbacks {
 		t.Run(name, func(t *testing.T) {

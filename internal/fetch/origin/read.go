@@ -16,18 +16,27 @@ func ReadAll(ctx context.Context, body io.Reader, size int64, limits grid.Limits
 	if err := limits.CheckInput(size); err != nil {
 		return nil, err
 	}
-	const step = 1 << 20
 	data := bytes.NewBuffer(newBuffer(max(size, 0) + bytes.MinRead)[:0])
-	for n := int64(step); n == step; {
-		var err error
-		if n, err = data.ReadFrom(io.LimitReader(body, step)); err != nil {
-			return nil, err
-		}
-		if err := cmp.Or(limits.CheckInput(int64(data.Len())), ctx.Err()); err != nil {
-			return nil, err
-		}
+	if _, err := data.ReadFrom(&boundedReader{ctx: ctx, body: body, limits: limits}); err != nil {
+		return nil, err
 	}
 	return data.Bytes(), nil
+}
+
+// boundedReader checks the limit and the context after every read, even one
+// that gave no bytes.
+type boundedReader struct {
+	ctx    context.Context
+	body   io.Reader
+	limits grid.Limits
+	read   int64
+}
+
+func (r *boundedReader) Read(p []byte) (int, error) {
+	const longestRead = 1 << 20
+	n, err := r.body.Read(p[:min(len(p), longestRead)])
+	r.read += int64(n)
+	return n, cmp.Or(r.limits.CheckInput(r.read), r.ctx.Err(), err)
 }
 
 // newBuffer allocates a buffer, and has every core touch a share of its pages.
