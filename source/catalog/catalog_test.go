@@ -283,7 +283,7 @@ func TestDamagedRecord(t *testing.T) {
 	whole := must(os.ReadFile(path))
 
 	// Wherever the damage is, a call gets the right rows or an error that names it.
-	mended := 0
+	repaired := 0
 	for at := 0; at < len(whole); at += 97 {
 		flipped := []byte(string(whole))
 		flipped[at] ^= 1
@@ -295,13 +295,13 @@ func TestDamagedRecord(t *testing.T) {
 			}
 			continue
 		}
-		mended++
+		repaired++
 		finds(ctx, t, restart(), "prices", "prices")
 		if got := must(restart().Entry("prices").Dataset(ctx)).Tables()[0].Row(0); fmt.Sprint(got) != "[A-1 1]" {
 			t.Fatalf("the row is %v", got)
 		}
 	}
-	if mended == 0 {
+	if repaired == 0 {
 		t.Error("damaged tables were never read again from the upload")
 	}
 }

@@ -30,7 +30,7 @@ func (e *Entry) Key() string { return e.key }
 // is copied. settings may be nil. If the key is in use, the error is [ErrExists].
 //
 // A file that cannot be read is added all the same, as a failed source with no
-// version, and the error says why. [Entry.Replace] can then mend it, and so can
+// version, and the error says why. [Entry.Replace] can then repair it, and so can
 // [Entry.Retry] after [Entry.Configure].
 func (e *Entry) Add(ctx context.Context, file *source.Origin, settings *Settings) error {
 	u, err := e.newUpdate("", settings)

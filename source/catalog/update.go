@@ -20,8 +20,8 @@ type update struct {
 
 	// revision is the one that the store must have for the update to apply.
 	revision string
-	// mends is set once whatever the source saves ends an earlier failure.
-	mends atomic.Bool
+	// clearsFailure is set once whatever the source saves ends an earlier failure.
+	clearsFailure atomic.Bool
 	// saved is set once the source has written a record.
 	saved atomic.Bool
 }
@@ -37,7 +37,7 @@ func (u *update) complete(ctx context.Context, current, record *stored.Record) e
 	}
 	next := &state{record, u.next}
 	next.clearFailure()
-	if !u.mends.Load() && before.RefusedName != nil {
+	if !u.clearsFailure.Load() && before.RefusedName != nil {
 		// If the record changes again, the write fails and this is repeated.
 		refused, err := u.read(ctx, stored.Refused)
 		if err != nil {
@@ -114,7 +114,7 @@ func (u *update) readOrigin(ctx context.Context, before *state) (err error) {
 	err = s.Wait(ctx)
 	switch {
 	case u.upload != nil && before.exists(): // It may well be replacing a version that cannot be opened.
-		u.mends.Store(true)
+		u.clearsFailure.Store(true)
 		u.saved.Store(false)
 		return s.Replace(ctx, u.upload.origin())
 	case err != nil:
