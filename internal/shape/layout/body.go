@@ -64,16 +64,16 @@ type line struct {
 	unusual     bool // it may be something other than data
 	role        columnar.Role
 	reason      string
-	doubt       doubt
+	ambiguity   ambiguity
 	// heads is the index after the rows of a total that stands above them, or else 0.
 	heads int
 }
 
-// doubt says what a row that is kept as data may really be.
-type doubt uint8
+// ambiguity says what a row that is kept as data may really be.
+type ambiguity uint8
 
 const (
-	noDoubt doubt = iota
+	unambiguous ambiguity = iota
 	mayBeTotal
 	mayBeHeader
 	mayBeText // the label of a section, or a note
@@ -82,7 +82,7 @@ const (
 func (l *line) isData() bool { return l.role == columnar.RoleData }
 
 func (l *line) set(role columnar.Role, reason string) {
-	l.role, l.reason, l.doubt = role, reason, noDoubt
+	l.role, l.reason, l.ambiguity = role, reason, unambiguous
 }
 
 // shortTable is the most rows that a table can have for each to get a line of

@@ -3,6 +3,7 @@ package layout
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 const difference = "is the difference of two totals"
@@ -62,8 +63,11 @@ func (a *audit) weighStatistic(i int) verdict {
 	return verdictOf(keyless && (computed && (afterTotal || t.numbers > 1) || afterTotal && beforeTotal), false)
 }
 
-// isMean reports whether a row's amounts are the means of the data above it.
+// isMean reports whether a row is named for a mean, and holds the means of the data above it.
 func (a *audit) isMean(i int) bool {
+	if !slices.ContainsFunc(strings.Fields(a.rowAt(i).first().Text), isAverage) {
+		return false
+	}
 	above, stated := a.group(i, up), a.entries[i].tally.sum
 	for j := range stated {
 		if mean := above.sum[j] / float64(max(above.parts, 1)); stated[j] != 0 && math.Abs(stated[j]-mean) > math.Abs(mean)/100 {

@@ -37,7 +37,8 @@ func (b *block) fillDown(t *Table) {
 		if !ok || g.blanks == 0 {
 			return
 		}
-		if !b.mayHoldLabels(column.Index) || !g.isProven() && !(g.isRegular() && b.isPivotShaped(column.Index)) {
+		plain := g.isProven() || g.isRegular() && b.isPivotShaped(column.Index)
+		if !plain || !b.mayHoldLabels(column.Index) {
 			column.LabelsOnce = !g.recurs || g.blanks*4 >= t.Len
 			return
 		}

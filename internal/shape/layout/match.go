@@ -163,7 +163,7 @@ func (a *audit) namesGroupOf(i int, r *row) bool {
 // isKnownName reports whether an entry's label stands on an earlier row that was left as data.
 func (a *audit) isKnownName(i int) bool {
 	first := a.firstUse[a.traitsAt(i).group]
-	return first < i && a.entries[first].isData() && a.entries[first].doubt == noDoubt
+	return first < i && a.entries[first].isData() && a.entries[first].ambiguity == unambiguous
 }
 
 // namesSection reports whether an entry's label names a section, as "Total Income" does.

@@ -35,7 +35,7 @@ func (b *block) raggedRows(t *Table, usual int) []int32 {
 			}
 		}
 	}
-	if i := slices.IndexFunc(b.lines, func(l line) bool { return l.doubt == mayBeHeader }); i >= 0 {
+	if i := slices.IndexFunc(b.lines, func(l line) bool { return l.ambiguity == mayBeHeader }); i >= 0 {
 		add(t.rowFrom(b.number(b.lines[i].index)), t.Len)
 	}
 	slices.Sort(rows)

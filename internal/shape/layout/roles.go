@@ -18,7 +18,7 @@ func (b *block) assignRoles() {
 	b.markSections()
 	b.markTotals()
 	b.markNotesUnderTotal()
-	b.markDoubtfulHeaders()
+	b.markAmbiguousHeaders()
 }
 
 func (b *block) markDeclaredAndRuled() {
@@ -37,11 +37,11 @@ func (b *block) markDeclaredAndRuled() {
 // isRecord reports whether the file declares a line to be one of its table's records.
 func (b *block) isRecord(l *line) bool { return b.frame.records && b.number(l.index) <= b.frame.last }
 
-// markDoubtfulHeaders marks the rows that are kept as data although they look like a header.
-func (b *block) markDoubtfulHeaders() {
+// markAmbiguousHeaders marks the rows that are kept as data although they look like a header.
+func (b *block) markAmbiguousHeaders() {
 	for i := range b.lines {
 		if l := &b.lines[i]; l.isData() && l.unusual && !b.isRecord(l) && (i > 0 || !b.frame.settled) && b.mayBeHeader(b.row(l.index)) {
-			l.doubt, l.reason = mayBeHeader, "may be a header"
+			l.ambiguity, l.reason = mayBeHeader, "may be a header"
 		}
 	}
 }

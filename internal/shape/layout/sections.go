@@ -42,7 +42,7 @@ func (b *block) markSections() {
 		case reason != "":
 			l.set(columnar.RoleSection, reason)
 		case b.sample.isDense() && (l.gap || b.isReport()):
-			l.doubt, l.reason = mayBeText, "may be the label of a section"
+			l.ambiguity, l.reason = mayBeText, "may be the label of a section"
 		}
 	}
 }

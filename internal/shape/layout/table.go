@@ -82,7 +82,7 @@ func (b *block) table(name string) *Table {
 	usual := b.usualFields(t)
 	t.Ragged = b.raggedRows(t, usual)
 	for _, l := range b.lines {
-		if l.doubt == mayBeTotal {
+		if l.ambiguity == mayBeTotal {
 			t.PossibleTotals = append(t.PossibleTotals, int32(t.rowFrom(b.number(l.index))))
 		}
 	}

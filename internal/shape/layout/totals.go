@@ -204,7 +204,7 @@ func (a *audit) followsTotal(i int) bool { return i > 0 && !a.entries[i-1].isDat
 
 // hasOwnDetails reports whether a labelled row has names or dates as data does,
 // beyond those that it shares with a row next to it. It is then data, whatever
-// its customer is called, unless the arithmetic is beyond doubt.
+// its customer is called, unless the arithmetic is beyond ambiguity.
 func (a *audit) hasOwnDetails(i int) bool {
 	t, index := a.traitsAt(i), a.entries[i].index
 	own := len(t.others)
@@ -267,7 +267,7 @@ func (a *audit) record(i int, v verdict, reason string) {
 	case v == isTotal:
 		e.set(columnar.RoleTotal, reason)
 		a.found++
-	case v == isPossible && e.doubt != mayBeTotal:
-		e.doubt, e.reason = mayBeTotal, "may be a total: it "+reason
+	case v == isPossible && e.ambiguity != mayBeTotal:
+		e.ambiguity, e.reason = mayBeTotal, "may be a total: it "+reason
 	}
 }

@@ -26,7 +26,7 @@ func (b *block) warnings(t *Table) []tabular.Warning {
 	for _, l := range b.lines {
 		places := byRole[l.role]
 		switch {
-		case l.doubt == mayBeTotal:
+		case l.ambiguity == mayBeTotal:
 			places = &possible
 		case l.reason == unusedReason:
 			places = &unused
@@ -100,7 +100,7 @@ func (b *block) closeCalls(t *Table) (warnings []tabular.Warning) {
 	}
 	var headers, texts warn.Places
 	for _, l := range b.lines {
-		if places := map[doubt]*warn.Places{mayBeHeader: &headers, mayBeText: &texts}[l.doubt]; places != nil {
+		if places := map[ambiguity]*warn.Places{mayBeHeader: &headers, mayBeText: &texts}[l.ambiguity]; places != nil {
 			places.Add(b.number(l.index), func() string { return b.row(l.index).ref() })
 		}
 	}
@@ -110,14 +110,14 @@ func (b *block) closeCalls(t *Table) (warnings []tabular.Warning) {
 	if texts.Count > 0 {
 		warnings = append(warnings, texts.Warning(tabular.WarnUnsureLayout, t.Name, "", "Kept as data, though it may be a label or a note: "+texts.InRows()+"."))
 	}
-	if why := b.doubtOnHead(); why != "" {
+	if why := b.whyHeadIsUnsure(); why != "" {
 		warnings = append(warnings, tabular.Warning{Code: tabular.WarnUnsureLayout, Table: t.Name, Message: why})
 	}
 	return warnings
 }
 
-// doubtOnHead returns why the header may be another one, or "".
-func (b *block) doubtOnHead() string {
+// whyHeadIsUnsure returns why the header may be another one, or "".
+func (b *block) whyHeadIsUnsure() string {
 	if b.frame != (frame{}) || b.body == b.end {
 		return ""
 	}

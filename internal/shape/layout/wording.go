@@ -245,8 +245,15 @@ func isDefaultName(c cell) bool {
 
 func isStatistic(text string) bool {
 	switch strings.ToLower(strings.Trim(text, labelPadding)) {
-	case "average", "averages", "avg", "mean", "median", "min", "max", "minimum", "highest", "lowest", "maximum", "count", "std dev", "stdev", "standard deviation",
-		"durchschnitt", "mittelwert", "moyenne", "promedio", "平均":
+	case "median", "min", "max", "minimum", "maximum", "highest", "lowest", "count", "std dev", "stdev", "standard deviation":
+		return true
+	}
+	return isAverage(text)
+}
+
+func isAverage(text string) bool {
+	switch strings.ToLower(strings.Trim(text, labelPadding)) {
+	case "average", "averages", "avg", "mean", "durchschnitt", "mittelwert", "moyenne", "promedio", "平均":
 		return true
 	}
 	return false
