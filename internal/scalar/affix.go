@@ -52,7 +52,7 @@ func (a *affixes) strip(s string) (string, bool) {
 	if !ok || opened != closed || (opened && (a.minus || a.plus)) {
 		return "", false
 	}
-	if a.side != 0 && (opened || a.minus || a.plus || a.unit == "%") {
+	if a.side == Credit && (opened || a.minus) || a.side == Debit && a.plus || a.side != 0 && a.unit == "%" {
 		return "", false
 	}
 	a.minus = a.minus || opened || a.side == Debit

@@ -54,7 +54,7 @@ func CutUnit(s string) (number, unit string) {
 }
 
 // notUnits are words that follow a number and are no unit of it.
-var notUnits = wordSet(`st nd rd th er re e ème º ª am pm bc ad bce ce approx est ca circa max plus or and to each total tbc tbd xs xl xxl xxxl`)
+var notUnits = wordSet(`cr dr st nd rd th er re e ème º ª am pm bc ad bce ce approx est ca circa max plus or and to each total tbc tbd xs xl xxl xxxl`)
 
 // IsMeasure reports whether a word is a well-known unit of measure, or one of
 // those over another, such as km/h. A single capital letter never is, since 12B

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/shape/layout"
 )
 
@@ -36,7 +37,8 @@ var (
 		*datum* *tag valuta wertstellung fecha data jour dag dato *päivä* pvm dátum tarih* дата ημερομηνία วันที่* *日期* *日付* *日 *일자 *날짜 *일`))
 	codeWords = vocabulary(strings.Fields(`id no nr num number code ref reference sku serial version release model series size
 		address street room seat gate flat apt unit class grade *nummer *größe talla taille *番号 *編號 *编号`))
-	moneyWords = vocabulary(strings.Fields(`amount* amt price* cost* revenue* sales salary salaries wage* fee fees balance payment* paid pay spend spent budget
+	lengthWords = vocabulary(strings.Fields("duration length elapsed runtime *dauer durée duración durata"))
+	moneyWords  = vocabulary(strings.Fields(`amount* amt price* cost* revenue* sales salary salaries wage* fee fees balance payment* paid pay spend spent budget
 		income expense* profit rent debit credit tax charge* *betrag *preis *kosten umsatz montant prix importe precio prezzo importo bedrag prijs belopp *金額 *金额`))
 )
 
@@ -76,12 +78,21 @@ func headerWords(header string) []string {
 	return strings.Fields(spaced.String())
 }
 
-func namesDate(header string) bool { return dateWords.isIn(header) && !codeWords.isIn(header) }
+// namesDate reports whether a header is a date's. Payment Date is one, and Due Amount is not.
+func namesDate(header string) bool {
+	return dateWords.isIn(header) && !codeWords.isIn(header) && (!moneyWords.isIn(header) || vocabulary{"*date", "*datum*"}.isIn(header))
+}
+
+// namesOtherCurrency reports whether a header such as "Price (EUR)" names a currency other than unit.
+func namesOtherCurrency(header, unit string) bool {
+	words := strings.FieldsFunc(header, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.Is(unicode.Sc, r) })
+	return slices.ContainsFunc(words, func(word string) bool { return scalar.IsCurrency(word) && !scalar.SameUnit(word, unit) })
+}
 
 var (
 	hoursPattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bh+:m|\b(hours?|hrs?|h)\b`) })
 	minutesPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\bm+[:_]s+\b|mm_?ss|\bmin(ute)?s?[:/_ ]+s(ec\w*|ek\w*)?\b|[(\[]mins?\.?[)\]]|\bmin/(km|mi)|\b(minutes|minuten|pace)\b|分:?秒`)
+		return regexp.MustCompile(`(?i)\bm+[:_]s+\b|mm_?ss|\bmin(ute)?s?[:/_ ]+s(ec\w*|ek\w*)?\b|[(\[]min(s|utes|uten)?\.?[)\]]|\bmin/(km|mi)|(^|\bin )(minutes|minuten)$|\bpace\b|分:?秒`)
 	})
 )
 

@@ -75,7 +75,7 @@ func (c *column) withNotation(r *reading) style {
 		s.Notation = scalar.BuddhistYears
 	case t.traits.Has(scalar.SharedMonth) && isCroatian:
 		s.Notation = scalar.Croatian
-	case t.traits.Has(scalar.TwoParts) && t.showsMinutes() && !namesHours(c.spec.Name):
+	case t.traits.Has(scalar.TwoParts) && t.showsMinutes(lengthWords.isIn(c.spec.Name)) && !namesHours(c.spec.Name):
 		s.Notation = scalar.MinutesSeconds
 	}
 	return s
@@ -84,9 +84,10 @@ func (c *column) withNotation(r *reading) style {
 // showsMinutes reports whether a column's other cells show that 41:30 is minutes
 // and seconds. Either some are like 1:32.481, or the column is like a list of
 // finishing times, which gain a part at the hour: 41:30, 59:02, 1:02:03.
-func (t *momentTally) showsMinutes() bool {
-	return t.traits.Has(scalar.NoHours) ||
-		t.hasSeconds && t.longestTwoParts >= scalar.Day && t.longestTwoParts < 60*scalar.Hour && t.longestOther < 10*scalar.Hour
+// Those must not look like times of day, unless the header names a length.
+func (t *momentTally) showsMinutes(isLength bool) bool {
+	notClock := isLength || t.longestTwoParts >= scalar.Day || t.longestOther < 4*scalar.Hour
+	return t.traits.Has(scalar.NoHours) || t.hasSeconds && notClock && t.longestTwoParts < 60*scalar.Hour && t.longestOther < 10*scalar.Hour
 }
 
 // shortDate is the numbers of a date like 26/01/05.

@@ -53,6 +53,8 @@ func (c *column) objectionTo(r *reading) *objection {
 		return r.aboutNumbers("Its cells are codes of different lengths, which as text would put 10 before 4.")
 	case r.numbers.units.other > 0 && !chosen:
 		return r.mixedUnits()
+	case !chosen && c.hasUnscaledNumbers(r):
+		return r.aboutNumbers("Only some of its numbers have a unit or a multiple such as K, so compare only rows that are written alike.")
 	case !chosen && r.hasAmbiguousSides():
 		return r.aboutNumbers("Some of its numbers end in CR or DR, which here may not mean credit and debit.")
 	case r.moments.zones.unknown > 0:

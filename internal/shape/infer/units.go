@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -57,7 +58,7 @@ func (c *column) unitOf(r *reading) string {
 		return c.field().Unit
 	case count*2 > r.typed, count*2 == r.typed && unit == "%":
 		return unit
-	case scalar.IsCurrency(unit) && (t.fewestPlaces == 2 && t.mostPlaces == 2 || moneyWords.isIn(c.spec.Name)):
+	case scalar.IsCurrency(unit) && !namesOtherCurrency(c.spec.Name, unit) && (t.fewestPlaces == 2 && t.mostPlaces == 2 || moneyWords.isIn(c.spec.Name)):
 		return unit
 	}
 	return ""
@@ -119,20 +120,46 @@ func (c *column) holdsQuantities(cells *columnar.Cells) bool {
 	if codeWords.isIn(c.spec.Name) {
 		return cells.Mostly(func(text string) bool { return unitEvidence(text) == knownUnit })
 	}
-	// No code has a fraction, so one 0.025ETH vouches for 100ETH.
-	hasFraction := false
+	// A fraction vouches for the whole numbers that have its unit: 0.025ETH for 100ETH.
+	vouched := false
 	cells.EachText(func(text string, _ int) bool {
-		number, unit := scalar.CutUnit(text)
-		hasFraction = unit != "" && strings.ContainsAny(number, ".,") && endsInWord(text)
-		return !hasFraction
+		vouched = endsInWord(text) && vouchesForUnit(text)
+		return !vouched
 	})
-	return hasFraction || cells.Mostly(func(text string) bool { return unitEvidence(text) != noUnit })
+	return vouched || cells.Mostly(func(text string) bool { return unitEvidence(text) != noUnit })
+}
+
+// vouchesForUnit reports whether text is like 1.2K, 3.3V or 0.025ETH, and not
+// like the names 2.0T, 2.0 TDI or 1.2b.
+func vouchesForUnit(text string) bool {
+	number, unit := scalar.CutUnit(text)
+	mark := strings.LastIndexAny(number, ".,")
+	if unit == "" || mark < 0 {
+		return false
+	}
+	isTicker := len(unit) >= 3 && unit == strings.ToUpper(unit) && len(number)-mark > 2
+	return isTicker || slices.Contains([]string{"k", "K", "M", "B", "bn", "mn", "V", "W", "A", "L"}, unit)
+}
+
+// hasUnscaledNumbers reports whether a bare number other than zero stands among
+// numbers whose unit may be a multiple, as 900 does among 1.2K and 3.4K.
+func (c *column) hasUnscaledNumbers(r *reading) (found bool) {
+	t := &r.numbers.units
+	if !r.anyUnit || t.withUnit == r.typed || scalar.IsMeasure(t.unit) && !strings.HasSuffix(t.unit, "B") {
+		return false
+	}
+	c.cells.EachText(func(text string, _ int) bool {
+		n, ok := scalar.ParseNumber(text, r.Mark)
+		found = ok && n.Coef != 0
+		return !found
+	})
+	return found
 }
 
 // How surely the end of a text is a unit.
 const (
 	noUnit     = iota
-	likelyUnit // a word apart from the digits, as in 3 boxes, or a letter of another script
+	likelyUnit // a word in lower case apart from the digits, as in 3 boxes, or a letter of another script
 	knownUnit
 )
 
@@ -145,7 +172,7 @@ func unitEvidence(text string) int {
 		return noUnit
 	case scalar.IsMeasure(unit):
 		return knownUnit
-	case first > unicode.MaxLatin1, apart && (len(unit) > 2 || len(unit) == 2 && unit != strings.ToUpper(unit)):
+	case first > unicode.MaxLatin1, apart && len(unit) > 1 && unicode.IsLower(first):
 		return likelyUnit
 	}
 	return noUnit
