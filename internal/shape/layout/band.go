@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -88,29 +89,39 @@ func (a *area) continuesBand(h head, r *row) bool {
 	case !a.isHeader(r.index) || standsInForValues(r, below):
 		return false
 	}
-	like, _ := below.compare(r)
-	headings := append(below.headingsIn(r), like...)
-	adjacent := !a.afterGap(r.index)
-	blankKey := !r.fills(below.key()) && below.key() >= 0
+	headings, adjacent := below.headingsOf(r), !a.afterGap(r.index)
 	namesMore := r.any(func(c cell) bool { return !h.names(c.column) })
 	switch {
 	case r.lone:
-		return blankKey && (len(headings) > 0 || adjacent && len(h.header) > 1) && !recursBelow(r, below)
+		return below.lacksKey(r) && (len(headings) > 0 || adjacent && len(h.header) > 1) && !recursBelow(r, below)
 	case len(headings) == 0:
 		// Over text, only the shape of the rows can tell.
-		recurs, skips := distinct(r.cells) < len(r.cells), last.any(func(c cell) bool { return !r.fills(c.column) })
-		grouped := across && (blankKey || skips || recurs || last.count(isMergedAcross) > 1) || namesMore && recurs && blankKey
-		return adjacent && !below.repeatsWordOf(r) && r.allWords() && (down || grouped || r.allBold() && a.FrozenRows == r.number)
+		frozen := r.allBold() && a.FrozenRows == r.number
+		return adjacent && r.allWords() && !below.repeatsWordOf(r) && (down || frozen || namesGroupedColumns(r, last, below, across, namesMore))
 	case down || across:
 		return true
-	case blankKey:
+	case below.lacksKey(r):
 		return !r.any(isPlaceholder) || namesMore
 	case a.isIncomplete(h, below):
-		return distinct(headings) > 1 || len(headings) > 2 || !startsLower(headings[0].Text) && (namesMore || len(headings) > 1)
+		capitalised := !startsLower(headings[0].Text)
+		return headings.distinct() > 1 || len(headings) > 2 || capitalised && (namesMore || len(headings) > 1)
 	}
 	// The header is complete without the row, which could be data with invalid cells.
 	styled := a.FrozenRows == r.number || r.allBold() && below.standsOut(r.first())
-	return styled || adjacent && distinct(headings) > 2 && len(like) == 0 && len(headings) >= len(below.typed) && !below.repeatsWordOf(r)
+	headsAll := headings.distinct() > 2 && len(below.headingsIn(r)) >= len(below.typed)
+	return styled || adjacent && headsAll && !below.repeatsWordOf(r)
+}
+
+// namesGroupedColumns reports whether a row of text names the columns of the
+// groups in the row above it. merged says that a group is a merged cell, and
+// namesMore that the row fills a column which the header does not.
+func namesGroupedColumns(r, above *row, below *profile, merged, namesMore bool) bool {
+	recurs := r.distinct() < len(r.cells)
+	if !merged {
+		return namesMore && recurs && below.lacksKey(r)
+	}
+	skips := above.any(func(c cell) bool { return !r.fills(c.column) })
+	return recurs || skips || below.lacksKey(r) || above.count(isMergedAcross) > 1
 }
 
 // isUnitsRow reports whether a row gives the units of the columns of numbers below.
@@ -119,10 +130,10 @@ func isUnitsRow(r *row, below *profile) bool {
 	isThousand := func(c cell) bool {
 		return c.Text == "1,000" || c.Text == "1 000" || c.Text == "1000" || c.Number == 1000
 	}
-	if len(like) > 0 && !r.fills(below.key()) && (&row{cells: like}).all(isThousand) && len(like)+len(headings) > 1 {
+	if len(like) > 0 && !r.fills(below.key()) && like.all(isThousand) && len(like)+len(headings) > 1 {
 		return true
 	}
-	if len(like) > 0 || len(headings) == 0 || (&row{cells: headings}).count(isUnit) < len(headings) {
+	if len(like) > 0 || len(headings) == 0 || headings.count(isUnit) < len(headings) {
 		return false
 	}
 	bracketed := strings.HasPrefix(headings[0].Text, "(")
@@ -134,7 +145,8 @@ func isUnitsRow(r *row, below *profile) bool {
 func (a *area) numbersColumns(r *row, below *profile) bool {
 	key := r.get(below.key())
 	p := periodsIn(r, r.cells)
-	if len(p) < 3 || !p.isRun() || p[0]*p[0] > 4 || periodsIn(below.rows[0], r.cells).isRun() {
+	// (1) reads as the number -1.
+	if len(p) < 3 || !p.isRun() || math.Abs(p[0]) > 2 || periodsIn(below.rows[0], r.cells).isRun() {
 		return false
 	}
 	return key.missing || below.typeOf(key.column) != key.typ || strings.HasPrefix(key.Text, "(")
@@ -155,34 +167,49 @@ func (a *area) topsBand(h head, r *row) bool {
 	if r.any(func(c cell) bool { return c.bottom >= top.number }) {
 		return true
 	}
-	left, right := top.first().column, 0
-	for _, lower := range h.header {
-		left, right = min(left, lower.first().column), max(right, lower.last().right)
-	}
-	if len(body.order) > 0 {
-		left, right = min(left, body.order[0]), max(right, body.order[len(body.order)-1])
-	}
+	left, right := h.edges(body)
 	isFigure := func(c cell) bool { return c.isValue() && !isPeriod(c) }
 	if r.last().column > right || r.any(isFigure) || r.isComment() || r.isRuled() || a.isDetail(r.index) {
 		return false
 	}
-	adjacent, atLeft := !a.afterGap(r.index+1), r.first().column <= left
-	needed, deep := a.isIncomplete(h, body), len(h.header) > 1
+	var (
+		adjacent    = !a.afterGap(r.index + 1)
+		atLeft      = r.first().column <= left
+		needed      = a.isIncomplete(h, body)
+		deep        = len(h.header) > 1
+		blankCorner = top.first().column > left
+		overPeriods = top.values > 1
+	)
+	const longestGap = 3 // blank rows, which cells that were merged downward leave
 	switch {
-	case a.number(r.index+1)-r.number > 4:
-		return false
-	case r.lone && atLeft:
+	case a.number(r.index+1)-r.number-1 > longestGap, r.lone && atLeft:
 		return false
 	case r.spansColumns(2):
-		return needed || adjacent && r.last().right-r.first().column < right-left
+		spansPart := r.last().right-r.first().column < right-left
+		return needed || adjacent && spansPart
+	case r.lone && needed && (adjacent || deep || blankCorner):
+		return true
 	case r.lone:
-		if needed && (adjacent || deep || top.first().column > left) {
-			return true
-		}
+		// A centred title is long, or is the first line of all.
 		short := countWords(r.first().Text) <= 3
-		return len(body.headingsIn(r)) > 0 && (adjacent && (short || top.values > 1) || deep && r.index > h.start)
+		return len(body.headingsIn(r)) > 0 && (adjacent && (short || overPeriods) || deep && r.index > h.start)
+	case !adjacent && atLeft:
+		return needed && blankCorner
 	case !adjacent:
-		return needed && (!atLeft || top.first().column > left) || !atLeft && (top.values > 1 || deep)
+		return needed || overPeriods || deep
 	}
-	return !atLeft || needed || top.values > 1 || len(r.cells) > 2 && len(r.cells)*2 > len(top.cells) && r.values == 0
+	namesMost := len(r.cells) > 2 && len(r.cells)*2 > len(top.cells) && r.values == 0
+	return !atLeft || needed || overPeriods || namesMost
+}
+
+// edges returns the first and the last column of a header and its body.
+func (h head) edges(body *profile) (left, right int) {
+	left = h.header[0].first().column
+	for _, r := range h.header {
+		left, right = min(left, r.first().column), max(right, r.last().right)
+	}
+	if n := len(body.order); n > 0 {
+		left, right = min(left, body.order[0]), max(right, body.order[n-1])
+	}
+	return left, right
 }

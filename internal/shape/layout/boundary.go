@@ -12,36 +12,37 @@ import (
 
 // endsAt reports whether the table ends above an unusual row.
 func (b *block) endsAt(index int) bool {
-	gap := b.afterGap(index)
-	if b.frame.last > 0 {
-		if b.number(index) <= b.frame.last {
-			return false
-		}
-		// What follows a declared range after a gap must show that it belongs to it.
-		if r := b.row(index); gap && b.traitsOf(r).label == noLabel && !r.any(isSumFormula) && !b.goesOnWith(r) {
-			return true
-		}
+	r, gap := b.row(index), b.afterGap(index)
+	switch {
+	case r.number <= b.frame.last:
+		return false
+	case b.frame.last > 0 && gap && !b.goesOnWith(r):
+		return true
 	}
-	// The next table's title may stand between a gap and its header.
-	// In a table that has a title itself, a title sets the next one apart as a gap does.
-	gap = gap || b.titlesEnd() > b.start && b.row(index).isLoneText() && index+1 < b.len && b.row(index+1).allWords()
+	// Under a table that has a title, another title sets the next one apart as a gap does.
+	gap = gap || b.isTitled() && r.isLoneText() && index+1 < b.len && b.row(index+1).allWords()
+	// The next table's titles may stand between the gap and its header.
 	for at := index; at < min(b.len, index+maxTitleLines+1); at++ {
-		r := b.row(at)
+		r = b.row(at)
 		if _, end := b.repeatOfHead(at); end > at {
 			return false
 		}
 		if b.startsTable(r, gap) {
 			return true
 		}
-		if !gap || !r.lone || !mayBeHeading(r.first()) || b.sample.width < 2 || isFootnote(r.first().Text) {
+		mayBeTitle := r.lone && mayBeHeading(r.first()) && b.sample.width > 1 && !isFootnote(r.first().Text)
+		if !gap || !mayBeTitle {
 			break
 		}
 	}
 	return false
 }
 
-// goesOnWith reports whether a row under a declared range is one more of its records.
+// goesOnWith reports whether a row under a declared range is its total, or one more of its records.
 func (b *block) goesOnWith(r *row) bool {
+	if t := b.traitsOf(r); t.label != noLabel || t.sumFormula {
+		return true
+	}
 	like, _ := b.sample.compare(r)
 	full := len(r.cells)*4 >= b.sample.width*3 && (len(like) > 0 || b.sample.repeatsWordOf(r))
 	return !r.lone && b.sample.fits(r) && (full || !b.frame.records)
@@ -51,7 +52,8 @@ func (b *block) goesOnWith(r *row) bool {
 // data with invalid cells in it.
 func (b *block) startsTable(r *row, gap bool) bool {
 	like, unlike := b.sample.compare(r)
-	if len(like) > len(unlike) && slices.ContainsFunc(like, func(c cell) bool { return !isPeriod(c) }) || r.count(mayBeHeading)*2 < len(r.cells) {
+	isRecord := len(like) > len(unlike) && !like.all(isPeriod)
+	if isRecord || r.count(mayBeHeading)*2 < len(r.cells) {
 		return false
 	}
 	shared, names := b.sharedNames(r)
@@ -65,25 +67,45 @@ func (b *block) startsTable(r *row, gap bool) bool {
 	if standsInForValues(r, below) || r.lone && below.width > 1 {
 		return false
 	}
-	differs := b.differsFrom(r, below)
-	if !differs && b.isSubheading(r) {
-		return false
-	}
-	years, _ := below.compare(r)
-	headings := append(below.headingsIn(r), years...)
-	styled := r.allBold() && below.standsOut(r.last()) && len(b.header) > 0 && b.header[0].allBold() && !r.lone
-	_, unlike = b.sampleAbove(r).compare(r)
-	outside := r.any(func(c cell) bool { return !b.spans(c.column) })
+	c := b.contrastAt(r, below, shared > 0)
+	headings := below.headingsOf(r)
 	switch {
+	case !c.differs && b.isSubheading(r):
+		return false
 	case !gap:
-		return differs || styled || distinct(headings) > 2 || b.sharesWord(headings)
+		return c.differs || c.styled || headings.distinct() > 2 || b.sharesWord(headings)
 	case len(headings) == 0:
-		return !r.lone && (styled && len(r.cells) >= below.width && !slices.ContainsFunc(below.rows, b.sample.repeatsWordOf) || shared > 0 && (outside || len(unlike) > 0) || differs && (outside || len(unlike) > 0))
-	case differs && (outside || startsLower(r.first().Text)) || shared > 0 || styled:
+		return !r.lone && b.headsText(r, below, c)
+	case c.sharesName, c.styled, c.differs && (c.outside || startsLower(r.first().Text)):
 		return true
 	}
 	// The rows below could go on with this table, so the words must look like its headings.
-	return !b.startsWithCode(r) && (differs || !b.sample.repeatsWordOf(r)) && b.looksLikeHeadings(headings)
+	return !b.startsWithCode(r) && (c.differs || !b.sample.repeatsWordOf(r)) && b.looksLikeHeadings(headings)
+}
+
+// contrast is what sets a row that may be a header apart from the table above it.
+type contrast struct {
+	differs    bool // the rows under it have other columns or types
+	outside    bool // it has a cell outside the table's columns
+	styled     bool // it is bold over plain rows, as the table's header is
+	sharesName bool // it has one of the header's names
+}
+
+func (b *block) contrastAt(r *row, below *profile, sharesName bool) contrast {
+	return contrast{
+		differs:    b.differsFrom(r, below),
+		outside:    r.any(func(c cell) bool { return !b.spans(c.column) }),
+		styled:     !r.lone && r.allBold() && below.standsOut(r.last()) && len(b.header) > 0 && b.header[0].allBold(),
+		sharesName: sharesName,
+	}
+}
+
+// headsText reports whether a row after a gap heads a table of text, whose types cannot show that.
+func (b *block) headsText(r *row, below *profile, c contrast) bool {
+	if _, unlike := b.sampleAbove(r).compare(r); (c.outside || len(unlike) > 0) && (c.differs || c.sharesName) {
+		return true
+	}
+	return c.styled && len(r.cells) >= below.width && !slices.ContainsFunc(below.rows, b.sample.repeatsWordOf)
 }
 
 // mayBeHeader reports whether a row among the data has a different word over
@@ -113,7 +135,7 @@ func (b *block) isSubheading(r *row) bool {
 	if len(like) > 0 || len(unlike) < 2 || len(unlike) < len(r.cells)-1 || !r.allWords() || isPlaceholder(unlike[0]) {
 		return false
 	}
-	return (&row{cells: unlike}).all(isUnit) && distinct(unlike) < len(unlike) || distinct(unlike) == 1 && !r.fills(b.sample.key())
+	return unlike.all(isUnit) && unlike.distinct() < len(unlike) || unlike.distinct() == 1 && !r.fills(b.sample.key())
 }
 
 // sharedNames counts the names in a row that the header has too, in any column.
@@ -136,7 +158,7 @@ func (b *block) sharedNames(r *row) (shared, width int) {
 func nameOf(c cell) grid.Cell { return grid.Cell{Text: strings.ToLower(c.Text), Number: c.Number} }
 
 // sharesWord reports whether one of some headings has a word that the header has as a name.
-func (b *block) sharesWord(headings []cell) bool {
+func (b *block) sharesWord(headings cells) bool {
 	return slices.ContainsFunc(headings, func(c cell) bool {
 		return slices.ContainsFunc(strings.Fields(strings.ToLower(c.Text)), func(word string) bool {
 			return b.headerNames[len(b.headerNames)-1][grid.Cell{Text: word}]
@@ -184,8 +206,8 @@ func (b *block) differsFrom(r *row, other *profile) bool {
 
 // looksLikeHeadings reports whether some words differ from each other, and
 // start with a capital where the header does.
-func (b *block) looksLikeHeadings(words []cell) bool {
-	return distinct(words)*2 > len(words) && !slices.ContainsFunc(words, func(c cell) bool {
+func (b *block) looksLikeHeadings(words cells) bool {
+	return words.distinct()*2 > len(words) && !slices.ContainsFunc(words, func(c cell) bool {
 		return startsLower(c.Text) && slices.ContainsFunc(b.header, func(r *row) bool {
 			h := r.get(c.column)
 			return h.Text != "" && !startsLower(h.Text)

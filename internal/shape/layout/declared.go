@@ -138,7 +138,7 @@ func (a *area) isFilterOnHeader(index int, d grid.Declared) bool {
 	if r.lone && d.Columns.Last > d.Columns.First {
 		return false
 	}
-	underHeader := index > 0 && !a.afterGap(index) && a.row(index-1).allWords() && distinct(a.row(index-1).cells) >= len(r.cells)
+	underHeader := index > 0 && !a.afterGap(index) && a.row(index-1).allWords() && a.row(index-1).distinct() >= len(r.cells)
 	return a.isClearHeader(index) || !underHeader && (a.isHeader(index) || r.words*2 >= len(r.cells))
 }
 

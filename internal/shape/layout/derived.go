@@ -59,7 +59,7 @@ func (a *audit) weighStatistic(i int) verdict {
 	case namesStatistic(r.first().Text):
 		return verdictOf((afterTotal || beforeTotal) && t.numbers > 1 || a.isMean(i), a.found > 0)
 	}
-	keyless := a.sample.key() >= 0 && !r.fills(a.sample.key()) && len(t.others) < 2
+	keyless := a.sample.lacksKey(r) && len(t.others) < 2
 	return verdictOf(keyless && (computed && (afterTotal || t.numbers > 1) || afterTotal && beforeTotal), false)
 }
 

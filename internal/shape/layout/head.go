@@ -20,6 +20,8 @@ type head struct {
 // titlesEnd returns the index after the last title.
 func (h head) titlesEnd() int { return h.body - len(h.header) }
 
+func (h head) isTitled() bool { return h.titlesEnd() > h.start }
+
 // findHead finds the head of the table that starts at a row. It first finds
 // the row that names most of the columns, and then the band around it.
 func (a *area) findHead(start int) head {
@@ -56,7 +58,7 @@ func (a *area) headOf(start, first, end int) head {
 func (a *area) isHeader(index int) bool {
 	r, below := a.row(index), a.profileFrom(index+1)
 	if len(below.rows) == 0 {
-		values := slices.DeleteFunc(slices.Clone(r.cells), func(c cell) bool { return !c.isValue() })
+		values := r.where(cell.isValue)
 		return len(values) == 0 || len(values) < len(r.cells) && arePeriods(values, below, false)
 	}
 	like, _ := below.compare(r)

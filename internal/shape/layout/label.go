@@ -105,8 +105,17 @@ func mayBeLabel(s string) bool {
 	if len(s) < 3 || len(s) > longestLabel {
 		return false
 	}
-	last := s[len(s)-1]
-	return labelEdges[headKey(s)] || last > '9' && len(s) > 3 && labelEdges[tailKey(s)] || last == ':' || last == '*' || last == 0x9a || last == ')' && strings.Contains(s, "otal")
+	if labelEdges[headKey(s)] {
+		return true
+	}
+	switch last := s[len(s)-1]; last {
+	case ':', '*', 0x9a: // the last is how a full-width colon ends
+		return true
+	case ')':
+		return strings.Contains(s, "otal")
+	default:
+		return last > '9' && len(s) > 3 && labelEdges[tailKey(s)]
+	}
 }
 
 // namesWhole reports whether a text is a name for everything together, such as

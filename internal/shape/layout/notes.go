@@ -171,7 +171,7 @@ func (b *block) readsAsNote(r *row, gap bool, data *profile) bool {
 		under := other.get(c.column)
 		longest = max(longest, countWords(under.Text))
 	}
-	lower, titled := strings.ToLower(c.Text), b.titlesEnd() > b.start
+	lower, titled := strings.ToLower(c.Text), b.isTitled()
 	if label, _ := readLabel(c.Text); label != noLabel && !scalar.HasDigit(c.Text) && words < 4 || data.width < 2 && !gap {
 		return false
 	}

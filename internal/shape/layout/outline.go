@@ -33,7 +33,7 @@ type outline struct {
 func (b *block) newOutline() *outline {
 	o := &outline{block: b, byTotals: b.needsTotalsAsLabels()}
 	// Where each repeat of the header has a label above it, the last title is the first of them.
-	for i := 1; i < len(b.lines) && b.titlesEnd() > b.start; i++ {
+	for i := 1; i < len(b.lines) && b.isTitled(); i++ {
 		if title := b.row(b.titlesEnd() - 1); b.lines[i].role == columnar.RoleHeader && b.lines[i-1].role == columnar.RoleSection && title.lone {
 			o.begin(title)
 			o.justOpen = false

@@ -14,7 +14,7 @@ type periods []float64
 // periodsIn reads a row in the columns of the given cells. It returns nil
 // unless all are whole numbers of up to four digits. Where they recur, as years
 // do under each of several groups, it returns one round of them.
-func periodsIn(r *row, columns []cell) (p periods) {
+func periodsIn(r *row, columns cells) (p periods) {
 	for _, column := range columns {
 		c := r.get(column.column)
 		n, whole := wholeNumber(c)
@@ -97,35 +97,35 @@ func (p periods) areYears() bool {
 // arePeriods reports whether some numbers of a row head their columns: years
 // over numbers that are not years, or a long run such as the days of a month.
 // It takes less to show that where the row is known to hold headings.
-func arePeriods(cells []cell, below *profile, amongHeadings bool) bool {
+func arePeriods(numbers cells, below *profile, amongHeadings bool) bool {
 	const longRun = 5
-	if years := slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return !isYear(c) }); len(years) >= longRun && len(years)*4 >= len(cells)*3 {
-		cells = years // beside a few other numbers
+	if years := numbers.where(isYear); len(years) >= longRun && len(years)*4 >= len(numbers)*3 {
+		numbers = years // beside a few other numbers
 	}
-	p := periodsIn(&row{cells: cells}, cells)
+	p := periodsIn(&row{cells: numbers}, numbers)
 	var next periods
 	if len(below.rows) > 0 {
-		next = periodsIn(below.rows[0], cells)
+		next = periodsIn(below.rows[0], numbers)
 	}
 	run := p.isRun()
 	onlyRun := run && !next.isRun()
 	switch {
 	case !p.areYears():
 		counts := run && len(p) > 2 && math.Abs(p[0]) <= 1
-		ordered := p.isOrdered() && !slices.ContainsFunc(below.rows, func(r *row) bool { return periodsIn(r, cells).isOrdered() })
+		ordered := p.isOrdered() && !slices.ContainsFunc(below.rows, func(r *row) bool { return periodsIn(r, numbers).isOrdered() })
 		return counts && (amongHeadings || len(p) > longRun) || (onlyRun || p.isCycle() && !next.isCycle()) && len(p) >= longRun ||
 			ordered && len(below.rows) > 1 && (len(p) > longRun || amongHeadings && len(p) > 3)
 	case onlyRun && len(p) > 2:
 		return true
-	case run || amongHeadings || len(p) > 2 && (p.isOrdered() || distinct(cells) < len(cells)):
-		return below.countBetween(firstYear, lastYear, cells)*2 <= len(cells)*len(below.rows)
+	case run || amongHeadings || len(p) > 2 && (p.isOrdered() || numbers.distinct() < len(numbers)):
+		return below.countBetween(firstYear, lastYear, numbers)*2 <= len(numbers)*len(below.rows)
 	}
-	return len(below.rows) > 2 && below.countBetween(500, 5000, cells) == 0
+	return len(below.rows) > 2 && below.countBetween(500, 5000, numbers) == 0
 }
 
 // countBetween counts the whole numbers from low to high in the columns of the given cells.
-func (p *profile) countBetween(low, high float64, cells []cell) (count int) {
-	for _, c := range cells {
+func (p *profile) countBetween(low, high float64, numbers cells) (count int) {
+	for _, c := range numbers {
 		for _, r := range p.rows {
 			under := r.get(c.column)
 			if n, whole := wholeNumber(under); whole && n >= low && n <= high {

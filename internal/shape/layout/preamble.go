@@ -113,57 +113,65 @@ func mayBeHeading(c cell) bool { return c.isWord() || isPeriod(c) }
 // title that a CSV split at its commas.
 func (a *area) isDetail(index int) bool {
 	r := a.row(index)
-	// A header may have colons too, but then in all of its cells or in just one of many.
-	prompts := r.count(func(c cell) bool { return isPrompt(c.Text) })
-	if isPrompt(r.first().Text) && (r.lone || !isPrompt(r.cells[1].Text) && (prompts > 1 || r.values > 0 || len(r.cells) < 4)) || r.isSplitProse() {
+	switch {
+	case r.startsWithPrompt() || r.isSplitProse():
 		return true
-	}
-	if r.lone || index+1 == a.len {
+	case r.lone || index+1 == a.len:
 		return false
 	}
+	next, second := a.row(index+1), r.cells[1]
 	afterComma := func(c cell) bool { return c.Indent() == 1 }
-	if a.Separator == ',' && afterComma(r.last()) && countWords(a.text(r)) > 2*len(r.cells) && !a.row(index+1).any(afterComma) {
+	switch {
+	case a.Separator == ',' && afterComma(r.last()) && countWords(a.text(r)) > 2*len(r.cells) && !next.any(afterComma):
 		return true
-	}
-	second := r.cells[1]
-	if len(r.cells) > 2 {
+	case len(r.cells) > 2:
 		return false
-	}
-	if !second.isValue() && !a.afterGap(index+1) && !isDetailKey(a.row(index+1).first().Text) {
+	case !second.isValue() && !a.afterGap(index+1) && !isDetailKey(next.first().Text):
 		return false // it reads as well as a header of two names
 	}
 	label, _ := readLabel(r.first().Text)
-	return isDetailKey(r.first().Text) || label >= plainLabel || second.Text == "(All)"
+	return isDetailKey(r.first().Text) || label >= plainLabel || second.Text == "(All)" // a pivot table's filter
+}
+
+// startsWithPrompt reports whether a row is like "Printed:" and a date. A header
+// may have colons too, but then in all of its cells or in just one of many.
+func (r *row) startsWithPrompt() bool {
+	if !isPrompt(r.first().Text) {
+		return false
+	}
+	prompts := r.count(func(c cell) bool { return isPrompt(c.Text) })
+	return r.lone || !isPrompt(r.cells[1].Text) && (prompts > 1 || r.values > 0 || len(r.cells) < 4)
 }
 
 // endsDetails reports whether the row at index is a header, and the rows from
 // top up to it, none wider than widest, are no table. worded says that the first
 // of them is worded as a detail.
 func (a *area) endsDetails(top, index, widest int, worded bool) bool {
-	r := a.row(index)
-	gap := a.afterGap(index) || a.row(index-1).lone && a.afterGap(index-1)
-	wider := r.width() > widest
-	below := a.profileFrom(index + 1)
-	headings := below.headingsIn(r)
-	remarks := !startsLower(r.first().Text) && (&row{cells: headings}).count(func(c cell) bool { return startsLower(c.Text) })*2 >= max(len(headings), 1)
-	switch {
-	case len(below.rows) == 0:
-		return false
-	case !a.isClearHeader(index) || standsInForValues(r, below):
-		// Over text, only its place can show a header.
-		if !r.allWords() || !wider || !gap && !worded || widest > 2 && below.width <= widest {
-			return false
-		}
-	case wider && (widest <= 2 || widest*2 <= r.width()) && below.width > widest:
-	case gap && wider:
-	case gap || worded:
-		if remarks || isCode(r.first().Text) {
-			return false
-		}
-	case remarks || distinct(headings) < 2:
+	r, below := a.row(index), a.profileFrom(index+1)
+	if len(below.rows) == 0 {
 		return false
 	}
-	return worded || !a.isSmallTable(top, index, gap)
+	gap := a.afterGap(index) || a.row(index-1).lone && a.afterGap(index-1)
+	setApart, wider := gap || worded, r.width() > widest
+	farWider := wider && (widest <= 2 || widest*2 <= r.width()) && below.width > widest
+	// Small letters after a capital are remarks in a record, as in "Hammer, ask me".
+	headings := below.headingsIn(r)
+	lower := headings.count(func(c cell) bool { return startsLower(c.Text) })
+	remarks := lower > 0 && lower*2 >= len(headings) && !startsLower(r.first().Text)
+
+	var heads bool
+	switch {
+	case !a.isClearHeader(index) || standsInForValues(r, below):
+		// Over text, only its place can show a header.
+		heads = r.allWords() && wider && setApart && (widest <= 2 || below.width > widest)
+	case farWider || gap && wider:
+		heads = true
+	case setApart:
+		heads = !remarks && !isCode(r.first().Text)
+	default:
+		heads = !remarks && headings.distinct() > 1
+	}
+	return heads && (worded || !a.isSmallTable(top, index, gap))
 }
 
 // isSmallTable reports whether the rows from top up to end have a header and

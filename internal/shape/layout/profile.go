@@ -193,7 +193,7 @@ func (p *profile) repeatsWordOf(r *row) bool {
 
 // compare sorts a row's cells in the typed columns: those that are like the
 // rest of their column, and those that are not.
-func (p *profile) compare(r *row) (like, unlike []cell) {
+func (p *profile) compare(r *row) (like, unlike cells) {
 	for _, c := range r.cells {
 		switch t := p.typeOf(c.column); {
 		case t == scalar.Text || c.missing:
@@ -207,10 +207,20 @@ func (p *profile) compare(r *row) (like, unlike []cell) {
 }
 
 // headingsIn returns a row's cells that can only be headings of the typed columns.
-func (p *profile) headingsIn(r *row) []cell {
+func (p *profile) headingsIn(r *row) cells {
 	_, unlike := p.compare(r)
 	return slices.DeleteFunc(unlike, isPlaceholder)
 }
+
+// headingsOf returns the cells over the typed columns of a row that is known to
+// be a header: its words, and its periods.
+func (p *profile) headingsOf(header *row) cells {
+	periods, _ := p.compare(header)
+	return append(p.headingsIn(header), periods...)
+}
+
+// lacksKey reports whether a row leaves blank the column that names the rows.
+func (p *profile) lacksKey(r *row) bool { return p.key() >= 0 && !r.fills(p.key()) }
 
 // fits reports whether a row fills the usual columns as the sample does, more or less.
 func (p *profile) fits(r *row) bool {

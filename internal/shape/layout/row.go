@@ -12,7 +12,7 @@ import (
 // row is the filled cells of one row of an area. There is at least one.
 type row struct {
 	index, number int
-	cells         []cell
+	cells
 	words, values int // how many of its cells are of each kind
 	// lone says that the row has one cell, as a title or a note does, or that it
 	// repeats one text, as an export of a merged cell does.
@@ -128,8 +128,11 @@ func (r *row) width() int {
 	return len(r.cells)
 }
 
-func (r *row) count(test func(cell) bool) (n int) {
-	for _, c := range r.cells {
+// cells is some cells of one row, from left to right.
+type cells []cell
+
+func (cs cells) count(test func(cell) bool) (n int) {
+	for _, c := range cs {
 		if test(c) {
 			n++
 		}
@@ -137,8 +140,13 @@ func (r *row) count(test func(cell) bool) (n int) {
 	return n
 }
 
-func (r *row) any(test func(cell) bool) bool { return slices.ContainsFunc(r.cells, test) }
-func (r *row) all(test func(cell) bool) bool { return r.count(test) == len(r.cells) }
+func (cs cells) any(test func(cell) bool) bool { return slices.ContainsFunc(cs, test) }
+func (cs cells) all(test func(cell) bool) bool { return cs.count(test) == len(cs) }
+
+// where returns the cells that pass a test.
+func (cs cells) where(test func(cell) bool) cells {
+	return slices.DeleteFunc(slices.Clone(cs), func(c cell) bool { return !test(c) })
+}
 
 func (r *row) allWords() bool { return r.words == len(r.cells) }
 func (r *row) allBold() bool  { return r.all(cell.IsBold) }
@@ -177,10 +185,10 @@ func oneLine(text string) string {
 	return strings.Clone(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), " "))
 }
 
-// distinct counts the different texts or values among some cells.
-func distinct(cells []cell) int {
+// distinct counts the different texts or values among the cells.
+func (cs cells) distinct() int {
 	seen := map[grid.Cell]bool{}
-	for _, c := range cells {
+	for _, c := range cs {
 		seen[grid.Cell{Text: c.Text, Number: c.Number}] = true
 	}
 	return len(seen)

@@ -37,7 +37,7 @@ func (a *audit) search(dir direction) (found bool) {
 			continue
 		}
 		pushed := part{entry: i, last: i, edge: edge}
-		if taken := a.settle(i, dir, stack); taken > 0 {
+		if taken := a.matchWindows(i, dir, stack); taken > 0 {
 			if dir == up {
 				taken += a.findOtherBreakdown(i, stack[len(stack)-taken:], stack[:len(stack)-taken])
 			}
@@ -54,31 +54,37 @@ func (a *audit) search(dir direction) (found bool) {
 // the search keeps to the shortest ones. It makes the time grow with the rows.
 const effortPerEntry = 200
 
-// settle makes an entry a total if it is the sum of a window at the top of the
+func (a *audit) isOverBudget() bool { return a.effort > effortPerEntry*len(a.entries) }
+
+// matchWindows makes an entry a total if it is the sum of a window at the top of the
 // stack, and returns how many parts of the stack that has.
-func (a *audit) settle(i int, dir direction, stack []part) (taken int) {
+func (a *audit) matchWindows(i int, dir direction, stack []part) (taken int) {
 	e := &a.entries[i]
 	if e.rows > 1 || e.tally.size == (amounts{}) {
 		return 0
 	}
-	marked := e.traits != nil && (e.traits.label != noLabel || e.traits.sumFormula || e.traits.blanks) || dir == up && a.isParent(i)
-	marked = marked || a.doubled
+	// A row that something marks may be the sum of one row, and in one column.
+	marked := a.doubled || dir == up && a.isParent(i) || e.traits != nil && (e.traits.label != noLabel || e.traits.sumFormula || e.traits.blanks)
 	var w window
-	needed := min(2, w.canReach(a.columns, &e.tally.sum)-1) // columns, for a row that nothing marks
+	needed := 1 // columns
+	if !marked && w.canReach(a.columns, &e.tally.sum) > 2 {
+		needed = 2
+	}
 	for n := len(stack) - 1; n >= 0; n-- {
 		p := &a.entries[stack[n].entry]
 		w.addPart(&p.tally)
 		if w.parts > 1 || marked {
-			m := match{agreement: compare(a.columns, &e.tally.sum, &w), dir: dir, parts: w.parts, near: stack[len(stack)-1].entry, aligned: stack[n].edge}
-			m.far = stack[n].last
+			m := match{
+				agreement: compare(a.columns, &e.tally.sum, &w), dir: dir, parts: w.parts,
+				near: stack[len(stack)-1].entry, far: stack[n].last, aligned: stack[n].edge,
+			}
 			m.all = n == 0 && m.agrees() && a.isOutermost(i, dir)
 			if m.agrees() && a.judge(i, m) {
 				return len(stack) - n
 			}
 		}
 		a.effort++
-		reach := w.canReach(a.columns, &e.tally.sum)
-		if reach == 0 || !marked && reach < needed || a.effort > effortPerEntry*len(a.entries) && (stack[n].edge || len(stack)-n > 2) {
+		if w.canReach(a.columns, &e.tally.sum) < needed || a.isOverBudget() && (stack[n].edge || len(stack)-n > 2) {
 			break
 		}
 	}
@@ -102,7 +108,7 @@ func (a *audit) isOutermost(i int, dir direction) bool {
 func (a *audit) findOtherBreakdown(i int, first, stack []part) int {
 	e := &a.entries[i]
 	var w window
-	for n := len(stack) - 1; n >= 0 && w.canReach(a.columns, &e.tally.sum) > 0 && a.effort <= effortPerEntry*len(a.entries); n-- {
+	for n := len(stack) - 1; n >= 0 && w.canReach(a.columns, &e.tally.sum) > 0 && !a.isOverBudget(); n-- {
 		p := &a.entries[stack[n].entry]
 		w.addPart(&p.tally)
 		a.effort++
@@ -136,7 +142,7 @@ func (a *audit) findHiddenSubtotals(i int) {
 		for j := range stated {
 			stated[j] *= times
 		}
-		return rest.parts > 1 && compare(a.columns, &stated, &rest).whole()
+		return rest.parts > 3 && compare(a.columns, &stated, &rest).whole()
 	}
 	if e.label() < plainLabel || !agrees(2) {
 		return

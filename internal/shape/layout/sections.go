@@ -159,7 +159,7 @@ func (b *block) sectionPattern(labels []int) string {
 		return isCapitals(c.Text) && !isCapitals(next.Text)
 	})
 	switch {
-	case setApart && (several && atTop || (b.titlesEnd() > b.start || len(b.header) > 1) && b.sample.isDense() && b.lines[labels[0]].gap):
+	case setApart && (several && atTop || (b.isTitled() || len(b.header) > 1) && b.sample.isDense() && b.lines[labels[0]].gap):
 		return "is a label that blank rows set apart"
 	case capitals && several:
 		return "is a label in capitals"
@@ -190,7 +190,7 @@ func (b *block) alwaysHasMoreText() bool {
 func (b *block) isReport() bool {
 	signs := 0
 	for _, sign := range []bool{
-		b.titlesEnd() > b.start,
+		b.isTitled(),
 		len(b.lines) > 0 && b.lines[len(b.lines)-1].role == columnar.RoleNote,
 		len(b.header) > 1 || len(b.header) == 1 && b.header[0].count(isYear) > 1,
 	} {

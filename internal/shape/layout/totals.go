@@ -211,7 +211,7 @@ func (a *audit) hasOwnDetails(i int) bool {
 	for _, neighbour := range []int{index - 1, index + 1} {
 		if own > 0 && neighbour >= a.body && neighbour < a.end {
 			beside := a.row(neighbour)
-			own = min(own, (&row{cells: t.others}).count(func(c cell) bool { return nameOf(beside.get(c.column)) != nameOf(c) }))
+			own = min(own, t.others.count(func(c cell) bool { return nameOf(beside.get(c.column)) != nameOf(c) }))
 		}
 	}
 	switch {

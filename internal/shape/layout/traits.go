@@ -19,9 +19,9 @@ type traits struct {
 	sumFormula bool // a formula in it adds up its own column
 	typed      bool // it has a number that is no formula's
 
-	others []cell // its names and dates, apart from the label
-	dated  bool   // one of them is a date
-	blanks bool   // it leaves blank a name or a date that the data has
+	others cells // its names and dates, apart from the label
+	dated  bool  // one of them is a date
+	blanks bool  // it leaves blank a name or a date that the data has
 }
 
 // isNameless reports whether the row has no name or date, though the data does.

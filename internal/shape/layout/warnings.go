@@ -122,7 +122,7 @@ func (b *block) whyHeadIsUnsure() string {
 		return ""
 	}
 	if len(b.header) == 0 {
-		if b.titlesEnd() > b.start && len(b.columns) > 1 {
+		if b.isTitled() && len(b.columns) > 1 {
 			return fmt.Sprintf("No header was found, so the data is taken to start in row %d.", b.number(b.body))
 		}
 		return ""

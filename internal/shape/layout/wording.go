@@ -206,7 +206,7 @@ func (r *row) isSplitProse() bool {
 	if r.lone || !r.first().isWord() {
 		return false
 	}
-	rest := row{cells: r.cells[1:]}
+	rest := r.cells[1:]
 	last := r.last()
 	return rest.all(func(c cell) bool { return startsClause(c.Text) }) ||
 		r.allWords() && startsLower(last.Text) && strings.Contains(last.Text, " ") && hasFullStop(last.Text)
