@@ -77,8 +77,8 @@ var ErrUnchanged = origin.ErrUnchanged
 // be empty. lastTag is that of the version that the source has, if any: if it is
 // still right, the function may return [ErrUnchanged] instead.
 //
-// Its errors may wrap [ErrDenied], [ErrLink] or [ErrUnavailable]. It must be
-// safe for concurrent use.
+// Its errors may wrap [ErrDenied], [ErrLink], [ErrUnavailable] or [ErrWithdrawn].
+// It must be safe for concurrent use.
 type FetchFunc func(ctx context.Context, lastTag string) (body io.ReadCloser, tag string, err error)
 
 // Func is a remote file that a function fetches, such as one on S3 or behind

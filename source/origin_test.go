@@ -96,8 +96,10 @@ func TestFunc(t *testing.T) {
 func TestErrorMessageDoesNotReplaceTheData(t *testing.T) {
 	eachKind(t, func(t *testing.T, p place) {
 		s := openSource(t, p.put(stock(1)), nil)
-		if err := p.update(t.Context(), s, "Internal Server Error"); !errors.Is(err, source.ErrEmpty) {
-			t.Errorf("got %v", err)
+		for _, message := range []string{"Internal Server Error", "500", "Error 500\nInternal Server Error\n"} {
+			if err := p.update(t.Context(), s, message); !errors.Is(err, source.ErrEmpty) {
+				t.Errorf("%q gave %v", message, err)
+			}
 		}
 		serves(t, s, 1, !p.replaced, 1)
 		if succeed(t, p.update(t.Context(), s, "SKU,Count\n")); s.Status().Version != 2 {

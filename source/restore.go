@@ -136,6 +136,8 @@ func (s *Source) takeStored(ctx context.Context, record *stored.Record, last *ve
 	switch {
 	case record.IsDeleted():
 		return nil, ErrDeleted
+	case record.Withdrawn:
+		return nil, describeStored(ErrWithdrawn)
 	case record.Dataset == nil:
 		return nil, describeStored(cmp.Or(record.Damage, fs.ErrNotExist))
 	case otherOptions && !record.Uploaded:

@@ -77,8 +77,8 @@ func (s *Source) saveEnded(next, saved *version, err error) {
 		s.markDeleted()
 		return
 	}
-	if s.saving.unsaved != next { // A newer version is waiting.
-		if s.savesFirst() && saved.cause == restored {
+	if s.saving.unsaved != next { // A newer version is waiting, or the tables were dropped.
+		if s.savesFirst() && saved.cause == restored && s.saving.unsaved != nil {
 			s.publish(saved)
 		}
 		return

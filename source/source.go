@@ -65,6 +65,7 @@ type Source struct {
 	from     *origin.Origin
 	good     *version         // the version that answers, or nil
 	served   *tabular.Dataset // the dataset that those in serving were made from
+	dropped  int              // the number of the last version that was withdrawn
 	approved bool
 	due      time.Time // of the next refresh, or zero for never
 	stale    bool
@@ -289,11 +290,8 @@ func (s *Source) Delete(ctx context.Context) error {
 // markDeleted drops the source's tables. A replica goes on watching the store,
 // in case its key is used again. The caller holds the lock.
 func (s *Source) markDeleted() {
-	s.good, s.served, s.saving.unsaved = nil, nil, nil
+	s.dropTables()
 	s.deleted, s.stale, s.err, s.refused = true, false, ErrDeleted, replacement{}
-	if s.seen != nil {
-		s.seen = s.seen.Without(stored.Whole)
-	}
 	if !s.from.Stored {
 		s.cancel(ErrClosed)
 	}

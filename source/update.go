@@ -34,6 +34,7 @@ func (s *Source) update(r *refresh) error {
 	s.mu.Unlock()
 
 	var next *version
+	started := time.Now()
 	err := parallel.Try(func() (err error) {
 		switch {
 		case r == s.first:
@@ -45,6 +46,9 @@ func (s *Source) update(r *refresh) error {
 		}
 		return err
 	})
+	if errors.Is(err, ErrWithdrawn) { // If this fails, the next refresh tries again.
+		err = errors.Join(err, s.withdraw(from, started))
+	}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -166,7 +170,7 @@ func (s *Source) accept(next *version) {
 // numberFor returns the number of a version, as far as this process can tell.
 // The caller holds the lock.
 func (s *Source) numberFor(next *version) int {
-	highest := 0
+	highest := s.dropped
 	if s.good != nil {
 		highest = s.good.number()
 	}

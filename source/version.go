@@ -156,17 +156,22 @@ func checkFormat(last *tabular.Dataset, next *version) error {
 	return nil
 }
 
-// checkNotBlank refuses an update that has no rows and none of the last version's
-// columns. That is what an error message looks like when it is saved as a CSV.
+// checkNotBlank refuses an update that has none of the last version's columns, and
+// no rows or only a few lines in one column. That is what an error message looks
+// like when it is saved as a CSV.
 func checkNotBlank(last, next *tabular.Dataset) error {
-	if slices.ContainsFunc(next.Tables(), func(t *tabular.Table) bool { return t.Len() > 0 }) {
+	const mostLines = 5
+	old, lines := columnNames(last), 0
+	if len(old) > 1 && len(columnNames(next)) == 1 {
+		lines = mostLines
+	}
+	if slices.ContainsFunc(next.Tables(), func(t *tabular.Table) bool { return t.Len() > lines }) {
 		return nil
 	}
-	old := columnNames(last)
 	if slices.ContainsFunc(columnNames(next), func(name string) bool { return suggest.Find(name, old) >= 0 }) {
 		return nil
 	}
-	return origin.Errorf(ErrEmpty, "it has no rows and none of the last version's columns, so it may be an error message and not the data; open it and see")
+	return origin.Errorf(ErrEmpty, "it has hardly any cells and none of the last version's columns, so it may be an error message and not the data; open it and see")
 }
 
 func columnNames(d *tabular.Dataset) (names []string) {

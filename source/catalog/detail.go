@@ -77,6 +77,7 @@ var failureCodes = []struct {
 	{source.ErrNoConnection, "no_connection"},
 	{source.ErrLink, "link"},
 	{source.ErrDenied, "denied"},
+	{source.ErrWithdrawn, "withdrawn"},
 	{source.ErrUnavailable, "unavailable"},
 	{source.ErrChanging, "changing"},
 	{source.ErrNotSaved, "not_saved"},
@@ -121,6 +122,10 @@ func (e *Entry) detailOf(ctx context.Context, s *state) *Detail {
 	d := &Detail{
 		Key: s.Key, Link: s.Link, State: source.Ready, Contents: s.Contents, Settings: s.Settings,
 		Error: cmp.Or(s.Failure, s.ViewFailure),
+	}
+	if s.Withdrawn { // If a call found that out, no failure was noted.
+		d.Error = new(*cmp.Or(s.Failure, &Failure{Message: source.ErrWithdrawn.Error()}))
+		d.Error.Code = "withdrawn"
 	}
 	if s.hasTables() {
 		d.Version, d.Loaded, d.Checked = s.Version, s.Loaded, e.object().LastChecked(ctx, s.Record)

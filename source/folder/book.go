@@ -143,7 +143,7 @@ func (b *book) startReading(ctx context.Context, e entry, opts source.Options) *
 
 // read refreshes the book's source. It starts a new one if there is none, or if
 // the file was saved in another format.
-func (b *book) read(ctx context.Context, e entry, opts source.Options) error {
+func (b *book) read(ctx context.Context, e entry, given source.Options) error {
 	if e.open != nil {
 		b.latest.Load().begun.Store(true)
 		opened, err := parallel.Call(ctx, func() (tabular.Provider, error) { return e.open(ctx, e.key) })
@@ -152,9 +152,11 @@ func (b *book) read(ctx context.Context, e entry, opts source.Options) error {
 		}
 		return err
 	}
-	earlier := b.source.Load()
-	if earlier != nil {
+	if earlier := b.source.Load(); earlier != nil {
 		if err := earlier.Refresh(ctx); !errors.Is(err, source.ErrFormatChanged) {
+			return err
+		}
+		if err := earlier.Delete(ctx); err != nil { // or the new source would start from its stored version
 			return err
 		}
 	} else if settle := opaque.Open(e.from).Settle; settle != nil {
@@ -163,6 +165,7 @@ func (b *book) read(ctx context.Context, e entry, opts source.Options) error {
 			return fmt.Errorf("%s: %w", e.key, err)
 		}
 	}
+	opts := given
 	opts.Description = strings.TrimSpace(opts.Description + " " + e.description)
 	opts.Progress = func(float64) { b.latest.Load().begun.Store(true) }
 	if opts.Key != "" {
@@ -175,10 +178,11 @@ func (b *book) read(ctx context.Context, e entry, opts source.Options) error {
 	if err != nil {
 		return err
 	}
-	if b.source.Store(s); earlier != nil {
-		_ = earlier.Close()
+	b.source.Store(s)
+	if err := s.Wait(ctx); err != nil || !errors.Is(s.Status().Err, source.ErrFormatChanged) {
+		return err
 	}
-	return s.Wait(ctx)
+	return b.read(ctx, e, given) // The store has it in its earlier format.
 }
 
 // awaitUnlessWritten waits for the reading to end, or until its file is seen to

@@ -100,6 +100,26 @@ func TestANewFileIsNotServedHalfWritten(t *testing.T) {
 	})
 }
 
+func TestAStoredFileMayChangeItsFormat(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		kb, opts := discovery.New(nil), &folder.Options{Source: source.Options{Store: source.Dir(t.TempDir())}}
+		o := &office{T: t, dir: t.TempDir(), tools: tooltest.Must(kb.Tools(nil))}
+		restart := func() { o.files = tooltest.Must(folder.New(kb, []string{o.dir}, opts)) }
+		check := func(text, want string) {
+			o.save("sales.csv", text)
+			time.Sleep(time.Minute)
+			tooltest.Expect(t, o.sum("sales"), want, "!stale")
+		}
+		restart()
+		check("Item,Amount\nnut,1\n", "[[1]]")
+		check("<html><table><tr><th>Item</th><th>Amount</th></tr><tr><td>nut</td><td>2</td></tr></table></html>\n", "[[2]]")
+		_ = o.files.Close()
+		restart()
+		check("Item,Amount\nnut,3\n", "[[3]]")
+		_ = o.files.Close()
+	})
+}
+
 func TestAProblemIsReportedOnce(t *testing.T) {
 	inOffice(t, func(o *office) {
 		o.save("cut.xlsx", "PK\x03\x04")

@@ -26,7 +26,7 @@ const (
 	trashTimeout = 10 * time.Second
 )
 
-var errTrashed = origin.Errorf(origin.ErrLink, "the file is in the trash of Google Drive; its owner can restore it")
+var errTrashed = origin.Withdrawn(origin.Errorf(origin.ErrLink, "the file is in the trash of Google Drive; its owner can restore it"))
 
 // driveItem is what Drive says of an item, and the client that may download it.
 type driveItem struct {

@@ -81,6 +81,13 @@ func (c *Connection) explainRefusal(refusal *remote.Refusal, asked api) error {
 		}
 		return origin.Errorf(kind, "%s (%v: %s)", sentence, refusal, remote.Quote(f.Message))
 	}
+	// withdrawn takes only Google's own word that the file is out of reach, and not a proxy's.
+	withdrawn := func(err error) error {
+		if f.Message != "" && (refusal.Status == http.StatusForbidden || refusal.Status == http.StatusNotFound) {
+			return origin.Withdrawn(err)
+		}
+		return err
+	}
 	name, scope := "Google Sheets API", Scope
 	if asked == driveAPI {
 		name, scope = "Google Drive API", DriveScope
@@ -110,11 +117,11 @@ func (c *Connection) explainRefusal(refusal *remote.Refusal, asked api) error {
 	case status == http.StatusUnauthorized:
 		return fail(origin.ErrDenied, "Google refused the token; it has expired or was revoked, so get a new one")
 	case status == http.StatusForbidden:
-		return fail(origin.ErrDenied, "the spreadsheet is not shared with "+account+"; share it as a viewer")
+		return withdrawn(fail(origin.ErrDenied, "the spreadsheet is not shared with "+account+"; share it as a viewer"))
 	case status == http.StatusBadRequest && asked == outlineAPI:
 		return fail(errNotNative, "the link is not to a Google Sheet")
 	case status == http.StatusBadRequest && asked == cellsAPI:
 		return fail(origin.ErrChanging, "a tab was renamed or shortened while it was being read; try again")
 	}
-	return fail(origin.ErrLink, "Google finds no spreadsheet at this link; check that it was copied whole, and is shared with "+account)
+	return withdrawn(fail(origin.ErrLink, "Google finds no spreadsheet at this link; check that it was copied whole, and is shared with "+account))
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/fetch/remote"
@@ -30,6 +31,13 @@ func explain(err error, download bool) error {
 		cause += " " + remote.Quote(body.Error.Code)
 	}
 	fail := func(kind error, sentence string) error { return origin.Errorf(kind, "%s (%s)", sentence, cause) }
+	// withdrawn takes only Microsoft's own word that the file is out of reach, and not a proxy's.
+	withdrawn := func(err error) error {
+		if body.Error.Code != "" && slices.Contains([]int{http.StatusForbidden, http.StatusNotFound, http.StatusGone}, refusal.Status) {
+			return origin.Withdrawn(err)
+		}
+		return err
+	}
 
 	switch status := refusal.Status; {
 	case body.Error.Code == "malwareDetected" || body.Error.Inner.Code == "malwareDetected":
@@ -47,10 +55,10 @@ func explain(err error, download bool) error {
 	case status == http.StatusUnauthorized:
 		return fail(origin.ErrDenied, "Microsoft refused the token; it has expired or is not for Graph, so get a new one")
 	case status == http.StatusForbidden:
-		return fail(origin.ErrDenied, "the file is not shared with this account, or the link was withdrawn; "+
-			"share it and use Share > Copy link, and check that the token has Files.Read.All and Sites.Read.All")
+		return withdrawn(fail(origin.ErrDenied, "the file is not shared with this account, or the link was withdrawn; "+
+			"share it and use Share > Copy link, and check that the token has Files.Read.All and Sites.Read.All"))
 	}
-	return fail(origin.ErrLink, "Microsoft finds no file at this link; open the file and use Share > Copy link")
+	return withdrawn(fail(origin.ErrLink, "Microsoft finds no file at this link; open the file and use Share > Copy link"))
 }
 
 const blockedDownload = "this account may see the file but not download it; " +

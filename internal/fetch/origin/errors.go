@@ -14,6 +14,12 @@ var (
 	ErrUnavailable  = errors.New("the service is unavailable")
 )
 
+// ErrWithdrawn marks a failure which shows that the content must no longer be served.
+var ErrWithdrawn = errors.New("the spreadsheet was deleted, or is no longer shared")
+
+// Withdrawn returns an error that reads as err, and is also [ErrWithdrawn].
+func Withdrawn(err error) error { return &sentence{ErrWithdrawn, err} }
+
 // ErrUnchanged is the answer of [Origin.FetchIfChanged] for content that the caller has.
 var ErrUnchanged = errors.New("the content has not changed")
 

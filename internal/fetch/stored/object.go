@@ -82,13 +82,27 @@ func (o *Object) putIf(ctx context.Context, data, tag []byte) error {
 // other writers from bringing the source back. It leaves alone a record for
 // which applies returns false.
 func (o *Object) Erase(ctx context.Context, applies func(*Record) bool) error {
+	return o.mark(ctx, applies, func(current *Header) Header {
+		return Header{Generation: current.Generation + 1, Deleted: time.Now(), Version: current.Version}
+	})
+}
+
+// Withdraw is like [Object.Erase], but keeps the catalog's part, and lets any
+// writer save the next version.
+func (o *Object) Withdraw(ctx context.Context, applies func(*Record) bool) error {
+	return o.mark(ctx, applies, func(current *Header) Header {
+		return Header{Generation: current.Generation, Version: current.Version, Withdrawn: true, Catalog: current.Catalog}
+	})
+}
+
+// mark replaces the record with one that has only a header.
+func (o *Object) mark(ctx context.Context, applies func(*Record) bool, header func(current *Header) Header) error {
 	for {
 		current, err := o.Read(ctx, HeaderOnly, nil)
 		if err != nil || !applies(current) {
 			return err
 		}
-		marker := &Record{Header: Header{Generation: current.Generation + 1, Deleted: time.Now(), Version: current.Version}}
-		switch err := o.Write(ctx, current, marker); {
+		switch err := o.Write(ctx, current, &Record{Header: header(&current.Header)}); {
 		case errors.Is(err, ErrConflict):
 		case err != nil || current.MaxAge == 0:
 			return err

@@ -28,6 +28,8 @@ type Header struct {
 	// Update identifies the update that wrote the tables. It is empty in a
 	// record that has none.
 	Update string `json:"update,omitempty"`
+	// Withdrawn is set if they were taken out, because their link no longer gives them.
+	Withdrawn bool `json:"withdrawn,omitempty"`
 
 	snapshot.Provenance
 	// Reader is the release of rowcall that read the tables.
