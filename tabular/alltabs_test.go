@@ -154,7 +154,7 @@ func TestToolsOfferAllTabs(t *testing.T) {
 	tooltest.Expect(t, found, `"Jan"…"Feb"`)
 }
 
-func TestAllTabsTellsOfDoubtfulTabs(t *testing.T) {
+func TestAllTabsNotesTabsThatMayNotBelong(t *testing.T) {
 	const h = ": Vendor,Amount; "
 	for tab, want := range map[string]string{
 		"Mar: Acme,5; Bolt,6; Cog,7": `may be too low`,
