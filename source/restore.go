@@ -174,8 +174,10 @@ func (s *Source) readAgain(ctx context.Context, record *stored.Record, last *ver
 	}
 	v.base, v.Origin, v.Uploaded, v.MaxAge = record, record.Origin, record.Uploaded, record.MaxAge
 	v.Checked, v.Replacement, v.ReplacedDigest = record.Checked, record.Replacement, record.ReplacedDigest
-	if !v.keepIfEqual(versionIn(record)) {
-		v.keepIfEqual(last)
+	if !v.keepIfEqual(versionIn(record)) && !v.keepIfEqual(last) {
+		if err := s.askHost(ctx, record.Dataset, v); err != nil {
+			return nil, describeStored(err)
+		}
 	}
 	// Only a source that is starting saves its own reading. Otherwise two replicas
 	// with different options would take turns at rewriting the record.

@@ -136,6 +136,11 @@ func (s *Source) vet(ctx context.Context, last *tabular.Dataset, next *version) 
 			return err
 		}
 	}
+	return s.askHost(ctx, last, next)
+}
+
+// askHost runs Options.Check, if there is one.
+func (s *Source) askHost(ctx context.Context, last *tabular.Dataset, next *version) error {
 	if s.opts.Check == nil {
 		return nil
 	}

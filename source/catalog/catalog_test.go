@@ -229,6 +229,9 @@ func TestHostsCheckVetoesAnUpload(t *testing.T) {
 	succeed(t, e.Add(ctx, prices(1), nil))
 	fails(t, e.Replace(ctx, prices(2)), source.ErrRejected)
 	hasState(t, e, "failed v1 rejected")
+	fails(t, e.Configure(ctx, func(s *catalog.Settings) { s.Options.AllText = true }), source.ErrRejected)
+	succeed(t, e.Configure(ctx, func(s *catalog.Settings) { s.Options.Approved = true }))
+	serves(ctx, t, e, "v1 [A-1 1]")
 }
 
 func TestStoreOutage(t *testing.T) {
