@@ -90,7 +90,7 @@ func StartsWith(column, text string) Condition { return newTest(column, OpStarts
 // EndsWith passes cells whose spelling ends with text.
 func EndsWith(column, text string) Condition { return newTest(column, OpEndsWith, text) }
 
-// Has passes cells that list item, or are item. The items of a list are parted by
+// Has passes cells that list item, or are item. The items of a list are separated by
 // commas, semicolons, bars or line breaks, so "rush" is in "Rush, export" and
 // not in "no-rush".
 func Has(column, item string) Condition { return newTest(column, OpHas, item) }

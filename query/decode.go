@@ -9,8 +9,8 @@ import (
 // UnmarshalJSON reads a query as a model writes it, and replaces q with it.
 //
 // Decoding is lenient wherever the meaning is clear. It accepts another letter
-// case, null or filler in a field that does not apply, one item for a list, and
-// a number, boolean or array inside a string. Among the operands of a step, a
+// case, filler (null, "", 0 or false) in a field that does not apply, one item for
+// a list, and a number, boolean or array inside a string. Among the operands of a step, a
 // bare string is a column and a bare number a constant.
 //
 // An unknown or repeated key is a [*tool.Error], and so
@@ -162,7 +162,7 @@ func decodeCondition(v *lenient.Value, level int) (c Condition, meant bool) {
 		c.Op = "" // a model that must fill every field picks some operator
 	}
 	if o.Get("any") != nil && o.Get("column") == nil && c.Any == nil && c.All == nil && c.Not == nil {
-		return Or(), true // no row passes an OR of nothing, so to drop it would change the answer
+		return Or(), true // an empty OR passes no row, so dropping it would change the answer
 	}
 	return c, c.Op != "" || c.Any != nil || c.All != nil || c.Not != nil
 }

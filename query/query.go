@@ -8,7 +8,7 @@ package query
 type Query struct {
 	// Table may be left empty where the source has only one.
 	Table string
-	// Totals asks the sheet's own total rows in place of its data rows.
+	// Totals queries the sheet's own total rows in place of its data rows.
 	Totals bool
 	// Unpivot lists columns, such as the months of a budget, to turn into rows.
 	// Two columns take their place: Column holds the header, and Value the cell.

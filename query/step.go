@@ -68,13 +68,13 @@ func Val[T Literal](value T) Operand { return Operand{Value: literalValue(value)
 // where another of the columns is filled.
 func Add(as string, of ...Operand) Step { return newStep(as, StepAdd, of...) }
 
-// Subtract is a less b, with empty cells as in [Add].
+// Subtract is a minus b, with empty cells as in [Add].
 func Subtract(as string, a, b Operand) Step { return newStep(as, StepSubtract, a, b) }
 
 // Multiply multiplies two or more numbers, exactly. A duration counts as hours.
 func Multiply(as string, of ...Operand) Step { return newStep(as, StepMultiply, of...) }
 
-// Divide is a over b, to 15 significant digits. A duration counts as hours.
+// Divide is a divided by b, to 15 significant digits. A duration counts as hours.
 func Divide(as string, a, b Operand) Step { return newStep(as, StepDivide, a, b) }
 
 // PercentChange is (to - from) / abs(from). Its unit is "%", so 0.25 is 25%.
@@ -91,7 +91,7 @@ func Bin(as string, of, width Operand) Step { return newStep(as, StepBin, of, wi
 func DaysBetween(as string, from, to Operand) Step { return newStep(as, StepDaysBetween, from, to) }
 
 // HoursBetween is the hours from one instant to another, with a fraction. Between
-// two times of day, an earlier to is on the next day.
+// two times of day, a to that is before from is on the next day.
 func HoursBetween(as string, from, to Operand) Step { return newStep(as, StepHoursBetween, from, to) }
 
 // YearsBetween counts the whole years from one date to another, as for an age.
@@ -118,7 +118,7 @@ func Previous(as, column string) Step { return newStep(as, StepPrevious, Col(col
 // Rank numbers the rows 1, 2, 2, 4 in an order. An empty cell has no rank.
 func Rank(as string, along Order) Step { return newStep(as, StepRank).By(along) }
 
-// Per returns s, computed apart for each set of rows that agree on columns.
+// Per returns s, computed separately for each set of rows that agree on columns.
 func (s Step) Per(columns ...string) Step {
 	s.Within = columns
 	return s

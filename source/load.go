@@ -109,7 +109,7 @@ func totalsOf(t *layout.Table, typed infer.Table) *columnar.Table {
 	}
 	totals := &columnar.Table{
 		Name: t.Name, Tab: t.Sheet.Name, TabID: t.Sheet.ID, HeaderRow: t.HeaderRow,
-		Caption: t.ScaleOnly(), Len: t.Totals.Len, RowNumbers: t.Totals.RowNumbers, Ragged: t.Totals.Ragged,
+		Caption: t.ScaleOnly(), Len: t.Totals.Len, RowNumbers: t.Totals.RowNumbers, Ragged: t.Totals.Ragged, PossibleTotals: t.Totals.PossibleTotals,
 	}
 	for i, c := range typed.Columns {
 		totals.Columns = append(totals.Columns, columnar.NewColumn(c.Spec, typed.Totals[i]))

@@ -74,6 +74,19 @@ func (c Calendar) Place(s string) (Period, bool) {
 	return position(c, n), number.done() && n >= 1 && (c == MonthNames && n <= 12 || c == QuarterNames && n <= 4 || c == WeekNumbers && n <= 53)
 }
 
+// CalendarOf returns the calendar of which all the texts name periods, or 0.
+// There must be at least one text.
+func CalendarOf(texts []string) Calendar {
+	first, ok := ParsePeriod(texts[0])
+	if !ok || slices.ContainsFunc(texts, func(text string) bool {
+		p, ok := first.Calendar.Place(text)
+		return !ok || p.Calendar != first.Calendar
+	}) {
+		return 0
+	}
+	return first.Calendar
+}
+
 func position(c Calendar, n int) Period { return Period{Calendar: c, First: int64(n), Last: int64(n)} }
 
 func weekday(s string) (Period, bool) {

@@ -36,7 +36,7 @@ func (r Reader) readNumber(text string, typed bool) (Operand, error) {
 	}
 	switch sheetHasCommas := spec.Convention.Mark == scalar.Comma; {
 	case ok && otherOK && sheetHasCommas:
-		return Operand{}, problem("%s could be %s or %s, since the sheet writes %s with a decimal comma. Send the one that you mean, spelled so.",
+		return Operand{}, problem("%s could be %s or %s, since the sheet writes %s with a decimal comma. Send the one that you mean, spelled that way.",
 			suggest.Quote(text), unmistakable(n), unmistakable(other), suggest.Name(spec.Name))
 	case !ok && otherOK && sheetHasCommas:
 		n = other

@@ -33,13 +33,8 @@ type Operand struct {
 	text   string
 }
 
-// Problem says why a value cannot be read.
-type Problem string
-
-// Error returns the sentences.
-func (p Problem) Error() string { return string(p) }
-
-func problem(format string, args ...any) error { return Problem(fmt.Sprintf(format, args...)) }
+// problem returns an error that tells a model why a value cannot be read.
+func problem(format string, args ...any) error { return fmt.Errorf(format, args...) }
 
 // Reader reads values for one column.
 type Reader struct {
@@ -120,7 +115,7 @@ func Singular(t scalar.Type) string {
 	return [...]string{"text", "a number", "true or false", "a date", "a date", "a time of day", "a duration"}[t]
 }
 
-// notOne is the problem with text that is no value of type t.
+// notOne returns the error for text that is not a value of type t.
 func (r Reader) notOne(text string, t scalar.Type, advice string) error {
 	if r.Spec.Name == "" {
 		return problem("%s is not %s. %s", suggest.Quote(text), Singular(t), advice)

@@ -24,7 +24,7 @@ func (r Reader) readPeriod(text string, t scalar.Type) (Operand, error) {
 		}
 		words = periodWords(p)
 		if r.Spec.Convention.Notation == scalar.BuddhistYears && words >= "2400" {
-			return Operand{}, problem("The Buddhist years of %s are held as Gregorian ones, which are 543 less. Send the period so.", suggest.Name(r.Spec.Name))
+			return Operand{}, problem("The Buddhist years of %s are held as Gregorian ones, which are 543 less. Send the period with a Gregorian year.", suggest.Name(r.Spec.Name))
 		}
 	}
 	return Operand{Type: scalar.Date, span: index.Range{Low: p.First * scalar.Day, High: (p.Last+1)*scalar.Day - 1}, Words: words}, nil
@@ -37,7 +37,7 @@ func (r Reader) readMoment(text string, t scalar.Type) (Operand, error) {
 	case !ok:
 		m, ok = other, otherOK
 	case otherOK && other.Micros != m.Micros:
-		return Operand{}, problem("%s could be %s or %s. Send the one that you mean, spelled so.",
+		return Operand{}, problem("%s could be %s or %s. Send the one that you mean, spelled that way.",
 			suggest.Quote(text), dayWords(scalar.DayOf(other.Micros)), dayWords(scalar.DayOf(m.Micros)))
 	}
 	if !ok || m.Type.Family() != scalar.Date {
@@ -70,7 +70,11 @@ func (r Reader) readPlace(text string) (Operand, error) {
 			words = periodWords(p)
 		}
 	}
-	return Operand{Type: scalar.Text, span: index.Range{Low: p.First, High: p.Last}, Words: words}, nil
+	o := Operand{Type: scalar.Text, span: index.Range{Low: p.First, High: p.Last}, Words: words}
+	if calendar.IsDated() && p.Calendar < calendar {
+		o.Caveat = fmt.Sprintf("it holds whole periods like %s, which cannot be split. Each was compared with %s by its first day.", calendar.Example(), words)
+	}
+	return o, nil
 }
 
 // periodWords spells a dated period.

@@ -18,13 +18,13 @@ type aggregate struct {
 
 	// takes is the types of its columns, and is empty for all.
 	takes typeSet
-	// second, if it takes other_column, stands between the two in "ran".
+	// second is set if it takes other_column. It stands between the two columns in "ran".
 	second string
 	// takesP is set if it takes p.
 	takesP bool
 	// countsRows is set if it may be given no column.
 	countsRows bool
-	// orders is set if its column must have a true order.
+	// orders is set if its column must have a meaningful order.
 	orders bool
 	// equates is set if it takes the spellings of a text as one.
 	equates bool

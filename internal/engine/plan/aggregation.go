@@ -60,7 +60,7 @@ func (a *aggregation) bindColumns(p *Plan, asked *Aggregate, path string) error 
 	for i := range 1 + oneIf(a.second != "") {
 		f, err := p.columns.find(names[i], path+keys[i])
 		if err == nil && a.orders {
-			err = f.needOrder(path + keys[i])
+			err = p.useOrder(f, path+keys[i])
 		}
 		if err == nil {
 			f, err = f.as(path+keys[i], a.Name, a.takes)
@@ -102,6 +102,7 @@ func (a *aggregation) run(r *run, groups *eval.Groups) {
 		r.noteGaps(f, rows)
 		if a.noun != "" {
 			r.noteInvalid(f, rows, "left out of the "+a.noun)
+			r.noteMixedCurrencies(f, groups, rows)
 		}
 		if a.equates {
 			r.noteSpellings(f, rows)

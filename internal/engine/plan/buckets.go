@@ -13,12 +13,12 @@ type bucket struct {
 	index index.Bucket
 	takes typeSet
 	// calendars lists the periods, written as text, that each lie within one bucket.
-	// Those that are buckets themselves come first.
+	// If one of them is the bucket itself, it comes first.
 	calendars []scalar.Calendar
 	// keys is the type of the keys that the buckets sort by.
 	keys scalar.Type
-	// length is at least the gap between the keys of two buckets in a row, and
-	// less than twice that. It is 0 where buckets come round again.
+	// length, added to a bucket's key, gives a key within the next bucket. It is 0
+	// for buckets that repeat, such as weekdays.
 	length int64
 	// namesDays is set for labels that can only be matched by their spelling.
 	namesDays bool

@@ -22,8 +22,8 @@ type field struct {
 
 	// cells is set for a column of the table.
 	cells *columnar.Cells
-	// shows is the index of the table's column whose cells the field shows, if
-	// any: its own, or that of which it is a group key or the highest value.
+	// shows is the index of the table's column whose cells the field shows, if any.
+	// A group key and a maximum both show cells of the column that they come from.
 	shows *index.Index
 	// step is set for a column of derive or then.
 	step *step
@@ -33,7 +33,8 @@ type field struct {
 	// are dated periods, listed holds them in the order in which they sort.
 	unpivoted bool
 	listed    []string
-	// sheetColumnOf is set for the column of values that unpivot makes.
+	// sheetColumnOf is set for the column of values that unpivot makes. It returns
+	// the sheet column that a row's cell came from.
 	sheetColumnOf func(row int) int
 	// repeated is set for a column whose cells unpivot copies to several rows.
 	repeated bool
@@ -41,6 +42,9 @@ type field struct {
 	countsMerges bool
 	// scaled is set for numbers to which the scale of the table applies.
 	scaled bool
+	// headerUnit is set for a computed field that has no Unit. It is the unit that
+	// the header of its operand names.
+	headerUnit string
 	// constant holds the words for an operand that is a constant.
 	constant string
 }
@@ -75,7 +79,7 @@ func (f *field) showing() *field {
 // measuring returns a field of a type, with no name yet, in the unit of f.
 func (f *field) measuring(t scalar.Type) *field {
 	out := computedField(t, f.Unit)
-	out.Convention, out.scaled = f.Convention, f.scaled
+	out.Convention, out.scaled, out.headerUnit = f.Convention, f.scaled, f.statedUnit()
 	return out
 }
 
@@ -103,11 +107,12 @@ func (f *field) keyType() scalar.Type {
 	return f.Type
 }
 
-// isPlaced reports whether the field is text that is not ordered by its letters.
-func (f *field) isPlaced() bool { return f.Calendar != 0 || f.listed != nil }
+// hasCustomOrder reports whether the field is text that is ordered by the calendar
+// or by a list, and not by its letters.
+func (f *field) hasCustomOrder() bool { return f.Calendar != 0 || f.listed != nil }
 
-// comesRound reports whether the field names periods that repeat, such as weekdays.
-func (f *field) comesRound() bool {
+// isCyclic reports whether the field names periods that repeat, such as weekdays.
+func (f *field) isCyclic() bool {
 	return f.Calendar != 0 && !f.Calendar.IsDated() && f.Calendar != scalar.FiscalQuarters
 }
 
@@ -128,7 +133,7 @@ func (f *field) holds(text string) bool {
 	return x != nil && (x.Cells.Type == scalar.Text || len(x.Cells.Invalid) > 0) && x.Classes().OfText(x.Fold(text)) != 0
 }
 
-// needOrder refuses a column whose cells have no true order.
+// needOrder refuses a text column that has no meaningful order, such as one of ambiguous dates.
 func (f *field) needOrder(path string) error {
 	if f.Unordered == "" {
 		return nil
@@ -167,14 +172,14 @@ func (f *field) as(path, what string, set typeSet) (*field, error) {
 		return f.retyped(set.types[0]), nil
 	}
 	err := mistake(tool.TypeMismatch, path, "%s needs %s, but %s holds %s.", what, set.words, f.words(), operand.Plural(f.Type))
-	if f.Type == scalar.Text && !f.isPlaced() && f.bucket == nil && set.has(scalar.Number) {
+	if f.Type == scalar.Text && !f.hasCustomOrder() && f.bucket == nil && set.has(scalar.Number) {
 		err = withAdvice(err, ` If its cells have numbers in them, a "derive" step with number_in gets those.`)
 	}
 	return nil, err
 }
 
 // isBlank reports whether f is a column of the table with no filled cell, which
-// is read as text for want of evidence.
+// is read as text because nothing shows its type.
 func (f *field) isBlank() bool {
 	return f.cells != nil && f.Type == scalar.Text && len(f.cells.Strings.Bytes) == 0
 }
@@ -187,13 +192,4 @@ func (f *field) retyped(t scalar.Type) *field {
 	blank.Type, blank.cells, blank.shows = t, cells, index.Of(cells, false)
 	blank.column = eval.NewColumn(blank.shows)
 	return &blank
-}
-
-// needSameUnit refuses two fields whose numbers are in different units.
-func needSameUnit(a, b *field, path, verb string) error {
-	if operand.MayCompare(a.Unit, b.Unit) {
-		return nil
-	}
-	return mistake(tool.TypeMismatch, path, "%s is in %s and %s is in %s, so they cannot be %s.",
-		a.words(), suggest.Quote(a.Unit), b.words(), suggest.Quote(b.Unit), verb)
 }

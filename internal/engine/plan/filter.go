@@ -22,11 +22,11 @@ type filterPart struct {
 	uses []use
 }
 
-// condition is a condition that has been bound. With no words, it passes every row.
+// condition is a condition that has been bound. If words is empty, it passes every row.
 type condition struct {
 	compile func(r *run) eval.Filter
 	words   string
-	// joins is set where its words need brackets among others.
+	// joins is set for an AND or an OR, whose words need brackets inside another.
 	joins bool
 }
 
@@ -169,8 +169,8 @@ func (f *filter) apply(r *run, rows *eval.Rows) *eval.Rows {
 // compiled is conditions that are ready to test rows.
 type compiled struct {
 	passes []eval.Filter
-	// possible also passes the rows that fail only for want of a value, such as
-	// one with an error cell. The notes count only such rows.
+	// possible is like passes, but also lets through a row that fails only because
+	// a cell has no value, such as an error cell. The notes count only such rows.
 	possible []eval.Filter
 	uses     []use
 }
@@ -179,13 +179,13 @@ func (c *compiled) add(r *run, part filterPart) {
 	if r.stopped() {
 		return
 	}
-	chances := []eval.Filter{part.compile(r)}
+	outcomes := []eval.Filter{part.compile(r)}
 	for _, u := range part.uses {
 		if column := r.column(u.field); u.mayHaveGaps() || (u.skipsInvalid && u.cells != nil && column.HasInvalid()) {
-			chances = append(chances, eval.Not(column.Valid()))
+			outcomes = append(outcomes, eval.Not(column.Valid()))
 		}
 	}
-	c.passes, c.possible, c.uses = append(c.passes, chances[0]), append(c.possible, eval.Or(chances...)), append(c.uses, part.uses...)
+	c.passes, c.possible, c.uses = append(c.passes, outcomes[0]), append(c.possible, eval.Or(outcomes...)), append(c.uses, part.uses...)
 }
 
 func (c *compiled) apply(r *run, rows *eval.Rows) *eval.Rows {
@@ -208,7 +208,7 @@ func (c *compiled) apply(r *run, rows *eval.Rows) *eval.Rows {
 		if !again && u.skipsInvalid && u.cells != nil && u.column.HasInvalid() {
 			r.noteInvalid(u.field, undecided(invalidIn(u.column)), "not compared")
 		}
-		if !again && u.step != nil { // which may have a value that is worth a note, too
+		if !again && u.step != nil { // a step may need a note even where it has a value
 			r.noteGaps(u.field, undecided(eval.Filter{}))
 		} else if !again && u.mayHaveGaps() {
 			r.noteGaps(u.field, undecided(eval.Not(u.column.Filled())))

@@ -17,8 +17,8 @@ type function struct {
 	least, most int
 	// takes is the types of its operands, and is empty for all.
 	takes typeSet
-	// alike, if its operands must be of one kind and unit, is the verb for the
-	// message that refuses others.
+	// alike is set if its operands must be of one kind and unit. It is the verb
+	// for the error, as in "they cannot be added".
 	alike string
 	// advice ends the message that refuses an operand's type.
 	advice string
@@ -27,11 +27,12 @@ type function struct {
 
 	// adds is set if it adds up its operands, or the rows of one.
 	adds bool
-	// countsRows is set if a period with no row changes its result, although it has no order.
+	// countsRows is set if its result depends on how many rows there are, so that
+	// a period with no rows needs a note.
 	countsRows bool
 	// scales is set if it multiplies its first operand by what the others give.
 	scales bool
-	// undefined, if it can give no value although every operand has one, says why.
+	// undefined is set if it can give no value although every operand has one. It says why.
 	undefined string
 	// note, if not nil, adds the notes that are particular to it.
 	note func(r *run, f *field, rows *eval.Rows)

@@ -50,7 +50,7 @@ func (p *Plan) bindGroups() (*scope, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i := 0; i < len(words) && len(q.Then) > 0; i++ { // whose words use these names
+	for i := 0; i < len(words) && len(q.Then) > 0; i++ { // the words for "then" use these names
 		words[i] += " as " + s.aggregations[i].out.words()
 	}
 	p.ran.what = cmp.Or(listWords(words, ", ", listedColumns), "groups") + prefixed(" by ", listWords(keyWords, ", ", listedColumns))

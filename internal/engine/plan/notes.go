@@ -132,7 +132,7 @@ func (r *run) place(f *field, row int) string {
 	} else if f != nil && f.SectionFrom == nil {
 		column = f.SheetColumn
 	}
-	if _, tab := r.table.TabOf(row); len(r.table.RowTabs) > 0 { // whose columns may stand in any order
+	if _, tab := r.table.TabOf(row); len(r.table.RowTabs) > 0 { // each tab may have its columns in another order
 		return "row " + strconv.Itoa(number) + " of " + suggest.Name(tab)
 	}
 	if column < 0 {
@@ -156,6 +156,15 @@ func (r *run) noteRepeats(f *field, rows *eval.Rows) bool {
 		r.notes.about(f, "a cell merged over several rows counts once in each group that has any of them.")
 	}
 	return merged
+}
+
+// noteAssumptions notes the conventions that were assumed in reading the columns that the query uses.
+func (r *run) noteAssumptions() {
+	for _, f := range r.columns.fields {
+		if f != nil && f.Assumption != "" {
+			r.notes.about(f, "it "+f.Assumption+".")
+		}
+	}
 }
 
 // noteSpellings notes that rows spell one of a column's texts in several ways.

@@ -21,7 +21,10 @@ func (r *run) sourceNotes() []string {
 		notes = append(notes, scale)
 	}
 	notes = append(notes, r.totalsNotes()...)
-	if rows := r.matched.Among(r.table.PossibleTotals); rows.Len > 0 {
+	if note := r.unlabelledTotalsNote(); note != "" {
+		notes = append(notes, note)
+	}
+	if rows := r.matched.Among(r.table.PossibleTotals); rows.Len > 0 && !r.request.Totals {
 		where := r.places(nil, rows)
 		notes = append(notes, counted(rows.Len, "row"+where+" may be a total of other rows, but was", "rows"+where+" may be totals of other rows, but were")+
 			" taken as data. If so, a sum or a count here is too high.")

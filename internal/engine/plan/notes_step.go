@@ -34,7 +34,7 @@ func (r *run) noteStep(f *field, rows *eval.Rows) {
 			columns, usable = append(columns, o), append(usable, s.usable(o))
 		}
 	}
-	if s.window == nil { // whose stage has noted its operands
+	if s.window == nil { // a window's stage has already noted its operands
 		r.noteOperands(f, columns, rows, empty)
 	}
 	if s.undefined != "" {

@@ -17,7 +17,7 @@ const (
 // narrowly misses. Absent is those of its texts that no cell equals.
 func (p *Plan) noteMisses(f *field, texts, absent []string) {
 	for i := 0; i < len(texts) && len(texts) <= maxSought && !p.notes.full(); i++ {
-		if !slices.Contains(absent, texts[i]) { // or else it is among the nearest
+		if !slices.Contains(absent, texts[i]) { // noteAbsent lists the near misses of an absent text
 			p.noteAccents(f, texts[i], f.shows.MatchingButForAccents(texts[i], func(text, value string) bool { return text == value }, nearestValues))
 		}
 		if list := f.shows.ListHolding(texts[i]); list != "" {

@@ -12,7 +12,7 @@ type operator struct {
 	words string
 	// values is how many values it takes, or anyValues.
 	values int
-	// negates is set for an operator that passes the rows that bind's filter does not.
+	// negates is set for an operator that is the opposite of the condition that bind returns.
 	negates bool
 	// relation is set for an operator that can compare two columns.
 	relation eval.Relation

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/rowcall/rowcall/internal/engine/eval"
 	"github.com/rowcall/rowcall/internal/suggest"
@@ -35,7 +34,7 @@ func (s *scope) sortField(order Order, path string) (sortField, error) {
 	if err != nil {
 		return sortField{}, err
 	}
-	return sortField{f, order.Desc}, f.needOrder(path + ".column")
+	return sortField{f, order.Desc}, s.plan.useOrder(f, path+".column")
 }
 
 func (p *Plan) bindOrder(result *scope) error {
@@ -79,7 +78,7 @@ func (s *orderStage) bindLimitPer(p *Plan, result *scope) (err error) {
 	case per.Rows <= 0:
 		return mistake(tool.InvalidQuery, "limit_per.rows", `"limit_per" needs "rows": how many to keep of each, from 1 up.`)
 	case len(per.Within) == 0:
-		return mistake(tool.InvalidQuery, "limit_per.within", `"limit_per" needs "within": the columns that part the rows. To cut the whole result, use "limit". %s`,
+		return mistake(tool.InvalidQuery, "limit_per.within", `"limit_per" needs "within": the columns to split the rows by. To cut the whole result, use "limit". %s`,
 			suggest.Hint("", result.names))
 	}
 	if s.within, err = result.findAll(per.Within, "limit_per.within"); err != nil {
@@ -168,20 +167,4 @@ func countAmong(list []int32, rows *eval.Rows) (n int) {
 		n += oneIf(rows.Has(int(row)))
 	}
 	return n
-}
-
-func (s *orderStage) noteTie(r *run, row int32, tied, kept int) {
-	values := make([]string, 0, len(s.by))
-	for _, f := range s.by[:min(len(s.by), listedColumns)] {
-		values = append(values, f.field.words()+" "+valueWords(f.column.Value(int(row))))
-	}
-	r.notes.add(fmt.Sprintf("The limit cuts through a tie: %d rows have %s, and it leaves out %d of them. Raise the limit to see them all.",
-		tied, strings.Join(values, " and "), tied-kept))
-}
-
-func (s *orderStage) noteTiesPer(r *run, parts *eval.Groups, kept []int32, by []eval.SortBy) {
-	if rows, sets := parts.TiesLeftOut(r.ctx, r.rows, kept, r.request.LimitPer.Rows, by); rows > 0 {
-		r.notes.add(fmt.Sprintf(`limit_per cuts through a tie for %s of %s: it leaves out %s the last one kept. To keep ties, use rank in "then", and "having".`,
-			counted(sets, "value", "values"), fieldWords(s.within, " and "), counted(rows, "row that ties with", "rows that tie with")))
-	}
 }

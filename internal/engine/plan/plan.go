@@ -1,8 +1,8 @@
 // Package plan binds a query to a table, and runs it.
 //
-// [Bind] resolves the query's names, checks its types, reads its values and puts
-// it into words. The result is a [Plan]: a list of stages, one for each part of
-// the query. [Plan.Run] then runs the stages in order, on the loops of package eval.
+// [Ask] first binds the query: it resolves its names, checks its types, reads its
+// values and puts it into words. The result is a [Plan]: a list of stages, one for
+// each part of the query. It then runs the stages in order, on the loops of package eval.
 //
 // The words of the query language are defined in four tables: operators,
 // aggregates, functions and buckets. The decoder, the schemas, the command line's
@@ -29,7 +29,7 @@ type Options struct {
 	// Basic refuses the parts and the words that a basic tool's schema leaves out.
 	Basic bool
 
-	// Stale is set if the table's version is.
+	// Stale is set if the source is overdue for a refresh.
 	Stale bool
 	// Warnings holds those about the table, and those about its whole source.
 	Warnings []tabular.Warning
@@ -68,9 +68,9 @@ const (
 	maxOperands = 256
 )
 
-// Bind checks a query against a table, and returns its plan. A mistake in the
+// newPlan checks a query against a table, and returns its plan. A mistake in the
 // query is a [*tool.Error].
-func Bind(ctx context.Context, table *columnar.Table, q *Request, options Options) (*Plan, error) {
+func newPlan(ctx context.Context, table *columnar.Table, q *Request, options Options) (*Plan, error) {
 	p := &Plan{options: options, request: q, sheet: table, table: table}
 	if err := p.bindTable(ctx); err != nil {
 		return nil, err

@@ -21,7 +21,11 @@ func sumOfFirst(of []*field) *field { return of[0].summed() }
 
 // sumOfAll is in the unit that its operands share.
 func sumOfAll(of []*field) *field {
-	sum := of[max(0, slices.IndexFunc(of, func(f *field) bool { return f.Unit != "" }))].summed()
+	model := slices.IndexFunc(of, func(f *field) bool { return f.Unit != "" })
+	if model < 0 {
+		model = max(0, slices.IndexFunc(of, func(f *field) bool { return f.statedUnit() != "" }))
+	}
+	sum := of[model].summed()
 	sum.scaled = slices.ContainsFunc(of, isScaled)
 	return sum
 }
@@ -65,7 +69,7 @@ func quotient(of []*field) *field {
 	return out
 }
 
-// numberInText is as scaled as any number of the table may be.
+// numberInText is taken to be in the scale of the table, as its other numbers are.
 func numberInText(of []*field) *field {
 	out := computedField(scalar.Number, of[0].Unit)
 	out.scaled = true

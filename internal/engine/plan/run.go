@@ -46,10 +46,10 @@ type run struct {
 
 // Ask answers a query from a table.
 func Ask(ctx context.Context, table *columnar.Table, q *Request, options Options) (*Answer, error) {
-	p, err := Bind(ctx, table, q, options)
+	p, err := newPlan(ctx, table, q, options)
 	var answer *Answer
 	if err == nil {
-		answer, err = p.Run(ctx)
+		answer, err = p.execute(ctx)
 	}
 	// A label such as Total in a column of dates is no date, but a total row may have it.
 	if noRows := errors.Is(err, tool.TypeMismatch) || (err == nil && answer.Matched == 0); noRows {
@@ -60,8 +60,8 @@ func Ask(ctx context.Context, table *columnar.Table, q *Request, options Options
 	return answer, err
 }
 
-// Run runs the plan's stages, and returns the answer.
-func (p *Plan) Run(ctx context.Context) (*Answer, error) {
+// execute runs the plan's stages, and returns the answer.
+func (p *Plan) execute(ctx context.Context) (*Answer, error) {
 	r := p.runStages(ctx)
 	if r.stopped() {
 		return nil, r.err
@@ -75,6 +75,7 @@ func (p *Plan) Run(ctx context.Context) (*Answer, error) {
 			answer.RowNumbers[i] = p.table.RowNumbers.At(int(row))
 		}
 	}
+	r.noteAssumptions()
 	answer.Notes = append(r.sourceNotes(), p.notes.all()...)
 	if r.stopped() {
 		return nil, r.err

@@ -54,8 +54,8 @@ func (s *scope) field(i int) (*field, error) {
 	return f, nil
 }
 
-// place returns where the column with a name stands, or -1. An alias counts
-// where no column has it for a name, and only one has it as an alias.
+// place returns the position of the column with a name, or -1. If no column has
+// that name, it returns the only one that has it as an alias.
 func (s *scope) place(name string) int {
 	if i := s.finder.Find(name, s.names); i >= 0 {
 		return i

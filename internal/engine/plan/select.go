@@ -14,7 +14,7 @@ func (p *Plan) bindSelect() (*scope, error) {
 	return p.columns, p.checkHaving()
 }
 
-// checkHaving refuses a having that has nothing to test which where cannot.
+// checkHaving refuses a having in a query that has neither groups nor steps in then.
 func (p *Plan) checkHaving() error {
 	q := p.request
 	if len(q.Then) == 0 && slices.ContainsFunc(q.Having, func(c Condition) bool { return c.forms() > 0 }) {

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -128,7 +127,7 @@ func (s *step) bindOperands(p *Plan, in *scope, of []Operand) (err error) {
 			return err
 		}
 	}
-	return s.checkAlike()
+	return s.checkAlike(p)
 }
 
 // bindConstant reads a constant as the first of some types that it is one of.
@@ -163,8 +162,11 @@ func (s *step) bindConstant(p *Plan, v scalar.Value, model *field, takes typeSet
 }
 
 // checkAlike refuses operands of different kinds or units, where that matters.
-func (s *step) checkAlike() error {
-	for i := 1; i < len(s.operands) && s.alike != ""; i++ {
+func (s *step) checkAlike(p *Plan) error {
+	if s.alike == "" {
+		return nil
+	}
+	for i := 1; i < len(s.operands); i++ {
 		first, f, path := s.operands[0], s.operands[i], itemPath(s.path+".of", i)
 		if first.Type.Family() != f.Type.Family() {
 			err := mistake(tool.TypeMismatch, path, "%s holds %s and %s holds %s, so they cannot be %s.",
@@ -180,6 +182,10 @@ func (s *step) checkAlike() error {
 			}
 		}
 	}
+	if clash, currencies := unitClash(s.operands); currencies {
+		return mistake(tool.TypeMismatch, s.path+".of", "%s, so they cannot be %s. If you know the rate, convert one with multiply first.", clash, s.alike)
+	}
+	p.notes.aboutHeaderUnits(s.operands)
 	return nil
 }
 
@@ -207,7 +213,7 @@ func (s *step) compute(r *run, rows *eval.Rows, of []*eval.Column) *eval.Column 
 
 // reserve counts the memory that a step takes, or refuses it.
 func (s *step) reserve(r *run, rows *eval.Rows, of []*eval.Column) error {
-	const bytesPerCell, bytesPerLongCell = 16, 40 // a long one takes as much again, and its digits, where it is filled
+	const bytesPerCell, bytesPerLongCell = 16, 40 // a filled long cell takes twice that, plus its digits
 	digits := 0
 	for _, c := range of {
 		if c.Type == scalar.Text {
@@ -227,42 +233,4 @@ func (s *step) reserve(r *run, rows *eval.Rows, of []*eval.Column) error {
 		return mistake(tool.LimitExceeded, s.path, "The numbers of %s would pass the limit of %d digits.", s.out.words(), maxDigits)
 	}
 	return r.reserve(s.path, bytes)
-}
-
-// countingMergesOnce returns the column to add up in place of f. Where a step
-// adds a merged cell to cells that are not merged, every row shows the whole
-// amount, but a sum must take the merged part only once in each group.
-func (r *run) countingMergesOnce(f *field, groups *eval.Groups, rows *eval.Rows) *eval.Column {
-	if f.step == nil || !f.step.hasMerges {
-		return r.column(f)
-	}
-	return r.withoutRepeats(f, groups, rows.Where(r.ctx, r.column(f).Valid()), map[*field]*eval.Column{})
-}
-
-func (r *run) withoutRepeats(f *field, groups *eval.Groups, rows *eval.Rows, done map[*field]*eval.Column) *eval.Column {
-	s := f.step
-	if s == nil || !s.isLinear() || done[f] != nil {
-		return cmp.Or(done[f], r.column(f))
-	}
-	whole, parts := r.columnsOf(s.operands), make([]*eval.Column, len(s.operands))
-	for i, o := range s.operands {
-		if parts[i] = r.withoutRepeats(o, groups, rows, done); s.adds && !slices.Equal(whole[i].Merges(), r.column(f).Merges()) {
-			r.noteRepeats(o, rows)
-			parts[i] = groups.ZeroRepeats(r.ctx, rows, parts[i])
-		}
-	}
-	if done[f] = r.column(f); !slices.Equal(parts, whole) {
-		done[f] = s.compute(r, rows, parts)
-	}
-	return done[f]
-}
-
-// isLinear reports whether a step only adds columns, or scales one by constants.
-func (s *step) isLinear() bool {
-	isColumn := func(f *field) bool { return f.constant == "" }
-	columns := 0
-	for _, f := range s.operands {
-		columns += oneIf(isColumn(f))
-	}
-	return s.window == nil && (s.adds || (s.scales && columns == 1 && (s.joiner != "" || isColumn(s.operands[0]))))
 }

@@ -25,7 +25,7 @@ func Transform(ctx context.Context, table *columnar.Table, q *Request, options O
 	}
 	out := p.table.Take(rows)
 	if len(rows) == p.table.Len {
-		out.Columns = slices.Clone(p.table.Columns) // which shares their cells and indexes
+		out.Columns = slices.Clone(p.table.Columns) // no row was dropped, so share the cells and indexes
 	}
 	for _, f := range p.columns.fields[len(p.table.Columns):] {
 		r.noteGaps(f, r.rows)

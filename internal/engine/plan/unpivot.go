@@ -49,6 +49,7 @@ func (p *Plan) unpivot(ctx context.Context) error {
 			p.notes.about(f, "a cell merged over several rows makes one row, from the first of them.")
 		}
 	}
+	p.notes.aboutHeaderUnits(listed)
 	rows := unpivot.Count(cells)
 	if rows > math.MaxInt32 {
 		return mistake(tool.LimitExceeded, "unpivot", "These columns have too many cells to become rows. List fewer.")
@@ -60,8 +61,8 @@ func (p *Plan) unpivot(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	header := columnar.Spec{Name: headerColumn, Type: scalar.Text, SheetColumn: noSheetColumn, Calendar: calendarOf(headers), CaseSensitive: differOnlyInCase(headers)}
-	p.table = p.keeping(long.Rows, listed, columnar.NewColumn(header, long.Headers), columnar.NewColumn(value, long.Values))
+	header := columnar.Spec{Name: headerColumn, Type: scalar.Text, SheetColumn: noSheetColumn, Calendar: scalar.CalendarOf(headers), CaseSensitive: differOnlyInCase(headers)}
+	p.table = p.unpivotedTable(long.Rows, listed, columnar.NewColumn(header, long.Headers), columnar.NewColumn(value, long.Values))
 	p.columns = tableScope(p)
 	p.columns.unpivoted = true
 	p.bindUnpivoted(long, listed, headers)
@@ -69,9 +70,9 @@ func (p *Plan) unpivot(ctx context.Context) error {
 	return nil
 }
 
-// keeping returns the given rows of the plan's table, with added in place of the
+// unpivotedTable returns the given rows of the plan's table, with added in place of the
 // listed columns. A column that has the name of an added one gets a number.
-func (p *Plan) keeping(rows []int32, listed []*field, added ...*columnar.Column) *columnar.Table {
+func (p *Plan) unpivotedTable(rows []int32, listed []*field, added ...*columnar.Column) *columnar.Table {
 	table := p.table.Take(rows)
 	isTaken := func(name string) bool { return suggest.Find(name, p.columns.names) >= 0 }
 	var kept []*columnar.Column
@@ -94,7 +95,7 @@ func (p *Plan) bindUnpivoted(long *unpivot.Table, listed []*field, headers []str
 	header, value := tableField(p.table.Columns[last-1], p.table), tableField(p.table.Columns[last], p.table)
 	header.column.Lasting, value.column.Lasting, header.unpivoted = false, false, true
 	value.sheetColumnOf = func(row int) int { return listed[long.Sources[row]].SheetColumn }
-	if !header.Calendar.IsDated() { // the list may start a year in April
+	if !header.Calendar.IsDated() { // keep the listed order, since a fiscal year may start in April
 		places := index.Of(&columnar.Cells{Type: scalar.Number, Len: p.table.Len, Narrow: long.Sources}, false)
 		header.listed, header.Calendar = headers, 0
 		header.column.OrderByPlaces(func() *index.Index { return places })
@@ -129,23 +130,11 @@ func unpivotedSpec(listed []*field) (columnar.Spec, error) {
 		}
 		spec.Type = max(spec.Type, f.Type) // a datetime holds a date, and a duration a time
 		spec.CaseSensitive, spec.Unordered = spec.CaseSensitive || f.CaseSensitive, cmp.Or(spec.Unordered, f.Unordered)
-		if f.Calendar != spec.Calendar {
+		if spec.AddAssumption(f.Assumption); f.Calendar != spec.Calendar {
 			spec.Calendar = 0
 		}
 	}
 	return spec, nil
-}
-
-// calendarOf returns the calendar of which all of headers name periods, or 0.
-func calendarOf(headers []string) scalar.Calendar {
-	first, ok := scalar.ParsePeriod(headers[0])
-	if !ok || slices.ContainsFunc(headers, func(header string) bool {
-		p, ok := first.Calendar.Place(header)
-		return !ok || p.Calendar != first.Calendar
-	}) {
-		return 0
-	}
-	return first.Calendar
 }
 
 // differOnlyInCase reports whether any two of headers do.

@@ -69,8 +69,8 @@ func (p *Plan) bindWindow(in *scope, s *step, asked *Step) (err error) {
 	return nil
 }
 
-// timeline returns the first column of dates or periods that rows are told apart
-// by, and that is not among within. It returns nil if there is none.
+// timeline returns the first column of dates or periods that is not among within,
+// or nil. In the scope of groups, only a group column can be that.
 func (s *scope) timeline(within []*field) (*field, error) {
 	for i := range s.fields {
 		if s.grouping != nil && i == len(s.grouping.keys) {

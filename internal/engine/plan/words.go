@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 
@@ -101,4 +102,23 @@ func withAdvice(err error, sentence string) error {
 
 func tooMany(path string, most int) error {
 	return mistake(tool.LimitExceeded, path, "%q may list at most %d items.", path, most)
+}
+
+// tabWords names the tabs of a table that was made from several, unless a view hides them.
+func tabWords(table *columnar.Table) string {
+	const listedTabs = 24
+	var tabs []string
+	seen := map[columnar.TabRun]bool{}
+	for _, run := range table.RowTabs {
+		if run.Row = 0; !seen[run] {
+			seen[run], tabs = true, append(tabs, suggest.Name(run.Tab))
+			if run.Source != "" {
+				tabs[len(tabs)-1] += " of " + suggest.Name(run.Source)
+			}
+		}
+	}
+	if len(tabs) < 2 {
+		return ""
+	}
+	return " from the tabs " + listWords(tabs, ", ", listedTabs)
 }

@@ -207,6 +207,7 @@ func (c *column) adopt(r *reading) (err error) {
 		c.spec.Convention = r.relevant(r.Convention)
 	}
 	c.spec.Convention.Notation, c.spec.Convention.InUTC = r.Notation, r.inUTC
+	_, c.spec.Assumption = c.assumption(r)
 	return c.recordSpellings(r)
 }
 

@@ -67,6 +67,9 @@ type line struct {
 	ambiguity   ambiguity
 	// heads is the index after the rows of a total that stands above them, or else 0.
 	heads int
+	// mayBeData marks a total that has a name like any other row's, and that only
+	// arithmetic tells from data.
+	mayBeData bool
 }
 
 // ambiguity says what a row that is kept as data may really be.

@@ -32,6 +32,7 @@ func (a *audit) judge(i int, m match) bool {
 		v = max(v, a.weighLabel(i, m))
 	case v == isTotal:
 		a.unlabelled = true
+		a.entries[i].mayBeData = len(t.others) > 0 && !a.standsApart(i, a.rowAt(m.near)) && (m.dir == down || !a.isParent(i))
 	}
 	switch {
 	case m.all:

@@ -26,6 +26,7 @@ type Table struct {
 	// order, and its own Segments, Len, RowNumbers and Merges.
 	Totals *Table
 	// PossibleTotals lists the data rows that may be totals of other rows, in order.
+	// In Totals, it lists the rows that may be data.
 	PossibleTotals []int32
 	// Ragged lists the data rows whose cells may stand in the wrong columns, in
 	// order: those of a text file with fewer or more fields than the header.

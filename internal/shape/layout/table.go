@@ -92,6 +92,11 @@ func (b *block) table(name string) *Table {
 	if totals.Len > 0 {
 		t.Totals, totals.Ragged = totals, b.raggedRows(totals, usual)
 		b.fillMerges(totals)
+		for _, l := range b.lines {
+			if l.mayBeData && l.role == columnar.RoleTotal {
+				totals.PossibleTotals = append(totals.PossibleTotals, int32(totals.rowFrom(b.number(l.index))))
+			}
+		}
 	}
 	b.fillMerges(t)
 	b.fillDown(t)

@@ -5,6 +5,7 @@
 package columnar
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -34,7 +35,8 @@ type Table struct {
 	// Totals holds the sheet's total rows, or is nil if there are none. It has
 	// the same column specs in the same order, and its own row numbers.
 	Totals *Table
-	// PossibleTotals lists, in order, the data rows that may be totals of others.
+	// PossibleTotals lists, in order, the data rows that may be totals of others. In
+	// Totals, it lists the rows that may be data: only arithmetic made them totals.
 	PossibleTotals []int32
 	// Ragged lists, in order, the data rows whose cells may be in the wrong
 	// columns, because the row has more or fewer fields than its header.
@@ -77,6 +79,9 @@ type Spec struct {
 	Calendar scalar.Calendar
 	// Convention is how the column's typed dates or numbers were read.
 	Convention scalar.Convention
+	// Assumption, if not empty, names a convention that the values rest on and the
+	// sheet does not state. It completes the sentence "It ...", and quotes no cell.
+	Assumption string
 	// SectionFrom is set in a column that was made from section labels. It lists
 	// the sheet columns in which they were typed. Its own SheetColumn lies past
 	// the last of the sheet.
@@ -84,6 +89,15 @@ type Spec struct {
 	// LabelsOnce marks a column that seems to hold a label only on the first
 	// row of each group, and whose blank cells were not filled down.
 	LabelsOnce bool
+}
+
+// AddAssumption records the assumption of a column whose cells this one takes in.
+func (s *Spec) AddAssumption(assumption string) {
+	if s.Assumption == "" {
+		s.Assumption = assumption
+	} else if !strings.Contains(s.Assumption, assumption) {
+		s.Assumption += ". In other rows it " + assumption
+	}
 }
 
 // Column is a typed column.

@@ -243,13 +243,11 @@ func labelCells(parts []Part, rows int) *columnar.Cells {
 // calendarOf returns the calendar in which every label is a period, or 0. A
 // column with a calendar sorts Jan before Feb.
 func calendarOf(parts []Part) scalar.Calendar {
-	first, _ := scalar.ParsePeriod(parts[0].Label)
-	for _, p := range parts {
-		if period, ok := scalar.ParsePeriod(p.Label); !ok || period.Calendar != first.Calendar {
-			return 0
-		}
+	labels := make([]string, len(parts))
+	for i, p := range parts {
+		labels[i] = p.Label
 	}
-	return first.Calendar
+	return scalar.CalendarOf(labels)
 }
 
 // sharedCaption returns the parts' scale, their title if they share it, and all their notes.

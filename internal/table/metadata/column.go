@@ -19,6 +19,7 @@ type Column struct {
 	DateOrder     string   `json:"date_order,omitempty"`
 	Notation      string   `json:"notation,omitempty"`
 	InUTC         bool     `json:"in_utc,omitempty"`
+	Assumption    string   `json:"assumption,omitempty"`
 	Calendar      string   `json:"calendar,omitempty"`
 	SectionFrom   []int    `json:"section_from,omitempty"`
 	LabelsOnce    bool     `json:"labels_once,omitempty"`
@@ -58,7 +59,7 @@ func columnOf(c *columnar.Column) Column {
 	t := &cells.Typed
 	return Column{
 		Name: c.Name, Type: c.Type.String(), Unit: c.Unit, Description: c.Description, Aliases: c.Aliases,
-		SheetColumn: c.SheetColumn, CaseSensitive: c.CaseSensitive, Unordered: c.Unordered,
+		SheetColumn: c.SheetColumn, CaseSensitive: c.CaseSensitive, Unordered: c.Unordered, Assumption: c.Assumption,
 		DecimalMark: markNames[c.Convention.Mark], DateOrder: orderNames[c.Convention.Order], Notation: c.Convention.Notation.String(), InUTC: c.Convention.InUTC,
 		Calendar: c.Calendar.String(), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce, FilledDown: rowSetOf(cells.FilledDown),
 		Typed: typed{
@@ -83,7 +84,7 @@ func (c *Column) build(cells *columnar.Cells, sets *rowSetReader) *columnar.Colu
 	}
 	return columnar.NewColumn(columnar.Spec{
 		Name: c.Name, Type: cells.Type, Unit: c.Unit, Description: c.Description, Aliases: c.Aliases,
-		SheetColumn: c.SheetColumn, CaseSensitive: c.CaseSensitive, Unordered: c.Unordered,
+		SheetColumn: c.SheetColumn, CaseSensitive: c.CaseSensitive, Unordered: c.Unordered, Assumption: c.Assumption,
 		Calendar: scalar.ParseCalendar(c.Calendar), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce,
 		Convention: scalar.Convention{
 			Mark: named(markNames, c.DecimalMark), Order: named(orderNames, c.DateOrder), Notation: scalar.ParseNotation(c.Notation), InUTC: c.InUTC,

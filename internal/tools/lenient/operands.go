@@ -15,7 +15,8 @@ type Arity uint8
 // The arities.
 const (
 	None Arity = iota
-	// Flag is None for a test such as is_empty, which true may seem to confirm, and false to negate.
+	// Flag is for a test such as is_empty. It takes no value, but a model may send
+	// true, which is ignored, or false, which is refused.
 	Flag
 	One
 	Many
@@ -24,8 +25,8 @@ const (
 // Condition counts v as a condition at a level from 1 up, and reports whether
 // the call is still within its limits.
 func (v *Value) Condition(level int) bool {
-	if v.call.conditions++; v.call.conditions > MaxConditions {
-		v.Fail(tool.LimitExceeded, `A call may have %d conditions. Use "in" for a list of values.`, MaxConditions)
+	if v.call.conditions++; v.call.conditions > maxConditions {
+		v.Fail(tool.LimitExceeded, `A call may have %d conditions. Use "in" for a list of values.`, maxConditions)
 	}
 	if level > MaxLevels {
 		v.Fail(tool.LimitExceeded, "Conditions may nest %d levels deep.", MaxLevels)
@@ -77,8 +78,8 @@ func (o Object) Operands(arity Arity) []tabular.Value {
 	return values
 }
 
-// standsIn reports whether v, which looks like filler, is rather the value that
-// own lacks: the 0 in "values": [0] for eq, or in a lone "value": 0 for in.
+// standsIn reports whether v, which looks like filler, is really the value that
+// own lacks. Examples are "values": [0] for eq, and a lone "value": 0 for in.
 func (v *Value) standsIn(arity Arity, own *Value) bool {
 	if v == nil || arity < One {
 		return false
@@ -99,8 +100,8 @@ func (v *Value) cells() []tabular.Value {
 	}
 	var values []tabular.Value
 	for item := range v.Items() {
-		if v.call.listed++; v.call.listed > MaxValues {
-			v.Fail(tool.LimitExceeded, "A call may list %d values.", MaxValues)
+		if v.call.listed++; v.call.listed > maxValues {
+			v.Fail(tool.LimitExceeded, "A call may list %d values.", maxValues)
 		}
 		values = append(values, item.Cell())
 	}

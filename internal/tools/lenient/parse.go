@@ -21,10 +21,10 @@ import (
 
 // The limits of one call.
 const (
-	MaxBytes      = 1 << 20
-	MaxConditions = 256
+	maxBytes      = 1 << 20
+	maxConditions = 256
 	MaxLevels     = 8
-	MaxValues     = 10_000
+	maxValues     = 10_000
 
 	// These two bound the parser's memory. No call within the limits above
 	// comes near them.
@@ -55,7 +55,7 @@ func Parse(args []byte) *Value {
 	c := new(call)
 	root := c.newValue(nil)
 	root.kind = 'n'
-	if len(args) > MaxBytes {
+	if len(args) > maxBytes {
 		root.Fail(tool.LimitExceeded, "The call is larger than 1 MiB. Send less.")
 	} else if len(bytes.TrimSpace(args)) > 0 {
 		if err := root.parse(args, string(args)); err != nil {
@@ -99,7 +99,7 @@ func (v *Value) parse(data []byte, text string) error {
 	}
 	if errors.Is(err, errTooLarge) {
 		v.Fail(tool.LimitExceeded, "The call is too large. It may have %d conditions, %d levels and %d listed values.",
-			MaxConditions, MaxLevels, MaxValues)
+			maxConditions, MaxLevels, maxValues)
 	}
 	return err
 }

@@ -89,11 +89,11 @@ func (v *Value) isPlaceholder() bool {
 	return word == "0" || IsNothing(word)
 }
 
-// IsNothing reports whether a model writes this word for a name that it has no use for.
+// IsNothing reports whether word is one that models write in a field that does not apply.
 func IsNothing(word string) bool { return word == "null" || word == "unused" }
 
-// IsScalar reports whether v is a string, number or boolean, even when what a
-// string holds is looked at.
+// IsScalar reports whether v is a string, number or boolean. A string that holds
+// a JSON array, object or null does not count.
 func (v *Value) IsScalar() bool {
 	v.unwrap()
 	return v.kind != '{' && v.kind != '[' && v.kind != 'n'
@@ -181,7 +181,7 @@ func (v *Value) Number() (n float64, given bool) {
 }
 
 // Int reads v as a whole number, with or without quotes. Filler is 0. A number
-// beyond 32 bits, which no table has as many rows as, is the nearest within them.
+// beyond 32 bits is clamped, since no table has that many rows.
 func (v *Value) Int() int {
 	v.unwrap()
 	word := v.Word()

@@ -49,7 +49,7 @@ type Page struct {
 }
 
 // NewPage holds a call's limit and offset to caps, which [CheckCaps] returned.
-// Negative ones pass, for the query to refuse.
+// It lets negative values through, since the query refuses them.
 func NewPage(caps tool.Caps, limit, offset int) (Page, error) {
 	if offset >= caps.Window {
 		return Page{}, &tool.Error{Code: tool.LimitExceeded, Path: "offset", Message: pastWindow(caps)}
@@ -61,13 +61,13 @@ func pastWindow(caps tool.Caps) string {
 	return fmt.Sprintf("Only the first %d rows of a result can be read. Ask a narrower question.", caps.Window)
 }
 
-// Render writes a result that holds rows, and these notes after its own.
-type Render func(rows [][]tabular.Value, notes []string) []byte
+// renderFunc writes a result that holds the rows, with the notes after its own.
+type renderFunc func(rows [][]tabular.Value, notes []string) []byte
 
 // Fit renders as many of a page's rows as the byte cap allows, out of a result
 // of total rows. Whatever a cap cut, the notes say. The last call of render
 // is the one whose text is returned.
-func (p Page) Fit(rows [][]tabular.Value, total int, render Render) ([]byte, error) {
+func (p Page) Fit(rows [][]tabular.Value, total int, render renderFunc) ([]byte, error) {
 	first := func(n int) []byte { return render(rows[:n], p.notes(n, len(rows), total)) }
 	most, size := 0, 0 // no more rows than this can fit, so no more are ever rendered
 	for ; most < len(rows) && size <= p.caps.MaxBytes; most++ {
@@ -98,7 +98,7 @@ func (p Page) Fit(rows [][]tabular.Value, total int, render Render) ([]byte, err
 		"Not even one row fits in a result of %d bytes. Ask for fewer columns.", p.caps.MaxBytes)}
 }
 
-// notes says why only shown rows are returned, unless the call asked for that.
+// notes says why only some of the rows are returned, unless the call asked for that many.
 func (p Page) notes(shown, fetched, total int) []string {
 	next := p.Offset + shown
 	if next >= total || shown == p.asked {

@@ -63,10 +63,10 @@ func CheckSource(from tabular.Provider) error {
 	return nil
 }
 
-// What every provider takes of a tool.
+// The longest name and description of a tool that every provider accepts.
 const (
 	MaxName        = 64
-	MaxDescription = 1024
+	maxDescription = 1024
 	// maxPurpose leaves room in a description for the tool's own words.
 	maxPurpose = 800
 )
@@ -97,7 +97,7 @@ func CheckPurpose(field, text string) error {
 // tool's description.
 func Description(purpose string, details ...string) string {
 	purpose = strings.TrimSpace(purpose)
-	room := MaxDescription - length(purpose) - 1
+	room := maxDescription - length(purpose) - 1
 	for _, detail := range details {
 		if length(detail) <= room {
 			return purpose + "\n" + detail
@@ -117,7 +117,7 @@ func length(s string) (n int) {
 // Join lists items for a description. It stops once the list is too long for one.
 func Join[T any](items []T, separator string, word func(T) string) string {
 	var list strings.Builder
-	for i := 0; i < len(items) && list.Len() <= 4*MaxDescription; i++ {
+	for i := 0; i < len(items) && list.Len() <= 4*maxDescription; i++ {
 		if i > 0 {
 			list.WriteString(separator)
 		}
@@ -126,7 +126,7 @@ func Join[T any](items []T, separator string, word func(T) string) string {
 	return list.String()
 }
 
-// Typed words a column for a description, as in `"Amount" number in $`.
+// Typed describes a column, as in `"Amount" number in $`.
 func Typed(c *columnar.Column) string {
 	words := suggest.Quote(c.Name) + " " + c.Type.String()
 	switch c.Unit {

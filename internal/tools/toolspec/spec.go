@@ -1,4 +1,4 @@
-// Package toolspec is what stands behind a tool.Tool. The module's packages
+// Package toolspec holds the implementation of a tool.Tool. The module's packages
 // make a tool by sealing a [Spec] with package opaque.
 package toolspec
 

@@ -1,0 +1,111 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rowcall/rowcall/internal/engine/eval"
+	"github.com/rowcall/rowcall/internal/engine/operand"
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/tabular"
+	"github.com/rowcall/rowcall/tabular/tool"
+)
+
+// needSameUnit refuses two fields whose numbers are in different units.
+func needSameUnit(a, b *field, path, verb string) error {
+	if operand.MayCompare(a.Unit, b.Unit) {
+		return nil
+	}
+	return mistake(tool.TypeMismatch, path, "%s is in %s and %s is in %s, so they cannot be %s.",
+		a.words(), suggest.Quote(a.Unit), b.words(), suggest.Quote(b.Unit), verb)
+}
+
+// headerUnit returns the one currency that a header names, as in "Net (EUR)" or
+// "price_usd", or else the unit of measure in its closing brackets, or "".
+func headerUnit(header string) string {
+	currency := ""
+	for word := range strings.FieldsFuncSeq(header, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.Is(unicode.Sc, r) }) {
+		if !scalar.IsCurrency(word) {
+			word = strings.ToUpper(word)
+		}
+		switch {
+		case !scalar.IsCurrency(word):
+		case currency == "":
+			currency = word
+		case !operand.MayCompare(currency, word):
+			return "" // such as a rate from EUR to USD
+		}
+	}
+	if open := strings.LastIndexAny(header, "(["); currency == "" && open >= 0 {
+		if unit := strings.TrimRight(header[open+1:], ")] "); scalar.IsMeasure(unit) {
+			return unit
+		}
+	}
+	return currency
+}
+
+// statedUnit returns the unit of a field's cells or, if they have none, the one that its header names.
+func (f *field) statedUnit() string {
+	if f.Unit == "" && f.cells != nil && f.Type == scalar.Number {
+		return headerUnit(f.Name)
+	}
+	return cmp.Or(f.Unit, f.headerUnit)
+}
+
+// unitClash finds two fields that are in different currencies, or in different
+// units of measure, going by their headers too. It returns "" if there are none.
+func unitClash(fields []*field) (words string, currencies bool) {
+	first := map[bool]*field{} // by whether its unit is a currency
+	for _, f := range fields {
+		unit := f.statedUnit()
+		if unit == "" || unit == "%" {
+			continue
+		}
+		isCurrency := scalar.IsCurrency(unit)
+		if other := first[isCurrency]; other == nil {
+			first[isCurrency] = f
+		} else if !operand.MayCompare(other.statedUnit(), unit) {
+			return fmt.Sprintf("Going by the headers, %s is in %s and %s is in %s", other.words(), suggest.Quote(other.statedUnit()), f.words(), suggest.Quote(unit)), isCurrency
+		}
+	}
+	return "", false
+}
+
+// aboutHeaderUnits notes that fields were taken together although their headers name different units.
+func (n *notes) aboutHeaderUnits(fields []*field) {
+	if clash, _ := unitClash(fields); clash != "" {
+		n.add(clash + ". Nothing was converted.")
+	}
+}
+
+// currencyHeaders are the usual headers of a column that gives each row's currency.
+var currencyHeaders = []string{"currency", "currency code", "ccy", "curr", "währung", "devise", "moneda", "moeda", "幣別", "币种", "通貨"}
+
+// noteMixedCurrencies notes that an aggregate of f takes in several currencies,
+// where the column next to f gives each row's.
+func (r *run) noteMixedCurrencies(f *field, groups *eval.Groups, rows *eval.Rows) {
+	if f.cells == nil || f.Type != scalar.Number {
+		return
+	}
+	at := slices.Index(r.columns.fields, f)
+	for _, c := range r.table.Columns[max(0, at-1):min(len(r.table.Columns), at+2)] {
+		if c.Type != scalar.Text || !slices.Contains(currencyHeaders, scalar.Fold(c.Name)) || f.statedUnit() != "" {
+			continue
+		}
+		currency := tableField(c, r.table)
+		counts := groups.CountDistinct(r.ctx, rows.Where(r.ctx, f.column.Valid()), currency.column)
+		if r.stopped() {
+			return
+		}
+		for group := range groups.Used.All() {
+			if n, _ := tabular.Value(counts.Value(group)).Int64(); n > 1 {
+				r.notes.about(f, "rows with different values of "+currency.words()+" were taken together, and nothing was converted. If it is money, group by "+currency.words()+".")
+				return
+			}
+		}
+	}
+}
