@@ -10,14 +10,17 @@
 //
 //   - [github.com/rowcall/rowcall/source] reads a spreadsheet as its owner
 //     sees it, once or as a live source. Its packages gsheets and onedrive
-//     connect to those services, and sourcetest fakes them.
+//     connect to those services, and sourcetest fakes them. Its package folder
+//     follows a folder of files.
+//   - [github.com/rowcall/rowcall/source/catalog] keeps a platform's sources
+//     by tenant and key, within a memory budget, on any number of replicas.
 //   - [github.com/rowcall/rowcall/tabular] holds the tables, and the views
 //     that limit what a caller sees of them.
 //
 // # Tools
 //
-//   - [github.com/rowcall/rowcall/query] filters, groups and sums, from Go
-//     or as a tool.
+//   - [github.com/rowcall/rowcall/query] filters, computes, groups and
+//     sums, from Go or as a tool. Its package recipe prepares one table from several.
 //   - [github.com/rowcall/rowcall/lookup] finds rows in one tab, such as a
 //     price list.
 //   - [github.com/rowcall/rowcall/discovery] finds the table for a question
