@@ -121,6 +121,14 @@ func (b *book) replaceOpened(next *tabular.Provider) {
 	}
 }
 
+// forget removes a closed book's tables from the store, if there is one.
+func (b *book) forget(ctx context.Context) error {
+	if s := b.source.Load(); s != nil {
+		return s.Delete(ctx)
+	}
+	return nil
+}
+
 // isBehind reports whether e has changed since the book's latest reading, and
 // that has finished. A link is read once, and then refreshes itself.
 func (b *book) isBehind(e entry) bool {

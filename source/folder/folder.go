@@ -30,7 +30,7 @@ type Collection interface {
 type Options struct {
 	// Source is the options of every spreadsheet. The names of a file's
 	// subfolders are added to its Description, and its path or link to a Key.
-	// Its Progress is not called.
+	// Its Progress is not called. A file that is gone is deleted from its Store.
 	Source source.Options
 	// Connections read the places that are links. With none, a link is an error.
 	Connections []source.Connection
@@ -104,7 +104,12 @@ func (f *Folder) Sync(ctx context.Context) (Report, error) {
 	if err := ctx.Err(); err != nil {
 		return Report{}, err // the list may be short, and nothing must be removed for that
 	}
-	books := f.match(entries)
+	books, gone := f.match(entries)
+	for _, b := range gone {
+		if err := b.forget(ctx); err != nil {
+			problems = append(problems, err)
+		}
+	}
 	advance := f.progress(ctx, len(books))
 	err := parallel.Do(ctx, len(books), func(i int) error {
 		if books[i].isBehind(entries[i]) {
@@ -121,10 +126,10 @@ func (f *Folder) Sync(ctx context.Context) (Report, error) {
 }
 
 // match returns the book of each entry. It adds the new ones to the collection,
-// and removes those that have no entry.
-func (f *Folder) match(entries []entry) []*book {
-	gone := maps.Clone(f.books)
-	books := make([]*book, len(entries))
+// and removes and returns those that have no entry.
+func (f *Folder) match(entries []entry) (books []*book, gone map[string]*book) {
+	gone = maps.Clone(f.books)
+	books = make([]*book, len(entries))
 	for i, e := range entries {
 		if f.books[e.key] == nil {
 			f.books[e.key] = &book{}
@@ -136,7 +141,7 @@ func (f *Folder) match(entries []entry) []*book {
 	for key := range gone {
 		f.remove(key)
 	}
-	return books
+	return books, gone
 }
 
 func (f *Folder) remove(key string) {

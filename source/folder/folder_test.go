@@ -148,3 +148,27 @@ func TestNewRefusesBadOptions(t *testing.T) {
 		t.Error("got no error")
 	}
 }
+
+func TestAFileThatIsGoneLeavesTheStore(t *testing.T) {
+	inOffice(t, func(o *office) {
+		store := o.TempDir()
+		files := tooltest.Must(folder.New(discovery.New(nil), []string{o.dir}, &folder.Options{Source: source.Options{Store: source.Dir(store)}}))
+		defer func() { _ = files.Close() }()
+		stored := func() (all string) {
+			tooltest.Must(files.Sync(o.Context()))
+			for _, file := range tooltest.Must(os.ReadDir(store)) {
+				content, _ := os.ReadFile(filepath.Join(store, file.Name()))
+				all += string(content)
+			}
+			return all
+		}
+		o.save("staff.csv", "Name,Amount\nQuillmere,7\n")
+		tooltest.Expect(o, stored(), "Quillmere")
+		if err := os.Remove(filepath.Join(o.dir, "staff.csv")); err != nil {
+			o.Fatal(err)
+		}
+		tooltest.Expect(o, stored(), "!Quillmere")
+		o.save("staff.csv", "Name,Amount\nTarnwick,7\n")
+		tooltest.Expect(o, stored(), "Tarnwick")
+	})
+}
