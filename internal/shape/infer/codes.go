@@ -26,6 +26,16 @@ func (c *column) holdsCodes(r *reading) bool {
 	return false
 }
 
+// holdsDateLikeCodes reports whether a column of what could be dates, such as the
+// sort code 20-11-05 or the version 1.10.12, is under the header of an identifier.
+func (c *column) holdsDateLikeCodes(r *reading) bool {
+	t := &r.moments
+	if t.shortYears == 0 || t.shortYears < r.typed || !identifierWords.isIn(c.spec.Name) || dateWords.isIn(c.spec.Name) {
+		return false
+	}
+	return strings.Trim(c.cell(t.firstWith[scalar.ShortYear]-1).Text, "0123456789-.") == ""
+}
+
 // isCode reports whether text is like A-17, 12B or 12345-6789, and not like
 // TBD, 12kg or 3-5.
 func isCode(text string) bool {

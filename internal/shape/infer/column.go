@@ -143,7 +143,9 @@ func (c *column) try(r *reading) (decided bool, err error) {
 // revise reads the column again for as long as its cells call for another
 // style. Each kind of revision happens at most once.
 func (c *column) revise(r *reading) (_ *reading, err error) {
-	for _, revision := range [...]func(*reading) style{c.withUnits, c.withNotation, (*reading).withProvenConvention, (*reading).withCreditSign, (*reading).withOneZone} {
+	for _, revision := range [...]func(*reading) style{
+		c.withUnits, c.withNotation, (*reading).withProvenConvention, (*reading).withPercentRule, (*reading).withCreditSign, (*reading).withOneZone,
+	} {
 		if s := revision(r); s != r.style {
 			if r, err = c.read(s); err != nil {
 				return nil, err

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"strings"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -143,59 +142,4 @@ func (t *momentTally) countYear(micros int64) {
 func isBuddhist(micros int64) bool {
 	date := time.UnixMicro(micros).UTC()
 	return date.Year() <= scalar.LastBuddhistYear && ((date.Year()+1)%100 > 1 || date.YearDay() > 1 && date.YearDay() < 365)
-}
-
-// zoneTally is what a column's timestamps say of their time zones.
-type zoneTally struct {
-	zoned           bool
-	lowest, highest int32 // of the offsets
-
-	name     string // the first name that a cell gave its zone
-	nameless bool   // some cell has an offset and no name
-	other    int    // the row of the first cell that names another zone, plus one
-	noOffset bool   // some cell has a name and no offset, as with Europe/Paris
-	// loaded holds the zones that were looked up, and unknown the row of the
-	// first cell whose zone could not be, plus one.
-	loaded  map[string]*time.Location
-	unknown int
-}
-
-func (z *zoneTally) addOffset(m *scalar.Moment) {
-	if !z.zoned {
-		z.zoned, z.lowest, z.highest = true, m.Offset, m.Offset
-	}
-	z.lowest, z.highest = min(z.lowest, m.Offset), max(z.highest, m.Offset)
-	z.nameless = z.nameless || !m.Traits.Has(scalar.NamedZone)
-}
-
-// addNamed notes the name of a timestamp's zone. If lookUp is set, it also gives m its offset.
-func (z *zoneTally) addNamed(row int, name string, m *scalar.Moment, lookUp bool) {
-	if z.name == "" {
-		z.name, z.loaded = strings.Clone(name), map[string]*time.Location{}
-	} else if z.other == 0 && !scalar.SameZone(z.name, name) {
-		z.other = row + 1
-	}
-	if z.noOffset = z.noOffset || !m.Zoned; m.Zoned || !lookUp || z.unknown > 0 {
-		return
-	}
-	zone, ok := z.loaded[name]
-	if !ok {
-		if zone = scalar.LoadZone(name); zone == nil {
-			z.unknown = row + 1
-			return
-		}
-		z.loaded[strings.Clone(name)] = zone
-	}
-	wall := time.UnixMicro(m.Micros).UTC()
-	_, offset := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), 0, 0, zone).Zone()
-	m.Zoned, m.Offset = true, int32(offset)
-}
-
-// withOneZone returns the style that converts timestamps to UTC, if their zones
-// differ by more than summer time.
-func (r *reading) withOneZone() style {
-	const summerTime = 3600
-	s, z := r.style, &r.moments.zones
-	s.inUTC = z.highest-z.lowest > summerTime || z.other > 0 || z.noOffset && z.nameless
-	return s
 }

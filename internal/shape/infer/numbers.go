@@ -50,7 +50,7 @@ func (r *reading) numberTexts(row int, texts []string) {
 	t := &r.numbers
 	for len(texts) > 0 {
 		var run scalar.ShortNumbers
-		if texts[0] != "" {
+		if texts[0] != "" && r.percents != onlyPercents {
 			run = scalar.ParseShortNumbers(texts, r.Mark, coefs[:])
 		}
 		if run.Len == 0 {
@@ -86,8 +86,12 @@ func (r *reading) numberText(row int, text string) {
 		r.other(row, text)
 		return
 	}
+	if !r.admit(row, &n) {
+		r.other(row, text)
+		return
+	}
 	t := &r.numbers
-	if t.units.add(row, &n); n.Side == scalar.Credit && r.negativeCredit {
+	if n.Side == scalar.Credit && r.negativeCredit {
 		n.Coef = -n.Coef
 	}
 	if max(n.Coef, -n.Coef) >= floatSafeDigits {
@@ -119,11 +123,11 @@ func (s *style) allowsUnit(unit string) bool {
 func (r *reading) numberValues(row, formatIndex int, numbers []float64) {
 	t, format := &r.numbers, r.table.Sheet.Format(grid.Cell{Format: formatIndex})
 	for i, number := range numbers {
-		if !r.allowsUnit(format.Unit) {
+		n := scalar.Numeral{Decimal: scalar.Round15(number), Unit: format.Unit}
+		if !r.allowsUnit(format.Unit) || !r.admit(row+i, &n) {
 			r.other(row+i, r.table.Sheet.Spell(grid.Cell{Kind: grid.Number, Number: number, Format: formatIndex}))
 			continue
 		}
-		n := scalar.Numeral{Decimal: scalar.Round15(number), Unit: format.Unit}
 		if format.Class == grid.Code {
 			n.Shape = scalar.Code
 		} else if n.Scale == 0 && n.Coef >= 0 && format.Unit == "" {
@@ -136,7 +140,6 @@ func (r *reading) numberValues(row, formatIndex int, numbers []float64) {
 		r.typed++
 		t.shapes[n.Shape]++
 		t.fewestPlaces, t.mostPlaces = min(t.fewestPlaces, max(n.Scale, 0)), max(t.mostPlaces, n.Scale)
-		t.units.add(row+i, &n)
 	}
 }
 

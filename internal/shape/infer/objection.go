@@ -51,6 +51,10 @@ func (c *column) objectionTo(r *reading) *objection {
 			return &objection{}
 		}
 		return r.aboutNumbers("Its cells are codes of different lengths, which as text would put 10 before 4.")
+	case r.family == scalar.Date && !chosen && c.holdsDateLikeCodes(r):
+		return &objection{}
+	case r.percents != anyNumbers && !chosen && !r.fitsEnough():
+		return r.mixedPercents()
 	case r.numbers.units.other > 0 && !chosen:
 		return r.mixedUnits()
 	case !chosen && c.hasUnscaledNumbers(r):

@@ -18,6 +18,7 @@ type style struct {
 	anyUnit        bool   // a number may end in any unit, and not only in a currency or %
 	onlyUnit       string // if not empty, a number in another unit is invalid
 	negativeCredit bool   // an amount marked CR is negative
+	percents       percentRule
 }
 
 // opposite returns the style with the other decimal mark and the other date order.

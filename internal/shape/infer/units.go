@@ -15,6 +15,8 @@ type unitTally struct {
 	unit     string // the first unit met
 	withUnit int    // how many numbers have any unit
 	other    int    // the row of the first number in another unit, plus one
+	// percents marks the rows whose unit is %.
+	percents columnar.Bitmap
 
 	sides     [scalar.Debit + 1]int // how many numbers are marked with each side of an account
 	firstSide int                   // the row of the first of those, plus one
