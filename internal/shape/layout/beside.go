@@ -93,7 +93,7 @@ func (b *block) standApart(left, right *strip) bool {
 	switch {
 	case left.rows == 0 || right.rows == 0:
 		return false
-	case wide && b.shareKey(left, right):
+	case wide && (b.shareKey(left, right) || b.hasTotalBesideRecord(left, right)):
 		return true
 	case len(b.header) > 0 && b.isNamed(left) != b.isNamed(right):
 		// One of them has its header elsewhere, or is loose cells beside the table.
@@ -108,6 +108,26 @@ func (b *block) standApart(left, right *strip) bool {
 	// A table that ends early has no blanks up to there, unlike columns that are just sparse.
 	endsEarly := right.last < left.last && right.rows*5 > (right.last+1)*4 && leftOnly > 0
 	return wide && b.hasKey(right) && (endsEarly || rightOnly > 1 || right.last > left.last)
+}
+
+// hasTotalBesideRecord reports whether a row has a total in one strip and a record in the other.
+func (b *block) hasTotalBesideRecord(left, right *strip) bool {
+	return slices.ContainsFunc(b.lines, func(l line) bool {
+		if l.role != columnar.RoleTotal && l.ambiguity != mayBeTotal {
+			return false
+		}
+		r := b.row(l.index)
+		one, other := b.traitsOf(r.within(left)), b.traitsOf(r.within(right))
+		isRecord := func(t traits) bool { return !t.isMarkedTotal() && t.typed && len(t.others) > 0 }
+		return one.isMarkedTotal() && isRecord(other) || other.isMarkedTotal() && isRecord(one)
+	})
+}
+
+// within returns the row's cells in a strip, which may be none.
+func (r *row) within(s *strip) *row {
+	from, _ := r.search(s.columns[0])
+	to, _ := r.search(s.columns[len(s.columns)-1] + 1)
+	return &row{cells: r.cells[from:to]}
 }
 
 // isNamed reports whether the header names at least half of a strip's columns.

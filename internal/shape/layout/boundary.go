@@ -20,7 +20,7 @@ func (b *block) endsAt(index int) bool {
 		return true
 	}
 	// Under a table that has a title, another title sets the next one apart as a gap does.
-	gap = gap || b.isTitled() && r.isLoneText() && index+1 < b.len && b.row(index+1).allWords()
+	gap = gap || b.isTitled() && r.isLoneText() && index+1 < b.len && b.row(index+1).allWords() && !startsLower(b.row(index+1).first().Text)
 	// The next table's titles may stand between the gap and its header.
 	for at := index; at < min(b.len, index+maxTitleLines+1); at++ {
 		r = b.row(at)

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // heading is what a header says of one column.
 type heading struct {
 	parts []string // from the top down
-	own   bool     // it has a cell of its own, and is not just under a neighbour's
 	group int      // is the same for columns under the same cell
 }
 
@@ -21,6 +21,9 @@ func (a *area) headings(h head) map[int]heading {
 	for i, r := range h.header {
 		lower := head{header: h.header[i+1:]}
 		carries := lower.isGroupedBy(r)
+		if carries {
+			r = uncentred(r, lower.header[0])
+		}
 		for j, c := range r.cells {
 			last := min(c.right, c.column+maxGroupWidth)
 			for carries && lower.names(c.column) && lower.names(last+1) && headings[last+1].group == headings[c.column].group && !r.fills(last+1) {
@@ -31,7 +34,7 @@ func (a *area) headings(h head) map[int]heading {
 			}
 			for column := c.column; column <= last; column++ {
 				above := headings[column]
-				headings[column] = heading{a.addPart(above.parts, c, i > 0), above.own || column == c.column, c.column + 1}
+				headings[column] = heading{a.addPart(above.parts, c, i > 0), c.column + 1}
 			}
 		}
 	}
@@ -51,6 +54,34 @@ func (h head) isGroupedBy(r *row) bool {
 		under := lower.count(func(c cell) bool { return r.fills(c.column) })
 		return lower.cells.distinct() < len(lower.cells) || under*3 <= len(lower.cells)*2
 	})
+}
+
+// uncentred moves each cell of a row to the first column of its group, if all are
+// centred over their groups. The groups show by names that recur in the row below.
+func uncentred(r, below *row) *row {
+	first := map[grid.Cell]int{}
+	for _, c := range below.cells {
+		start, recurs := first[nameOf(c)]
+		if !recurs {
+			first[nameOf(c)] = c.column
+			continue
+		}
+		width, groups := c.column-start, r.where(func(c cell) bool { return c.column >= start })
+		if len(groups) < 2 {
+			break
+		}
+		offset := groups[0].column - start
+		if offset >= width || !groups.all(func(c cell) bool { return (c.column-start)%width == offset }) {
+			break
+		}
+		moved := &row{cells: slices.Clone(r.cells)}
+		for i := len(r.cells) - len(groups); i < len(r.cells); i++ {
+			moved.cells[i].column -= offset
+			moved.cells[i].right = moved.cells[i].column + width - 1
+		}
+		return moved
+	}
+	return r
 }
 
 // addPart adds a cell to the parts of a heading. Under the first row it leaves

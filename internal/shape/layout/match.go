@@ -15,7 +15,8 @@ type match struct {
 	dir     direction
 	parts   int  // the rows and totals in the window
 	near    int  // the entry of the window that is next to the row
-	far     int  // and the one furthest from it
+	end     int  // the entry of the window's other end
+	far     int  // the furthest one that the entry at that end stands for
 	aligned bool // the window starts where a group does
 	all     bool // it holds all the other rows
 }
@@ -23,6 +24,10 @@ type match struct {
 // judge records what a match makes of a row, and reports whether it is a total.
 func (a *audit) judge(i int, m match) bool {
 	v := a.weighArithmetic(i, m)
+	if v != isData && m.dir == up && a.endsInDifference(i, m) {
+		a.record(m.end, isTotal, "is a row above it less the rows between")
+		return false
+	}
 	switch t := a.traitsAt(i); {
 	case a.doubled:
 		v = verdictOf(m.whole() && m.aligned && a.entries[m.near].isData(), false)
@@ -45,6 +50,20 @@ func (a *audit) judge(i int, m match) bool {
 		a.record(i, v, "is the sum of rows above it")
 	}
 	return v == isTotal
+}
+
+// endsInDifference reports whether a row is the sum of those under it only because
+// the last of them is what remains of it, as a profit is of a revenue. Arithmetic
+// cannot tell the two apart, so it goes by which of the rows is marked.
+func (a *audit) endsInDifference(i int, m match) bool {
+	t, first, last := a.traitsAt(i), a.rowAt(i), a.rowAt(m.end)
+	if m.parts < 2 || a.entries[m.end].rows > 1 || t.sumFormula || a.isParent(i) || t.label != noLabel && !namesDifference(last.first().Text) {
+		return false
+	}
+	own, other := first.first(), last.first()
+	bolder := other.IsBold() && !a.rowAt(m.near).first().IsBold()
+	computed := !a.traitsAt(m.end).typed && a.traitsAt(m.near).typed
+	return bolder || computed || namesDifference(other.Text) && t.label < plainLabel && !namesWhole(own.Text) && (!own.IsBold() || other.IsBold())
 }
 
 // weighLabel weighs a match for a row that has a total's label.
@@ -100,6 +119,8 @@ func (a *audit) weighArithmetic(i int, m match) verdict {
 	switch {
 	case keyless && m.aligned && (m.telling() || m.all && m.parts > 2):
 		return isTotal
+	case m.all && m.parts == 2 && m.dir == up && t.label == noLabel && !a.standsApart(i, near):
+		return verdictOf(false, several && digits > digitsAmongOthers) // the last of three rows may as well be a difference
 	case a.isRecord(a.entries[i].line):
 		return verdictOf(false, several && m.most() && digits > digitsAlone)
 	case a.standsApart(i, near) && (m.telling() && (m.aligned || m.most()) || m.aligned && m.whole() && several),

@@ -181,7 +181,8 @@ func (b *block) readsAsNote(r *row, gap bool, data *profile) bool {
 		return words > 2 || gap && (words > 1 || data.typeOf(c.column) == scalar.Date && !isPlaceholder(c))
 	case !gap && c.column > data.key():
 		return false // it may go on with the text above it
-	case data.isDense() && (words > 3 && (numbered || isSentence(c.Text)) || words > 1 && (gap || titled && words > longest) || gap && titled):
+	case data.isDense() && (words > 3 && (numbered || isSentence(c.Text)) || words > 1 && gap || titled && words > longest+2),
+		gap && titled && len(data.typed) > 1 && (words > 1 || data.isDense()):
 		return true
 	case isSentence(c.Text) && words > longest+1:
 		return gap || hasFullStop(c.Text) && !data.allText() || words > 2*longest+4

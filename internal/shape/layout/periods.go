@@ -119,6 +119,8 @@ func arePeriods(numbers cells, below *profile, amongHeadings bool) bool {
 		return true
 	case run || amongHeadings || len(p) > 2 && (p.isOrdered() || numbers.distinct() < len(numbers)):
 		return below.countBetween(firstYear, lastYear, numbers)*2 <= len(numbers)*len(below.rows)
+	case p.isOrdered() && math.Abs(p[1]-p[0]) <= 30 && len(below.rows) > 1: // as with censuses
+		return below.countBetween(firstYear, lastYear, numbers) == 0
 	}
 	return len(below.rows) > 2 && below.countBetween(500, 5000, numbers) == 0
 }

@@ -11,7 +11,7 @@ func (a *audit) markByPlace() {
 		switch e := &a.entries[i]; {
 		case !e.isCandidate():
 		case e.traits != nil && e.traits.sumFormula && !a.running:
-			a.record(i, verdictOf(e.traits.blanks || a.closes(i) && a.weight(i) >= covers, true), sumByFormula)
+			a.record(i, verdictOf(e.traits.blanks || a.closes(i) && a.weight(i) > light, true), sumByFormula)
 		case e.label() == plainLabel && category && !e.traits.blanks:
 		case e.label() > groupLabel:
 			a.record(i, a.weighPlace(i), sumDisagrees)
@@ -39,8 +39,8 @@ func (a *audit) weighPlace(i int) verdict {
 	case t.dated:
 		return verdictOf(false, t.blanks || closes && t.label == plainLabel)
 	case t.label == plainLabel:
-		total := closes || t.numbers > 2 || t.numbers > 1 && (apart || opens) || opens && a.weight(i) >= leads
-		return verdictOf(total, t.blanks || opens || a.weight(i) >= covers)
+		total := closes || t.numbers > 2 || t.numbers > 1 && (apart || opens) || opens && a.weight(i) > light
+		return verdictOf(total, t.blanks || opens || a.weight(i) >= covers || a.weight(i) == dwarfs)
 	}
 	return a.weighPartial(i, closes || opens, apart)
 }
@@ -52,7 +52,7 @@ func (a *audit) weighDetailed(i int) verdict {
 		return isData
 	}
 	t, weight := a.traitsAt(i), a.weight(i)
-	total := weight >= covers && t.numbers > 2 || weight >= leads && t.label == plainLabel && a.report
+	total := weight >= covers && t.numbers > 2 || weight > light && t.label == plainLabel && a.report
 	return verdictOf(total && !t.dated && (!t.readsAsName || a.report), weight >= covers && t.numbers > 1)
 }
 
@@ -61,9 +61,14 @@ func (a *audit) weighDetailed(i int) verdict {
 func (a *audit) weighPartial(i int, placed, apart bool) verdict {
 	t, weight := a.traitsAt(i), a.weight(i)
 	named := a.namesSection(i) || i > 0 && a.namesGroupOf(i, a.row(a.entries[i].index-1))
+	if weight == dwarfs && (t.trails || apart || named) {
+		weight = covers // only "Total visits" among other measures is likely to be a measure itself
+	}
 	switch {
 	case t.readsAsName && a.isKnownName(i):
 		return isData
+	case weight == dwarfs:
+		return verdictOf(false, placed || a.report)
 	case t.readsAsName && !apart && a.found == 0 && !a.report:
 		return verdictOf(placed && weight >= covers && t.numbers > 2, named || placed && weight >= covers)
 	case a.namesSection(i), a.followsTotal(i) && a.closes(i), weight >= covers && a.report:

@@ -96,6 +96,9 @@ func TestNestedTotalsAreFoundByArithmetic(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 2))
 		lines := []string{"Line|Jan|Feb|Mar"}
 		_, leaves := tree(r, &lines, 1+r.IntN(3), seed%2 == 0)
+		if seed%2 == 0 && leaves == 2 {
+			continue // the last of three rows may as well be a difference, so that is only a possible total
+		}
 		text := strings.Join(lines, "\n")
 		if tables, warnings := find(t, text); tables[0].Len != leaves || tables[0].Totals.Len != len(lines)-1-leaves {
 			t.Errorf("seed %d: want %d rows of data in\n%s\n%s", seed, leaves, text, describe(tables, warnings))

@@ -76,7 +76,7 @@ func (a *audit) matchWindows(i int, dir direction, stack []part) (taken int) {
 		if w.parts > 1 || marked {
 			m := match{
 				agreement: compare(a.columns, &e.tally.sum, &w), dir: dir, parts: w.parts,
-				near: stack[len(stack)-1].entry, far: stack[n].last, aligned: stack[n].edge,
+				near: stack[len(stack)-1].entry, end: stack[n].entry, far: stack[n].last, aligned: stack[n].edge,
 			}
 			m.all = n == 0 && m.agrees() && a.isOutermost(i, dir)
 			if m.agrees() && a.judge(i, m) {
@@ -113,7 +113,7 @@ func (a *audit) findOtherBreakdown(i int, first, stack []part) int {
 		w.addPart(&p.tally)
 		a.effort++
 		m := compare(a.columns, &e.tally.sum, &w)
-		if exact := m.isStrong() && m.most(); !exact && (n > 0 || w.weigh(a.columns, &e.tally.sum) < nearly) {
+		if exact := m.isStrong() && m.most() || m.whole() && stack[n].edge && p.isData() && w.parts > 1; !exact && (n > 0 || w.weigh(a.columns, &e.tally.sum) < nearly) {
 			continue
 		}
 		names := map[string]bool{}
@@ -131,20 +131,20 @@ func (a *audit) findOtherBreakdown(i int, first, stack []part) int {
 	return 0
 }
 
-// findHiddenSubtotals looks at a table whose total is exactly half the sum of the
+// findHiddenSubtotals looks at a table whose first or last row is exactly half the sum of the
 // other rows, as in a pivot table that was saved as text. Those rows must hold
 // one level of subtotals, so any row that adds up its group is taken for one,
 // provided that the rest then agree with the total.
 func (a *audit) findHiddenSubtotals(i int) {
 	e := &a.entries[i]
-	agrees := func(times float64) bool {
+	against := func(times float64) agreement {
 		stated, rest := e.tally.sum, a.allBut(i)
 		for j := range stated {
 			stated[j] *= times
 		}
-		return rest.parts > 3 && compare(a.columns, &stated, &rest).whole()
+		return compare(a.columns, &stated, &rest)
 	}
-	if e.label() < plainLabel || !agrees(2) {
+	if m := against(2); a.rows < 5 || e.rows > 1 || !m.whole() || e.label() < plainLabel && (!m.telling() || !e.isData()) {
 		return
 	}
 	lines, found := slices.Clone(a.lines), a.found
@@ -152,7 +152,7 @@ func (a *audit) findHiddenSubtotals(i int) {
 		a.record(i, isTotal, sumOfAll)
 		a.doubled = true
 		a.search(dir)
-		if a.doubled = false; agrees(1) {
+		if a.doubled = false; against(1).whole() {
 			return
 		}
 		copy(a.lines, lines)

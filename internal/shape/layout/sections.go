@@ -165,7 +165,7 @@ func (b *block) sectionPattern(labels []int) string {
 		return "is a label in capitals"
 	case several && (atTop || b.isReport()) && b.startAlike(labels[0], labels[1]):
 		return "is a label over rows that recur"
-	case b.isReport() && b.sample.isDense() && (atTop || several):
+	case b.isReport() && (b.sample.isDense() && atTop || several && len(b.sample.typed) > 1):
 		return "is a label among the figures of a report"
 	case several && atTop && b.sample.width > 3 && b.alwaysHasMoreText():
 		return "is a label among rows that are otherwise full"

@@ -194,8 +194,9 @@ type weight uint8
 
 const (
 	light  weight = iota
+	dwarfs        // it is far larger than their sum, and so may measure something else
 	leads         // it is at least as large as each part
-	covers        // it is about as large as their sum, or larger
+	covers        // it is about as large as their sum, or somewhat larger
 	nearly        // it is within half a percent of their sum, in several columns
 )
 
@@ -208,13 +209,16 @@ func (w *window) weigh(columns []summed, stated *amounts) weight {
 			continue
 		}
 		compared++
-		for level, holds := range [...]bool{leads: size >= w.largest[j], covers: size >= 0.9*w.size[j], nearly: columns[j].isNear(stated[j], w.sum[j])} {
+		for level, holds := range [...]bool{dwarfs: size > 1.75*w.size[j], leads: size >= w.largest[j], covers: size >= 0.9*w.size[j], nearly: columns[j].isNear(stated[j], w.sum[j])} {
 			if holds {
 				reached[level]++
 			}
 		}
 	}
-	for level := nearly; level > light && w.parts > 1; level-- {
+	if w.parts > 1 && reached[dwarfs]*2 > compared {
+		return dwarfs
+	}
+	for level := nearly; level > dwarfs && w.parts > 1; level-- {
 		if n := reached[level]; n*2 >= compared && n > 0 && (level < nearly || n > 2) {
 			return level
 		}

@@ -98,6 +98,8 @@ func (b *block) markTotals() {
 	a.findHiddenSubtotals(len(a.entries) - 1)
 	a.markByPlace()
 	a.markDerived()
+	a.markWorkings()
+	a.markWholeGroups()
 }
 
 func (b *block) newAudit() *audit {

@@ -12,6 +12,7 @@ type traits struct {
 	label       label
 	group       string // what a partial label names, in lower case
 	subtotal    bool   // the label is Subtotal
+	trails      bool   // the label ends in its word for a total, as "Energy subtotal" does
 	readsAsName bool   // the label could well be a name, as Total Energies could
 	misplaced   bool   // the label stands in a column of numbers or dates
 
@@ -25,7 +26,7 @@ type traits struct {
 }
 
 // isNameless reports whether the row has no name or date, though the data does.
-func (t *traits) isNameless() bool { return t.blanks && len(t.others) == 0 }
+func (t traits) isNameless() bool { return t.blanks && len(t.others) == 0 }
 
 func (b *block) traitsOf(r *row) traits {
 	t := traits{blanks: b.sample.leavesBlank(r), sumFormula: r.any(isSumFormula)}
@@ -42,6 +43,7 @@ func (b *block) traitsOf(r *row) traits {
 		case kind != noLabel && t.label == noLabel:
 			t.label, t.group, t.misplaced = kind, group, typ != scalar.Text
 			t.subtotal = kind == sureLabel && strings.HasPrefix(strings.ToLower(c.Text), "sub")
+			t.trails = group != "" && strings.HasPrefix(strings.ToLower(c.Text), group)
 			t.readsAsName = readsAsName(c.Text)
 		case kind != noLabel:
 		case typ == scalar.Number && i > 0 && c.column > b.sample.key():
@@ -55,8 +57,7 @@ func (b *block) traitsOf(r *row) traits {
 
 func isSumFormula(c cell) bool { return c.Kind&sumFormulas != 0 }
 
-// looksLikeTotal reports whether a row has numbers, and a total's label or formula.
-func (b *block) looksLikeTotal(r *row) bool {
-	t := b.traitsOf(r)
-	return t.numbers > 0 && (t.label > groupLabel || t.sumFormula)
-}
+// isMarkedTotal reports whether the row has numbers, and a total's label or formula.
+func (t traits) isMarkedTotal() bool { return t.numbers > 0 && (t.label > groupLabel || t.sumFormula) }
+
+func (b *block) looksLikeTotal(r *row) bool { return b.traitsOf(r).isMarkedTotal() }

@@ -30,7 +30,7 @@ func isWithheld(text string) bool {
 	case "(NA)", "(X)", "(Z)", "(S)", "(D)", ".", "..", "...", "…", ":":
 		return true
 	}
-	return false
+	return len(text) == len("[c]") && text[0] == '[' && text[2] == ']' && startsLower(text[1:])
 }
 
 // startsRuled tells ruled lines from most other texts at a glance.
@@ -149,7 +149,8 @@ func matcher(expression string) func(text string) bool {
 var (
 	footnoteMark   = pattern(`([\pL:)])(\d(, ?\d)*|[*†‡¹²³⁴]+|(\s*,?\s*(\\\d+|\d/|\d\)|\(\w\)|\[\w\]))+)$`)
 	startsLikeNote = matcher(`(?i)^(` +
-		`[*†‡¹²³]+(\s+\S|\S+\s+\S)|[※©]|# \S+ |(\([\da-z]\)|\[\d\]|\d\)|\d/ |\\\d)\s*\S+\s+\S+\s|\S{1,4} [=:] \pL|[(（][注註]\d*[)）]|` +
+		`[*†‡¹²³]+(\s+\S|\S+\s+\S)|[※©]|# \S+ |(\([\da-z]\)|\[\d\]|\d\)|\d/ |\\\d)\s*\S+\s+\S+\s|` +
+		`(\([a-z]{1,2}\)|\[[a-z]\]) \pL|\S{1,4} [=:] \pL|[(（][注註]\d*[)）]|` +
 		`(notes?|footnotes?|sources?|data source|n\.?b\.?|remarks?|comments?|disclaimer|legend|key|quelle|hinweis|anmerkung|fuente|nota|fonte|bron|källa|kilde|źródło|источник|примечание|` +
 		`注|註|備註|备注|備考|出典|出所|資料|資料來源|数据来源|资料来源|制表人?|製表人?|说明|說明)\s*\d*\s*[:：]|` +
 		`(report |data |last )?(generated|exported|printed|created|prepared|updated|modified|downloaded|extracted)\s*(:|(on|at|by|from)\b|\d)|` +
@@ -158,8 +159,8 @@ var (
 	// isDetailKey matches the names of the details that stand above an export.
 	isDetailKey = matcher(`(?i)^(account|branch|client|company|currency|department|filters?|from|holder|iban|invoice|owner|period|report|statement|to|` +
 		`created|exported|generated|printed|(opening|closing|beginning|ending) balance|konto\w*|kunde|währung|zeitraum)\b`)
-	// isNumbered matches text that starts like "1 Excludes", "2Includes" or "a. This".
-	isNumbered = matcher(`^(\d\d?\.? ?|[a-z][.)] )\s*\pL\S* \S`)
+	// isNumbered matches text that starts as the first of some notes does: "1 Excludes", "1Includes" or "a. This".
+	isNumbered = matcher(`^(1\.? ?|a[.)] )\s*\pL\S* \S`)
 	// isStamp matches text like "Records: 12", or the time at which a report was run.
 	isStamp = matcher(`(: |：).*\d|\d{4}.* \d\d?:\d\d`)
 )
@@ -224,6 +225,18 @@ func (r *row) isSummary() bool {
 func namesStatistic(text string) bool {
 	first, rest, _ := strings.Cut(text, " ")
 	return isStatistic(first) && startsLower(rest) || startsLower(rest) && isStatistic(rest)
+}
+
+// namesDifference reports whether text is a name for what remains, such as "Net pay".
+func namesDifference(text string) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(text)), func(word string) bool {
+		switch strings.Trim(word, labelPadding+"()/") {
+		case "net", "profit", "loss", "margin", "ebit", "ebitda", "balance", "variance", "difference", "change", "surplus", "deficit", "savings", "remaining", "left",
+			"netto", "gewinn", "saldo", "differenz", "solde", "résultat", "bénéfice", "beneficio", "neto", "прибыль":
+			return true
+		}
+		return strings.Contains(word, "利益") || strings.Contains(word, "利润")
+	})
 }
 
 // namesPart reports whether text starts like "of which", under the row that includes it.
