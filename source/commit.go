@@ -18,9 +18,9 @@ type commit struct {
 	known  *stored.Record // the last record that was read, or nil
 }
 
-// run returns the version that the source should serve from now on. That is
-// another writer's if it comes with an error. [ErrDeleted] comes with none, and
-// so does any error that is worth a retry.
+// run returns the version that the source should serve from now on. If it returns
+// both a version and an error, the version is another writer's. With [ErrDeleted],
+// and with any error that is worth a retry, it returns no version.
 func (c *commit) run(ctx context.Context) (*version, error) {
 	if c.next.cause == replaced || c.next.cause == readAgain {
 		c.known = c.next.base
@@ -40,8 +40,8 @@ func (c *commit) run(ctx context.Context) (*version, error) {
 	}
 }
 
-// yield returns what run should, if the version must not be written over the
-// current record. Otherwise it returns neither a version nor an error.
+// yield decides whether the version must give way to the current record. If so, it
+// returns the results for run. Otherwise it returns neither a version nor an error.
 func (c *commit) yield(ctx context.Context, current *stored.Record) (*version, error) {
 	next := c.next
 	overtaken := c.isOvertakenBy(current)
@@ -65,7 +65,7 @@ func (c *commit) yield(ctx context.Context, current *stored.Record) (*version, e
 	case !overtaken || isUpload:
 	case sameReading && current.Checked.After(next.Checked): // The other writer read the origin later.
 		return versionIn(current), nil
-	case !sameReading && next.cause == foundUnchanged: // Two such writers would never stop.
+	case !sameReading && next.cause == foundUnchanged: // Two writers with different options would overwrite each other for ever.
 		kept := *next
 		kept.cause = restored
 		return &kept, nil
@@ -102,7 +102,7 @@ func (c *commit) wasDeleted(current *stored.Record) bool {
 	return current.Generation > c.next.base.Generation
 }
 
-// giveWay returns the other writer's version, along with the reason why it stands.
+// giveWay returns the other writer's version, along with the reason why it is kept.
 func (c *commit) giveWay(ctx context.Context, current *stored.Record, reason error) (*version, error) {
 	v, err := c.takeStored(ctx, current, c.next)
 	if err != nil {
@@ -176,7 +176,7 @@ func (c *commit) addsTo(current, next *stored.Record) bool {
 	if current.HasUpload() && next.Upload == nil && current.Digest == next.Digest {
 		return false // The record would lose the file's bytes.
 	}
-	// Machines may have different stamps of one file, so only a new reading counts.
+	// One file may have another stamp on each machine, so a stamp counts only if the file was read.
 	return c.next.cause != foundUnchanged && (current.Stamp != next.Stamp || current.Digest != next.Digest || isOutdated(current)) ||
 		current.MaxAge != next.MaxAge
 }

@@ -17,7 +17,7 @@ var (
 	ErrNoConnection = origin.ErrNoConnection
 	// ErrLink means that a link is malformed, dead, or not a spreadsheet's.
 	ErrLink = origin.ErrLink
-	// ErrDenied means that the token, its scopes or the file's sharing is at fault.
+	// ErrDenied means that the token, its scopes or the file's sharing does not allow the read.
 	ErrDenied = origin.ErrDenied
 	// ErrUnavailable means that the service was down or over quota, retries included.
 	ErrUnavailable = origin.ErrUnavailable

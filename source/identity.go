@@ -1,7 +1,6 @@
 package source
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -10,15 +9,6 @@ import (
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/tabular"
 )
-
-var errNoOrigin = errors.New("source: no origin")
-
-func (o *Options) check(from *origin.Origin) error {
-	if from == nil {
-		return errNoOrigin
-	}
-	return o.Validate()
-}
 
 // hash returns an opaque name for some texts.
 func hash(texts ...string) string { return stored.Hash(texts...) }
@@ -40,8 +30,8 @@ func (o *Options) storeName(from *origin.Origin) string {
 	return stored.NameOfKey(o.Key)
 }
 
-// identify adds to a dataset what its origin says of it, which is the same in
-// every version.
+// identify gives a dataset its ID and its pinned tab. These come from the origin,
+// and are the same in every version.
 func (o *Options) identify(d *tabular.Dataset, from *origin.Origin, earlier *tabular.Dataset) *tabular.Dataset {
 	info, tables := d.Info(), d.Tables()
 	if earlier != nil {
@@ -61,15 +51,4 @@ func (o *Options) identify(d *tabular.Dataset, from *origin.Origin, earlier *tab
 		info.PinnedTabID = ""
 	}
 	return tabular.NewDataset(info, tables...)
-}
-
-// relabel gives a version that has just left the store the host's present
-// descriptions and aliases, so that rewording one does not need the origin.
-func (o *Options) relabel(d *tabular.Dataset) *tabular.Dataset {
-	for _, table := range d.Tables() {
-		o.label(opaque.Open(table))
-	}
-	info := d.Info()
-	info.Description = o.Description
-	return tabular.NewDataset(info, d.Tables()...)
 }

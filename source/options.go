@@ -134,7 +134,7 @@ type ColumnOptions struct {
 	CaseSensitive *bool `json:"case_sensitive,omitempty"`
 }
 
-// Limits bounds one load. A source past any of them is refused at once, with
+// Limits bounds one load. A source that exceeds any of them is refused at once, with
 // [ErrLimit]. A field that is zero or less takes its default.
 type Limits struct {
 	InputBytes      int64 `json:"input_bytes,omitempty"`       // of the file; 1 GiB by default

@@ -85,8 +85,8 @@ type FetchFunc func(ctx context.Context, lastTag string) (body io.ReadCloser, ta
 // HTTPS. It is refreshed and stored like a link.
 //
 // The address, such as "s3://reports/prices.csv", tells the file from all others,
-// and must be the same after a restart. Its last element names the source, less
-// any query. No other part of it is shown or stored.
+// and must be the same after a restart. Its last element names the source, without
+// any query string. No other part of it is shown or stored.
 func Func(address string, fetch FetchFunc) *Origin {
 	name, _, _ := strings.Cut(address, "?")
 	name = baseName(name)

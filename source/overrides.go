@@ -2,57 +2,16 @@ package source
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
-
-	"golang.org/x/net/html/charset"
 
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/read/csv"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/shape/infer"
 	"github.com/rowcall/rowcall/internal/shape/layout"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/tabular"
 )
-
-// Validate returns an error for options that no file could be read with, such as
-// an unknown Locale. Loading or opening a source checks this too.
-func (o *Options) Validate() error {
-	if o == nil {
-		return nil
-	}
-	var errs []error
-	if encoding, _ := charset.Lookup(o.Encoding); o.Encoding != "" && encoding == nil {
-		errs = append(errs, fmt.Errorf("unknown Encoding %q", o.Encoding))
-	}
-	d := o.Dialect
-	quote := cmp.Or(d.Quote, '"')
-	if d.Separator != 0 && !csv.IsSeparator(d.Separator) || !csv.IsSeparator(quote) || d.Separator == quote || d.Escape != 0 && d.Escape != '\\' && d.Escape != quote {
-		errs = append(errs, errors.New("a Dialect needs two different ASCII characters as Separator and Quote, and the quote or a backslash as Escape"))
-	}
-	locales := []string{o.Locale}
-	columns := slices.Collect(maps.Values(o.Columns))
-	for _, t := range o.Tables {
-		locales, columns = append(locales, t.Locale), slices.AppendSeq(columns, maps.Values(t.Columns))
-	}
-	for _, c := range columns {
-		if locales = append(locales, c.Locale); c.Type != nil && *c.Type > tabular.Duration {
-			errs = append(errs, fmt.Errorf("unknown column Type %d", *c.Type))
-		}
-	}
-	for _, locale := range locales {
-		_, err := infer.ParseLocale(locale)
-		errs = append(errs, err)
-	}
-	if err := errors.Join(errs...); err != nil {
-		return fmt.Errorf("source: %w", err)
-	}
-	return nil
-}
 
 // named returns the entry with the given name, in any letter case.
 func named[T any](entries map[string]T, name string) T {
@@ -110,34 +69,4 @@ func (o *Options) hints(earlier *tabular.Dataset) func(table, column string) inf
 			Earlier: cmp.Or(conventions[place{table, column}], conventions[place{"", column}]),
 		}
 	}
-}
-
-// unusedOptions warns of each table or column that the options name and the source lacks.
-func (o *Options) unusedOptions(tables []*layout.Table) []tabular.Warning {
-	var warnings []tabular.Warning
-	check := func(kind string, keys, names []string) {
-		for _, key := range keys {
-			if suggest.Find(key, names) < 0 {
-				message := fmt.Sprintf("The options name the %s %s, which is not there. %s", kind, suggest.Quote(key), suggest.Hint(key, names))
-				warnings = append(warnings, tabular.Warning{Code: tabular.WarnUnusedOption, Message: strings.TrimSpace(message)})
-			}
-		}
-	}
-	var tableNames, allColumns []string
-	for _, t := range tables {
-		var columns []string
-		for _, c := range t.Columns {
-			columns = append(columns, c.Name)
-		}
-		check("column", slices.Sorted(maps.Keys(named(o.Tables, t.Name).Columns)), columns)
-		tableNames, allColumns = append(tableNames, t.Name), append(allColumns, columns...)
-		if given := o.layoutOf(t.Name, true).HeaderRow; given > 0 && t.HeaderRow != given && t.Name == t.Sheet.Name {
-			message := fmt.Sprintf("Row %d of %s, which the options name as its header, is blank.", given, suggest.Quote(t.Name))
-			warnings = append(warnings, tabular.Warning{Code: tabular.WarnUnusedOption, Table: t.Name, Message: message})
-		}
-	}
-	check("table", slices.Sorted(maps.Keys(o.Tables)), tableNames)
-	slices.Sort(allColumns)
-	check("column", slices.Sorted(maps.Keys(o.Columns)), slices.Compact(allColumns))
-	return warnings
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // readingShare is the part of a load that reading the cells counts for.
-// Typing them is the rest.
+// Deciding their types is the rest.
 const readingShare = 0.6
 
 // meter returns the meter of one load, on which the readers' progress fills
@@ -35,7 +35,8 @@ func (o *Options) meter(ctx context.Context, abort func(error)) *grid.Meter {
 	return m
 }
 
-// typingProgress reports the rest of a load, as reading that goes on past its end.
+// typingProgress reports the progress of typing. The meter scales what it is told by
+// readingShare, so typing is reported as reading that goes past 100%.
 func typingProgress(m *grid.Meter) func(done, total int64) {
 	const steps = 1000
 	return func(done, total int64) {

@@ -18,7 +18,7 @@ type refresh struct {
 	// The source's lock guards the rest. The deadline is set before calls see it.
 	deadline time.Time // after which calls no longer wait
 	waiters  int       // the callers of Refresh that are waiting
-	needed   bool      // whether tools are waiting, so that it outlives those callers
+	needed   bool      // whether tools are waiting, so that it goes on if those callers leave
 	asked    bool      // whether the host called Refresh, which reads the origin whatever its stamp says
 }
 
@@ -35,9 +35,9 @@ func (s *Source) newRefresh() *refresh {
 // the call. The origin of a replica is the store: it then has every version that
 // was saved before the call, but not an edit that its writer has yet to read.
 //
-// Calls that find a refresh under way do not share it, but all share the next.
-// That one stops when all of their contexts have ended, unless tools are waiting
-// for it too.
+// A call that finds a refresh under way does not join it, since it may have missed
+// an edit. All such calls share the next refresh. That one stops when all of their
+// contexts have ended, unless tools are waiting for it too.
 func (s *Source) Refresh(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err

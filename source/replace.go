@@ -23,8 +23,8 @@ var errNotAFile = errors.New("source: only a file can be replaced, and only by a
 // of the one that it replaces. If it cannot be read, the source keeps its origin
 // and version, and is [Failed].
 //
-// Of replacements that overlap on one source, the last to start that succeeds
-// stands. Of those on several replicas, the last to be saved does.
+// If replacements overlap on one source, the one that started last and succeeded
+// wins. Across replicas, the one that was saved last wins.
 func (s *Source) Replace(ctx context.Context, with *Origin) error {
 	from := opaque.Open(with)
 	if from == nil {
@@ -84,7 +84,7 @@ func (s *Source) endReplacement() {
 }
 
 // loadReplacement reads a file as the successor of the newest version, which a
-// replica may have saved without this source's knowing.
+// replica may have saved since this source last looked.
 func (s *Source) loadReplacement(ctx context.Context, from *origin.Origin) (*version, error) {
 	select {
 	case <-s.consulted:
@@ -127,8 +127,8 @@ func (s *Source) peek(ctx context.Context, known *stored.Record) *stored.Record 
 	return record
 }
 
-// adopt accepts what a replacement has read, unless a later one stands already,
-// or else notes its error.
+// adopt accepts what a replacement has read, unless a later one has been accepted
+// already. If the replacement failed, adopt records its error.
 func (s *Source) adopt(this replacement, next *version, err error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()

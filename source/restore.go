@@ -13,14 +13,15 @@ import (
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// start is the first update of a source. last is the stored version of its
-// origin, if there is one. A remote origin's is published at once, and next is
-// then nil. A file's answers only once the file is seen to be unchanged or unreadable.
+// start is the first update of a source. It returns as last the stored version of
+// its origin, if there is one. For a remote origin, that version is published at
+// once, and next is nil. For a file, it answers only once the file is seen to be
+// unchanged or unreadable.
 func (s *Source) start(r *refresh, from *origin.Origin) (next, last *version, err error) {
 	record, err := s.consult(r.ctx)
 	switch {
 	case from.Stored && err != nil:
-		return nil, nil, describe(from, err)
+		return nil, nil, withPlace(from, err)
 	case from.Stored:
 		next, err = s.takeStored(r.ctx, record, nil)
 		return next, nil, err
@@ -96,8 +97,8 @@ func isReplacedIn(record *stored.Record, file *origin.Origin) bool {
 	return record.Replacement && !file.Remote && !file.Fixed && (record.Uploaded || record.Origin != hash(file.Address))
 }
 
-// outlives reports whether a stored replacement stands in place of the file that
-// a source is opened with. It does unless that can be read and has been edited since.
+// outlives reports whether a stored replacement is served in place of the file that
+// a source is opened with. It is, unless the file can be read and has been edited since.
 func outlives(replacement *stored.Record, file *version) bool {
 	return file.tables() == nil || !file.Uploaded &&
 		(file.Digest == replacement.ReplacedDigest || !file.modified.IsZero() && !file.modified.After(replacement.Checked))
@@ -111,14 +112,14 @@ func (s *Source) follow(ctx context.Context, last *version) (*version, error) {
 	record, err := s.storage.read(ctx, seen)
 	switch {
 	case err != nil:
-		return nil, describeStored(err)
+		return nil, withStoredPlace(err)
 	case !record.Exists() && last != nil: // The first release left no mark of a deletion.
 		return nil, ErrDeleted
 	}
 	return s.takeStored(ctx, record, last)
 }
 
-func describeStored(err error) error { return describe(opaque.Open(Stored()), err) }
+func withStoredPlace(err error) error { return withPlace(opaque.Open(Stored()), err) }
 
 // takeStored returns a record's version as this source would serve it after
 // last, which may be nil.
@@ -128,7 +129,7 @@ func (s *Source) takeStored(ctx context.Context, record *stored.Record, last *ve
 		if last != nil && last.base != nil && last.base.Update == record.Update && last.cause == restored {
 			return last, nil
 		}
-		// If only the release is new, the stored tables will do should it fail.
+		// If this fails and only the release is new, fall back on the stored tables.
 		if v, err := s.readAgain(ctx, record, last); err == nil || record.Dataset == nil || otherOptions {
 			return v, err
 		}
@@ -137,11 +138,11 @@ func (s *Source) takeStored(ctx context.Context, record *stored.Record, last *ve
 	case record.IsDeleted():
 		return nil, ErrDeleted
 	case record.Withdrawn:
-		return nil, describeStored(ErrWithdrawn)
+		return nil, withStoredPlace(ErrWithdrawn)
 	case record.Dataset == nil:
-		return nil, describeStored(cmp.Or(record.Damage, fs.ErrNotExist))
+		return nil, withStoredPlace(cmp.Or(record.Damage, fs.ErrNotExist))
 	case otherOptions && !record.Uploaded:
-		return nil, describeStored(errOtherOptions)
+		return nil, withStoredPlace(errOtherOptions)
 	}
 	v := versionIn(record)
 	if last != nil && last.number() == v.number() && v.keepIfEqual(last) {
@@ -158,14 +159,14 @@ func (s *Source) readAgain(ctx context.Context, record *stored.Record, last *ver
 	file, err := s.storage.Read(ctx, stored.Upload, nil)
 	switch {
 	case err != nil:
-		return nil, describeStored(err)
+		return nil, withStoredPlace(err)
 	case file.Update != record.Update: // It was replaced or deleted just now.
 		return s.follow(ctx, last)
 	case file.Damage != nil:
-		return nil, describeStored(file.Damage)
+		return nil, withStoredPlace(file.Damage)
 	}
 	earlier, otherOptions := record.Dataset, record.Options != s.storage.options
-	if earlier != nil && otherOptions { // What the old options settled is open again.
+	if earlier != nil && otherOptions { // Conventions that came from the old options must not carry over.
 		earlier = tabular.NewDataset(earlier.Info())
 	}
 	v, err := s.load(ctx, opaque.Open(Bytes(record.UploadName, file.Upload)), earlier, readAgain)
@@ -176,7 +177,7 @@ func (s *Source) readAgain(ctx context.Context, record *stored.Record, last *ver
 	v.Checked, v.Replacement, v.ReplacedDigest = record.Checked, record.Replacement, record.ReplacedDigest
 	if !v.keepIfEqual(versionIn(record)) && !v.keepIfEqual(last) {
 		if err := s.askHost(ctx, record.Dataset, v); err != nil {
-			return nil, describeStored(err)
+			return nil, withStoredPlace(err)
 		}
 	}
 	// Only a source that is starting saves its own reading. Otherwise two replicas

@@ -133,7 +133,7 @@ func scanAll(rows *sql.Rows, width int) iter.Seq2[[]any, error] {
 	}
 }
 
-// withScalars replaces each [tabular.Value] by what package records knows it as.
+// withScalars converts each [tabular.Value] to a [scalar.Value], which package records takes.
 func withScalars(rows iter.Seq2[[]any, error]) iter.Seq2[[]any, error] {
 	return func(yield func([]any, error) bool) {
 		var own []any

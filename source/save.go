@@ -29,9 +29,9 @@ type saving struct {
 // other writers, only the store can say what its number is.
 func (s *Source) savesFirst() bool { return s.storage != nil && stored.IsShared(s.storage.Store) }
 
-// save writes the version that is the newest when its turn comes, so that an
-// older one never lands last. Only Close cuts it short. Unless somebody awaits
-// the outcome, it leaves the work to a save that is already in line.
+// save waits for its turn and then writes the newest version, so that an older one
+// is never written last. Only Close interrupts it. If no caller awaits the outcome
+// and another save is already waiting, it leaves the work to that one.
 func (s *Source) save(awaited bool) error {
 	if s.storage == nil {
 		return nil
@@ -69,8 +69,8 @@ func (s *Source) save(awaited bool) error {
 	return err
 }
 
-// saveEnded publishes the version that stands after a save of next. With an
-// error, that is another writer's, or none. The caller holds the lock.
+// saveEnded publishes the version that the store holds after a save of next. If err
+// is set, that is another writer's, or nil after a deletion. The caller holds the lock.
 func (s *Source) saveEnded(next, saved *version, err error) {
 	s.saving.err, s.saving.refusal = nil, err
 	if saved == nil {

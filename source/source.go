@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,28 +12,7 @@ import (
 	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/fetch/stored"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/table/snapshot"
 	"github.com/rowcall/rowcall/tabular"
-)
-
-// The errors of a [Source], for use with [errors.Is].
-var (
-	// ErrFormatChanged means that a file has another format than the one that it would replace.
-	ErrFormatChanged = errors.New("a file can be replaced only by one of its format")
-	// ErrRejected means that Options.Check refused a new version.
-	ErrRejected = errors.New("the new version was rejected")
-	// ErrSuperseded means that a later replacement finished first, and stands.
-	ErrSuperseded = errors.New("source: a later replacement has taken this one's place")
-	// ErrNotSaved means that the new tables are being served, but that the store does not have them yet.
-	ErrNotSaved = errors.New("the new version could not be saved")
-	// ErrSnapshot means that what the store holds is damaged, of a later format,
-	// or was made from another origin or with other read options.
-	ErrSnapshot = snapshot.ErrUnreadable
-	// ErrClosed means that the source is closed, and cannot be updated.
-	ErrClosed = errors.New("source: the source is closed")
-	// ErrDeleted means that this source, or another with its store and key, was
-	// deleted. It wraps [fs.ErrNotExist].
-	ErrDeleted = origin.Errorf(fs.ErrNotExist, "source: the source was deleted")
 )
 
 const (
@@ -64,7 +42,7 @@ type Source struct {
 	mu       sync.Mutex
 	from     *origin.Origin
 	good     *version         // the version that answers, or nil
-	served   *tabular.Dataset // the dataset that those in serving were made from
+	served   *tabular.Dataset // the dataset from which the ones in serving were made
 	dropped  int              // the number of the last version that was withdrawn
 	approved bool
 	due      time.Time // of the next refresh, or zero for never
@@ -80,14 +58,14 @@ type Source struct {
 	replacing    int         // how many are running
 	refused      replacement // the last update, if that was a replacement and failed
 
-	seen       *stored.Record // the last record that the source agreed with, or nil
+	seen       *stored.Record // the last record that the source read or wrote, or nil
 	restoreErr error
 	saving     saving
 }
 
 // serving is what calls read without a lock.
 type serving struct {
-	// now is for any call before due, and overdue for one that gave up waiting.
+	// now answers any call before due, and overdue a call that stopped waiting for a refresh.
 	// Both are nil while there is no version, and notReady is then the error.
 	now, overdue *tabular.Dataset
 	notReady     *tabular.NotReadyError
@@ -143,7 +121,7 @@ func (s *Source) configure(opts *Options) error {
 	}
 	s.approved, s.opts.MaxWait = s.opts.Approved, cmp.Or(s.opts.MaxWait, defaultMaxWait)
 	if report := s.opts.Progress; report != nil {
-		var turn sync.Mutex // updates may overlap, and its calls must not
+		var turn sync.Mutex // updates may overlap, but calls of Progress must not
 		s.opts.Progress = func(done float64) {
 			turn.Lock()
 			defer turn.Unlock()
@@ -214,7 +192,7 @@ func (s *Source) closedErr() error {
 
 func isDue(due time.Time) bool { return !due.IsZero() && time.Until(due) <= 0 }
 
-// serve hands the source's state to calls. The caller holds the lock.
+// serve publishes the source's state, for calls to read without the lock. The caller holds the lock.
 func (s *Source) serve() {
 	next := &serving{due: s.due, notReady: &tabular.NotReadyError{Name: s.from.Name, Approved: s.approved, Err: tabular.ErrNotReady}}
 	if s.deleted {
@@ -256,44 +234,4 @@ func (s *Source) Close() error {
 	s.mu.Unlock()
 	s.running.Wait()
 	return nil
-}
-
-// Delete closes the source, drops its tables and removes them from the store.
-// Its tools answer not_ready from then on, and so do those of its replicas once
-// they have refreshed. No source that is open now can save it again. After an
-// error, call Delete again.
-func (s *Source) Delete(ctx context.Context) error {
-	_ = s.Close()
-	s.mu.Lock()
-	seen, follows := s.seen, s.from.Stored
-	s.markDeleted()
-	s.mu.Unlock()
-	switch {
-	case s.storage == nil:
-		return nil
-	case !s.storage.needsProof || s.storage.proven.Load():
-	case seen != nil && seen.Update == "": // There is nothing to delete.
-		return nil
-	default:
-		return origin.Errorf(ErrDenied, "source: the stored version was not deleted: a link with no Options.Key must be read first, since it may be another tenant's")
-	}
-	err := s.storage.Erase(ctx, func(current *stored.Record) bool {
-		// A source that was added since an earlier deletion is not this one.
-		return follows || seen == nil || seen.Generation >= current.Generation
-	})
-	if err != nil {
-		return fmt.Errorf("source: deleting the stored version: %w", err)
-	}
-	return nil
-}
-
-// markDeleted drops the source's tables. A replica goes on watching the store,
-// in case its key is used again. The caller holds the lock.
-func (s *Source) markDeleted() {
-	s.dropTables()
-	s.deleted, s.stale, s.err, s.refused = true, false, ErrDeleted, replacement{}
-	if !s.from.Stored {
-		s.cancel(ErrClosed)
-	}
-	s.schedule(time.Now(), s.maxAge())
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/fetch/stored"
+	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -51,8 +52,8 @@ func newStorage(opts *Options, from *origin.Origin) *storage {
 	}
 }
 
-// sign adds to a version that was just read what its record needs.
-func (k *storage) sign(v *version, recorded recording) {
+// addHashes gives a version that was just read the hashes that its record needs.
+func (k *storage) addHashes(v *version, recorded recording) {
 	v.Options = k.options
 	if recorded.digest != nil {
 		v.Digest = fmt.Sprintf("%x", recorded.digest.Sum128().Bytes())
@@ -108,3 +109,14 @@ var release = sync.OnceValue(func() string {
 
 // heartbeatPeriod is how often replicas expect a writer to check its origin.
 func heartbeatPeriod(maxAge time.Duration) time.Duration { return max(maxAge, defaultMaxAge) }
+
+// relabel applies the host's present descriptions and aliases to a version that was
+// just read from the store, so that rewording one does not need the origin.
+func (o *Options) relabel(d *tabular.Dataset) *tabular.Dataset {
+	for _, table := range d.Tables() {
+		o.label(opaque.Open(table))
+	}
+	info := d.Info()
+	info.Description = o.Description
+	return tabular.NewDataset(info, d.Tables()...)
+}

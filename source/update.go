@@ -52,12 +52,12 @@ func (s *Source) update(r *refresh) error {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// A failed replacement waits for Retry through refreshes that nobody asked for.
+	// An automatic refresh must not clear a failed replacement, which Retry needs.
 	keepsRefusal := s.refused.with != nil && !r.asked
 	switch {
 	case s.closed():
 		return s.closedErr()
-	case adopted != s.adopted: // A replacement has made this refresh moot.
+	case adopted != s.adopted: // A replacement has made this refresh obsolete.
 		return nil
 	case err == nil && next == nil: // start has published the stored version.
 		return nil
@@ -74,7 +74,7 @@ func (s *Source) update(r *refresh) error {
 	case r == s.first && from.Address != "" && !from.Remote:
 		s.good = last // The file's last good version comes from the store.
 	case errors.Is(err, ErrDenied) && from.Remote && s.storage != nil && !s.storage.proven.Load():
-		s.good, s.served = nil, nil // The stored version was read with another's access.
+		s.good, s.served = nil, nil // The stored version was read with someone else's credentials.
 	}
 	if s.stale = true; !keepsRefusal {
 		s.err, s.refused = err, replacement{}
@@ -83,7 +83,7 @@ func (s *Source) update(r *refresh) error {
 	return err
 }
 
-// check reads the origin, unless that is known to be of no use.
+// check reads the origin, unless its stamp shows that it has not changed.
 func (s *Source) check(r *refresh, from *origin.Origin, last *version) (*version, error) {
 	started := time.Now()
 	if from.Fetch == nil {
@@ -93,7 +93,7 @@ func (s *Source) check(r *refresh, from *origin.Origin, last *version) (*version
 		stamp, err := parallel.Call(r.ctx, func() (string, error) { return from.Stamp(r.ctx) })
 		switch bad := s.unreadable; {
 		case err != nil:
-			return nil, describe(from, err)
+			return nil, withPlace(from, err)
 		case bad.from == from && bad.stamp == stamp:
 			return nil, bad.err
 		case last != nil && stamp != "" && stamp == last.Stamp:
@@ -102,7 +102,7 @@ func (s *Source) check(r *refresh, from *origin.Origin, last *version) (*version
 	}
 	if from.Settle != nil && r != s.first {
 		if _, err := parallel.Call(r.ctx, func() (struct{}, error) { return struct{}{}, from.Settle(r.ctx) }); err != nil {
-			return nil, describe(from, err)
+			return nil, withPlace(from, err)
 		}
 	}
 	next, err := s.loadSuccessor(r.ctx, unlessUnchanged(from, last), last, readOrigin)

@@ -15,7 +15,7 @@ import (
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// version is the tables that an update found, and how it came by them. It does
+// version is the tables that an update found, and how it got them. It does
 // not change once the source has accepted it.
 type version struct {
 	stored.Header
@@ -66,7 +66,7 @@ func (v *version) numbered(n int) *version {
 	return &c
 }
 
-// unchanged returns a copy of the version whose origin was just seen to hold it still.
+// unchanged returns a copy of the version, for when the origin was just found not to have changed.
 func (v *version) unchanged(checked time.Time) *version {
 	c := *v
 	c.Checked = checked
@@ -90,8 +90,8 @@ func sameTables(a, b *tabular.Dataset) bool {
 	return a == b || a != nil && b != nil && snapshot.Equal(a, b)
 }
 
-// load reads an origin's tables. The earlier dataset, which may be nil, settles
-// what the cells leave open. After a failure, the version has at most a stamp.
+// load reads an origin's tables. The earlier dataset, which may be nil, says how
+// to read ambiguous dates and numbers. After a failure, the version has at most a stamp.
 func (s *Source) load(ctx context.Context, from *origin.Origin, earlier *tabular.Dataset, why cause) (*version, error) {
 	recorded := recording{always: why == replaced}
 	if s.storage != nil {
@@ -109,7 +109,7 @@ func (s *Source) load(ctx context.Context, from *origin.Origin, earlier *tabular
 		v.UploadName = content.Name
 	}
 	if err == nil && s.storage != nil {
-		s.storage.sign(v, recorded)
+		s.storage.addHashes(v, recorded)
 	}
 	return v, err
 }
@@ -124,7 +124,7 @@ func (s *Source) loadSuccessor(ctx context.Context, from *origin.Origin, last *v
 		return next, nil
 	}
 	if err := s.vet(ctx, next.previous, next); err != nil {
-		return next, describe(from, err)
+		return next, withPlace(from, err)
 	}
 	return next, nil
 }

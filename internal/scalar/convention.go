@@ -1,7 +1,7 @@
 package scalar
 
-// Convention says how to read the spellings that can be read in two ways. A zero
-// Mark or Order means that it is not known.
+// Convention says how to read ambiguous spellings, such as 1.234 and 03/04/2026.
+// A zero Mark or Order means that it is not known.
 type Convention struct {
 	Mark  Mark
 	Order Order

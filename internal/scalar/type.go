@@ -66,3 +66,15 @@ func (v Value) Type() Type { return v.typ }
 
 // String returns the value's spelling, without JSON's quotes.
 func (v Value) String() string { return v.spelling }
+
+// Family returns [Date] for a datetime, [Time] for a duration, and otherwise
+// t. The types of one family can share a column.
+func (t Type) Family() Type {
+	switch t {
+	case DateTime:
+		return Date
+	case Duration:
+		return Time
+	}
+	return t
+}

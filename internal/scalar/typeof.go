@@ -45,18 +45,6 @@ func HasDigit(s string) bool {
 	return false
 }
 
-// Family returns [Date] for a datetime, [Time] for a duration, and otherwise
-// t. The types of one family can share a column.
-func (t Type) Family() Type {
-	switch t {
-	case DateTime:
-		return Date
-	case Duration:
-		return Time
-	}
-	return t
-}
-
 // startsAsText tells most words from values by their first bytes, which spares
 // the parsers nearly every cell of a text column.
 func startsAsText(s string) bool {
@@ -104,3 +92,22 @@ var valueWords = sync.OnceValue(func() *[1 << 15]bool {
 	}
 	return keys
 })
+
+// SpelledType returns the temporal type whose values are spelled exactly like s, such
+// as Date for 2026-01-31, or else Text. A duration under a day is a Time.
+func SpelledType(s string) Type {
+	m, ok := ParseMoment(s, DayFirst)
+	if !ok {
+		return Text
+	}
+	for _, t := range [...]Type{Date, DateTime, Time, Duration} {
+		n := m.Micros
+		if t == Date {
+			n = DayOf(n)
+		}
+		if t.Family() == m.Type.Family() && (t != Time || m.Type == Time) && string(AppendTemporal(nil, t, n)) == s {
+			return t
+		}
+	}
+	return Text
+}

@@ -30,7 +30,7 @@ type Finder struct {
 	byKey map[string]int // -1 for a key that several names have
 }
 
-// Find is as the function [Find]. Every call must have the same names.
+// Find works like the function [Find]. Every call must have the same names.
 func (f *Finder) Find(name string, names []string) int {
 	if i := slices.Index(names, name); i >= 0 {
 		return i
@@ -62,9 +62,9 @@ func key(name string) string {
 	return strings.Join(strings.Fields(scalar.Fold(name)), " ")
 }
 
-// Distance says how far apart two folded texts are, and whether one could be a
+// editDistance says how far apart two folded texts are, and whether one could be a
 // typo for the other: a few edits away, or a part of it.
-func Distance(a, b string) (distance int, near bool) {
+func editDistance(a, b string) (distance int, near bool) {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
@@ -87,7 +87,7 @@ func Nearest(want string, candidates []string, n int) []string {
 	var matches []match
 	want = scalar.Fold(want)
 	for _, candidate := range candidates {
-		if distance, near := Distance(want, scalar.Fold(candidate)); near {
+		if distance, near := editDistance(want, scalar.Fold(candidate)); near {
 			matches = append(matches, match{candidate, distance})
 		}
 	}

@@ -55,7 +55,7 @@ func (s *Store) open(ctx context.Context, name string, length int64) (io.ReadClo
 			return nil, nil, err
 		case len(all) == 0:
 			return nil, nil, fmt.Errorf("blobstore: %s: %w", name, fs.ErrNotExist)
-		case all.last().size == 0: // Only a later revision would have emptied it.
+		case all.last().size == 0: // The data itself is empty, since the last revision is never retired.
 			return io.NopCloser(bytes.NewReader(nil)), all, nil
 		}
 		body, err := s.bucket.NewRangeReader(ctx, all.last().key, 0, length, nil)
@@ -173,7 +173,7 @@ func (s *Store) write(ctx context.Context, key string, data []byte, ifAbsent boo
 	if err == nil || !ifAbsent {
 		return err
 	}
-	// Services report a lost race in several ways, so look whether there was a winner.
+	// Services report a lost race in several ways, so check whether another writer created the object.
 	if gcerrors.Code(err) == gcerrors.FailedPrecondition {
 		return source.ErrConflict
 	}

@@ -33,7 +33,7 @@ const defaultMemory = 256 << 20
 // The functions must be safe for concurrent use.
 type Options struct {
 	// Memory is the budget, in bytes, for the loaded tables, their indexes and the
-	// search indexes. Zero means 256 MiB. They are kept within four fifths of it,
+	// search indexes. Zero means 256 MiB. These are kept within four fifths of it,
 	// which leaves room for calls in progress. What was used longest ago is dropped
 	// first. The source and the search index that were used last always stay.
 	Memory int64
@@ -88,7 +88,7 @@ func Open(store source.Store, opts *Options) (*Catalog, error) {
 }
 
 // Tenant returns the sources of the tenant with a name, which may be any text.
-// A tenant needs no creating, and shares nothing with another.
+// A tenant need not be created, and shares nothing with another.
 func (c *Catalog) Tenant(name string) *Tenant {
 	return &Tenant{catalog: c, name: name, prefix: stored.Hash("tenant", name) + "."}
 }

@@ -90,7 +90,7 @@ func (e *Entry) change(ctx context.Context, parts stored.Parts, write func(*stat
 			return err
 		}
 		err = write(before)
-		// What is in memory must not answer in the old way, even if the store fails next.
+		// Drop the loaded source, so that it cannot answer with the old settings if the store then fails.
 		e.tenant.catalog.memory.dropSource(e.name)
 		if !isOvertaken(err) {
 			return err

@@ -14,8 +14,8 @@ import (
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// patience is how long a call waits for the store if it can answer without it.
-const patience = 2 * time.Second
+// storeTimeout is how long a call waits for the store if it can answer without it.
+const storeTimeout = 2 * time.Second
 
 // loaded is an entry's source while it is in memory.
 type loaded struct {
@@ -120,13 +120,13 @@ func (e *Entry) notReady(ctx context.Context, s *state, err error) error {
 	return &tabular.NotReadyError{Name: e.key, Approved: s.Settings.Options.Approved, Err: err}
 }
 
-// poll returns the entry's state. That takes one small read if it is still that
-// of l, which may be nil.
+// poll returns the entry's state. If that is still the state of l, which may be nil,
+// it takes only one small read.
 func (e *Entry) poll(ctx context.Context, l *loaded) (*state, error) {
 	if l == nil {
 		return e.read(ctx, stored.HeaderOnly)
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	switch record, err := e.object().Read(ctx, stored.HeaderOnly, l.state.Record); {
 	case err != nil:

@@ -132,7 +132,8 @@ func (s *state) seal() (err error) {
 
 func (s *state) clearFailure() { s.Failure, s.RefusedName, s.Refused = nil, nil, nil }
 
-// describe adds to a state what is known of its tables without loading them.
+// describe stores in a state the contents and the search summary of a dataset, so
+// that they can be read without loading it.
 func (c *Catalog) describe(ctx context.Context, s *state, dataset *tabular.Dataset) error {
 	s.Contents, s.Summary, s.ViewFailure = contentsOf(dataset), nil, nil
 	view, err := c.view(dataset, &s.Settings)

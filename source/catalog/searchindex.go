@@ -29,7 +29,7 @@ type searchIndex struct {
 	// synced says what the store had when the index last matched it, or is nil.
 	synced atomic.Pointer[syncPoint]
 	// writes counts this replica's changes, whose announcement may have failed.
-	// written has the count at the last change of each record that may not be synced.
+	// written maps each record that may not be synced to that count at its last change.
 	writes  atomic.Int64
 	written sync.Map
 
@@ -79,8 +79,8 @@ func (t *Tenant) readAnnouncement(ctx context.Context) (string, error) {
 }
 
 // knowledgeBase returns the tenant's knowledge base, with every change that was
-// announced before the call. If the store is down, one that is in memory will do,
-// less the sources that this replica has changed since.
+// announced before the call. If the store is down, it returns the one in memory,
+// without the sources that this replica has changed since.
 func (t *Tenant) knowledgeBase(ctx context.Context) (*discovery.KnowledgeBase, error) {
 	c := t.catalog
 	if err := c.check(ctx); err != nil {
@@ -106,7 +106,7 @@ func (x *searchIndex) sync(ctx context.Context, t *Tenant) (err error) {
 	now, poll := &syncPoint{writes: x.writes.Load(), time: time.Now()}, ctx
 	if x.synced.Load() != nil {
 		var cancel context.CancelFunc
-		poll, cancel = context.WithTimeout(ctx, patience)
+		poll, cancel = context.WithTimeout(ctx, storeTimeout)
 		defer cancel()
 	}
 	if now.announcement, err = t.readAnnouncement(poll); err != nil || x.covers(now) {
@@ -162,7 +162,7 @@ func (x *searchIndex) update(ctx context.Context, t *Tenant) error {
 	const emptySize, batchSize = 2 << 10, 256
 	defer func() { t.catalog.memory.resizeIndex(t.prefix, x, emptySize+x.size) }()
 	for batch := range slices.Chunk(changed, batchSize) {
-		found := make([]finding, len(batch))
+		found := make([]indexItem, len(batch))
 		err := inParallel(ctx, len(batch), func(ctx context.Context, i int) (err error) {
 			found[i], err = t.readSummary(ctx, batch[i], x.members[batch[i]])
 			return err
@@ -179,8 +179,8 @@ func (x *searchIndex) update(ctx context.Context, t *Tenant) error {
 	return nil
 }
 
-// A finding is what a record has for the index.
-type finding struct {
+// An indexItem is what one record adds to the index.
+type indexItem struct {
 	entry   *Entry
 	version string
 	summary *discovery.Summary // nil if there is nothing to search, or nothing new
@@ -188,15 +188,15 @@ type finding struct {
 }
 
 // readSummary reads the summary in a record, unless known, which may be nil, has it.
-func (t *Tenant) readSummary(ctx context.Context, name string, known *member) (finding, error) {
+func (t *Tenant) readSummary(ctx context.Context, name string, known *member) (indexItem, error) {
 	s, err := (&Entry{tenant: t, name: name}).read(ctx, stored.Summary)
 	if errors.Is(err, source.ErrSnapshot) { // One record of a later format must not hide the others.
-		return finding{}, nil
+		return indexItem{}, nil
 	}
 	if err != nil || !s.exists() || !s.hasTables() || s.ViewFailure != nil {
-		return finding{}, err
+		return indexItem{}, err
 	}
-	f := finding{entry: t.Entry(s.Key), version: s.Revision + s.Update, admit: t.catalog.admission(&s.Settings)}
+	f := indexItem{entry: t.Entry(s.Key), version: s.Revision + s.Update, admit: t.catalog.admission(&s.Settings)}
 	if known != nil && known.version == f.version {
 		return f, nil
 	}
@@ -206,12 +206,12 @@ func (t *Tenant) readSummary(ctx context.Context, name string, known *member) (f
 	// The summary is damaged or of another format.
 	f.summary, err = summarize(ctx, f.entry)
 	if errors.Is(err, source.ErrSnapshot) || errors.Is(err, tabular.ErrDenied) || errors.Is(err, tabular.ErrNotReady) {
-		return finding{}, nil
+		return indexItem{}, nil
 	}
 	return f, err
 }
 
-func (x *searchIndex) put(name, tag string, f finding) error {
+func (x *searchIndex) put(name, tag string, f indexItem) error {
 	const memberSize = 512
 	m := x.members[name]
 	if m == nil || f.entry == nil || m.entry == nil {
@@ -238,8 +238,8 @@ func (x *searchIndex) remove(name string) {
 	}
 }
 
-// admission returns what a search asks in place of the source: whether that is
-// approved, and whether its view would deny the caller.
+// admission returns the function that lets a search check, without loading a source,
+// whether the source is approved and whether its view would deny the caller.
 func (c *Catalog) admission(s *Settings) discovery.AdmitFunc {
 	approved := s.Options.Approved
 	rules, bindErr := c.opts.Identities.Bind(s.View...)

@@ -29,7 +29,7 @@ func (t *Tenant) Entry(key string) *Entry {
 
 // List returns the detail of each of the tenant's sources, in the order of their
 // keys. It loads no table and starts no refresh. A record that is too damaged to
-// tell its key is listed as a failed source with none.
+// give its key is listed as a failed source with an empty key.
 func (t *Tenant) List(ctx context.Context) ([]*Detail, error) {
 	entries, err := t.entries(ctx)
 	if err != nil {

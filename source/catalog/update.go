@@ -20,7 +20,7 @@ type update struct {
 
 	// revision is the one that the store must have for the update to apply.
 	revision string
-	// clearsFailure is set once whatever the source saves ends an earlier failure.
+	// clearsFailure is set if the source's next save should clear an earlier failure.
 	clearsFailure atomic.Bool
 	// saved is set once the source has written a record.
 	saved atomic.Bool
@@ -126,7 +126,7 @@ func (u *update) readOrigin(ctx context.Context, before *state) (err error) {
 }
 
 // confirm ends an update that has succeeded. If the tables were the same as
-// before, its source had nothing to save, and an earlier failure is still noted.
+// before, its source had nothing to save, and an earlier failure must be cleared here.
 func (u *update) confirm(ctx context.Context) error {
 	if u.saved.Load() {
 		return nil

@@ -23,8 +23,8 @@ func Withdrawn(err error) error { return &sentence{ErrWithdrawn, err} }
 // ErrUnchanged is the answer of [Origin.FetchIfChanged] for content that the caller has.
 var ErrUnchanged = errors.New("the content has not changed")
 
-// Errorf returns an error that is kind under errors.Is, and that reads as the
-// given sentence alone.
+// Errorf returns an error that matches kind under errors.Is. Its text is only the
+// given message, without that of kind.
 func Errorf(kind error, format string, args ...any) error {
 	return &sentence{kind, fmt.Errorf(format, args...)}
 }

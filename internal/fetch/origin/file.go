@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	// quiet is how long a file must have been left alone to count as saved, and
-	// quietInMidLine how long if it looks cut off.
+	// quiet is how long a file must have been left alone to count as saved.
+	// quietInMidLine takes its place if the file looks cut off.
 	quiet          = 250 * time.Millisecond
 	quietInMidLine = 5 * time.Second
-	// patience is how long to wait for that.
-	patience = 10 * time.Second
+	// settleTimeout is the longest that a read waits for a file to be left alone.
+	settleTimeout = 10 * time.Second
 )
 
 // File is a file in some file system.
@@ -27,7 +27,7 @@ type File struct {
 	Open func() (fs.File, error)
 	Stat func() (fs.FileInfo, error)
 
-	endedLine atomic.Bool // when it was last read
+	endedLine atomic.Bool // whether it ended with a line break when it was last read
 }
 
 // Origin returns the origin that reads f.
@@ -76,7 +76,7 @@ func (f *File) settle(ctx context.Context) error {
 		before  fs.FileInfo
 		touched time.Time
 	)
-	for start := time.Now(); time.Since(start) < patience; {
+	for start := time.Now(); time.Since(start) < settleTimeout; {
 		info, err := f.Stat()
 		if err != nil || !info.Mode().IsRegular() {
 			return withoutPath(err)
@@ -103,7 +103,7 @@ func (f *File) settle(ctx context.Context) error {
 	return Errorf(ErrChanging, "the file is still being written")
 }
 
-// endsInMidLine reports whether the file has lost the line end that it had.
+// endsInMidLine reports whether the file ended with a line break before, and no longer does.
 func (f *File) endsInMidLine(info fs.FileInfo) bool {
 	if !f.endedLine.Load() {
 		return false

@@ -1,4 +1,4 @@
-// Package origin is the seam between package source and the places that
+// Package origin is the interface between package source and the places that
 // spreadsheets come from.
 package origin
 
@@ -21,7 +21,7 @@ type Origin struct {
 	// a secret, so only its hash is shown or stored. It is empty for content
 	// that has no lasting place, such as an upload.
 	Address string
-	// Remote marks an origin that others edit and that is slow to ask.
+	// Remote marks an origin that others edit and that is slow to read.
 	Remote bool
 	// Fixed marks an origin whose content never changes, such as an upload.
 	Fixed bool

@@ -93,7 +93,7 @@ func decode(ctx context.Context, body io.Reader, parts Parts, known *Record) (*R
 	case string(tag[:8]) == bareMagic:
 		err = r.decodeBare(ctx, c)
 	case string(tag[:8]) != magic || little.Uint64(tag[8:]) != format:
-		// This is no damage, so the record is never overwritten.
+		// A later format does not count as damage, so the record is never overwritten.
 		return nil, fmt.Errorf("%w: it has format %d; upgrade rowcall", snapshot.ErrUnreadable, little.Uint64(tag[8:]))
 	default:
 		err = r.decodeParts(ctx, c, parts, known)

@@ -10,11 +10,12 @@ import (
 // A heartbeat says that a writer has found the origin unchanged, which is
 // cheaper than writing the record again.
 type heartbeat struct {
-	// Checksum is the one in the preamble of the record that it speaks of.
+	// Checksum is the one in the preamble of the record that the heartbeat is for.
 	Checksum uint64    `json:"checksum,string"`
 	Checked  time.Time `json:"checked"`
 }
 
+// heartbeatName is part of the stored format.
 func (o *Object) heartbeatName() string { return o.Name + ".pulse" }
 
 func (r *Record) checksum() uint64 { return little.Uint64(r.tag[24:]) }

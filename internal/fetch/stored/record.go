@@ -42,9 +42,9 @@ type Header struct {
 	Uploaded bool `json:"uploaded,omitempty"`
 	// UploadName is the name of the file in [Record.Upload].
 	UploadName string `json:"upload_name,omitempty"`
-	// Replacement is set if they came through Source.Replace, whose file may be a
-	// temporary one, so that it is kept like an upload. ReplacedDigest
-	// is then the digest of the file that the source was opened with, if known.
+	// Replacement is set if they came through Source.Replace. That file may be a
+	// temporary one, so it is kept like an upload. ReplacedDigest is then the
+	// digest of the file that the source was opened with, if known.
 	Replacement    bool   `json:"replacement,omitempty"`
 	ReplacedDigest string `json:"replaced_digest,omitempty"`
 

@@ -134,7 +134,7 @@ func runPasses(ctx context.Context, passes []*pass, progress func(done, total in
 // worker is what one core keeps between its turns.
 type worker struct {
 	run    [runLength]string
-	cached *grid.Batch // the first of its last turn
+	cached *grid.Batch // the first batch that it read in its last turn
 }
 
 // advance reads the next segments, and returns how many.

@@ -20,7 +20,7 @@ func (c *column) readTotals(data *reading) (*columnar.Cells, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Whole numbers show no decimal mark, and their total 1.234 is whole too.
+	// A column of whole numbers proves no decimal mark. Its total, such as 1.234, must be whole too.
 	isOpen := s.family == scalar.Number && data.proofs+data.ambiguous == 0
 	if isOpen && (r.counterProofs > r.proofs || r.ambiguous > 0 && r.proofs == 0 && r.numbers.mostPlaces > data.numbers.mostPlaces && r.numbers.mostPlaces == 3) {
 		if r, err = rows.read(r.opposite()); err != nil {
