@@ -33,7 +33,7 @@ func TestAnswersAgree(t *testing.T) {
 	if err := run(t.Context(), c, &out, io.Discard); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"load/xls", "load/snapshot", "query/contains", "small/by-month", "shape/lookup", "prepare/enrich", "prepare/stack-twelve", "tenfold/load", "huge/load"} {
+	for _, name := range []string{"load/xls", "load/snapshot", "query/contains", "second/contains", "small/by-month", "shape/lookup", "prepare/enrich", "prepare/stack-twelve", "tenfold/load", "huge/load"} {
 		if !strings.Contains(out.String(), "| "+name+" |") {
 			t.Errorf("the report has no row for %s:\n%s", name, &out)
 		}

@@ -11,7 +11,6 @@ import (
 // duck is DuckDB in this process, with at most one table: orders.
 type duck struct {
 	*sql.DB
-	holds input
 	// loadOptions are added to read_csv's arguments. There are none by default.
 	loadOptions string
 }
@@ -32,19 +31,13 @@ func (*duck) library() library { return duckDB }
 
 // load reads a file as DuckDB's users do, which takes the types from a sample.
 func (d *duck) load(ctx context.Context, in input) error {
-	if d.holds == in {
-		return nil
-	}
 	options := d.loadOptions
 	if in.European {
 		// DuckDB takes a column with thousands marks for text unless it is told the type.
 		options += ", decimal_separator = ',', thousands = '.', types = {'Amount': 'DOUBLE'}"
 	}
-	if _, err := d.ExecContext(ctx, "CREATE OR REPLACE TABLE orders AS FROM read_csv(?"+options+")", in.Path); err != nil {
-		return err
-	}
-	d.holds = in
-	return nil
+	_, err := d.ExecContext(ctx, "CREATE OR REPLACE TABLE orders AS FROM read_csv(?"+options+")", in.Path)
+	return err
 }
 
 func (d *duck) kept(ctx context.Context) (size int64, err error) {

@@ -66,18 +66,19 @@ def load(job):
 class Server:
     """Holds one table and one query."""
 
-    file = None
+    case = None
 
     def versions(self):
         return f"Polars {pl.__version__}, calamine through fastexcel {fastexcel.__version__}"
 
     def prepare(self, file, expression, variants, callers):
-        if file != self.file:
-            self.file, self.table = file, read_csv(file).rechunk()
         self.query = eval("lambda orders, values: " + expression, {"pl": pl, "col": pl.col})
         self.variants, self.turns = variants, itertools.cycle(range(len(variants)))
         self.callers, self.pool = callers, ThreadPoolExecutor(callers)
-        self.mode = min(["eager", "in-memory", "streaming"], key=self.try_mode)
+        if self.case != (file, expression, callers):
+            self.case, self.table = (file, expression, callers), read_csv(file).rechunk()
+            self.mode = min(["eager", "in-memory", "streaming"], key=self.try_mode)
+        self.table, self.turns = read_csv(file).rechunk(), itertools.cycle(range(len(variants)))
         return {}
 
     def try_mode(self, mode):

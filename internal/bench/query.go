@@ -13,7 +13,7 @@ import (
 type engine interface {
 	io.Closer
 	library() library
-	// prepare loads the table if need be, and ends the use of the query before.
+	// prepare loads the table afresh. The query that was prepared before can no longer be used.
 	prepare(ctx context.Context, in input, q queryCase) (prepared, error)
 }
 
@@ -31,6 +31,8 @@ const (
 	checkedVariants = 5
 )
 
+var firstCallTarget = target{1, fasterPeer}
+
 func (b *bench) compareQueries(ctx context.Context, name string, q queryCase) error {
 	ours, first, err := b.measureFirstCall(ctx, q)
 	if err != nil {
@@ -41,52 +43,82 @@ func (b *bench) compareQueries(ctx context.Context, name string, q queryCase) er
 		return err
 	}
 	entries := []prepared{ours}
-	row := comparison{name: name, rows: q.file.rows(), first: first, target: q.target, timings: []timing{{library: rowcall}}}
+	row := queryResult{
+		later: comparison{name: name, rows: q.file.rows(), target: q.target},
+		first: comparison{target: firstCallTarget, timings: []timing{{rowcall, first.time}}},
+		kept:  first.kept, index: first.index,
+	}
 	for _, peer := range b.peerSet {
-		theirs, err := peer.prepare(ctx, in, q)
+		theirs, firstTime, err := b.timeFirstCalls(ctx, false, func() (prepared, error) { return peer.prepare(ctx, in, q) })
 		if err == nil {
 			err = checkAnswers(ctx, q, ours, theirs)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", peer.library(), err)
 		}
-		entries, row.timings = append(entries, theirs), append(row.timings, timing{library: peer.library()})
+		entries, row.first.timings = append(entries, theirs), append(row.first.timings, timing{peer.library(), firstTime})
 	}
 	medians, err := b.raceQueries(ctx, entries)
 	if err != nil {
 		return err
 	}
 	for i, m := range medians {
-		row.timings[i].time = m
+		row.later.timings = append(row.later.timings, timing{row.first.timings[i].library, m})
 	}
 	b.report.queries = append(b.report.queries, row)
 	return nil
 }
 
-// firstCall is rowcall's first call on a table, which may build an index.
+// firstCall is rowcall's first call on a table, and the memory that it and the next one keep.
 type firstCall struct {
-	time time.Duration
-	kept int64 // how much the live heap grew, in that call and the next
+	time  time.Duration
+	kept  int64 // how much the live heap grew
+	index indexSize
 }
 
 func (b *bench) measureFirstCall(ctx context.Context, q queryCase) (ours prepared, first firstCall, err error) {
-	var times []time.Duration
-	for range min(b.runs, firstCalls) {
-		if ours, err = prepareRowcall(ctx, q); err != nil {
-			return nil, first, err
-		}
-		before := liveHeap()
-		if err := takeTurn(ctx, ours, 0, b.nextProfile(), "first", &times); err != nil {
-			return nil, first, err
-		}
-		// The first call may scan, and leave the index to the second.
-		if _, err := ours.repeat(ctx, 0); err != nil {
-			return nil, first, err
-		}
-		first.kept = liveHeap() - before
+	var calls *toolCalls
+	var before int64
+	ours, first.time, err = b.timeFirstCalls(ctx, true, func() (_ prepared, err error) {
+		calls = nil // lets the last table go
+		calls, err = prepareRowcall(ctx, q)
+		before = liveHeap()
+		return calls, err
+	})
+	if err != nil {
+		return nil, first, err
 	}
-	first.time = median(times)
+	// The first call may scan, and leave the index to the second.
+	if _, err := ours.repeat(ctx, 0); err != nil {
+		return nil, first, err
+	}
+	first.kept, first.index = liveHeap()-before, calls.largestIndex()
 	return ours, first, nil
+}
+
+// timeFirstCalls times one call on each of several freshly loaded tables. It
+// returns the query on the last of them, and the median time.
+func (b *bench) timeFirstCalls(ctx context.Context, profiled bool, prepare func() (prepared, error)) (prepared, time.Duration, error) {
+	var times []time.Duration
+	for {
+		entry, err := prepare()
+		if err == nil {
+			err = takeTurn(ctx, entry, 0, b.profileIf(profiled), "first", &times)
+		}
+		if err != nil {
+			return nil, 0, err
+		}
+		if len(times) == min(b.runs, firstCalls) {
+			return entry, median(times), nil
+		}
+	}
+}
+
+func (b *bench) profileIf(wanted bool) string {
+	if !wanted {
+		return ""
+	}
+	return b.nextProfile()
 }
 
 // checkAnswers compares two libraries on variants from the first to the last.
@@ -114,11 +146,7 @@ func (b *bench) raceQueries(ctx context.Context, entries []prepared) ([]time.Dur
 	times := make([][]time.Duration, len(entries))
 	for range b.runs {
 		for i, entry := range entries {
-			profilePath := ""
-			if i == 0 {
-				profilePath = b.nextProfile()
-			}
-			if err := takeTurn(ctx, entry, b.budget/time.Duration(b.runs), profilePath, "later", &times[i]); err != nil {
+			if err := takeTurn(ctx, entry, b.budget/time.Duration(b.runs), b.profileIf(i == 0), "later", &times[i]); err != nil {
 				return nil, err
 			}
 		}

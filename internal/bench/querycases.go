@@ -73,7 +73,10 @@ func queryGroups(files *catalog) []queryGroup {
 	for i := range small {
 		small[i].target = target{10, duckDB}
 	}
-	return []queryGroup{{"query", mainQueries(files.main)}, {"small", small}, {"shape", furtherQueries(files)}, {"steps", stepQueries(files.deliveries)}}
+	return []queryGroup{
+		{"query", mainQueries(files.main)}, {"second", secondQueries(files.second)}, {"small", small},
+		{"shape", furtherQueries(files)}, {"steps", stepQueries(files.deliveries)},
+	}
 }
 
 func mainQueries(file *dataFile) []queryCase {
@@ -111,9 +114,25 @@ func mainQueries(file *dataFile) []queryCase {
 	}
 }
 
+// keyVariants is how many different keys are looked up.
+const keyVariants = 20_000
+
+// secondQueries asks the main queries of the table of shipments.
+func secondQueries(file *dataFile) []queryCase {
+	names := strings.NewReplacer("ID", "Shipment", "Account", "Item", "Region", "Carrier", "North", "Road", "Category", "Carrier",
+		"Quantity", "Boxes", "Amount", "Freight", "Ordered", "Shipped", "Note", "Remark", "accounts", "items", "category", "carrier")
+	cases := mainQueries(file)
+	cases[0].values = draw(keyVariants, 1, file.rows(), synth.ShipmentID) // the row by its key
+	for i, q := range cases {
+		q.json, q.sql, q.polars = names.Replace(q.json), names.Replace(q.sql), names.Replace(q.polars)
+		cases[i] = q.as(names.Replace(q.name))
+	}
+	return cases
+}
+
 func rowByKey(file *dataFile) queryCase {
 	return queryCase{
-		name: "row-by-key", file: file, target: target{20, polars}, values: draw(20_000, 1, file.rows(), synth.OrderID),
+		name: "row-by-key", file: file, target: target{20, polars}, values: draw(keyVariants, 1, file.rows(), synth.OrderID),
 		json:   `{"where": [{"column": "ID", "op": "eq", "value": $values}]}`,
 		sql:    `FROM orders WHERE ID = ?`,
 		polars: `orders.filter(col("ID") == values[0])`,

@@ -11,10 +11,11 @@ import (
 
 // report is what a run measured.
 type report struct {
-	loads, queries []comparison
-	preparations   []preparation
-	memory         []memoryUse
-	growth         []growth
+	loads        []comparison
+	queries      []queryResult
+	preparations []preparation
+	memory       []memoryUse
+	growth       []growth
 }
 
 func (r report) isEmpty() bool {
@@ -25,9 +26,15 @@ func (r report) isEmpty() bool {
 type comparison struct {
 	name    string
 	rows    int
-	first   firstCall // of a query
 	timings []timing
 	target  target
+}
+
+// queryResult is the first and the later calls of one query.
+type queryResult struct {
+	first, later comparison
+	kept         int64
+	index        indexSize
 }
 
 type timing struct {
@@ -59,6 +66,7 @@ func (b *bench) print(w io.Writer) error {
 	}
 	p.loads(b.report.loads)
 	p.queries(b.report.queries)
+	p.firstCalls(b.report.queries)
 	p.preparations(b.report.preparations)
 	p.memory(b.report.memory)
 	p.growth(b.report.growth)
@@ -79,13 +87,25 @@ func (p *page) loads(rows []comparison) {
 	}
 }
 
-func (p *page) queries(rows []comparison) {
-	p.begin(len(rows), "Queries", "rowcall is timed through the tool call, JSON in and out; its first or second call may build an index. "+
+func (p *page) queries(rows []queryResult) {
+	p.begin(len(rows), "Queries", "These are the later calls on a table. rowcall is timed through the tool call, JSON in and out. "+
 		"The peers have their table loaded, with no index.",
-		"case", "rows", "first call", "index kept", "later calls", string(duckDB), string(polars), "target", "met")
-	for _, c := range rows {
-		p.row(c.name, spellCount(c.rows), spellTime(int64(c.first.time)), spellBytes(c.first.kept), spellTime(int64(c.timings[0].time)),
-			c.against(duckDB), c.against(polars), c.target.String(), p.judge(c))
+		"case", "rows", "later calls", string(duckDB), string(polars), "target", "met")
+	for _, q := range rows {
+		c := q.later
+		p.row(c.name, spellCount(c.rows), spellTime(int64(c.timings[0].time)), c.against(duckDB), c.against(polars), c.target.String(), p.judge(c))
+	}
+}
+
+func (p *page) firstCalls(rows []queryResult) {
+	p.begin(len(rows), "First calls", "Each library runs the query once on a table that it has just loaded, and rowcall should be no slower than "+
+		"the faster peer. DuckDB's statement is already prepared, and Polars' fastest engine already chosen. Heap kept is what rowcall's first "+
+		"two calls leave behind. The index is that of the column where it is largest for the column's size, which it should not exceed.",
+		"case", "first call", string(duckDB), string(polars), "met", "heap kept", "index", "its column", "met")
+	for _, q := range rows {
+		c := q.first
+		p.row(q.later.name, spellTime(int64(c.timings[0].time)), c.against(duckDB), c.against(polars), p.judge(c),
+			spellBytes(q.kept), spellBytes(q.index.index), q.index.column+", "+spellBytes(q.index.cells), p.verdict(q.index.index <= q.index.cells))
 	}
 }
 

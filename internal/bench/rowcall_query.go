@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/rowcall/rowcall/internal/opaque"
+	"github.com/rowcall/rowcall/internal/table/index"
 	"github.com/rowcall/rowcall/lookup"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular"
@@ -18,7 +20,7 @@ type scopeKey struct{}
 
 // prepareRowcall loads a case's file afresh, so that no index is built yet, and
 // makes its tool.
-func prepareRowcall(ctx context.Context, q queryCase) (prepared, error) {
+func prepareRowcall(ctx context.Context, q queryCase) (*toolCalls, error) {
 	in, err := q.file.generate()
 	if err != nil {
 		return nil, err
@@ -82,6 +84,24 @@ func (c *toolCalls) call(ctx context.Context, variant int) (string, error) {
 		err = errors.New(result.Text)
 	}
 	return result.Text, err
+}
+
+// indexSize is the bytes that a column's indexes take, and those that its cells do.
+type indexSize struct {
+	column       string
+	index, cells int64
+}
+
+// largestIndex returns the column whose indexes are the largest for its size.
+func (c *toolCalls) largestIndex() (largest indexSize) {
+	for _, column := range c.columns {
+		cells := opaque.Open(column).Cells()
+		size := indexSize{column.Name(), int64(index.Size(cells)), int64(index.CellsSize(cells))}
+		if size.index*largest.cells >= largest.index*size.cells {
+			largest = size
+		}
+	}
+	return largest
 }
 
 func (c *toolCalls) repeat(ctx context.Context, budget time.Duration) ([]time.Duration, error) {

@@ -13,6 +13,12 @@ func Size(cells *columnar.Cells) int {
 	return both.folded.size() + both.caseSensitive.size()
 }
 
+// CellsSize returns about how many bytes the values of cells take.
+func CellsSize(c *columnar.Cells) int {
+	return 8*(len(c.Valid)+len(c.Ints)+len(c.Floats)+len(c.Bools)) + 4*(len(c.Narrow)+len(c.Strings.Offsets)+len(c.Codes.U32)) +
+		2*len(c.Codes.U16) + len(c.Codes.U8) + len(c.Strings.Bytes)
+}
+
 func (x *Index) size() int {
 	n := bytesOf(x.filled.peek()) + bytesOf(x.decimals.peek().Rows)
 	if o := x.order.peek(); o != nil {

@@ -42,10 +42,7 @@ func Shipments(rows int) Table {
 		items[i] = english.item(names) + " " + strconv.Itoa(100+i)
 	}
 	return Table{Name: "Shipments", Len: rows, Columns: []Column{
-		{"Shipment", Text, func(_ *rand.Rand, row int) Cell {
-			const odd = 0x9e3779b1 // multiplying by it shuffles the numbers below 2^32
-			return Cell{Text: fmt.Sprintf("SH%010d", uint32(row)*odd)}
-		}},
+		{"Shipment", Text, func(_ *rand.Rand, row int) Cell { return Cell{Text: ShipmentID(row)} }},
 		{"Shipped", Date, between(firstDay, firstDay+3*365)},
 		{"Customer", Text, func(r *rand.Rand, _ int) Cell { return Cell{Text: fmt.Sprintf("C%06d", r.IntN(max(1, rows/50)))} }},
 		{"Item", Text, oneOf(items)},
@@ -79,6 +76,12 @@ func Deliveries(rows int) Table {
 
 // OrderID returns the ID of the order in a row.
 func OrderID(row int) string { return fmt.Sprintf("SO-%08d", row+1) }
+
+// ShipmentID returns the ID of the shipment in a row.
+func ShipmentID(row int) string {
+	const odd = 0x9e3779b1 // multiplying by it shuffles the numbers below 2^32
+	return fmt.Sprintf("SH%010d", uint32(row)*odd)
+}
 
 // Accounts returns how many accounts a table of so many orders draws on.
 func Accounts(rows int) int { return max(1, rows/20) }
