@@ -43,7 +43,7 @@ var keyboardForms = func() *strings.Replacer {
 }()
 
 // mapping speeds up a function of text by caching its result for each character.
-// Text in which a character combines with the one before goes to the function itself.
+// A word in which a character combines with the one before goes to the function itself.
 type mapping struct {
 	whole func(string) string
 	ascii [utf8.RuneSelf]byte
@@ -80,7 +80,6 @@ func (m *mapping) apply(s string) string {
 
 func (m *mapping) append(dst []byte, s string) []byte {
 	s = Trim(s)
-	start := len(dst)
 	for i := 0; i < len(s); {
 		if i+8 <= len(s) {
 			if word := binary.LittleEndian.Uint64([]byte(s[i : i+8])); word&topBits == 0 {
@@ -98,7 +97,10 @@ func (m *mapping) append(dst []byte, s string) []byte {
 		r, size := utf8.DecodeRuneInString(s[i:])
 		mapped := m.alone(r)
 		if mapped == "" {
-			return append(dst[:start], m.whole(s)...)
+			// Map the rest of the word as one, from the character before.
+			before, beforeSize := utf8.DecodeLastRuneInString(s[:i])
+			rest, _, _ := strings.Cut(s[i:], " ")
+			dst, mapped, size = dst[:len(dst)-len(m.alone(before))], m.whole(s[i-beforeSize:i+len(rest)]), len(rest)
 		}
 		dst = append(dst, mapped...)
 		i += size

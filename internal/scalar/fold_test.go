@@ -25,7 +25,7 @@ func TestFold(t *testing.T) {
 // The tables of single characters must give what folding the whole text does.
 func TestFoldTablesAgreeWithTheWhole(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	scripts := [][2]rune{{1, 0x80}, {1, 0x80}, {0xa0, 0x530}, {0x900, 0x1200}, {0x1e00, 0x2200}, {0x3000, 0x3100}, {0xac00, 0xac40}, {0xfb00, 0x10500}}
+	scripts := [][2]rune{{1, 0x80}, {1, 0x80}, {' ', '!'}, {0x300, 0x350}, {0xa0, 0x530}, {0x900, 0x1200}, {0x1e00, 0x2200}, {0x3000, 0x3100}, {0xac00, 0xac40}, {0xfb00, 0x10500}}
 	for range 50_000 {
 		runes := make([]rune, 1+r.IntN(10))
 		among := scripts[:1+r.IntN(len(scripts))]

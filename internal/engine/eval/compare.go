@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/index"
@@ -75,14 +74,8 @@ func sides[X, Y int32 | int64](x []X, y []Y, factors [2]int64) (below, above uin
 // textComparer returns the function that compares the texts of a and b in a row.
 func textComparer(a, b *Column, ordered bool) func(row int) int {
 	caseSensitive := a.x.CaseSensitive() || b.x.CaseSensitive()
-	x, y := index.Of(a.x.Cells, caseSensitive), index.Of(b.x.Cells, caseSensitive)
-	return func(row int) int {
-		first, second := x.FoldedAt(a.cellOf(row)), y.FoldedAt(b.cellOf(row))
-		if ordered {
-			first, second = scalar.SortKey(first), scalar.SortKey(second)
-		}
-		return strings.Compare(first, second)
-	}
+	compare := index.Of(a.x.Cells, caseSensitive).Comparer(index.Of(b.x.Cells, caseSensitive), ordered)
+	return func(row int) int { return compare(a.cellOf(row), b.cellOf(row)) }
 }
 
 // comparer returns the function that compares the values of a and b in a row.

@@ -41,49 +41,37 @@ func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
 	}
 	x := c.Index()
 	part = x.Fold(part)
-	// among returns those of the live texts that match, of the first 64.
-	among := func(texts columnar.Strings, live uint64) uint64 {
-		for w := live; w != 0; w &= w - 1 {
-			if i := bits.TrailingZeros64(w); !place.Matches(texts.At(i), part) {
-				live &^= 1 << i
-			}
-		}
-		return live
-	}
-	if place == Anywhere {
-		among = newNeedle(part, x).among
-	}
-	f := Filter{slow: true}
-	if x.IsFirstUse() {
-		f.test = func(word int, live uint64) uint64 {
-			x.WithFolded(word*64, word*64+bits.Len64(live), func(texts columnar.Strings) { live = among(texts, live) })
-			return live
-		}
-	} else {
-		f.test = c.sieving(part, among)
-	}
+	f := Filter{slow: true, test: x.Search(part, place.matcher(x, part), c.Lasting)}
 	if n := x.Cells.Strings.Len(); x.Cells.IsDictionary() {
 		f = inCodes(&x.Cells.Codes, n, slices.Collect(AllRows(n).Where(ctx, f).All()))
 	}
 	return c.through(f)
 }
 
-// sieving returns a test that searches the column's folded texts, less those that
-// its index rules out.
-func (c *Column) sieving(part string, among func(columnar.Strings, uint64) uint64) func(word int, live uint64) uint64 {
-	texts := c.Index().Texts()
-	var sieves []columnar.Bitmap
-	if c.Lasting {
-		sieves = texts.Sieves(part)
+// matcher returns the test for a folded part at this place in a column's texts.
+func (p Place) matcher(x *index.Index, part string) index.Matcher {
+	needle := x.Needle(part)
+	switch p {
+	case AtStart:
+		return textByText(needle.Starts)
+	case AtEnd:
+		return textByText(needle.Ends)
+	case AsItem:
+		hasItem := textByText(needle.IsItem)
+		return func(texts columnar.Strings, live uint64) uint64 { return hasItem(texts, needle.Among(texts, live)) }
 	}
-	return func(word int, live uint64) uint64 {
-		for _, sieve := range sieves {
-			live &= sieve[word]
+	return needle.Among
+}
+
+// textByText makes a matcher of a test of one text.
+func textByText(passes func(text string) bool) index.Matcher {
+	return func(texts columnar.Strings, live uint64) uint64 {
+		for w := live; w != 0; w &= w - 1 {
+			if i := bits.TrailingZeros64(w); !passes(texts.At(i)) {
+				live &^= 1 << i
+			}
 		}
-		if live == 0 {
-			return 0
-		}
-		return among(texts.From(word*64), live)
+		return live
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
@@ -20,13 +21,14 @@ type Classes struct {
 	// first of their class is. It is nil where there are none.
 	Respelled columnar.Bitmap
 
+	rows     int
 	keys     *Numbering     // of the values, unless they are text
 	texts    *textNumbering // of the rest, whose classes count on from those
 	postings lazy[postings]
 	ownCodes bool // false where Codes are those of the cells
 }
 
-// postings lists the rows of all classes, class by class.
+// postings lists the rows of the classes that are not common, class by class.
 type postings struct{ starts, rows []int32 }
 
 // Len returns the number of classes.
@@ -46,8 +48,8 @@ func (c *Classes) OfText(folded string) int {
 // FirstText returns the lowest class of texts or invalid cells.
 func (c *Classes) FirstText() int { return c.keys.Len() + 1 }
 
-// Text returns the folded text of a class of texts or invalid cells, and otherwise "".
-func (c *Classes) Text(class int) string {
+// spelling returns the first text of a class of texts or invalid cells, and otherwise "".
+func (c *Classes) spelling(class int) string {
 	if class < c.FirstText() {
 		return ""
 	}
@@ -56,44 +58,57 @@ func (c *Classes) Text(class int) string {
 
 // Rows returns the rows of a class, in order.
 func (c *Classes) Rows(class int) []int32 {
-	if count := int(c.Counts[class]); count <= 1 {
+	switch count := int(c.Counts[class]); {
+	case count <= 1:
 		return c.First[class : class+count]
+	case c.isCommon(class):
+		return rowsWithCodes(&c.Codes, []int32{int32(class)})
 	}
-	p := c.postings.get(func() postings {
-		starts, n := make([]int32, c.Len()), int32(0)
-		for class, count := range c.Counts {
+	p := c.postings.get(c.buildPostings)
+	return p.rows[p.starts[class]:][:c.Counts[class]]
+}
+
+// isCommon reports whether a class has so many of the rows that scanning for them
+// is about as quick as using them. The postings leave such a class out.
+func (c *Classes) isCommon(class int) bool { return int(c.Counts[class]) > max(Block, c.rows/32) }
+
+func (c *Classes) buildPostings() postings {
+	starts, n := make([]int32, c.Len()), int32(0)
+	for class, count := range c.Counts {
+		if starts[class] = -1; !c.isCommon(class) {
 			n += count
 			starts[class] = n
 		}
-		rows := make([]int32, n)
-		for row := n - 1; row >= 0; row-- {
-			start := &starts[c.Codes.At(int(row))]
+	}
+	rows := make([]int32, n)
+	for row := c.rows - 1; row >= 0; row-- {
+		if start := &starts[c.Codes.At(row)]; *start > 0 {
 			*start--
-			rows[*start] = row
+			rows[*start] = int32(row)
 		}
-		return postings{starts, rows}
-	})
-	return p.rows[p.starts[class]:][:c.Counts[class]]
+	}
+	return postings{starts, rows}
 }
 
 // Classes returns the column's classes.
 func (x *Index) Classes() *Classes {
 	return x.classes.get(func() *Classes {
-		c := new(Classes)
+		c := &Classes{rows: x.Cells.Len}
 		if x.Cells.Type == scalar.Text {
 			x.classifyTexts(c)
 		} else {
 			x.classifyKeys(c)
 		}
-		c.Counts = make([]int32, c.keys.Len()+len(c.texts.places))
-		c.First = slices.Repeat([]int32{-1}, c.Len())
-		switch codes := &c.Codes; {
+		switch codes, n := &c.Codes, c.keys.Len()+len(c.texts.places); {
 		case codes.U8 != nil:
-			tally(c, codes.U8)
+			c.Counts, c.First = tally(codes.U8, n)
 		case codes.U16 != nil:
-			tally(c, codes.U16)
+			c.Counts, c.First = tally(codes.U16, n)
 		default:
-			tally(c, codes.U32)
+			c.Counts, c.First = tally(codes.U32, n)
+		}
+		if x.Cells.Type == scalar.Text && !x.Cells.IsDictionary() {
+			c.texts.places = c.First // the same rows, so one list will do
 		}
 		c.Unique = slices.Max(c.Counts) <= 1
 		if x.Cells.Type == scalar.Text && !c.Unique {
@@ -103,23 +118,41 @@ func (x *Index) Classes() *Classes {
 	})
 }
 
-// tally fills in the count and the first row of each class.
-func tally[T uint8 | uint16 | uint32](c *Classes, codes []T) {
-	counts, first := c.Counts, c.First[:len(c.Counts)]
-	for row := len(codes) - 1; row >= 0; row-- {
-		class := codes[row]
-		counts[class]++
-		first[class] = int32(row)
+// tally returns the count and the first row, or -1, of each of n classes.
+func tally[T uint8 | uint16 | uint32](codes []T, n int) (counts, first []int32) {
+	const gap = 32 // keeps the parts off each other's cache lines
+	parts := parallel.Workers(len(codes) / max(64*Block, 8*n))
+	countsBy, firstBy := make([][]int32, parts), make([][]int32, parts)
+	parallel.Each(parts, func(part int) {
+		counts, first := make([]int32, n, n+gap), make([]int32, n, n+gap)
+		for class := range first {
+			first[class] = -1
+		}
+		for row, from := len(codes)*(part+1)/parts-1, len(codes)*part/parts; row >= from; row-- {
+			class := codes[row]
+			counts[class]++
+			first[class] = int32(row)
+		}
+		countsBy[part], firstBy[part] = counts, first
+	})
+	counts, first = countsBy[0], firstBy[0]
+	for part := 1; part < parts; part++ {
+		for class, count := range countsBy[part] {
+			if counts[class] == 0 {
+				first[class] = firstBy[part][class]
+			}
+			counts[class] += count
+		}
 	}
+	return counts, first
 }
 
 func (x *Index) classifyTexts(c *Classes) {
-	texts := x.Texts()
-	c.keys, c.texts = NewNumbering(Range{}, 1), newTextNumbering(texts.At, texts.Len)
-	classOf := make([]uint32, texts.Len)
-	c.texts.addAll(classOf)
+	var classOf []uint32
+	c.keys = NewNumbering(Range{}, 1)
+	c.texts, classOf = x.numberTexts(x.Cells.Strings.Len(), x.Cells.Strings.At)
 	if x.Cells.IsDictionary() {
-		if len(c.texts.places) == texts.Len {
+		if len(c.texts.places) == len(classOf) {
 			c.Codes = x.Cells.Codes // no two spellings fold alike
 			return
 		}
@@ -141,9 +174,8 @@ func (x *Index) classifyKeys(c *Classes) {
 			classOf[row] = c.keys.Add(order.Key(row))
 		}
 	}
-	c.texts = newTextNumbering(func(i int) string { return scalar.Fold(invalid[i].Text) }, len(invalid))
-	numbers := make([]uint32, len(invalid))
-	c.texts.addAll(numbers)
+	var numbers []uint32
+	c.texts, numbers = x.numberTexts(len(invalid), func(i int) string { return invalid[i].Text })
 	for i, cell := range invalid {
 		if numbers[i] != 0 {
 			classOf[cell.Row] = uint32(c.keys.Len()) + numbers[i]
@@ -158,7 +190,7 @@ func respelled(cells *columnar.Cells, c *Classes) columnar.Bitmap {
 	}
 	var rows columnar.Bitmap
 	for row := range cells.Len {
-		if first := int(c.First[c.Codes.At(row)]); cells.Text(row) != cells.Text(first) {
+		if first := int(c.First[c.Codes.At(row)]); first != row && cells.Text(row) != cells.Text(first) {
 			if rows == nil {
 				rows = columnar.NewBitmap(cells.Len)
 			}

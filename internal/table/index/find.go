@@ -57,7 +57,7 @@ func (x *Index) Find(texts []string) (rows [][]int32, ok bool) {
 func (x *Index) scanFor(want string) []int32 {
 	strings, tail := &x.Cells.Strings, newTail(want)
 	found := collectBlocks(strings.Len(), func(from, to int) (found []int32) {
-		ascii, folded := isASCII(strings.Bytes[strings.Offsets[from]:strings.Offsets[to]]), []byte(nil)
+		ascii := isASCII(strings.Bytes[strings.Offsets[from]:strings.Offsets[to]])
 		for i := from; i < to; i++ {
 			if ascii {
 				i += tail.next(strings.Bytes, strings.Offsets[i+1:to+1])
@@ -65,27 +65,21 @@ func (x *Index) scanFor(want string) []int32 {
 			if i == to {
 				break
 			}
-			if folded = x.appendFolded(folded[:0], strings.At(i)); string(folded) == want {
+			if x.foldsTo(strings.At(i), want) {
 				found = append(found, int32(i))
 			}
 		}
 		return found
 	})
-	codes := &x.Cells.Codes
-	switch {
-	case found == nil || !x.Cells.IsDictionary():
+	if found == nil || !x.Cells.IsDictionary() {
 		return found
-	case codes.U16 != nil:
-		return rowsWithCodes(codes.U16, found)
 	}
-	return rowsWithCodes(codes.U32, found) // a dictionary this long has no codes of one byte
+	return rowsWithCodes(&x.Cells.Codes, found)
 }
 
 // tail is the last eight bytes of an ASCII text, without their letter case.
 // Comparing those rules most texts out in one step.
 type tail struct{ word, mask uint64 }
-
-const caseBits = 0x2020202020202020
 
 func newTail(text string) tail {
 	var last [8]byte
@@ -106,16 +100,37 @@ func (t tail) next(bytes []byte, ends []int32) int {
 }
 
 // rowsWithCodes returns the rows whose code is one of wanted, which are in order.
-func rowsWithCodes[T uint16 | uint32](codes []T, wanted []int32) []int32 {
-	low, span := T(wanted[0]), T(wanted[len(wanted)-1]-wanted[0])
+func rowsWithCodes(codes *columnar.Codes, wanted []int32) []int32 {
+	switch {
+	case codes.U8 != nil:
+		return scanCodes(codes.U8, wanted)
+	case codes.U16 != nil:
+		return scanCodes(codes.U16, wanted)
+	}
+	return scanCodes(codes.U32, wanted)
+}
+
+func scanCodes[T uint8 | uint16 | uint32](codes []T, wanted []int32) []int32 {
 	return collectBlocks(len(codes), func(from, to int) (rows []int32) {
-		for i, code := range codes[from:to] {
-			if code-low <= span && slices.Contains(wanted, int32(code)) {
-				rows = append(rows, int32(from+i))
-			}
+		var room [Block]int32
+		for _, code := range wanted {
+			rows = append(rows, room[:listEqual(&room, codes[from:to], T(code), int32(from))]...)
+		}
+		if len(wanted) > 1 {
+			slices.Sort(rows)
 		}
 		return rows
 	})
+}
+
+// listEqual writes to room the rows that have a code, and returns how many there
+// are. Codes start at row first. It has no branch to mispredict.
+func listEqual[T uint8 | uint16 | uint32](room *[Block]int32, codes []T, code T, first int32) (n uint) {
+	for i, c := range codes {
+		room[n%Block] = first + int32(i)
+		n += uint(oneIf(c == code))
+	}
+	return n
 }
 
 // collectBlocks joins, in order, what search finds in each block of n rows.
@@ -126,7 +141,7 @@ func collectBlocks(n int, search func(from, to int) []int32) []int32 {
 }
 
 // keyTable finds rows by their text in a column with no dictionary. It holds no
-// text, and takes five or six bytes a row where the classes take forty.
+// text, and takes five or six bytes a row where the classes take about twenty-five.
 type keyTable struct {
 	seed maphash.Seed
 	// The rows whose hash leads to bucket b are rows[starts[b]:starts[b+1]].
@@ -136,23 +151,16 @@ type keyTable struct {
 func (x *Index) buildKeys() *keyTable {
 	n := x.Cells.Len
 	t := &keyTable{seed: maphash.MakeSeed(), starts: make([]int32, n/4+2)}
-	buckets := make([]int32, n)
-	eachBlock(n, func(from, to int) {
-		x.WithFolded(from, to, func(texts columnar.Strings) {
-			for i := range to - from {
-				buckets[from+i] = t.bucketOf(texts.At(i))
-			}
-		})
-	})
-	for row, bucket := range buckets {
-		t.starts[bucket] += int32(oneIf(x.Cells.IsValid(row)))
+	hashes := x.hashFolded(t.seed, n, x.Cells.Strings.At)
+	for _, hash := range hashes {
+		t.starts[t.bucketOf(hash)] += int32(oneIf(hash != 0))
 	}
 	for b := 1; b < len(t.starts); b++ {
 		t.starts[b] += t.starts[b-1]
 	}
 	t.rows = make([]int32, t.starts[len(t.starts)-1])
 	for row := n - 1; row >= 0; row-- {
-		if start := &t.starts[buckets[row]]; x.Cells.IsValid(row) {
+		if start := &t.starts[t.bucketOf(hashes[row])]; hashes[row] != 0 {
 			*start--
 			t.rows[*start] = int32(row)
 		}
@@ -160,18 +168,17 @@ func (x *Index) buildKeys() *keyTable {
 	return t
 }
 
-func (t *keyTable) bucketOf(folded string) int32 {
-	bucket, _ := bits.Mul64(maphash.String(t.seed, folded), uint64(len(t.starts)-1))
+func (t *keyTable) bucketOf(hash uint64) int32 {
+	bucket, _ := bits.Mul64(hash, uint64(len(t.starts)-1))
 	return int32(bucket)
 }
 
 // find returns the rows that fold to want, unless there may be too many.
 func (t *keyTable) find(x *Index, want string) (rows []int32, ok bool) {
-	bucket := t.bucketOf(want)
+	bucket := t.bucketOf(hashOf(t.seed, want))
 	candidates := t.rows[t.starts[bucket]:t.starts[bucket+1]]
-	var room [64]byte
 	for i := 0; i < len(candidates) && len(candidates) <= maxFound; i++ {
-		if string(x.appendFolded(room[:0], x.Cells.Strings.At(int(candidates[i])))) == want {
+		if x.foldsTo(x.Cells.Strings.At(int(candidates[i])), want) {
 			rows = append(rows, candidates[i])
 		}
 	}

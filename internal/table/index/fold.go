@@ -1,12 +1,11 @@
 package index
 
 import (
+	"cmp"
 	"encoding/binary"
-	"sync"
-	"unsafe"
+	"hash/maphash"
 
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // Fold returns text as the column compares it.
@@ -24,39 +23,72 @@ func (x *Index) appendFolded(dst []byte, text string) []byte {
 	return scalar.AppendFolded(dst, text)
 }
 
-var foldRooms = sync.Pool{New: func() any { return new(columnar.Strings) }}
-
-// WithFolded folds some of the Strings of a text column, and passes them to use,
-// which must not keep them. Nothing is stored, so it suits a single scan.
-func (x *Index) WithFolded(from, to int, use func(columnar.Strings)) {
-	room := foldRooms.Get().(*columnar.Strings)
-	defer foldRooms.Put(room)
-	strings := &x.Cells.Strings
-	offsets := strings.Offsets[from : to+1]
-	room.Bytes, room.Offsets = room.Bytes[:0], append(room.Offsets[:0], offsets...)
-	// Folding ASCII moves no byte, so a run of texts folds as one.
-	if all := strings.Bytes[offsets[0]:offsets[to-from]]; isASCII(all) {
-		if room.Bytes = x.appendFolded(room.Bytes, unsafe.String(unsafe.SliceData(all), len(all))); len(room.Bytes) == len(all) {
-			for i := range room.Offsets {
-				room.Offsets[i] -= offsets[0]
-			}
-			use(*room)
-			return
-		}
+// lower returns a byte of text without its ASCII case, unless case matters in the column.
+func (x *Index) lower(b byte) byte {
+	if b-'A' <= 'Z'-'A' && !x.caseSensitive {
+		return b + 'a' - 'A'
 	}
-	room.Bytes, room.Offsets[0] = room.Bytes[:0], 0
-	for i := from; i < to; i++ {
-		room.Bytes = x.appendFolded(room.Bytes, strings.At(i))
-		room.Offsets[i-from+1] = int32(len(room.Bytes))
-	}
-	use(*room)
+	return b
 }
 
-const topBits = 0x8080808080808080
+func (x *Index) lowered(text string) string {
+	lowered := []byte(text)
+	for i, b := range lowered {
+		lowered[i] = x.lower(b)
+	}
+	return asString(lowered)
+}
+
+// lowersTo reports whether [Index.lowered] turns text into folded.
+func (x *Index) lowersTo(text, folded string) bool {
+	return text == folded || (len(text) == len(folded) && x.compareLowered(text, folded) == 0)
+}
+
+func (x *Index) compareLowered(a, b string) int {
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] && x.lower(a[i]) != x.lower(b[i]) {
+			return cmp.Compare(x.lower(a[i]), x.lower(b[i]))
+		}
+	}
+	return cmp.Compare(len(a), len(b))
+}
+
+// foldsTo reports whether [Index.Fold] turns text into folded.
+func (x *Index) foldsTo(text, folded string) bool {
+	var room [128]byte
+	return string(x.appendFolded(room[:0], text)) == folded
+}
+
+// hashFolded returns a hash of each of n texts once it is folded, and 0 for an empty one.
+func (x *Index) hashFolded(seed maphash.Seed, n int, text func(i int) string) []uint64 {
+	hashes := make([]uint64, n)
+	eachBlock(n, func(from, to int) {
+		var folded []byte
+		for i := from; i < to; i++ {
+			folded = x.appendFolded(folded[:0], text(i))
+			hashes[i] = hashOf(seed, asString(folded))
+		}
+	})
+	return hashes
+}
+
+func hashOf(seed maphash.Seed, folded string) uint64 {
+	if folded == "" {
+		return 0
+	}
+	return max(1, maphash.String(seed, folded))
+}
+
+// These masks let a uint64 stand for eight bytes.
+const (
+	eachByte uint64 = 0x0101010101010101
+	topBits         = 0x80 * eachByte
+	caseBits        = 0x20 * eachByte // tell ASCII capitals from small letters
+)
 
 func isASCII(bytes []byte) bool {
 	var all uint64
-	for ; len(bytes) >= 32; bytes = bytes[32:] {
+	for ; len(bytes) >= 32 && all&topBits == 0; bytes = bytes[32:] {
 		all |= binary.LittleEndian.Uint64(bytes) | binary.LittleEndian.Uint64(bytes[8:]) | binary.LittleEndian.Uint64(bytes[16:]) | binary.LittleEndian.Uint64(bytes[24:])
 	}
 	for _, b := range bytes {
@@ -66,7 +98,9 @@ func isASCII(bytes []byte) bool {
 }
 
 // SortKey returns the text whose bytes sort as a row of a text column does.
-func (x *Index) SortKey(row int) string { return scalar.SortKey(x.Fold(x.Cells.Text(row))) }
+func (x *Index) SortKey(row int) string { return x.sortKeyOf(x.Cells.Text(row)) }
+
+func (x *Index) sortKeyOf(text string) string { return scalar.SortKey(x.Fold(text)) }
 
 // LeadingKey returns the first bytes of the sort key of a row in a column with no
 // dictionary, as a number. It reports false unless they are ASCII, and so quick to get.
@@ -81,8 +115,7 @@ func (x *Index) LeadingKey(row int) (uint64, bool) {
 		return 0, false
 	}
 	if !x.caseSensitive {
-		const each = 0x0101010101010101
-		word |= (word + (0x80-'A')*each) &^ (word + (0x7f-'Z')*each) & topBits >> 2
+		word |= (word + (0x80-'A')*eachByte) &^ (word + (0x7f-'Z')*eachByte) & topBits >> 2
 	}
 	return word >> 8, true // an accent may follow the eighth byte, and change it
 }

@@ -26,7 +26,8 @@ type Index struct {
 
 	filled   lazy[columnar.Bitmap]
 	order    lazy[*Order]
-	texts    lazy[*Texts]
+	texts    lazy[*searchTexts]
+	grams    lazy[*grams]
 	classes  lazy[*Classes]
 	decimals lazy[Decimals]
 	counts   lazy[*[256]int32]

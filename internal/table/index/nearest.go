@@ -73,9 +73,11 @@ func (c *Classes) resembling(want string) []int {
 	for i := range len(want) {
 		wanted[slot(want[i])]++
 	}
+	var folded []byte
 	var byGap [10][]int // three edits of three-byte characters
 	for class := c.FirstText(); class < min(c.Len(), c.FirstText()+maxScanned); class++ {
-		text, gap := c.Text(class), len(byGap)
+		folded = c.texts.x.appendFolded(folded[:0], c.spelling(class))
+		text, gap := asString(folded), len(byGap)
 		if max(len(text)-len(want), len(want)-len(text)) < gap {
 			left, shared := wanted, 0
 			for i := range len(text) {

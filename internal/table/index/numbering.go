@@ -2,6 +2,7 @@ package index
 
 import (
 	"hash/maphash"
+	"math"
 	"math/bits"
 	"math/rand/v2"
 )
@@ -69,9 +70,11 @@ func (m *Numbering) slot(key int64) *uint32 {
 	}
 }
 
-// textNumbering is a [Numbering] of texts, which it holds by their place in a
-// list. A slot keeps part of the hash in the bits that its number leaves free.
+// textNumbering is a [Numbering] of texts, in which those that fold alike share a
+// number. It holds them by their place in a list. A slot keeps part of the hash
+// in the bits that its number leaves free.
 type textNumbering struct {
+	x       *Index
 	text    func(place int) string
 	places  []int32 // by number
 	slots   []uint32
@@ -79,40 +82,33 @@ type textNumbering struct {
 	seed    maphash.Seed
 }
 
-func newTextNumbering(text func(place int) string, n int) *textNumbering {
-	return &textNumbering{
-		text:    text,
+// numberTexts numbers a list of n texts, and returns the number of each, which is 0 for an empty one.
+func (x *Index) numberTexts(n int, text func(place int) string) (*textNumbering, []uint32) {
+	m := &textNumbering{
+		x: x, text: text, seed: maphash.MakeSeed(),
 		places:  make([]int32, 1, n+1),
-		slots:   make([]uint32, 1<<bits.Len(uint(n+n/2))),
+		slots:   make([]uint32, n+n/2+8),
 		numbers: 1<<bits.Len(uint(n)) - 1,
-		seed:    maphash.MakeSeed(),
 	}
-}
-
-// addAll sets numbers[place] for every place, to 0 where the text is empty.
-func (m *textNumbering) addAll(numbers []uint32) {
-	// Hashing a block first lets the waits for its slots overlap.
-	var hashes [Block]uint64
-	for from := 0; from < len(numbers); from += Block {
-		block := numbers[from:min(len(numbers), from+Block)]
-		for i := range block {
-			hashes[i] = maphash.String(m.seed, m.text(from+i))
+	hashes, numbers := x.hashFolded(m.seed, n, text), make([]uint32, n)
+	for from := 0; from < n; from += Block {
+		to := min(n, from+Block)
+		// Reading a block's slots first lets the waits for memory overlap.
+		for i := from; i < to; i++ {
+			numbers[i] = m.slots[m.home(hashes[i])]
 		}
-		for i := range block {
-			block[i] = m.slots[hashes[i]&uint64(len(m.slots)-1)]
-		}
-		for i := range block {
-			block[i] = m.add(from+i, hashes[i])
+		for i := from; i < to; i++ {
+			numbers[i] = m.add(i, hashes[i])
 		}
 	}
+	return m, numbers
 }
 
 func (m *textNumbering) add(place int, hash uint64) uint32 {
-	text := m.text(place)
-	if text == "" {
+	if hash == 0 {
 		return 0
 	}
-	slot := m.slot(text, hash)
+	slot := m.slot(hash, func(other string) bool { return other == m.text(place) || m.x.foldsTo(other, m.x.Fold(m.text(place))) })
 	if *slot == 0 {
 		*slot = uint32(hash>>32)&^m.numbers | uint32(len(m.places))
 		m.places = append(m.places, int32(place))
@@ -120,14 +116,23 @@ func (m *textNumbering) add(place int, hash uint64) uint32 {
 	return *slot & m.numbers
 }
 
-func (m *textNumbering) find(text string) uint32 {
-	return *m.slot(text, maphash.String(m.seed, text)) & m.numbers
+func (m *textNumbering) find(folded string) uint32 {
+	return *m.slot(hashOf(m.seed, folded), func(text string) bool { return m.x.foldsTo(text, folded) }) & m.numbers
 }
 
-func (m *textNumbering) slot(text string, hash uint64) *uint32 {
-	for at := hash; ; at++ {
-		slot := &m.slots[at&uint64(len(m.slots)-1)]
-		if *slot == 0 || ((*slot^uint32(hash>>32))&^m.numbers == 0 && m.text(int(m.places[*slot&m.numbers])) == text) {
+// home returns the first slot to try for a hash.
+func (m *textNumbering) home(hash uint64) int {
+	return int(hash & math.MaxUint32 * uint64(len(m.slots)) >> 32)
+}
+
+// slot returns the slot of the text that has a hash and passes a test, or else a free one.
+func (m *textNumbering) slot(hash uint64, isSought func(text string) bool) *uint32 {
+	for at := m.home(hash); ; at++ {
+		if at == len(m.slots) {
+			at = 0
+		}
+		slot := &m.slots[at]
+		if *slot == 0 || ((*slot^uint32(hash>>32))&^m.numbers == 0 && isSought(m.text(int(m.places[*slot&m.numbers])))) {
 			return slot
 		}
 	}

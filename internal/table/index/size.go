@@ -28,15 +28,21 @@ func (x *Index) size() int {
 		}
 	}
 	if t := x.texts.peek(); t != nil {
-		n += t.copied
-		for _, gram := range t.grams.peek() {
-			n += bytesOf(gram)
+		n += bytesOf(t.copied) + bytesOf(t.copies)
+		for _, block := range t.copies {
+			n += bytesOf(block.Bytes) + bytesOf(block.Offsets)
 		}
+	}
+	if g := x.grams.peek(); g != nil {
+		n += len(g.bitmaps) * bytesOf(g.bitmaps[0])
 	}
 	if c := x.classes.peek(); c != nil {
 		p := c.postings.peek()
 		n += bytesOf(c.Counts) + bytesOf(c.First) + bytesOf(c.Respelled) + bytesOf(p.starts) + bytesOf(p.rows) +
-			bytesOf(c.keys.keys) + bytesOf(c.keys.slots) + bytesOf(c.texts.places) + bytesOf(c.texts.slots)
+			bytesOf(c.keys.keys) + bytesOf(c.keys.slots) + bytesOf(c.texts.slots)
+		if &c.texts.places[0] != &c.First[0] {
+			n += bytesOf(c.texts.places)
+		}
 		if c.ownCodes {
 			n += bytesOf(c.Codes.U8) + bytesOf(c.Codes.U16) + bytesOf(c.Codes.U32)
 		}

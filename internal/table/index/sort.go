@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-
-	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // Keyed is an item with the key that it is sorted by.
@@ -64,8 +62,8 @@ func EachTie(items []Keyed, visit func(tie []Keyed)) {
 // RanksOf returns the keys of a text column that equal text. If there are none,
 // Low is the first key above it and High the last key below.
 func (x *Index) RanksOf(text string) Range {
-	rank, found := slices.BinarySearchFunc(x.Order().sorted, scalar.SortKey(x.Fold(text)), func(class int32, key string) int {
-		return cmp.Compare(scalar.SortKey(x.Classes().Text(int(class))), key)
+	rank, found := slices.BinarySearchFunc(x.Order().sorted, x.sortKeyOf(text), func(class int32, key string) int {
+		return cmp.Compare(x.sortKeyOf(x.Classes().spelling(int(class))), key)
 	})
 	if found {
 		return Range{int64(rank), int64(rank)}
@@ -81,7 +79,7 @@ func (x *Index) ranks() (ranks, sorted []int32) {
 	items := make([]Keyed, classes.Len())
 	eachBlock(len(keys), func(from, to int) {
 		for class := from; class < to; class++ {
-			keys[class], items[class].Item = scalar.SortKey(classes.Text(class)), int32(class)
+			keys[class], items[class].Item = x.sortKeyOf(classes.spelling(class)), int32(class)
 		}
 	})
 	sortTexts(items[1:], make([]Keyed, len(items)), keys, 0)

@@ -1,72 +1,94 @@
 package index
 
 import (
-	"bytes"
 	"math/bits"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// Texts holds a column's spellings, folded: one for each entry of its
-// dictionary or, where it has none, for each row.
-type Texts struct {
-	Len    int
-	blocks []columnar.Strings
-	size   int // of the texts, in bytes
-	copied int // bytes of the blocks that are not shared with the cells
-	grams  lazy[[]columnar.Bitmap]
+// A Matcher returns those of the live texts that pass a test, among the first 64
+// of texts. They are folded, except that they may still have ASCII capitals.
+// That lets most cells be searched where they are, with no copy.
+type Matcher func(texts columnar.Strings, live uint64) uint64
+
+// Search returns a test of the 64 texts from word*64 on, which are the entries
+// of the column's dictionary or, if it has none, its rows. Match must pass only
+// texts that contain part, which is folded. Lasting says that later queries will
+// search the same cells, which makes it worth building trigram bitmaps.
+func (x *Index) Search(part string, match Matcher, lasting bool) func(word int, live uint64) uint64 {
+	if x.IsFirstUse() {
+		return x.scanning(part, match)
+	}
+	t := x.texts.get(x.buildTexts)
+	var sieves []columnar.Bitmap
+	if lasting && t.len >= Block {
+		sieves = x.grams.get(t.buildGrams).sieves(part)
+	}
+	return func(word int, live uint64) (found uint64) {
+		for _, sieve := range sieves {
+			live &= sieve[word]
+		}
+		if plain := live &^ t.copied[word]; plain != 0 {
+			found = match(textsFrom(t.spellings, word*64), plain)
+		}
+		if copied := live & t.copied[word]; copied != 0 {
+			found |= match(textsFrom(&t.copies[word*64/Block], word*64%Block), copied)
+		}
+		return found
+	}
 }
 
-// At returns text i.
-func (t *Texts) At(i int) string { return t.blocks[uint(i)/Block].At(int(uint(i) % Block)) }
+var foldRooms = sync.Pool{New: func() any { return new(columnar.Strings) }}
 
-// From returns the texts from i to the end of its block.
-func (t *Texts) From(i int) columnar.Strings {
-	block := &t.blocks[uint(i)/Block]
-	return columnar.Strings{Offsets: block.Offsets[uint(i)%Block:], Bytes: block.Bytes}
-}
-
-// ByteCounts returns how often each byte occurs in a sample of the column's folded texts.
-func (x *Index) ByteCounts() *[256]int32 {
-	return x.counts.get(func() *[256]int32 {
-		const sampledRows, sampledBytes = 256, 256
-		counts := new([256]int32)
-		for row := 0; row < x.Cells.Len; row += 1 + x.Cells.Len/sampledRows {
-			text := x.Cells.Value(row).String()
-			for _, b := range []byte(x.Fold(text[:min(len(text), sampledBytes)])) {
-				counts[b]++
+// scanning is [Index.Search] with no index. It searches ASCII where it is, and
+// folds other texts only if they have the letters of part.
+func (x *Index) scanning(part string, match Matcher) func(word int, live uint64) uint64 {
+	letters := sync.OnceValue(func() *letterFilter { return newLetterFilter(x, part) })
+	return func(word int, live uint64) uint64 {
+		texts := textsFrom(&x.Cells.Strings, word*64)
+		if isASCII(texts.Bytes[texts.Offsets[0]:texts.Offsets[bits.Len64(live)]]) {
+			return match(texts, live)
+		}
+		live = letters().among(texts, live)
+		room := foldRooms.Get().(*columnar.Strings)
+		defer foldRooms.Put(room)
+		room.Bytes, room.Offsets = room.Bytes[:0], append(room.Offsets[:0], 0)
+		for i := range bits.Len64(live) {
+			if live>>i&1 != 0 {
+				room.Bytes = x.appendFolded(room.Bytes, texts.At(i))
 			}
+			room.Offsets = append(room.Offsets, int32(len(room.Bytes)))
 		}
-		return counts
-	})
+		return match(*room, live)
+	}
 }
 
-// Texts returns the column's folded spellings.
-func (x *Index) Texts() *Texts {
-	return x.texts.get(func() *Texts {
-		t := &Texts{Len: x.Cells.Len}
-		if x.Cells.IsDictionary() {
-			t.Len = x.Cells.Strings.Len()
-		}
-		t.blocks = make([]columnar.Strings, Blocks(t.Len))
-		eachBlock(t.Len, func(from, to int) { t.blocks[from/Block] = x.foldBlock(from, to) })
-		for _, block := range t.blocks {
-			t.size += int(block.Offsets[block.Len()] - block.Offsets[0])
-			if unsafe.SliceData(block.Bytes) != unsafe.SliceData(x.Cells.Strings.Bytes) {
-				t.copied += bytesOf(block.Bytes) + bytesOf(block.Offsets)
-			}
-		}
-		return t
-	})
+func textsFrom(texts *columnar.Strings, i int) columnar.Strings {
+	return columnar.Strings{Offsets: texts.Offsets[i:], Bytes: texts.Bytes}
 }
 
-// FoldedAt returns the folded spelling of a row.
-func (x *Index) FoldedAt(row int) string { return x.Texts().At(x.entry(row)) }
+// Comparer returns a function that compares a row of x with a row of y by their
+// folded spellings. Letter case must matter in both columns or in neither. Unless
+// ordered is set, the result only says whether they are equal.
+func (x *Index) Comparer(y *Index, ordered bool) func(xRow, yRow int) int {
+	xTexts, yTexts := x.texts.get(x.buildTexts), y.texts.get(y.buildTexts)
+	return func(xRow, yRow int) int {
+		a, b := xTexts.at(x.entry(xRow)), yTexts.at(y.entry(yRow))
+		if a == b {
+			return 0
+		}
+		if ordered {
+			a, b = scalar.SortKey(a), scalar.SortKey(b)
+		}
+		return x.compareLowered(a, b)
+	}
+}
 
-// entry returns where a row stands among the column's Texts.
+// entry returns where a row stands among the column's texts.
 func (x *Index) entry(row int) int {
 	if x.Cells.IsDictionary() {
 		return x.Cells.Codes.At(row)
@@ -74,75 +96,56 @@ func (x *Index) entry(row int) int {
 	return row
 }
 
-func (x *Index) foldBlock(from, to int) (block columnar.Strings) {
-	c := x.Cells
-	if c.Type != scalar.Text {
-		block.Offsets = make([]int32, 1, to-from+1)
-		var spelling []byte
-		for row := from; row < to; row++ {
-			if c.IsValid(row) {
-				spelling = c.AppendSpelling(spelling[:0], row)
-			} else {
-				spelling = append(spelling[:0], c.Value(row).String()...)
-			}
-			block.Bytes = x.appendFolded(block.Bytes, unsafe.String(unsafe.SliceData(spelling), len(spelling)))
-			block.Offsets = append(block.Offsets, int32(len(block.Bytes)))
-		}
-		return block
+// searchTexts holds a column's texts as a [Matcher] takes them. It keeps a folded
+// copy of only those that differ from it by more than ASCII capitals.
+type searchTexts struct {
+	len       int
+	spellings *columnar.Strings
+	copied    columnar.Bitmap
+	copies    []columnar.Strings // for each block, with "" for a text that is not copied
+}
+
+func (t *searchTexts) at(i int) string {
+	if t.copied.Has(i) {
+		return t.copies[i/Block].At(i % Block)
 	}
-	block = columnar.Strings{Offsets: c.Strings.Offsets[from : to+1], Bytes: slices.Clip(c.Strings.Bytes)}
-	start, end := block.Offsets[0], block.Offsets[to-from]
-	x.WithFolded(from, to, func(folded columnar.Strings) {
-		if !bytes.Equal(folded.Bytes, block.Bytes[start:end]) || !slices.EqualFunc(folded.Offsets, block.Offsets, func(a, b int32) bool { return a == b-start }) {
-			block = columnar.Strings{Offsets: slices.Clone(folded.Offsets), Bytes: slices.Clone(folded.Bytes)}
+	return t.spellings.At(i)
+}
+
+func (x *Index) buildTexts() *searchTexts {
+	c, isText := x.Cells, x.Cells.Type == scalar.Text
+	t := &searchTexts{len: c.Len, spellings: &c.Strings}
+	if c.IsDictionary() {
+		t.len = c.Strings.Len()
+	}
+	t.copied, t.copies = columnar.NewBitmap(t.len), make([]columnar.Strings, Blocks(t.len))
+	eachBlock(t.len, func(from, to int) {
+		if isText && isASCII(c.Strings.Bytes[c.Strings.Offsets[from]:c.Strings.Offsets[to]]) {
+			return
+		}
+		var spelling, folded, copies []byte
+		offsets := make([]int32, 1, to-from+1)
+		for i := from; i < to; i++ {
+			switch {
+			case isText:
+				spelling = append(spelling[:0], c.Strings.At(i)...)
+			case c.IsValid(i):
+				spelling = c.AppendSpelling(spelling[:0], i)
+			default:
+				spelling = append(spelling[:0], c.Value(i).String()...)
+			}
+			if folded = x.appendFolded(folded[:0], asString(spelling)); !isText || !x.lowersTo(asString(spelling), asString(folded)) {
+				copies = append(copies, folded...)
+				t.copied.Set(i)
+			}
+			offsets = append(offsets, int32(len(copies)))
+		}
+		if !isText || copies != nil {
+			t.copies[from/Block] = columnar.Strings{Offsets: offsets, Bytes: slices.Clone(copies)}
 		}
 	})
-	return block
+	return t
 }
 
-// Sieves returns bitmaps over the texts, each of which marks every text that
-// contains part, and some others. A text that they all mark is worth searching.
-//
-// Every run of three bytes hashes to one of the column's bitmaps. There are
-// enough of those for an average text to be in under a third of them, which
-// takes about half as much memory as the texts do.
-func (t *Texts) Sieves(part string) []columnar.Bitmap {
-	const maxSieves = 12
-	if len(part) < 3 || t.Len < Block {
-		return nil
-	}
-	grams := t.grams.get(t.buildGrams)
-	var sieves []columnar.Bitmap
-	for i, step := 0, 1+(len(part)-3)/maxSieves; i+3 <= len(part); i += step {
-		sieves = append(sieves, grams[gramHash(uint32(part[i])<<16|uint32(part[i+1])<<8|uint32(part[i+2]), len(grams))])
-	}
-	return sieves
-}
-
-func (t *Texts) buildGrams() []columnar.Bitmap {
-	const wordsPerBlock = Block / 64
-	grams := make([]columnar.Bitmap, min(4096, max(64, 1<<bits.Len(uint(3*t.size/t.Len)))))
-	for i := range grams {
-		grams[i] = make(columnar.Bitmap, len(t.blocks)*wordsPerBlock)
-	}
-	eachBlock(t.Len, func(from, to int) {
-		words := make([]uint64, wordsPerBlock*len(grams))
-		for i := range uint(to - from) {
-			text, gram := t.At(from+int(i)), uint32(0)
-			word, bit := words[int(i/64)*len(grams):][:len(grams)], uint64(1)<<(i%64)
-			for at := range len(text) {
-				gram = gram<<8 | uint32(text[at])
-				word[gramHash(gram, len(word))] |= bit
-			}
-		}
-		for i, gram := range grams {
-			for word := range wordsPerBlock {
-				gram[from/64+word] = words[word*len(grams)+i]
-			}
-		}
-	})
-	return grams
-}
-
-// gramHash returns a number below n for the last three bytes of gram.
-func gramHash(gram uint32, n int) uint64 { return uint64(gram&0xffffff*0x9e3779b1) * uint64(n) >> 32 }
+// asString returns bytes as a string, with no copy. It is good until they change.
+func asString(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }

@@ -1,0 +1,57 @@
+package index_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/index"
+)
+
+// A first search scans and a second uses an index. Both must find what folding every text does.
+func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	ascii := "aAbBsSkKiI @`1'"
+	for _, c := range []struct {
+		alphabet string
+		longest  int
+	}{
+		{ascii, 12}, {ascii, 600}, {"aA", 300}, {strings.Repeat(ascii, 200) + "ßé", 12},
+		{ascii + "ßẞſ\u212aİıﬁéÉe\u0301\u0323\u0307ẹｓＫ’\u00a0", 8},
+		{"сСрРᲃσςΣαᾳι\u0345\u0313µμᎠꭰ𐐀𐐨 ", 8},
+		{"가각\u1100\u1161\u11a8ガカｶﾞ\u3099請\ufabb\U0002f804你ส่งर्\u093c\u0958 ", 8},
+	} {
+		alphabet := []rune(c.alphabet)
+		random := func(longest int) string {
+			runes := make([]rune, 1+r.IntN(longest))
+			for i := range runes {
+				runes[i] = alphabet[r.IntN(len(alphabet))]
+			}
+			return scalar.Trim(string(runes))
+		}
+		texts := columnar.Strings{Offsets: []int32{0}}
+		for range 2100 {
+			texts.Bytes = append(texts.Bytes, random(c.longest)...)
+			texts.Offsets = append(texts.Offsets, int32(len(texts.Bytes)))
+		}
+		for i := range 12 {
+			x := index.Of(&columnar.Cells{Type: scalar.Text, Len: texts.Len(), Strings: texts}, i%4 == 0)
+			part := x.Fold(random(c.longest/3) + string(alphabet[0]))
+			needle := x.Needle(part)
+			first, second := x.Search(part, needle.Among, true), x.Search(part, needle.Among, true)
+			for from := 0; from < texts.Len(); from += 64 {
+				live, want := (r.Uint64()|r.Uint64())>>max(0, from+64-texts.Len()), uint64(0)
+				for bit := range 64 {
+					if live>>bit&1 != 0 && strings.Contains(x.Fold(texts.At(from+bit)), part) {
+						want |= 1 << bit
+					}
+				}
+				if scanned, indexed := first(from/64, live), second(from/64, live); scanned != want || indexed != want {
+					t.Fatalf("%+q from row %d: the scan found %x and the index %x, want %x", part, from, scanned, indexed, want)
+				}
+			}
+		}
+	}
+}
