@@ -54,8 +54,11 @@ func Ask(ctx context.Context, table *columnar.Table, q *Request, options Options
 	// A label such as Total in a column of dates is no date, but a total row may have it.
 	if noRows := errors.Is(err, tool.TypeMismatch) || (err == nil && answer.Matched == 0); noRows {
 		if totals := askTotalsInstead(ctx, table, q, options); totals != nil {
-			return totals, nil
+			answer, err = totals, nil
 		}
+	}
+	if options.Basic {
+		dropStepAdvice(answer, err)
 	}
 	return answer, err
 }
