@@ -84,7 +84,7 @@ func (c *column) holdsSectionNumbers() bool {
 }
 
 // isFixedWidth reports whether codes that start with a digit have one length,
-// so that text puts them in their true order.
+// so that they sort correctly as text.
 func (c *column) isFixedWidth() bool {
 	if c.keepText(nil) != nil {
 		return false // the caller meets the same error

@@ -120,7 +120,8 @@ func (c *column) decide() error {
 	return err
 }
 
-// try weighs a reading. It reports false, and changes nothing, if too few of
+// try accepts a reading, or keeps the column as text if there is an objection to it.
+// It reports false, and changes nothing, if too few of
 // the cells are of the reading's type.
 func (c *column) try(r *reading) (decided bool, err error) {
 	if r, err = c.revise(r); err != nil {
@@ -156,7 +157,7 @@ func (c *column) revise(r *reading) (_ *reading, err error) {
 }
 
 // finish is the second round. It gives the column its cells, with the help of
-// the convention that the source's columns have shown.
+// the convention that the source's other columns prove.
 func (c *column) finish(shown scalar.Convention) error {
 	known := firstOf(c.hints.Locale.Convention, shown, c.hints.Earlier)
 	if c.chosen != nil {

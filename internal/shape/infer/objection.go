@@ -11,7 +11,7 @@ import (
 // objection is why a column that looks like values of another type stays text.
 // A model is shown its sentences, so they quote no cell and name no Go option.
 type objection struct {
-	// cause is empty where the order of the text is the true order.
+	// cause is empty if the column sorts correctly as text.
 	cause string
 	// holdsNumbers is set where the first number in each cell is of use, and
 	// mark is the decimal mark that those numbers prove, if any.
@@ -19,13 +19,13 @@ type objection struct {
 	mark         scalar.Mark
 
 	// These are set where the file's owner is warned.
-	code  tabular.WarningCode
-	cure  string // what the owner can do
-	rows  []int
-	count int
+	code   tabular.WarningCode
+	remedy string // what the owner can do
+	rows   []int
+	count  int
 }
 
-// forModel returns the reason for refusing a question of size, and what to do instead.
+// forModel returns the reason for refusing to sort or add up the column, and what to do instead.
 func (o *objection) forModel() string {
 	switch {
 	case o.cause == "":
@@ -37,40 +37,40 @@ func (o *objection) forModel() string {
 }
 
 // toleratedTypos is how many cells must prove a convention for each one that
-// contradicts it, for the ambiguous cells to follow them.
+// contradicts it. With fewer, the column's ambiguous cells stay ambiguous.
 const toleratedTypos = 20
 
-// objectionTo returns why a reading cannot stand, or nil if it can.
+// objectionTo returns why a reading must be rejected, or nil if it is acceptable.
 func (c *column) objectionTo(r *reading) *objection {
-	chosen := c.hints.Type != nil
+	typeGiven := c.hints.Type != nil
 	switch {
-	case r.family == scalar.Boolean && !chosen && (!r.notCountries && len(r.invalid) > 0 || !r.fitsEnough()):
+	case r.family == scalar.Boolean && !typeGiven && (!r.notCountries && len(r.invalid) > 0 || !r.fitsEnough()):
 		return &objection{}
-	case r.family == scalar.Number && !chosen && c.holdsCodes(r):
+	case r.family == scalar.Number && !typeGiven && c.holdsCodes(r):
 		if !r.anyUnit && c.isFixedWidth() {
 			return &objection{}
 		}
 		return r.aboutNumbers("Its cells are codes of different lengths, which as text would put 10 before 4.")
-	case r.family == scalar.Date && !chosen && c.holdsDateLikeCodes(r):
+	case r.family == scalar.Date && !typeGiven && c.holdsDateLikeCodes(r):
 		return &objection{}
-	case r.percents != anyNumbers && !chosen && !r.fitsEnough():
+	case r.percents != anyNumbers && !typeGiven && !r.fitsEnough():
 		return r.mixedPercents()
-	case r.numbers.units.other > 0 && !chosen:
+	case r.numbers.units.other > 0 && !typeGiven:
 		return r.mixedUnits()
-	case !chosen && c.hasUnscaledNumbers(r):
+	case !typeGiven && c.hasUnscaledNumbers(r):
 		return r.aboutNumbers("Only some of its numbers have a unit or a multiple such as K, so compare only rows that are written alike.")
-	case !chosen && r.hasAmbiguousSides():
+	case !typeGiven && r.hasAmbiguousSides():
 		return r.aboutNumbers("Some of its numbers end in CR or DR, which here may not mean credit and debit.")
 	case r.moments.zones.unknown > 0:
 		return &objection{
 			cause: "Its times are in several time zones, and the name of one is unknown or ambiguous.",
-			code:  tabular.WarnAmbiguousDates, cure: "Write each zone as an offset, such as +05:30.", rows: []int{r.moments.zones.unknown - 1}, count: r.typed,
+			code:  tabular.WarnAmbiguousDates, remedy: "Write each zone as an offset, such as +05:30.", rows: []int{r.moments.zones.unknown - 1}, count: r.typed,
 		}
 	case r.moments.dottedMonthFirst && r.moments.dotted > 0:
 		return r.conflict(r.moments.dotted - 1)
 	case r.ambiguous > 0 && r.counterProofs*toleratedTypos > r.proofs && r.relevant(c.hints.Locale.Convention) != r.relevant(r.Convention):
 		return r.conflict(r.firstAmbiguous)
-	case !chosen && !r.fitsEnough():
+	case !typeGiven && !r.fitsEnough():
 		return r.mixedTypes()
 	}
 	return nil
@@ -87,7 +87,7 @@ func (r *reading) aboutNumbers(cause string) *objection {
 func (r *reading) mixedUnits() *objection {
 	o := r.aboutNumbers("Its numbers are in several currencies or units, so compare only rows that have the same one.")
 	if !r.anyUnit { // several measures are usual in a column such as Size, and nothing to fix
-		o.code, o.cure = tabular.WarnMixedCurrencies, "Give each a column of its own, or put the currency in a second column."
+		o.code, o.remedy = tabular.WarnMixedCurrencies, "Give each a column of its own, or put the currency in a second column."
 		o.rows, o.count = []int{r.numbers.units.other - 1}, r.typed
 	}
 	return o
@@ -95,7 +95,7 @@ func (r *reading) mixedUnits() *objection {
 
 func (r *reading) mixedTypes() *objection {
 	o := r.aboutNumbers(fmt.Sprintf("It mixes %ss with other text, so it has no order and no sum.", r.family))
-	o.code, o.cure, o.count = tabular.WarnMixedTypes, "Clear the other cells, or move them to a column of their own.", len(r.invalid)
+	o.code, o.remedy, o.count = tabular.WarnMixedTypes, "Clear the other cells, or move them to a column of their own.", len(r.invalid)
 	for _, cell := range r.invalid[:min(len(r.invalid), warn.Shown)] {
 		o.rows = append(o.rows, int(cell.Row))
 	}
@@ -106,11 +106,11 @@ func (r *reading) mixedTypes() *objection {
 func (r *reading) ambiguity() *objection {
 	o := &objection{
 		cause: "Its numbers are ambiguous: nothing says whether the mark before three digits is a decimal mark or separates thousands.",
-		code:  tabular.WarnAmbiguousNumbers, cure: "Write them with no separator of thousands.", rows: []int{r.firstAmbiguous}, count: r.ambiguous,
+		code:  tabular.WarnAmbiguousNumbers, remedy: "Write them with no separator of thousands.", rows: []int{r.firstAmbiguous}, count: r.ambiguous,
 	}
 	if r.family == scalar.Date {
 		o.cause = "Its dates are ambiguous: nothing says whether the day or the month comes first."
-		o.code, o.cure = tabular.WarnAmbiguousDates, "Write them like 2026-01-31."
+		o.code, o.remedy = tabular.WarnAmbiguousDates, "Write them like 2026-01-31."
 	}
 	return o
 }
@@ -122,7 +122,7 @@ func (r *reading) conflict(row int) *objection {
 	if r.family == scalar.Date {
 		o.cause = "Its dates are ambiguous: some have the day first and some the month."
 	}
-	o.cure, o.rows, o.count = "Write them all one way.", []int{row}, max(o.count, 1)
+	o.remedy, o.rows, o.count = "Write them all one way.", []int{row}, max(o.count, 1)
 	return o
 }
 

@@ -58,6 +58,6 @@ func (r *reading) admit(row int, n *scalar.Numeral) bool {
 
 func (r *reading) mixedPercents() *objection {
 	o := r.mixedTypes()
-	o.cause, o.cure = "Only some of its numbers have a percent sign, so compare only rows that are written alike.", "Give the sign to all of them, or to none."
+	o.cause, o.remedy = "Only some of its numbers have a percent sign, so compare only rows that are written alike.", "Give the sign to all of them, or to none."
 	return o
 }

@@ -15,7 +15,7 @@ func (c *column) warnings() []tabular.Warning {
 	if o := c.objection; o != nil && o.code != "" {
 		places := c.places(o.rows...)
 		places.Count = o.count
-		add(o.code, places, " is kept as text (see "+suggest.Quote(c.cells.Text(o.rows[0]))+" in "+places.Refs[0]+"). "+o.cause+" "+o.cure)
+		add(o.code, places, " is kept as text (see "+suggest.Quote(c.cells.Text(o.rows[0]))+" in "+places.Refs[0]+"). "+o.cause+" "+o.remedy)
 	}
 	if r := c.chosen; r != nil {
 		if row, sentence := c.assumption(r); sentence != "" {
@@ -51,8 +51,8 @@ func (c *column) warnings() []tabular.Warning {
 	return warnings
 }
 
-// assumption words the convention that a reading rests on, and gives a row that
-// shows it. The words are empty if the cells or the header say it all.
+// assumption describes the convention that a reading rests on, and gives a row that
+// shows it. The words are empty if nothing was assumed.
 func (c *column) assumption(r *reading) (row int, words string) {
 	units, t := &r.numbers.units, &r.moments
 	switch {
