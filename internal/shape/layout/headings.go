@@ -52,7 +52,7 @@ func (h head) isGroupedBy(r *row) bool {
 	}
 	return slices.ContainsFunc(h.header, func(lower *row) bool {
 		under := lower.count(func(c cell) bool { return r.fills(c.column) })
-		return lower.cells.distinct() < len(lower.cells) || under*3 <= len(lower.cells)*2
+		return lower.distinct() < len(lower.cells) || under*3 <= len(lower.cells)*2
 	})
 }
 

@@ -23,6 +23,9 @@ type scanner struct {
 	// witnesses are columns in which nearly every record has a number or a date.
 	// A header or a note has one in none of them.
 	witnesses []int
+	// codes are columns of IDs, in a table where a total that has its label there
+	// leaves a required name or date blank. They need no search for labels.
+	codes []int
 	// A row that has one of the header's names in nameColumn may repeat it.
 	nameColumn  int
 	names       map[string]bool // in lower case
@@ -40,6 +43,14 @@ func (b *block) newScanner() *scanner {
 		}
 		if len(s.witnesses) < maxWitnesses && b.sample.typeOf(column) != scalar.Text && b.sample.nearlyAll(column, isFigure) {
 			s.witnesses = append(s.witnesses, column)
+		}
+	}
+	isAmounts := func(column int) bool { return b.sample.typeOf(column) == scalar.Number }
+	if len(s.required) == maxRequired && !slices.ContainsFunc(s.required, isAmounts) {
+		for _, column := range s.required {
+			if !b.sample.any(column, nil, func(c cell) bool { return !isCode(c.Text) }) {
+				s.codes = append(s.codes, column)
+			}
 		}
 	}
 	if len(s.witnesses) > 0 && s.witnesses[0] == b.sample.key() {
@@ -105,7 +116,7 @@ func (s *scanner) scan(segment Segment) (indexes []int) {
 		}
 		// A label further right, or among values, leaves a required column blank.
 		const labelColumns = 3
-		if len(s.required) == 0 || j < labelColumns && s.sample.typeOf(c.Index) == scalar.Text {
+		if len(s.required) == 0 || j < labelColumns && s.sample.typeOf(c.Index) == scalar.Text && !slices.Contains(s.codes, c.Index) {
 			s.flagLabels(segment, c, unusual)
 		}
 	}
