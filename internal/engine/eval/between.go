@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/table/index"
 )
 
 // DaysBetween counts the calendar days from one date or datetime to another.
@@ -62,5 +61,5 @@ func (c *Column) days(ctx context.Context, rows *Rows) *Column {
 	case c.constant != nil:
 		return Constant(scalar.Date, scalar.Decimal{Coef: scalar.DayOf(c.constant.coef)})
 	}
-	return c.flat(ctx, rows).Bucketed(index.Day)
+	return NewColumn(c.flat(ctx, rows).keys().Days())
 }

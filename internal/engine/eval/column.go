@@ -35,6 +35,8 @@ type Column struct {
 	marks *marking
 	// via, if not nil, holds the row of the cells that each row shows, or -1.
 	via []int32
+	// buckets, if not nil, stands in for via: it says which row of the cells each row shows.
+	buckets *index.Buckets
 	// spell, if not nil, gives the value of a row of the cells.
 	spell func(row int) scalar.Value
 	// places, if not nil, gives the cells that a text column is ordered by.
@@ -76,10 +78,12 @@ func Blank(t scalar.Type, n int) *Column {
 // returns do, row for row.
 func (c *Column) OrderByPlaces(places func() *index.Index) { c.places = places }
 
-// Bucketed returns the column of the buckets that c's values fall in. Its Type
-// is that of their keys, even where it shows labels.
+// Bucketed returns the buckets that c's values fall in, as a column that can only
+// be grouped by. Its Type is that of their keys, even where it shows labels.
 func (c *Column) Bucketed(b index.Bucket) *Column {
-	bucketed := NewColumn(c.keys().Bucketed(b))
+	buckets := c.keys().Buckets(b)
+	bucketed := NewColumn(buckets.Keys)
+	bucketed.len, bucketed.buckets = c.len, buckets
 	if x := bucketed.x; b.Labelled() {
 		bucketed.spell = func(row int) scalar.Value {
 			if !x.Cells.IsValid(row) {
@@ -173,9 +177,13 @@ func (c *Column) Cells(rows []int32) *columnar.Cells {
 	return cells
 }
 
+// cellOf returns the row of the cells that a row shows, or -1.
 func (c *Column) cellOf(row int) int {
-	if c.via != nil {
+	switch {
+	case c.via != nil:
 		return int(c.via[row])
+	case c.buckets != nil:
+		return c.buckets.KeyRow(row)
 	}
 	return row
 }
@@ -183,11 +191,11 @@ func (c *Column) cellOf(row int) int {
 // at returns the column that shows the given rows of c, and is empty for -1.
 func (c *Column) at(rows []int32) *Column {
 	via := rows
-	if c.via != nil {
+	if c.via != nil || c.buckets != nil {
 		via = make([]int32, len(rows))
 		for i, row := range rows {
 			if via[i] = row; row >= 0 {
-				via[i] = c.via[row]
+				via[i] = int32(c.cellOf(int(row)))
 			}
 		}
 	}

@@ -69,6 +69,9 @@ func Group(ctx context.Context, rows *Rows, by []*Column) *Groups {
 
 // classes sorts the column's rows into classes of equal cells.
 func (c *Column) classes() *index.Classes {
+	if c.buckets != nil {
+		return c.buckets.Classes
+	}
 	classes := c.Index().Classes()
 	if c.via == nil {
 		return classes

@@ -2,6 +2,8 @@ package index
 
 import (
 	"fmt"
+	"math"
+	"sort"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -24,52 +26,90 @@ const (
 	bucketCount
 )
 
-// Bucketed returns the column that holds the key of each row's bucket, as a
-// number or a date. Invalid cells stay as they are. Hours need a column with a time of
-// day, and the other buckets one with a date.
-func (x *Index) Bucketed(b Bucket) *Index {
-	if b == Day && x.Cells.Type == scalar.Date {
-		return x
+// Buckets is the rows of a temporal column, sorted into classes by their bucket.
+// Invalid cells have classes of their own, as they do in the column.
+type Buckets struct {
+	Classes *Classes
+	// Keys has a row for the empty cells, one for each bucket with its key as a
+	// number or a date, and then one for each invalid cell.
+	Keys *Index
+
+	invalid []columnar.InvalidCell // of the column
+}
+
+// KeyRow returns the row of Keys that shows a row of the column.
+func (b *Buckets) KeyRow(row int) int {
+	if class := b.Classes.Codes.At(row); class < b.Classes.FirstText() {
+		return class
 	}
-	return x.buckets[b].get(func() *Index {
-		c := &columnar.Cells{Type: scalar.Date, Len: x.Cells.Len, Valid: x.Cells.Valid, Invalid: x.Cells.Invalid}
+	return b.Classes.FirstText() + sort.Search(len(b.invalid), func(i int) bool { return int(b.invalid[i].Row) >= row })
+}
+
+// Buckets returns the column's rows by bucket. Hours need a column with a time
+// of day, and the other buckets one with a date.
+func (x *Index) Buckets(b Bucket) *Buckets {
+	return x.buckets[b].get(func() *Buckets {
+		c := new(Classes)
+		x.classifyBuckets(c, b)
+		c.count(x.Cells.Len)
+		n := c.FirstText() + len(x.Cells.Invalid)
+		keys := &columnar.Cells{Type: scalar.Date, Len: n, Narrow: make([]int32, n), Valid: columnar.NewBitmap(n)}
 		if b == Year || b == Weekday || b == Hour {
-			c.Type = scalar.Number
+			keys.Type = scalar.Number
 		}
-		c.Narrow = bucketKeys(x, b)
-		return Of(c, false)
+		for class := 1; class < c.FirstText(); class++ {
+			keys.Narrow[class] = int32(c.keys.keys[class])
+			keys.Valid.Set(class)
+		}
+		for i, cell := range x.Cells.Invalid {
+			keys.Invalid = append(keys.Invalid, columnar.InvalidCell{Row: int32(c.FirstText() + i), Text: cell.Text})
+		}
+		return &Buckets{c, Of(keys, false), x.Cells.Invalid}
 	})
 }
 
-func bucketKeys(x *Index, b Bucket) []int32 {
-	order, keys := x.Order(), make([]int32, x.Cells.Len)
-	dayOf := func(key int64) int64 { return key }
-	if x.Cells.Type != scalar.Date {
-		dayOf = scalar.DayOf
+func (x *Index) classifyBuckets(c *Classes, b Bucket) {
+	isDate, days := x.Cells.Type == scalar.Date, x.Order().Range
+	if !isDate && days.Low <= days.High {
+		days = Range{scalar.DayOf(days.Low), scalar.DayOf(days.High)}
 	}
-	// Working out a month is slow, so it is done once for each day if there are few.
-	var byDay []int32
-	firstDay := dayOf(order.Range.Low)
-	if days := dayOf(order.Range.High) - firstDay + 1; b != Hour && order.Range.Low <= order.Range.High && days < int64(len(keys)) {
-		byDay = make([]int32, days)
-		for i := range byDay {
-			byDay[i] = int32(b.KeyOf(firstDay + int64(i)))
-		}
+	if b == Hour {
+		c.keys = NewNumbering(Range{0, 23}, 24)
+		x.classifyKeys(c, func(micros int64) uint32 { return c.keys.Add((micros - scalar.DayOf(micros)*scalar.Day) / scalar.Hour) })
+		return
 	}
-	eachBlock(len(keys), func(from, to int) {
-		for row := from; row < to; row++ {
-			switch value := order.Key(row); {
-			case !x.Cells.IsValid(row):
-			case b == Hour:
-				keys[row] = int32((value - scalar.DayOf(value)*scalar.Day) / scalar.Hour)
-			case byDay != nil:
-				keys[row] = byDay[dayOf(value)-firstDay]
-			default:
-				keys[row] = int32(b.KeyOf(dayOf(value)))
-			}
+	c.keys = NewNumbering(Range{math.MinInt32, math.MaxInt32}, 0)
+	// Working out a month is slow, so each day's class is remembered if there are few days.
+	var byDay []uint32
+	if days.Low <= days.High && days.High-days.Low < int64(x.Cells.Len) {
+		byDay = make([]uint32, days.High-days.Low+1)
+	}
+	x.classifyKeys(c, func(day int64) uint32 {
+		if !isDate {
+			day = scalar.DayOf(day)
 		}
+		if byDay == nil {
+			return c.keys.Add(b.KeyOf(day))
+		}
+		class := &byDay[day-days.Low]
+		if *class == 0 {
+			*class = c.keys.Add(b.KeyOf(day))
+		}
+		return *class
 	})
-	return keys
+}
+
+// Days returns the column of the dates of a column of datetimes. Invalid cells stay as they are.
+func (x *Index) Days() *Index {
+	return x.days.get(func() *Index {
+		c := &columnar.Cells{Type: scalar.Date, Len: x.Cells.Len, Valid: x.Cells.Valid, Invalid: x.Cells.Invalid, Narrow: make([]int32, x.Cells.Len)}
+		eachBlock(c.Len, func(from, to int) {
+			for row := from; row < to; row++ {
+				c.Narrow[row] = int32(scalar.DayOf(x.Cells.Int(row)))
+			}
+		})
+		return Of(c, false)
+	})
 }
 
 // KeyOf returns the key of the bucket that a day falls in.

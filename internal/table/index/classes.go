@@ -93,35 +93,42 @@ func (c *Classes) buildPostings() postings {
 // Classes returns the column's classes.
 func (x *Index) Classes() *Classes {
 	return x.classes.get(func() *Classes {
-		c := &Classes{rows: x.Cells.Len}
-		if x.Cells.Type == scalar.Text {
-			x.classifyTexts(c)
-		} else {
-			x.classifyKeys(c)
+		c := new(Classes)
+		if x.Cells.Type != scalar.Text {
+			c.keys = NewNumbering(x.Order().Range, x.Cells.Len)
+			x.classifyKeys(c, c.keys.Add)
+			c.count(x.Cells.Len)
+			return c
 		}
-		switch codes, n := &c.Codes, c.keys.Len()+len(c.texts.places); {
-		case codes.U8 != nil:
-			c.Counts, c.First = tally(codes.U8, n)
-		case codes.U16 != nil:
-			c.Counts, c.First = tally(codes.U16, n)
-		default:
-			c.Counts, c.First = tally(codes.U32, n)
-		}
-		if x.Cells.Type == scalar.Text && !x.Cells.IsDictionary() {
+		x.classifyTexts(c)
+		c.count(x.Cells.Len)
+		if !x.Cells.IsDictionary() {
 			c.texts.places = c.First // the same rows, so one list will do
 		}
-		c.Unique = slices.Max(c.Counts) <= 1
-		if x.Cells.Type == scalar.Text && !c.Unique {
+		if !c.Unique {
 			c.Respelled = respelled(x.Cells, c)
 		}
 		return c
 	})
 }
 
+// count completes classes that have the codes of so many rows.
+func (c *Classes) count(rows int) {
+	switch codes, n := &c.Codes, c.keys.Len()+len(c.texts.places); {
+	case codes.U8 != nil:
+		c.Counts, c.First = tally(codes.U8, n)
+	case codes.U16 != nil:
+		c.Counts, c.First = tally(codes.U16, n)
+	default:
+		c.Counts, c.First = tally(codes.U32, n)
+	}
+	c.rows, c.Unique = rows, slices.Max(c.Counts) <= 1
+}
+
 // tally returns the count and the first row, or -1, of each of n classes.
 func tally[T uint8 | uint16 | uint32](codes []T, n int) (counts, first []int32) {
-	const gap = 32 // keeps the parts off each other's cache lines
 	parts := parallel.Workers(len(codes) / max(64*Block, 8*n))
+	gap := 32 * min(parts-1, 1) // keeps the parts off each other's cache lines
 	countsBy, firstBy := make([][]int32, parts), make([][]int32, parts)
 	parallel.Each(parts, func(part int) {
 		counts, first := make([]int32, n, n+gap), make([]int32, n, n+gap)
@@ -165,13 +172,13 @@ func (x *Index) classifyTexts(c *Classes) {
 	c.Codes, c.ownCodes = narrowest(classOf, len(c.texts.places)), true
 }
 
-func (x *Index) classifyKeys(c *Classes) {
+// classifyKeys gives each value the class that add does, which numbers it in c.keys.
+func (x *Index) classifyKeys(c *Classes, add func(key int64) uint32) {
 	order, invalid := x.Order(), x.Cells.Invalid
-	c.keys = NewNumbering(order.Range, x.Cells.Len)
 	classOf := make([]uint32, x.Cells.Len)
 	for row := range classOf {
 		if x.Cells.IsValid(row) {
-			classOf[row] = c.keys.Add(order.Key(row))
+			classOf[row] = add(order.Key(row))
 		}
 	}
 	var numbers []uint32

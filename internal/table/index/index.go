@@ -34,7 +34,8 @@ type Index struct {
 	keys     lazy[*keyTable]
 	periods  lazy[*Index]
 	sample   lazy[*sample]
-	buckets  [bucketCount]lazy[*Index]
+	buckets  [bucketCount]lazy[*Buckets]
+	days     lazy[*Index]
 }
 
 // indexes holds the two ways to index one column's cells.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
@@ -61,13 +62,19 @@ func (x *Index) sampled() *sample {
 		if isASCII(start) && !slices.ContainsFunc([]byte(ListSeparators), func(b byte) bool { return bytes.IndexByte(start, b) >= 0 }) {
 			return s
 		}
-		for at := range s.texts {
-			text := x.Fold(all.At(at))
+		folded, plain := make([]string, s.texts), make([]string, s.texts)
+		parallel.Each(Blocks(s.texts), func(block int) {
+			for at := block * Block; at < min(s.texts, (block+1)*Block); at++ {
+				folded[at] = x.Fold(all.At(at))
+				plain[at] = unaccented(folded[at])
+			}
+		})
+		for at, text := range folded {
 			if strings.ContainsAny(text, ListSeparators) {
 				s.lists, s.bytes = append(s.lists, sampledText{text, at}), s.bytes+len(text)
 			}
-			if plain := unaccented(text); plain != text {
-				s.accented, s.bytes = append(s.accented, sampledText{plain, at}), s.bytes+len(plain)
+			if plain[at] != text {
+				s.accented, s.bytes = append(s.accented, sampledText{plain[at], at}), s.bytes+len(plain[at])
 			}
 		}
 		return s

@@ -109,7 +109,12 @@ func (o *Order) Summarize() *Order {
 
 func summarize[T int32 | int64](keys []T, valid columnar.Bitmap, from, to int) (r Range, sum int64) {
 	low, high := int64(math.MaxInt64), int64(math.MinInt64)
-	for _, key := range keys[from:to] {
+	rest := keys[from:to]
+	for ; len(rest) >= 4; rest = rest[4:] { // four at a time, so that the comparisons overlap
+		a, b, c, d := int64(rest[0]), int64(rest[1]), int64(rest[2]), int64(rest[3])
+		low, high, sum = min(low, min(min(a, b), min(c, d))), max(high, max(max(a, b), max(c, d))), sum+a+b+c+d
+	}
+	for _, key := range rest {
 		low, high, sum = min(low, int64(key)), max(high, int64(key)), sum+int64(key)
 	}
 	if valid == nil || (low != 0 && high != 0) {

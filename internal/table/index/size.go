@@ -36,17 +36,6 @@ func (x *Index) size() int {
 	if g := x.grams.peek(); g != nil {
 		n += len(g.bitmaps) * bytesOf(g.bitmaps[0])
 	}
-	if c := x.classes.peek(); c != nil {
-		p := c.postings.peek()
-		n += bytesOf(c.Counts) + bytesOf(c.First) + bytesOf(c.Respelled) + bytesOf(p.starts) + bytesOf(p.rows) +
-			bytesOf(c.keys.keys) + bytesOf(c.keys.slots) + bytesOf(c.texts.slots)
-		if &c.texts.places[0] != &c.First[0] {
-			n += bytesOf(c.texts.places)
-		}
-		if c.ownCodes {
-			n += bytesOf(c.Codes.U8) + bytesOf(c.Codes.U16) + bytesOf(c.Codes.U32)
-		}
-	}
 	if t := x.keys.peek(); t != nil {
 		n += bytesOf(t.starts) + bytesOf(t.rows)
 	}
@@ -54,9 +43,27 @@ func (x *Index) size() int {
 		n += bytesOf(s.lists) + bytesOf(s.accented) + s.bytes
 	}
 	for i := range x.buckets {
-		n += x.buckets[i].peek().sizeWithCells()
+		if b := x.buckets[i].peek(); b != nil {
+			n += b.Classes.size() + b.Keys.sizeWithCells()
+		}
 	}
-	return n + x.periods.peek().sizeWithCells()
+	return n + x.classes.peek().size() + x.periods.peek().sizeWithCells() + x.days.peek().sizeWithCells()
+}
+
+func (c *Classes) size() int {
+	if c == nil {
+		return 0
+	}
+	p := c.postings.peek()
+	n := bytesOf(c.Counts) + bytesOf(c.First) + bytesOf(c.Respelled) + bytesOf(p.starts) + bytesOf(p.rows) +
+		bytesOf(c.keys.keys) + bytesOf(c.keys.slots) + bytesOf(c.texts.slots)
+	if &c.texts.places[0] != &c.First[0] {
+		n += bytesOf(c.texts.places)
+	}
+	if c.ownCodes {
+		n += bytesOf(c.Codes.U8) + bytesOf(c.Codes.U16) + bytesOf(c.Codes.U32)
+	}
+	return n
 }
 
 // sizeWithCells is the size of a column that an index made, which may be nil.
