@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -16,8 +17,13 @@ func ReadAll(ctx context.Context, body io.Reader, size int64, limits grid.Limits
 	if err := limits.CheckInput(size); err != nil {
 		return nil, err
 	}
-	data := bytes.NewBuffer(newBuffer(max(size, 0) + bytes.MinRead)[:0])
-	if _, err := data.ReadFrom(&boundedReader{ctx: ctx, body: body, limits: limits}); err != nil {
+	buffer, read := make([]byte, max(size, 0)+bytes.MinRead), 0
+	if file, ok := body.(*steadyFile); ok {
+		read = file.readShares(ctx, buffer)
+	}
+	touchPages(buffer[read:])
+	data := bytes.NewBuffer(buffer[:read])
+	if _, err := data.ReadFrom(&boundedReader{ctx: ctx, body: body, limits: limits, read: int64(read)}); err != nil {
 		return nil, err
 	}
 	return data.Bytes(), nil
@@ -39,15 +45,36 @@ func (r *boundedReader) Read(p []byte) (int, error) {
 	return n, cmp.Or(r.limits.CheckInput(r.read), r.ctx.Err(), err)
 }
 
-// newBuffer allocates a buffer, and has every core touch a share of its pages.
-// Reading a cached file otherwise spends most of its time in page faults.
-func newBuffer(size int64) []byte {
-	const page, share = 4 << 10, 4 << 20
-	data := make([]byte, size)
-	parallel.Each(len(data)/share, func(i int) {
-		for at := i * share; at < (i+1)*share; at += page {
-			data[at] = 0
+// shareBytes is how much of a buffer one core fills or touches at a time.
+const shareBytes = 1 << 20
+
+// readShares reads all but the end of a large file on every core, and returns how many bytes
+// that is. It must come before any Read. It leaves failures, and the checks at the end, to Read.
+func (f *steadyFile) readShares(ctx context.Context, buffer []byte) int {
+	file, ok := f.File.(*os.File)
+	shares := int(min(f.left-1, int64(len(buffer))) / shareBytes)
+	if !ok || shares < 2 {
+		return 0
+	}
+	err := parallel.Do(ctx, shares, func(i int) error {
+		_, err := file.ReadAt(buffer[i*shareBytes:][:shareBytes], int64(i)*shareBytes)
+		return err
+	})
+	if err != nil {
+		return 0
+	}
+	read, _ := file.Seek(int64(shares)*shareBytes, io.SeekStart) // 0 if it fails
+	f.left -= read
+	return int(read)
+}
+
+// touchPages has every core touch a share of a new buffer's pages. One reader
+// would otherwise spend most of its time in page faults.
+func touchPages(buffer []byte) {
+	const page = 4 << 10
+	parallel.Each(len(buffer)/shareBytes, func(i int) {
+		for at := i * shareBytes; at < (i+1)*shareBytes; at += page {
+			buffer[at] = 0
 		}
 	})
-	return data
 }
