@@ -2,42 +2,88 @@
 
 package scalar
 
-var monthNames = [...]string{
-	"ene enero gen gener gennaio ian ianuarie jaan jaanuar jan janar janeiro janner januar januara januari january január januára janv janvaris janvier janvāris janúar jän jänner led leden ledna oca ocak saus sausio sausis sty styczen styczeń stycznia tammik tammikuu tammikuuta ιαν ιανουάριος ιανουάριοσ ιανουαρίου ιανουαριοσ ιανουαριου січ січень січня янв январь января яну януари јан јануар ม.ค มกราคม",
-	"feb febbraio febr febrer febrero februar februara februari februarie februaris february február februára februāris febrúar fev fevereiro fevr fevrier févr février helmik helmikuu helmikuuta lut lutego luty shk shkurt sub subat uno unor unora vas vasario vasaris veebr veebruar úno únor února şub şubat φεβ φεβρουάριος φεβρουάριοσ φεβρουαρίου φεβρουαριοσ φεβρουαριου лют лютии лютий лютого феб фебруар фев февр февраль февраля февруари ก.พ กุมภาพันธ์",
-	"bre brezen brezna bře březen března kov kovas kovo maalisk maaliskuu maaliskuuta maart mar marc marca march marcius marco marec mars mart martie marts marz marzec marzo març março mrt mrz márc március mär märts märz μάρτιος μάρτιοσ μαρ μαρτίου μαρτιοσ μαρτιου бер березень березня мар март марта มี.ค มีนาคม",
-	"abr abril apr april aprila aprile aprilie aprilis aprill apríl apríla aprīlis avr avril bal balandis balandzio balandžio dub duben dubna huhtik huhtikuu huhtikuuta kwi kwiecien kwiecień kwietnia nis nisan pri prill ápr április απρ απρίλιος απρίλιοσ απριλίου απριλιοσ απριλιου апр апрель апреля април квіт квітень квітня เม.ย เมษายน",
-	"geg geguze geguzes gegužė gegužės kve kveten kvetna kvě květen května mag maggio mai maig maijs maio maj maja majus may mayis mayo mayıs maí mei máj mája május toukok toukokuu toukokuuta μάιος μάιοσ μαΐ μαΐου μαι μαιοσ μαιου маи май мая мај трав травень травня พ.ค พฤษภาคม",
-	"birz birzelio birzelis birž birželio birželis cerven cervna cvn cze czerwca czerwiec giu giugno haz haziran iun iunie juin jun juna june junho juni junij junijs junio junius juny juuni jún júna június júní jūn jūnijs kesak kesakuu kesakuuta kesäk kesäkuu kesäkuuta qer qershor červen června čvn ιουν ιουνίου ιουνιοσ ιουνιου ιούνιος ιούνιοσ июн июнь июня черв червень червня юни јун มิ.ย มิถุนายน",
-	"cervence cervenec cvc heinak heinakuu heinakuuta heinäk heinäkuu heinäkuuta iul iulie juil juillet jul jula julho juli julij julijs julio juliol julius july juuli júl júla július júlí jūl jūlijs korr korrik liep liepa liepos lip lipca lipiec lug luglio tem temmuz července červenec čvc ιουλ ιουλίου ιουλιοσ ιουλιου ιούλιος ιούλιοσ июл июль июля лип липень липня юли јул ก.ค กรกฎาคม",
-	"ag ago agost agosto agu agust agustos aout août aug august augusta augusti augusts augustus augusztus avg avgust ağu ağustos elok elokuu elokuuta gush gusht rugp rugpjucio rugpjutis rugpjūtis rugpjūčio sie sierpien sierpień sierpnia srp srpen srpna ágú ágúst αυγ αυγουστοσ αυγουστου αυγούστου αύγουστος αύγουστοσ авг август августа серп серпень серпня ส.ค สิงหาคม",
-	"eyl eylul eylül rugs rugsejis rugsejo rugsėjis rugsėjo sep sept septembar september septembra septembre septembrie septembris septiembre set setembre setembro settembre sht shtator syysk syyskuu syyskuuta szept szeptember wrz wrzesien wrzesień wrzesnia września zar zari zář září σεπ σεπτέμβριος σεπτέμβριοσ σεπτεμβρίου σεπτεμβριοσ σεπτεμβριου вер вересень вересня сен сент сентябрь сентября сеп септембар септември ก.ย กันยายน",
-	"eki ekim lokak lokakuu lokakuuta oct october octobre octombrie octubre okt oktobar oktober oktobra oktobris oktoober október októbra ott ottobre out outubro paz pazdziernik pazdziernika paź październik października rij rijen rijna spal spalio spalis tet tetor říj říjen října οκτ οκτωβρίου οκτωβριοσ οκτωβριου οκτώβριος οκτώβριοσ жовт жовтень жовтня окт октобар октомври октябрь октября ต.ค ตุลาคม",
-	"kas kasim kasım lapkr lapkricio lapkritis lapkričio lis listopad listopada listopadu marrask marraskuu marraskuuta nen nentor noiembrie nov novembar november novembra novembre novembris novembro noviembre nën nëntor nóv nóvember νοέμβριος νοέμβριοσ νοε νοεμβρίου νοεμβριοσ νοεμβριου лист листопад листопада нов новембар ное ноември ноя нояб ноябрь ноября พ.ย พฤศจิกายน",
-	"ara aralik aralık dec decembar december decembra decembre decembrie decembris des desember desembre dets detsember dez dezember dezembro dhj dhjetor dic dicembre diciembre déc décembre gru grudnia grudzien grudzień gruod gruodis gruodzio gruodžio jouluk joulukuu joulukuuta pro prosince prosinec δεκ δεκέμβριος δεκέμβριοσ δεκεμβρίου δεκεμβριοσ δεκεμβριου груд грудень грудня дек декабрь декабря декември дец децембар ธ.ค ธันวาคม",
+// monthNumber returns the number of a name in lower case, or 0.
+func monthNumber(name string) int {
+	switch name {
+	case "ene", "enero", "gen", "gener", "gennaio", "ian", "ianuarie", "jaan", "jaanuar", "jan", "janar", "janeiro", "janner", "januar", "januara", "januari", "january", "január", "januára", "janv", "janvaris", "janvier", "janvāris", "janúar", "jän", "jänner", "led", "leden", "ledna", "oca", "ocak", "saus", "sausio", "sausis", "sty", "styczen", "styczeń", "stycznia", "tammik", "tammikuu", "tammikuuta", "ιαν", "ιανουάριος", "ιανουάριοσ", "ιανουαρίου", "ιανουαριοσ", "ιανουαριου", "січ", "січень", "січня", "янв", "январь", "января", "яну", "януари", "јан", "јануар", "ม.ค", "มกราคม":
+		return 1
+	case "feb", "febbraio", "febr", "febrer", "febrero", "februar", "februara", "februari", "februarie", "februaris", "february", "február", "februára", "februāris", "febrúar", "fev", "fevereiro", "fevr", "fevrier", "févr", "février", "helmik", "helmikuu", "helmikuuta", "lut", "lutego", "luty", "shk", "shkurt", "sub", "subat", "uno", "unor", "unora", "vas", "vasario", "vasaris", "veebr", "veebruar", "úno", "únor", "února", "şub", "şubat", "φεβ", "φεβρουάριος", "φεβρουάριοσ", "φεβρουαρίου", "φεβρουαριοσ", "φεβρουαριου", "лют", "лютии", "лютий", "лютого", "феб", "фебруар", "фев", "февр", "февраль", "февраля", "февруари", "ก.พ", "กุมภาพันธ์":
+		return 2
+	case "bre", "brezen", "brezna", "bře", "březen", "března", "kov", "kovas", "kovo", "maalisk", "maaliskuu", "maaliskuuta", "maart", "mar", "marc", "marca", "march", "marcius", "marco", "marec", "mars", "mart", "martie", "marts", "marz", "marzec", "marzo", "març", "março", "mrt", "mrz", "márc", "március", "mär", "märts", "märz", "μάρτιος", "μάρτιοσ", "μαρ", "μαρτίου", "μαρτιοσ", "μαρτιου", "бер", "березень", "березня", "мар", "март", "марта", "มี.ค", "มีนาคม":
+		return 3
+	case "abr", "abril", "apr", "april", "aprila", "aprile", "aprilie", "aprilis", "aprill", "apríl", "apríla", "aprīlis", "avr", "avril", "bal", "balandis", "balandzio", "balandžio", "dub", "duben", "dubna", "huhtik", "huhtikuu", "huhtikuuta", "kwi", "kwiecien", "kwiecień", "kwietnia", "nis", "nisan", "pri", "prill", "ápr", "április", "απρ", "απρίλιος", "απρίλιοσ", "απριλίου", "απριλιοσ", "απριλιου", "апр", "апрель", "апреля", "април", "квіт", "квітень", "квітня", "เม.ย", "เมษายน":
+		return 4
+	case "geg", "geguze", "geguzes", "gegužė", "gegužės", "kve", "kveten", "kvetna", "kvě", "květen", "května", "mag", "maggio", "mai", "maig", "maijs", "maio", "maj", "maja", "majus", "may", "mayis", "mayo", "mayıs", "maí", "mei", "máj", "mája", "május", "toukok", "toukokuu", "toukokuuta", "μάιος", "μάιοσ", "μαΐ", "μαΐου", "μαι", "μαιοσ", "μαιου", "маи", "май", "мая", "мај", "трав", "травень", "травня", "พ.ค", "พฤษภาคม":
+		return 5
+	case "birz", "birzelio", "birzelis", "birž", "birželio", "birželis", "cerven", "cervna", "cvn", "cze", "czerwca", "czerwiec", "giu", "giugno", "haz", "haziran", "iun", "iunie", "juin", "jun", "juna", "june", "junho", "juni", "junij", "junijs", "junio", "junius", "juny", "juuni", "jún", "júna", "június", "júní", "jūn", "jūnijs", "kesak", "kesakuu", "kesakuuta", "kesäk", "kesäkuu", "kesäkuuta", "qer", "qershor", "červen", "června", "čvn", "ιουν", "ιουνίου", "ιουνιοσ", "ιουνιου", "ιούνιος", "ιούνιοσ", "июн", "июнь", "июня", "черв", "червень", "червня", "юни", "јун", "มิ.ย", "มิถุนายน":
+		return 6
+	case "cervence", "cervenec", "cvc", "heinak", "heinakuu", "heinakuuta", "heinäk", "heinäkuu", "heinäkuuta", "iul", "iulie", "juil", "juillet", "jul", "jula", "julho", "juli", "julij", "julijs", "julio", "juliol", "julius", "july", "juuli", "júl", "júla", "július", "júlí", "jūl", "jūlijs", "korr", "korrik", "liep", "liepa", "liepos", "lip", "lipca", "lipiec", "lug", "luglio", "tem", "temmuz", "července", "červenec", "čvc", "ιουλ", "ιουλίου", "ιουλιοσ", "ιουλιου", "ιούλιος", "ιούλιοσ", "июл", "июль", "июля", "лип", "липень", "липня", "юли", "јул", "ก.ค", "กรกฎาคม":
+		return 7
+	case "ag", "ago", "agost", "agosto", "agu", "agust", "agustos", "aout", "août", "aug", "august", "augusta", "augusti", "augusts", "augustus", "augusztus", "avg", "avgust", "ağu", "ağustos", "elok", "elokuu", "elokuuta", "gush", "gusht", "rugp", "rugpjucio", "rugpjutis", "rugpjūtis", "rugpjūčio", "sie", "sierpien", "sierpień", "sierpnia", "srp", "srpen", "srpna", "ágú", "ágúst", "αυγ", "αυγουστοσ", "αυγουστου", "αυγούστου", "αύγουστος", "αύγουστοσ", "авг", "август", "августа", "серп", "серпень", "серпня", "ส.ค", "สิงหาคม":
+		return 8
+	case "eyl", "eylul", "eylül", "rugs", "rugsejis", "rugsejo", "rugsėjis", "rugsėjo", "sep", "sept", "septembar", "september", "septembra", "septembre", "septembrie", "septembris", "septiembre", "set", "setembre", "setembro", "settembre", "sht", "shtator", "syysk", "syyskuu", "syyskuuta", "szept", "szeptember", "wrz", "wrzesien", "wrzesień", "wrzesnia", "września", "zar", "zari", "zář", "září", "σεπ", "σεπτέμβριος", "σεπτέμβριοσ", "σεπτεμβρίου", "σεπτεμβριοσ", "σεπτεμβριου", "вер", "вересень", "вересня", "сен", "сент", "сентябрь", "сентября", "сеп", "септембар", "септември", "ก.ย", "กันยายน":
+		return 9
+	case "eki", "ekim", "lokak", "lokakuu", "lokakuuta", "oct", "october", "octobre", "octombrie", "octubre", "okt", "oktobar", "oktober", "oktobra", "oktobris", "oktoober", "október", "októbra", "ott", "ottobre", "out", "outubro", "paz", "pazdziernik", "pazdziernika", "paź", "październik", "października", "rij", "rijen", "rijna", "spal", "spalio", "spalis", "tet", "tetor", "říj", "říjen", "října", "οκτ", "οκτωβρίου", "οκτωβριοσ", "οκτωβριου", "οκτώβριος", "οκτώβριοσ", "жовт", "жовтень", "жовтня", "окт", "октобар", "октомври", "октябрь", "октября", "ต.ค", "ตุลาคม":
+		return 10
+	case "kas", "kasim", "kasım", "lapkr", "lapkricio", "lapkritis", "lapkričio", "lis", "listopad", "listopada", "listopadu", "marrask", "marraskuu", "marraskuuta", "nen", "nentor", "noiembrie", "nov", "novembar", "november", "novembra", "novembre", "novembris", "novembro", "noviembre", "nën", "nëntor", "nóv", "nóvember", "νοέμβριος", "νοέμβριοσ", "νοε", "νοεμβρίου", "νοεμβριοσ", "νοεμβριου", "лист", "листопад", "листопада", "нов", "новембар", "ное", "ноември", "ноя", "нояб", "ноябрь", "ноября", "พ.ย", "พฤศจิกายน":
+		return 11
+	case "ara", "aralik", "aralık", "dec", "decembar", "december", "decembra", "decembre", "decembrie", "decembris", "des", "desember", "desembre", "dets", "detsember", "dez", "dezember", "dezembro", "dhj", "dhjetor", "dic", "dicembre", "diciembre", "déc", "décembre", "gru", "grudnia", "grudzien", "grudzień", "gruod", "gruodis", "gruodzio", "gruodžio", "jouluk", "joulukuu", "joulukuuta", "pro", "prosince", "prosinec", "δεκ", "δεκέμβριος", "δεκέμβριοσ", "δεκεμβρίου", "δεκεμβριοσ", "δεκεμβριου", "груд", "грудень", "грудня", "дек", "декабрь", "декабря", "декември", "дец", "децембар", "ธ.ค", "ธันวาคม":
+		return 12
+	}
+	return 0
 }
 
-var croatianMonthNames = [...]string{
-	"sij sijecanj sijecnja siječanj siječnja",
-	"velj veljaca veljace veljača veljače",
-	"ozu ozujak ozujka ožu ožujak ožujka",
-	"tra travanj travnja",
-	"svi svibanj svibnja",
-	"lip lipanj lipnja",
-	"srp srpanj srpnja",
-	"kol kolovoz kolovoza",
-	"ruj rujan rujna",
-	"lis listopad listopada",
-	"stu studeni studenog studenoga",
-	"pro prosinac prosinca",
+// croatianMonthNumber returns the number of a name in lower case, or 0.
+func croatianMonthNumber(name string) int {
+	switch name {
+	case "sij", "sijecanj", "sijecnja", "siječanj", "siječnja":
+		return 1
+	case "velj", "veljaca", "veljace", "veljača", "veljače":
+		return 2
+	case "ozu", "ozujak", "ozujka", "ožu", "ožujak", "ožujka":
+		return 3
+	case "tra", "travanj", "travnja":
+		return 4
+	case "svi", "svibanj", "svibnja":
+		return 5
+	case "lip", "lipanj", "lipnja":
+		return 6
+	case "srp", "srpanj", "srpnja":
+		return 7
+	case "kol", "kolovoz", "kolovoza":
+		return 8
+	case "ruj", "rujan", "rujna":
+		return 9
+	case "lis", "listopad", "listopada":
+		return 10
+	case "stu", "studeni", "studenog", "studenoga":
+		return 11
+	case "pro", "prosinac", "prosinca":
+		return 12
+	}
+	return 0
 }
 
-var weekdayNames = [...]string{
-	"dilluns esmaspaev esmaspäev hetfo hétfő lun lundi lunedi lunedì lunes luni ma maanantaina maandag mandag manudagur mo mon monday montag mánudagur måndag pazartesi pirmadienis pirmdiena pondeli pondelok pondělí ponedeljak ponedeljek ponedjeljak poniedziałek seg segunda segunda-feira δευτέρα δευτερα понеделник понедельник понедељак понеділок วันจันทร์",
-	"antradienis di dienstag dimarts dinsdag kedd mar mardi martedi martedì martes marti marți otrdiena sali salı teisipaev teisipäev ter terca terca-feira terça terça-feira tiistaina tirsdag tisdag torek tue tues tuesday utery utorak utorok wtorek úterý þriðjudagur τρίτη τριτη вторник вівторок уторак วันอังคาร",
-	"carsamba dimecres keskiviikkona kolmapaev kolmapäev mer mercoledi mercoledì mercredi mi mie miercoles miercuri mittwoch mié miércoles miðvikudagur onsdag qua quarta quarta-feira sreda srijeda sroda streda středa szerda treciadienis tresdiena trečiadienis trešdiena wed wednesday weds wo woensdag çarşamba środa τετάρτη τεταρτη середа среда сряда วันพุธ",
-	"cetrtek ceturtdiena cetvrtak csutortok csütörtök ctvrtek czwartek dijous do donderdag donnerstag fimmtudagur gio giovedi giovedì jeu jeudi joi jue jueves ketvirtadienis neljapaev neljapäev persembe perşembe qui quinta quinta-feira stvrtok thu thur thurs thursday torsdag torstaina četrtek četvrtak čtvrtek štvrtok πέμπτη πεμπτη четвер четверг четвртак четвъртък วันพฤหัสบดี",
-	"cuma divendres fostudagur fr fredag freitag fri friday föstudagur patek penktadienis pentek perjantaina petak petek piatek piatok piektdiena piątek pátek péntek reede sex sexta sexta-feira ven vendredi venerdi venerdì vie viernes vineri vr vrijdag παρασκευή παρασκευη пʼятниця петак петък пятница วันศุกร์",
-	"cumartesi dissabte lauantaina laugardagur laupaev laupäev lordag lördag lørdag sa sab sabado sabato sam sambata samedi samstag sat saturday sestadienis sestdiena sobota subota szombat sáb sábado sâmbătă za zaterdag šeštadienis σάββατο σαββατο суббота субота събота วันเสาร์",
-	"dim dimanche diumenge dom domenica domingo duminica duminică nedela nedele nedelja nedeľa nedjelja neděle niedziela pazar puhapaev pühapäev sekmadienis so sondag sonntag sun sunday sunnudagur sunnuntaina svetdiena svētdiena söndag søndag vasarnap vasárnap zo zondag κυριακή κυριακη воскресенье неделя недеља неділя วันอาทิตย์",
+// weekdayNumber returns the number of a name in lower case, or 0.
+func weekdayNumber(name string) int {
+	switch name {
+	case "dilluns", "esmaspaev", "esmaspäev", "hetfo", "hétfő", "lun", "lundi", "lunedi", "lunedì", "lunes", "luni", "ma", "maanantaina", "maandag", "mandag", "manudagur", "mo", "mon", "monday", "montag", "mánudagur", "måndag", "pazartesi", "pirmadienis", "pirmdiena", "pondeli", "pondelok", "pondělí", "ponedeljak", "ponedeljek", "ponedjeljak", "poniedziałek", "seg", "segunda", "segunda-feira", "δευτέρα", "δευτερα", "понеделник", "понедельник", "понедељак", "понеділок", "วันจันทร์":
+		return 1
+	case "antradienis", "di", "dienstag", "dimarts", "dinsdag", "kedd", "mar", "mardi", "martedi", "martedì", "martes", "marti", "marți", "otrdiena", "sali", "salı", "teisipaev", "teisipäev", "ter", "terca", "terca-feira", "terça", "terça-feira", "tiistaina", "tirsdag", "tisdag", "torek", "tue", "tues", "tuesday", "utery", "utorak", "utorok", "wtorek", "úterý", "þriðjudagur", "τρίτη", "τριτη", "вторник", "вівторок", "уторак", "วันอังคาร":
+		return 2
+	case "carsamba", "dimecres", "keskiviikkona", "kolmapaev", "kolmapäev", "mer", "mercoledi", "mercoledì", "mercredi", "mi", "mie", "miercoles", "miercuri", "mittwoch", "mié", "miércoles", "miðvikudagur", "onsdag", "qua", "quarta", "quarta-feira", "sreda", "srijeda", "sroda", "streda", "středa", "szerda", "treciadienis", "tresdiena", "trečiadienis", "trešdiena", "wed", "wednesday", "weds", "wo", "woensdag", "çarşamba", "środa", "τετάρτη", "τεταρτη", "середа", "среда", "сряда", "วันพุธ":
+		return 3
+	case "cetrtek", "ceturtdiena", "cetvrtak", "csutortok", "csütörtök", "ctvrtek", "czwartek", "dijous", "do", "donderdag", "donnerstag", "fimmtudagur", "gio", "giovedi", "giovedì", "jeu", "jeudi", "joi", "jue", "jueves", "ketvirtadienis", "neljapaev", "neljapäev", "persembe", "perşembe", "qui", "quinta", "quinta-feira", "stvrtok", "thu", "thur", "thurs", "thursday", "torsdag", "torstaina", "četrtek", "četvrtak", "čtvrtek", "štvrtok", "πέμπτη", "πεμπτη", "четвер", "четверг", "четвртак", "четвъртък", "วันพฤหัสบดี":
+		return 4
+	case "cuma", "divendres", "fostudagur", "fr", "fredag", "freitag", "fri", "friday", "föstudagur", "patek", "penktadienis", "pentek", "perjantaina", "petak", "petek", "piatek", "piatok", "piektdiena", "piątek", "pátek", "péntek", "reede", "sex", "sexta", "sexta-feira", "ven", "vendredi", "venerdi", "venerdì", "vie", "viernes", "vineri", "vr", "vrijdag", "παρασκευή", "παρασκευη", "пʼятниця", "петак", "петък", "пятница", "วันศุกร์":
+		return 5
+	case "cumartesi", "dissabte", "lauantaina", "laugardagur", "laupaev", "laupäev", "lordag", "lördag", "lørdag", "sa", "sab", "sabado", "sabato", "sam", "sambata", "samedi", "samstag", "sat", "saturday", "sestadienis", "sestdiena", "sobota", "subota", "szombat", "sáb", "sábado", "sâmbătă", "za", "zaterdag", "šeštadienis", "σάββατο", "σαββατο", "суббота", "субота", "събота", "วันเสาร์":
+		return 6
+	case "dim", "dimanche", "diumenge", "dom", "domenica", "domingo", "duminica", "duminică", "nedela", "nedele", "nedelja", "nedeľa", "nedjelja", "neděle", "niedziela", "pazar", "puhapaev", "pühapäev", "sekmadienis", "so", "sondag", "sonntag", "sun", "sunday", "sunnudagur", "sunnuntaina", "svetdiena", "svētdiena", "söndag", "søndag", "vasarnap", "vasárnap", "zo", "zondag", "κυριακή", "κυριακη", "воскресенье", "неделя", "недеља", "неділя", "วันอาทิตย์":
+		return 7
+	}
+	return 0
 }
+
+// nameStarts lists the first three letters of the names above.
+const nameStarts = "abr ag ago agu ant aou aoû apr ara aug avg avr ağu bal bir bre bře car cer cet csu csü ctv cum cvc cvn cze czw dec des det dez dhj di dic die dij dil dim din dis diu div do dom don dub dum déc eki elo ene esm eyl feb fev fim fos fr fre fri fév fös geg gen gio giu gru gus haz hei hel het huh hét ian iul iun jaa jan jeu joi jou jue jui jul jun juu jän júl jún jūl jūn kas ked kes ket kol kor kov kve kvě kwi lap lau led lie lip lis lok lor lug lun lut lör lør ma maa mag mai maj man mar may maí mei mer mi mie mit mié mið mo mon mrt mrz máj mán már mär mån ned nel nen nie nis noi nov nën nóv oca oct okt ons otr ott out ozu ožu pat paz paź pen per pet pia pie pir pią pon pri pro puh pát pén püh qer qua qui ree rij rug ruj sa sab sal sam sat sau seg sek sep ses set sex shk sht sie sij so sob son spa sre sri sro srp str stu stv sty stř sub sun sve svi svē syy sze szo sáb sâm sön søn tam tei tem ter tet thu tii tir tis tor tou tra tre tue uno ute uto vas vee vel ven vie vin vr vri wed wo woe wrz wto za zar zat zo zon zář ágú ápr çar úno úte þri čer čet čtv čvc čvn říj śro şub šeš štv απρ αυγ αύγ δεκ δευ ιαν ιου ιού κυρ μάι μάρ μαΐ μαι μαρ νοέ νοε οκτ πέμ παρ πεμ σάβ σαβ σεπ τετ τρί τρι φεβ авг апр бер вер вос вто вів гру дек дец жов июл июн кві лип лис лют маи май мар мая мај нед нов ное ноя окт пʼя пет пон пят сен сеп сер сре сря суб съб січ тра уто феб фев чер чет юли юни янв яну јан јул јун ก.ค ก.พ ก.ย กรก กัน กุม ต.ค ตุล ธ.ค ธัน พ.ค พ.ย พฤศ พฤษ ม.ค มกร มิ. มิถ มี. มีน วัน ส.ค สิง เม. เมษ"

@@ -90,7 +90,7 @@ func CalendarOf(texts []string) Calendar {
 func position(c Calendar, n int) Period { return Period{Calendar: c, First: int64(n), Last: int64(n)} }
 
 func weekday(s string) (Period, bool) {
-	day := names().weekdays[strings.ToLower(strings.TrimSuffix(s, "."))]
+	day := weekdayNumber(strings.ToLower(strings.TrimSuffix(s, ".")))
 	return position(Weekdays, day), day != 0
 }
 
@@ -98,6 +98,9 @@ func weekday(s string) (Period, bool) {
 func ParsePeriod(s string) (Period, bool) {
 	const longestPeriod = 40 // in bytes
 	if s == "" || len(s) > longestPeriod {
+		return Period{}, false
+	}
+	if startsAsText(s) && isLetter(s[0]) && isLetter(s[1]) && isLetter(s[2]) && !HasDigit(s) { // most words
 		return Period{}, false
 	}
 	if m, ok := ParseMoment(s, DayFirst); ok {

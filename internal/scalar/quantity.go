@@ -47,7 +47,7 @@ func CutUnit(s string) (number, unit string) {
 	if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) {
 		return s, ""
 	}
-	if word = strings.ToLower(word); notUnits[word] || names().months[word] != 0 {
+	if word = strings.ToLower(word); notUnits[word] || monthNumber(word) != 0 {
 		return s, ""
 	}
 	return number, unit

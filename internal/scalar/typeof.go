@@ -82,9 +82,7 @@ var valueWords = sync.OnceValue(func() *[1 << 15]bool {
 			}
 		}
 	}
-	add(maps.Keys(names().months))
-	add(maps.Keys(names().croatianMonths))
-	add(maps.Keys(names().weekdays))
+	add(strings.SplitSeq(nameStarts, " "))
 	add(maps.Keys(currencyWords))
 	add(strings.FieldsSeq("true false yes cr dr 上午 下午 午前 午後 오전 오후"))
 	for _, e := range eras {

@@ -47,10 +47,14 @@ func lines(text string) iter.Seq[string] {
 // isBoxed reports whether text starts with a drawn table: a ruled line under a
 // row that is framed by bars, or one that crosses the bars of the row above it.
 func isBoxed(text string) bool {
+	text = text[:min(len(text), sampleBytes)]
+	if strings.IndexByte(text, '|') < 0 && strings.IndexByte(text, "│"[0]) < 0 { // the other bars start with that byte too
+		return false
+	}
 	var above string
 	var seen, drawn int
 	ruled := false
-	for line := range lines(text[:min(len(text), sampleBytes)]) {
+	for line := range lines(text) {
 		if line = scalar.Trim(line); line == "" {
 			continue
 		}

@@ -62,7 +62,7 @@ const flagged = 1 << 15
 
 // NewBuilder returns a builder that adds to sheet and counts on meter.
 func NewBuilder(sheet *Sheet, meter *Meter) *Builder {
-	return &Builder{sheet: sheet, meter: meter}
+	return &Builder{sheet: sheet, meter: meter, cells: make([]pending, 0, batchRows)}
 }
 
 // SetStyle sets the style of the cells that are added from now on.

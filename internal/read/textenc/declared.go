@@ -1,14 +1,24 @@
 package textenc
 
-import "regexp"
+import (
+	"bytes"
+	"regexp"
+	"sync"
+)
 
-var declaration = regexp.MustCompile(`(?is)^\s*(?:<\?xml[^>]*\bencoding|(?:<.*?)?<meta[^>]*\bcharset)\s*=\s*["']?([\w-]+)`)
+var declaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?is)^(?:<\?xml[^>]*\bencoding|(?:<.*?)?<meta[^>]*\bcharset)\s*=\s*["']?([\w-]+)`)
+})
 
 // Declared returns the encoding that an XML declaration or an HTML <meta> tag
 // names near the start of data, or "".
 func Declared(data []byte) string {
 	const searched = 4 << 10
-	if match := declaration.FindSubmatch(data[:min(len(data), searched)]); match != nil {
+	head := bytes.TrimSpace(data[:min(len(data), searched)])
+	if !bytes.HasPrefix(head, []byte("<")) {
+		return ""
+	}
+	if match := declaration().FindSubmatch(head); match != nil {
 		return string(match[1])
 	}
 	return ""

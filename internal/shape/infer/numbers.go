@@ -48,13 +48,15 @@ func (t *numberTally) addPlaces(places int, padded bool) {
 func (r *reading) numberTexts(row int, texts []string) {
 	var coefs [runLength]int32
 	t := &r.numbers
-	for len(texts) > 0 {
+	for plain := true; len(texts) > 0; {
 		var run scalar.ShortNumbers
-		if texts[0] != "" && r.percents != onlyPercents {
+		if plain && texts[0] != "" && r.percents != onlyPercents {
 			run = scalar.ParseShortNumbers(texts, r.Mark, coefs[:])
 		}
 		if run.Len == 0 {
+			decorated := t.decorated
 			r.numberText(row, texts[0])
+			plain = t.decorated == decorated // after one like 1,234.50, the next is seldom short
 			row, texts = row+1, texts[1:]
 			continue
 		}
@@ -77,9 +79,9 @@ func (r *reading) numberText(row int, text string) {
 	if text == "" {
 		return
 	}
-	n, ok := r.parseNumber(text, r.Mark)
-	if !ok {
-		if n, ok := r.parseNumber(text, r.opposite().Mark); ok && n.Shape != scalar.Code {
+	var n scalar.Numeral
+	if !r.parseNumber(text, r.Mark, &n) {
+		if r.parseNumber(text, r.opposite().Mark, &n) && n.Shape != scalar.Code {
 			r.counterProofs++
 			r.otherwiseTyped++
 		}
@@ -106,13 +108,13 @@ func (r *reading) numberText(row int, text string) {
 	t.addPlaces(max(n.Scale, 0), n.Coef%10 == 0)
 }
 
-func (r *reading) parseNumber(text string, mark scalar.Mark) (n scalar.Numeral, ok bool) {
+func (r *reading) parseNumber(text string, mark scalar.Mark, n *scalar.Numeral) (ok bool) {
 	if r.anyUnit {
-		n, ok = scalar.ParseQuantity(text, mark)
+		*n, ok = scalar.ParseQuantity(text, mark)
 	} else {
-		n, ok = scalar.ParseNumber(text, mark)
+		*n, ok = scalar.ParseNumber(text, mark)
 	}
-	return n, ok && r.allowsUnit(n.Unit)
+	return ok && r.allowsUnit(n.Unit)
 }
 
 func (s *style) allowsUnit(unit string) bool {

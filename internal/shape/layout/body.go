@@ -132,7 +132,7 @@ func (a *area) findBody(ctx context.Context, h head, f frame) (*block, error) {
 // splitRuns gives a line of its own to each row of a short table, and to the
 // first row of a long one and the last row of each of its runs.
 func (b *block) splitRuns() {
-	var lines []line
+	lines := make([]line, 0, min(b.end-b.body, shortTable))
 	short := b.end-b.body <= shortTable
 	for _, l := range b.lines {
 		for end := l.index + l.rows; l.index < end; l.index, l.gap = l.index+l.rows, false {

@@ -13,6 +13,7 @@ import (
 type internTable struct {
 	slots []internSlot
 	count uint32
+	large int // the number of slots from which the table may be half full
 	salt  [2]uint64
 	seed  maphash.Seed
 }
@@ -24,9 +25,12 @@ type internSlot struct {
 
 const inlineBytes = 16
 
-// newInternTable returns a table for about so many texts.
-func newInternTable(expected int) *internTable {
-	return &internTable{slots: make([]internSlot, 1<<bits.Len(uint(2*expected+63))), salt: [2]uint64{rand.Uint64(), rand.Uint64()}, seed: maphash.MakeSeed()}
+// newInternTable returns a table for about so many distinct texts, in a column of so many rows.
+func newInternTable(expected, rows int) *internTable {
+	return &internTable{
+		slots: make([]internSlot, 1<<bits.Len(uint(2*expected+63))), large: min(rows, 1<<14),
+		salt: [2]uint64{rand.Uint64(), rand.Uint64()}, seed: maphash.MakeSeed(),
+	}
 }
 
 // keyOf returns the head and tail of a text that is not empty.
@@ -98,8 +102,7 @@ func (t *internTable) hash(head, tail uint64) uint64 {
 // makeRoom keeps a small table nearly empty, since a second probe is a
 // mispredicted branch, and a large one at most half full.
 func (t *internTable) makeRoom() {
-	const smallTable = 1 << 14
-	if size := len(t.slots); int(t.count) <= size/8 || (size >= smallTable && int(t.count) <= size/2) {
+	if size := len(t.slots); int(t.count) <= size/8 || (size >= t.large && int(t.count) <= size/2) {
 		return
 	}
 	old := t.slots

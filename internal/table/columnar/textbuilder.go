@@ -158,7 +158,7 @@ func (b *TextBuilder) makeDictionary() {
 }
 
 func (b *TextBuilder) startDictionary(expected int) {
-	b.table = newInternTable(expected)
+	b.table = newInternTable(expected, b.cells.Len)
 	b.cells.Strings = Strings{Offsets: []int32{0, 0}}
 	b.cells.Codes.U8 = make([]uint8, b.cells.Len)
 }
