@@ -75,12 +75,13 @@ func call(b *testing.B, t *tool.Tool, args []byte) {
 	}
 }
 
-// benchmarkCall reports the first call, which may build indexes, apart from the rest.
+// benchmarkCall reports the first call apart from the later ones.
 func benchmarkCall(b *testing.B, t *tool.Tool, name, args string) {
 	b.Run(name, func(b *testing.B) {
 		start, text := time.Now(), []byte(args)
 		call(b, t, text)
 		first := time.Since(start)
+		call(b, t, text) // builds the index, if the first call scanned
 		b.ReportAllocs()
 		for b.Loop() {
 			call(b, t, text)

@@ -1,6 +1,6 @@
 // Package eval filters, computes, groups, aggregates and sorts columns, a block
-// of rows at a time and on several cores where there are many. It knows nothing
-// of names, of typed values or of mistakes: package plan settles those first.
+// of rows at a time and on several cores where there are many. Package plan has
+// already resolved the column names, parsed the values and refused invalid queries.
 //
 // All arithmetic is on integers, so no result depends on how work was split.
 //

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"iter"
 	"math/big"
 
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -153,9 +154,13 @@ func (g *Groups) Avg(ctx context.Context, rows *Rows, c *Column) *Column {
 	mean := func(group int) float64 { return t.at(group).paddedOver(whole(t.counts[group])).float() }
 	avg := g.computed(scalar.Number, func() *columnar.Cells {
 		cells := &columnar.Cells{Floats: make([]float64, g.len), Valid: nonZero(t.counts)}
-		for group := range AllRows(g.len).Marked(cells.Valid) {
-			cells.Floats[group] = mean(group)
-		}
+		eachPart(ctx, partsFor(8*g.len, 0), g.len, func(_ int, groups iter.Seq[int]) {
+			for group := range groups {
+				if t.counts[group] > 0 {
+					cells.Floats[group] = mean(group)
+				}
+			}
+		})
 		return cells
 	})
 	avg.spell = func(group int) scalar.Value {

@@ -34,7 +34,7 @@ func (x *Index) Find(texts []string) (rows [][]int32, ok bool) {
 	if x.Cells.Type != scalar.Text || x.Cells.Strings.Len() < leastScanned || x.classes.peek() != nil {
 		return nil, false
 	}
-	scans := len(texts) == 0 || (x.IsFirstUse() && len(texts) <= maxScans)
+	scans := x.IsFirstUse() && len(texts) <= maxScans
 	if !scans && x.Cells.IsDictionary() {
 		return nil, false
 	}

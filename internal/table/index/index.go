@@ -1,5 +1,5 @@
 // Package index builds what makes a column quick to query: its values as
-// ordered integers, its classes of equal cells, its folded text and its date
+// ordered integers, its classes of equal cells, the n-grams of its text and its date
 // buckets. Each is built when first asked for, in about linear time, and lives
 // as long as the column's cells. All are safe for concurrent use, and nothing
 // that they return may be changed.

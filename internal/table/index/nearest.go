@@ -65,8 +65,8 @@ func (c *Classes) oneEditFrom(want string, n int) []int {
 	return found
 }
 
-// resembling returns the classes that are made of most nearly the bytes of want,
-// or are a part of it, or it of them.
+// resembling returns the classes whose texts have nearly the same bytes as want, in
+// any order, and those that contain it or are contained in it.
 func (c *Classes) resembling(want string) []int {
 	var wanted [64]int32 // counts of bytes, with both letter cases as one
 	slot := func(b byte) byte { return b&0x1f | b>>1&0x20 }

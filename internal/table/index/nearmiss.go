@@ -11,7 +11,7 @@ import (
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
-// ListSeparators are the characters that part the items of a list in a cell.
+// ListSeparators are the characters that separate the items of a list in a cell.
 const ListSeparators = ",;|\n\r"
 
 // HasItem reports whether item is the whole of a text, or one of the items of

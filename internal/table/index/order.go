@@ -25,7 +25,7 @@ type Order struct {
 	Ranges []Range // of each block's
 	// Sums holds the sum of each block's keys. It may have overflowed, unless Mass is small.
 	Sums []int64
-	// Mass is the sum of the keys' sizes, roughly, which bounds any sum of them.
+	// Mass is at least the sum of the keys' absolute values, so no sum of them exceeds it.
 	Mass float64
 
 	sorted []int32 // the classes of a text column, by rank

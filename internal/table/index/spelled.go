@@ -13,15 +13,20 @@ import (
 // anything else as JSON spells it. An empty value matches no row. The caller owns the slice.
 func RowsSpelled(cells *columnar.Cells, values []string) []int32 {
 	values = slices.Compact(slices.Sorted(slices.Values(values)))
+	x := Of(cells, false)
+	// A long list of values would have the classes built, which is a waste if no cell has any.
+	if len(values) > maxScans && cells.IsDictionary() && x.classes.peek() == nil && !hasAny(&cells.Strings, values) {
+		return nil
+	}
 	var rows []int32
-	if found, ok := Of(cells, false).Find(values); ok {
+	if found, ok := x.Find(values); ok {
 		for i, equal := range found {
 			rows = append(rows, slices.DeleteFunc(equal, func(row int32) bool { return cells.Text(int(row)) != values[i] })...)
 		}
 		slices.Sort(rows)
 		return rows
 	}
-	classes := Of(cells, false).Classes()
+	classes := x.Classes()
 	add := func(class int, value string) {
 		if class == 0 {
 			return
@@ -47,6 +52,24 @@ func RowsSpelled(cells *columnar.Cells, values []string) []int32 {
 	}
 	slices.Sort(rows)
 	return rows
+}
+
+// hasAny reports whether one of texts is among values, which are sorted. Empty texts do not count.
+func hasAny(texts *columnar.Strings, values []string) bool {
+	var lengths [256]uint64 // of the values with each first byte, which rule most texts out
+	for _, value := range values {
+		if value != "" {
+			lengths[value[0]] |= 1 << (len(value) % 64)
+		}
+	}
+	for i := range texts.Len() {
+		if text := texts.At(i); text != "" && lengths[text[0]]>>(len(text)%64)&1 != 0 {
+			if _, found := slices.BinarySearch(values, text); found {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // keySpelled returns the key of the cells that are spelled as s, and any key if

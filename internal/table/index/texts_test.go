@@ -2,6 +2,8 @@ package index_test
 
 import (
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -51,6 +53,29 @@ func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 				if scanned, indexed := first(from/64, live), second(from/64, live); scanned != want || indexed != want {
 					t.Fatalf("%+q from row %d: the scan found %x and the index %x, want %x", part, from, scanned, indexed, want)
 				}
+			}
+		}
+	}
+}
+
+// Rows are found by a scan, by the postings of a rare text and by the codes of a common one.
+func TestRowsSpelledOnFirstAndLaterCalls(t *testing.T) {
+	const rows = 150_000
+	text := func(row int) string {
+		if row%3 == 0 {
+			return []string{"Common", "COMMON", ""}[row%7%3]
+		}
+		return "Id " + strconv.Itoa(row%5000)
+	}
+	for _, values := range [][]string{{"Id 7"}, {"COMMON", "Id 7"}, {"a", "b", "Id 70000", "id 7", ""}, {"a", "b", "c", "Id 4999"}} {
+		cells, err := columnar.BuildText(rows, text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := slices.DeleteFunc(columnar.AllRows(rows), func(row int32) bool { return text(int(row)) == "" || !slices.Contains(values, text(int(row))) })
+		for call := range 3 {
+			if got := index.RowsSpelled(cells, values); !slices.Equal(got, want) {
+				t.Errorf("call %d for %q: got %d rows, want %d", call, values, len(got), len(want))
 			}
 		}
 	}
