@@ -138,7 +138,7 @@ func (c *cursor) dateFromWord(m *Moment) bool {
 	start := c.i
 	month := c.month()
 	if month == 0 {
-		if c.i = start; start > 0 || weekdayNumber(c.lowerWord()) == 0 {
+		if c.i = start; start > 0 || c.weekday() == 0 {
 			return false
 		}
 		c.filler()

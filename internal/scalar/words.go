@@ -5,7 +5,7 @@ import "strings"
 // IsMissing reports whether s is a mark such as N/A, which stands for an empty
 // cell except in a text column.
 func IsMissing(s string) bool {
-	if len(s) > len("(null)") || s == "" || isDigit(s[len(s)-1]) {
+	if len(s) > len("(null)") || s == "" || isDigit(s[len(s)-1]) || isLetter(s[0]) && s[0]|0x20 != 'n' {
 		return false
 	}
 	switch strings.ToLower(s) {

@@ -38,7 +38,7 @@ type sample struct {
 func takeSample(text string, start int, d *Dialect) *sample {
 	text = text[:min(len(text), start+8*sampleBytes)]
 	scan := scanner{text: text, pos: start, dialect: d, limits: grid.Limits{Columns: sampleFields, CellBytes: math.MaxInt}}
-	s := &sample{dialect: d}
+	s := &sample{dialect: d, records: make([][]string, 0, sampleRecords), lines: make([]string, 0, sampleRecords)}
 	var sheet grid.Sheet
 	for scan.pos < min(len(text), start+sampleBytes) && len(s.records) < sampleRecords {
 		scan.reset()

@@ -93,7 +93,7 @@ func (b *Builder) Shared(row, column, index int, flags Kind) {
 		b.fail(fmt.Errorf("%w: cell %s refers to a text that is missing", ErrDamaged, scalar.CellRef(max(column, 0), row)))
 		return
 	}
-	if b.sheet.Shared[index] != "" && b.enter(row, column) {
+	if (b.sheet.sharedFilled || b.sheet.Shared[index] != "") && b.enter(row, column) {
 		style := b.style
 		if index < len(b.sheet.sharedIndents) {
 			style = style.Indented(b.sheet.sharedIndents[index].Indent())

@@ -12,6 +12,7 @@ type SharedTexts struct {
 	limits  Limits
 	texts   []string
 	indents []Style
+	blank   bool // some text is empty
 	block   strings.Builder
 }
 
@@ -40,6 +41,7 @@ func (s *SharedTexts) Add(text []byte) error {
 		s.block.Reset()
 		s.block.Grow(size)
 	}
+	s.blank = s.blank || trimmed == ""
 	start := s.block.Len()
 	s.block.WriteString(trimmed)
 	s.texts = append(s.texts, s.block.String()[start:])
@@ -50,7 +52,7 @@ func (s *SharedTexts) Add(text []byte) error {
 // were added. A nil collection has none.
 func (s *SharedTexts) AttachTo(sheet *Sheet) {
 	if s != nil {
-		sheet.Shared, sheet.sharedIndents = s.texts, s.indents
+		sheet.Shared, sheet.sharedIndents, sheet.sharedFilled = s.texts, s.indents, !s.blank
 	}
 }
 

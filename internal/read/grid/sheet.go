@@ -46,6 +46,8 @@ type Sheet struct {
 	// sharedIndents holds the leading spaces that were trimmed from each of
 	// Shared. It ends with the last text that had any.
 	sharedIndents []Style
+	// sharedFilled says that no entry of Shared is empty, which spares each cell a cache miss.
+	sharedFilled bool
 	// Formats holds the number formats that cells refer to by index.
 	Formats []Format
 	Epoch   Epoch

@@ -59,7 +59,7 @@ func (job Job) Run(ctx context.Context) ([]Table, []tabular.Warning, error) {
 		return nil, nil, err
 	}
 	shown := conventionShown(columns)
-	if err := parallel.Do(ctx, len(columns), func(i int) error { return columns[i].finish(shown) }); err != nil {
+	if err := parallel.Do(ctx, len(passes), func(i int) error { return passes[i].finish(shown) }); err != nil {
 		return nil, nil, err
 	}
 	typed := make([]Table, len(job.Tables))

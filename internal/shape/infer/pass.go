@@ -7,6 +7,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/shape/layout"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
@@ -85,11 +86,17 @@ type pass struct {
 	left    []layout.Segment
 }
 
+// fewCells is the size of a table that one core types in less time than it takes to wake another.
+const fewCells = 2000
+
 // passesOver divides a table's columns into enough passes to keep every core busy.
 func passesOver(columns []*column) (passes []*pass) {
 	const widestPass, passesPerCore = 8, 4
 	width := len(columns) / (passesPerCore * parallel.Workers(len(columns)))
-	for group := range slices.Chunk(columns, min(max(width, 1), widestPass)) {
+	if width = min(max(width, 1), widestPass); len(columns) > 0 && len(columns)*columns[0].table.Len <= fewCells {
+		width = len(columns)
+	}
+	for group := range slices.Chunk(columns, width) {
 		passes = append(passes, &pass{columns: group, left: group[0].table.Segments})
 	}
 	return passes
@@ -165,6 +172,16 @@ func (p *pass) advance(w *worker) (segments int) {
 func (p *pass) decide() error {
 	for _, c := range p.columns {
 		if err := c.decide(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finish runs the second round for the pass's columns.
+func (p *pass) finish(shown scalar.Convention) error {
+	for _, c := range p.columns {
+		if err := c.finish(shown); err != nil {
 			return err
 		}
 	}
