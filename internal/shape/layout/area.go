@@ -109,7 +109,14 @@ func (a *area) indexOf(number int) int {
 
 // afterGap reports whether blank rows set a row apart from the one before.
 func (a *area) afterGap(index int) bool {
-	return index > 0 && index < a.len && a.number(index) > a.number(index-1)+a.spacing
+	if index <= 0 || index >= a.len {
+		return false
+	}
+	batch, i := a.locate(index)
+	if i > 0 {
+		return int(batch.Rows[i]-batch.Rows[i-1]) > a.spacing
+	}
+	return int(batch.Rows[0]) > a.number(index-1)+a.spacing
 }
 
 // batchesIn returns the places of the batches that reach into some rows.

@@ -62,6 +62,7 @@ type line struct {
 	index, rows int // of its first row, and how many it has
 	gap         bool
 	unusual     bool // it may be something other than data
+	shape            // of an unusual line
 	role        columnar.Role
 	reason      string
 	ambiguity   ambiguity
@@ -70,6 +71,19 @@ type line struct {
 	// mayBeData marks a total that has a name like any other row's, and that only
 	// arithmetic tells from data.
 	mayBeData bool
+}
+
+// shape is what the later stages ask of every unusual row. It is worked out
+// once, so that they need not unpack the row again.
+type shape struct {
+	ruled      bool // see [row.isRuled]
+	loneText   bool // see [row.isLoneText]
+	onlyLabel  bool // see [block.holdsOnlyLabel]
+	likeHeader bool // see [block.mayBeHeader]
+}
+
+func (b *block) shapeOf(r *row) shape {
+	return shape{ruled: r.isRuled(), loneText: r.isLoneText(), onlyLabel: b.holdsOnlyLabel(r), likeHeader: b.mayBeHeader(r)}
 }
 
 // ambiguity says what a row that is kept as data may really be.
@@ -117,10 +131,10 @@ func (a *area) findBody(ctx context.Context, h head, f frame) (*block, error) {
 				add(next+1, line{role: columnar.RoleTitle, reason: "repeats the title"})
 			}
 			add(end, line{role: columnar.RoleHeader, reason: "repeats the header"})
-		} else if index > h.body && b.endsAt(index) {
+		} else if s := b.shapeOf(b.row(index)); index > h.body && b.endsAt(index, s.likeHeader) {
 			b.end = index
 		} else {
-			add(index+1, line{role: columnar.RoleData, unusual: true})
+			add(index+1, line{role: columnar.RoleData, unusual: true, shape: s})
 		}
 		return b.end == a.len
 	})
@@ -132,7 +146,7 @@ func (a *area) findBody(ctx context.Context, h head, f frame) (*block, error) {
 // splitRuns gives a line of its own to each row of a short table, and to the
 // first row of a long one and the last row of each of its runs.
 func (b *block) splitRuns() {
-	lines := make([]line, 0, min(b.end-b.body, shortTable))
+	lines := make([]line, 0, min(b.end-b.body, max(shortTable, 2*len(b.lines))))
 	short := b.end-b.body <= shortTable
 	for _, l := range b.lines {
 		for end := l.index + l.rows; l.index < end; l.index, l.gap = l.index+l.rows, false {

@@ -10,8 +10,9 @@ import (
 
 // This file decides whether a row under a table's first rows starts another table.
 
-// endsAt reports whether the table ends above an unusual row.
-func (b *block) endsAt(index int) bool {
+// endsAt reports whether the table ends above an unusual row. likeHeader is the
+// result of [block.mayBeHeader] for that row.
+func (b *block) endsAt(index int, likeHeader bool) bool {
 	r, gap := b.row(index), b.afterGap(index)
 	switch {
 	case r.number <= b.frame.last:
@@ -27,11 +28,11 @@ func (b *block) endsAt(index int) bool {
 		if _, end := b.repeatOfHead(at); end > at {
 			return false
 		}
-		if b.startsTable(r, gap) {
+		if b.startsTable(r, gap, likeHeader) {
 			return true
 		}
-		mayBeTitle := r.lone && mayBeHeading(r.first()) && b.sample.width > 1 && !isFootnote(r.first().Text)
-		if !gap || !mayBeTitle {
+		mayBeTitle := gap && r.lone && mayBeHeading(r.first()) && b.sample.width > 1 && !isFootnote(r.first().Text)
+		if !mayBeTitle {
 			break
 		}
 	}
@@ -49,8 +50,8 @@ func (b *block) goesOnWith(r *row) bool {
 }
 
 // startsTable reports whether a row is the header of another table, and not
-// data with invalid cells in it.
-func (b *block) startsTable(r *row, gap bool) bool {
+// data with invalid cells in it. With no gap above it, it has to be like a header.
+func (b *block) startsTable(r *row, gap, likeHeader bool) bool {
 	like, unlike := b.sample.compare(r)
 	isRecord := len(like) > len(unlike) && !like.all(isPeriod)
 	if isRecord || r.count(mayBeHeading)*2 < len(r.cells) {
@@ -60,7 +61,7 @@ func (b *block) startsTable(r *row, gap bool) bool {
 	if shared > 1 && shared*2 > max(len(r.cells), names) {
 		return r.allWords() || b.isHeader(r.index) // the same export again, with other columns or in another order
 	}
-	if r.index+1 == b.len || !gap && !b.mayBeHeader(r) || !b.isHeader(r.index) {
+	if r.index+1 == b.len || !gap && !likeHeader || !b.isHeader(r.index) {
 		return false
 	}
 	below := b.profileFrom(r.index + 1)
@@ -120,12 +121,16 @@ func (b *block) mayBeHeader(r *row) bool {
 	if above := b.row(r.index - 1); r.index > b.body && above.values == 0 && above.words > 1 {
 		return false // it is one of several rows with no values
 	}
-	below := b.profileFrom(r.index + 1)
-	headings := below.headingsIn(r)
-	if len(headings) < 2 || len(headings)*5 < len(below.typed)*4 || b.row(r.index+1).values == 0 || !b.looksLikeHeadings(headings) {
+	repeats := b.sample.repeatsWordOf(r)
+	if b.row(r.index+1).values == 0 || repeats && b.sameCells(r, b.header[len(b.header)-1]) == 0 {
 		return false
 	}
-	return !b.sample.repeatsWordOf(r) || b.sameCells(r, b.header[len(b.header)-1]) > 0 && b.differsFrom(r, below)
+	below := b.profileFrom(r.index + 1)
+	headings := below.headingsIn(r)
+	if len(headings) < 2 || len(headings)*5 < len(below.typed)*4 || !b.looksLikeHeadings(headings) {
+		return false
+	}
+	return !repeats || b.differsFrom(r, below)
 }
 
 // isSubheading reports whether a row only gives the unit of the rows below: it
@@ -191,7 +196,7 @@ func (b *block) sampleAbove(r *row) *profile {
 func (b *block) differsFrom(r *row, other *profile) bool {
 	above := b.sampleAbove(r)
 	return slices.ContainsFunc(other.order, func(column int) bool {
-		mine, theirs := above.columns[column], other.columns[column]
+		mine, theirs := above.column(column), other.column(column)
 		switch {
 		case mine == nil && !b.names(column):
 			return other.isUsual(column)

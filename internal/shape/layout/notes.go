@@ -17,10 +17,10 @@ func (b *block) markNotes() {
 	}
 	for i := range b.lines[:tail] {
 		l := &b.lines[i]
-		if !l.isData() || !l.unusual || b.isRecord(l) || b.sample.width < 2 {
+		if !l.isData() || !l.loneText || b.isRecord(l) || b.sample.width < 2 {
 			continue
 		}
-		if r := b.row(l.index); r.isLoneText() && !isPrompt(r.first().Text) && r.first().column <= b.sample.key() {
+		if r := b.row(l.index); !isPrompt(r.first().Text) && r.first().column <= b.sample.key() {
 			text := r.first().Text
 			if (isFootnote(text) || isSentence(text) && hasFullStop(text)) && !b.sample.allText() && !b.isUsualText(r, isSentence) {
 				l.set(columnar.RoleNote, "is a remark among the rows")

@@ -43,7 +43,12 @@ func (t *Table) Locate(row int) (*grid.Batch, int) {
 
 // rowFrom returns the table's first row whose number is at least the given one.
 func (t *Table) rowFrom(number int) int {
-	return sort.Search(t.Len, func(row int) bool { return t.RowNumbers.At(row) >= number })
+	n := sort.Search(len(t.Segments), func(i int) bool { return int(t.Segments[i].Batch.Rows[t.Segments[i].To-1]) >= number })
+	if n == len(t.Segments) {
+		return t.Len
+	}
+	s := t.Segments[n]
+	return s.Row + sort.Search(s.To-s.From, func(i int) bool { return int(s.Batch.Rows[s.From+i]) >= number })
 }
 
 // Column is one column of a table.

@@ -203,7 +203,8 @@ func (a *area) isSmallTable(top, end int, gap bool) bool {
 		return false
 	}
 	mixed, p := false, profileOf(rows)
-	for column, c := range p.columns {
+	for i, column := range p.order {
+		c := &p.columns[i]
 		heading := first.get(column)
 		named := mayBeHeading(heading) && (len(first.cells)+1)*4 > p.width*3 || len(rows) > maxTitleLines
 		if named && c.typ != scalar.Text && c.byType[c.typ]*5 >= c.filled*4 && p.isUsual(column) && p.width >= len(first.cells)/2 {

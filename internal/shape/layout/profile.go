@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -15,11 +14,11 @@ const sampleRows = 20
 type profile struct {
 	start   int // the index from which the sample was taken
 	rows    []*row
-	columns map[int]*columnProfile
-	order   []int // the keys of columns, from left to right
-	usual   []int // the columns that more than half of the rows fill
-	typed   []int // the columns that are not text
-	width   int   // the median width of a row
+	order   []int           // the columns that any row fills, from left to right
+	columns []columnProfile // one for each of order
+	usual   []int           // the columns that more than half of the rows fill
+	typed   []int           // the columns that are not text
+	width   int             // the median width of a row
 }
 
 type columnProfile struct {
@@ -35,12 +34,12 @@ func (a *area) profileFrom(start int) *profile {
 	if *known != nil && (*known).start == start {
 		return *known
 	}
-	var rows []*row
+	rows := make([]*row, 0, sampleRows)
 	sure := 0 // the rows up to the last one that is not a lone line
 	typed, gap, full := false, false, 0
 	for i := start; i < min(start+sampleRows, a.len); i++ {
 		r := a.row(i)
-		gap = gap || i > start && a.afterGap(i)
+		gap = gap || i > start && r.afterGap
 		if r.isLoneText() && (gap || sure > 0) {
 			rows = append(rows, r)
 			continue
@@ -49,10 +48,10 @@ func (a *area) profileFrom(start int) *profile {
 			rows = rows[:sure]
 			break
 		}
-		if r.first().column == a.row(start).first().column && a.row(start).width() == r.width() {
+		rows, typed, gap = append(rows, r), typed || r.values > 0, false
+		if top := rows[0]; r.cells[0].column == top.cells[0].column && r.width() == top.width() {
 			full++
 		}
-		rows, typed, gap = append(rows, r), typed || r.values > 0, false
 		sure = len(rows)
 	}
 	first := slices.IndexFunc(rows, func(r *row) bool { return r.values > 0 })
@@ -65,28 +64,20 @@ func (a *area) profileFrom(start int) *profile {
 }
 
 func profileOf(rows []*row) *profile {
-	p := &profile{rows: rows, columns: map[int]*columnProfile{}}
-	widths := []int{0}
+	p := &profile{rows: rows, order: filledColumns(rows)}
+	n := len(p.order)
+	p.columns, p.typed, p.usual = make([]columnProfile, n), make([]int, 0, n), make([]int, 0, n)
+	widths := make([]int, 1, sampleRows+1)
 	for _, r := range rows {
 		widths = append(widths, r.width())
-		for _, c := range r.cells[:r.width()] {
-			column := p.columns[c.column]
-			if column == nil {
-				column = &columnProfile{}
-				p.columns[c.column] = column
-			}
-			if column.filled++; !c.missing {
-				column.byType[c.typ]++
-			}
-			if c.IsBold() {
-				column.bold++
-			}
+		for i := range r.width() {
+			p.column(r.cells[i].column).add(&r.cells[i])
 		}
 	}
 	slices.Sort(widths)
-	p.width, p.order = widths[(len(widths))/2], slices.Sorted(maps.Keys(p.columns))
-	for _, index := range p.order {
-		c := p.columns[index]
+	p.width = widths[len(widths)/2]
+	for i, index := range p.order {
+		c := &p.columns[i]
 		if c.typ = c.commonType(); c.typ != scalar.Text {
 			p.typed = append(p.typed, index)
 		}
@@ -97,28 +88,63 @@ func profileOf(rows []*row) *profile {
 	return p
 }
 
+// filledColumns returns the columns that any of the rows fills, from left to right.
+func filledColumns(rows []*row) []int {
+	columns := make([]int, 0, 8)
+	for _, r := range rows {
+		for i := range r.width() {
+			// Most rows fill the same columns as the first, and add nothing.
+			if column := r.cells[i].column; i >= len(columns) || columns[i] != column {
+				columns = append(columns, column)
+			}
+		}
+	}
+	slices.Sort(columns)
+	return slices.Compact(columns)
+}
+
+// column returns the profile of a column, or nil if no row fills it.
+func (p *profile) column(index int) *columnProfile {
+	if index >= 0 && index < len(p.order) && p.order[index] == index {
+		return &p.columns[index] // no column to its left is blank
+	}
+	if i, found := slices.BinarySearch(p.order, index); found {
+		return &p.columns[i]
+	}
+	return nil
+}
+
+func (p *columnProfile) add(c *cell) {
+	if p.filled++; !c.missing {
+		p.byType[c.typ]++
+	}
+	if c.IsBold() {
+		p.bold++
+	}
+}
+
 // commonType returns the type of at least half of the column's cells, or else text.
-func (c *columnProfile) commonType() scalar.Type {
+func (p *columnProfile) commonType() scalar.Type {
 	best, total := scalar.Number, 0
-	for t, n := range c.byType {
-		if total += n; scalar.Type(t) != scalar.Text && n > c.byType[best] {
+	for t, n := range p.byType {
+		if total += n; scalar.Type(t) != scalar.Text && n > p.byType[best] {
 			best = scalar.Type(t)
 		}
 	}
-	if total == 0 || c.byType[best]*2 < total {
+	if total == 0 || p.byType[best]*2 < total {
 		return scalar.Text
 	}
 	return best
 }
 
 func (p *profile) typeOf(column int) scalar.Type {
-	if c := p.columns[column]; c != nil {
+	if c := p.column(column); c != nil {
 		return c.typ
 	}
 	return scalar.Text
 }
 
-func (p *profile) has(column int) bool { return p.columns[column] != nil }
+func (p *profile) has(column int) bool { return p.column(column) != nil }
 
 func (p *profile) allText() bool { return len(p.typed) == 0 }
 
@@ -149,7 +175,7 @@ func (p *profile) isDense() bool {
 
 // standsOut reports whether a cell is bold, in a column where most are not.
 func (p *profile) standsOut(c cell) bool {
-	column := p.columns[c.column]
+	column := p.column(c.column)
 	return c.IsBold() && (column == nil || column.bold*2 <= column.filled)
 }
 
@@ -187,29 +213,29 @@ func (p *profile) nearlyAll(column int, test func(cell) bool) bool {
 // repeatsWordOf reports whether one of a row's words stands in its column again, as data does.
 func (p *profile) repeatsWordOf(r *row) bool {
 	return r.any(func(c cell) bool {
-		return c.isWord() && p.any(c.column, r, func(other cell) bool { return other.Text == c.Text })
+		return c.isWord() && slices.ContainsFunc(p.rows, func(other *row) bool {
+			i, filled := other.search(c.column)
+			return filled && other.cells[i].Text == c.Text && other.index != r.index
+		})
 	})
 }
 
 // compare sorts a row's cells in the typed columns: those that are like the
 // rest of their column, and those that are not.
 func (p *profile) compare(r *row) (like, unlike cells) {
-	for _, c := range r.cells {
-		switch t := p.typeOf(c.column); {
-		case t == scalar.Text || c.missing:
-		case t == c.typ:
-			like = append(like, c)
-		default:
-			unlike = append(unlike, c)
-		}
-	}
-	return like, unlike
+	like = r.where(func(c cell) bool { return c.isValue() && p.typeOf(c.column) == c.typ })
+	return like, r.where(p.isUnlike)
+}
+
+// isUnlike reports whether a cell stands in a typed column, and has another type.
+func (p *profile) isUnlike(c cell) bool {
+	t := p.typeOf(c.column)
+	return t != scalar.Text && t != c.typ && !c.missing
 }
 
 // headingsIn returns a row's cells that can only be headings of the typed columns.
 func (p *profile) headingsIn(r *row) cells {
-	_, unlike := p.compare(r)
-	return slices.DeleteFunc(unlike, isPlaceholder)
+	return r.where(func(c cell) bool { return p.isUnlike(c) && !isPlaceholder(c) })
 }
 
 // headingsOf returns the cells over the typed columns of a row that is known to

@@ -9,8 +9,9 @@ import (
 
 // raggedRows returns the rows of a table whose cells may stand in the wrong
 // columns: those that are longer or shorter than the header, and those under a
-// row that may be another header. usual is the result of [block.usualFields].
-func (b *block) raggedRows(t *Table, usual int) []int32 {
+// row that may be another header. runs and usual are the results of [block.fieldRuns]
+// and [block.usualFields].
+func (b *block) raggedRows(t *Table, runs []fieldRun, usual int) []int32 {
 	var rows []int32
 	add := func(first, end int) {
 		for row := first; row < end; row++ {
@@ -22,7 +23,7 @@ func (b *block) raggedRows(t *Table, usual int) []int32 {
 	if len(b.header) == 0 {
 		last = usual - 1
 	}
-	for _, run := range b.fieldRuns(t) {
+	for _, run := range runs {
 		switch {
 		case run.fields > width, run.fields <= last && run.fields < width:
 			add(run.first, run.end)
@@ -51,12 +52,13 @@ func (b *block) fieldRuns(t *Table) (runs []fieldRun) {
 		return nil
 	}
 	from := sort.Search(len(b.Fields), func(i int) bool { return int(b.Fields[i].Row) > t.RowNumbers.At(0) })
-	for i := max(from-1, 0); i < len(b.Fields) && int(b.Fields[i].Row) <= t.RowNumbers.At(t.Len-1); i++ {
-		run := fieldRun{t.rowFrom(int(b.Fields[i].Row)), t.Len, int(b.Fields[i].Count)}
-		if i+1 < len(b.Fields) {
-			run.end = t.rowFrom(int(b.Fields[i+1].Row))
+	last := t.RowNumbers.At(t.Len - 1)
+	for i := max(from-1, 0); i < len(b.Fields) && int(b.Fields[i].Row) <= last; i++ {
+		first := t.rowFrom(int(b.Fields[i].Row))
+		if len(runs) > 0 {
+			runs[len(runs)-1].end = first
 		}
-		runs = append(runs, run)
+		runs = append(runs, fieldRun{first, t.Len, int(b.Fields[i].Count)})
 	}
 	return runs
 }
@@ -64,12 +66,12 @@ func (b *block) fieldRuns(t *Table) (runs []fieldRun) {
 // usualFields returns the number of fields that more than half of the data rows
 // have, which trailing separators can make more than the header's. It returns 0
 // if there is no such number, or if some row has a cell past the header.
-func (b *block) usualFields(data *Table) int {
+func (b *block) usualFields(data []fieldRun) int {
 	if len(b.addedColumns()) > 0 {
 		return 0
 	}
 	rows, all := map[int]int{}, 0
-	for _, run := range b.fieldRuns(data) {
+	for _, run := range data {
 		rows[run.fields], all = rows[run.fields]+run.end-run.first, all+run.end-run.first
 	}
 	for fields, n := range rows {

@@ -28,7 +28,7 @@ func (b *block) markDeclaredAndRuled() {
 		case l.rows > 1 || !l.isData():
 		case number <= b.frame.last && number > b.frame.last-b.frame.totalRows:
 			l.set(columnar.RoleTotal, "is the Excel Table's row of totals")
-		case (l.unusual || i == 0) && b.row(l.index).isRuled() && (b.sample.width > 1 || i == 0):
+		case l.ruled && b.sample.width > 1, i == 0 && b.row(l.index).isRuled():
 			l.set(columnar.RoleUnused, "is a ruled line")
 		}
 	}
@@ -40,7 +40,7 @@ func (b *block) isRecord(l *line) bool { return b.frame.records && b.number(l.in
 // markAmbiguousHeaders marks the rows that are kept as data although they look like a header.
 func (b *block) markAmbiguousHeaders() {
 	for i := range b.lines {
-		if l := &b.lines[i]; l.isData() && l.unusual && !b.isRecord(l) && (i > 0 || !b.frame.settled) && b.mayBeHeader(b.row(l.index)) {
+		if l := &b.lines[i]; l.isData() && l.likeHeader && !b.isRecord(l) && (i > 0 || !b.frame.settled) {
 			l.ambiguity, l.reason = mayBeHeader, "may be a header"
 		}
 	}

@@ -1,8 +1,8 @@
 package layout
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -16,7 +16,8 @@ type row struct {
 	words, values int // how many of its cells are of each kind
 	// lone says that the row has one cell, as a title or a note does, or that it
 	// repeats one text, as an export of a merged cell does.
-	lone bool
+	lone     bool
+	afterGap bool // see [area.afterGap]
 }
 
 // cell is one filled cell. It is a word, a value or missing.
@@ -66,7 +67,13 @@ func (a *area) row(index int) *row {
 		return *slot
 	}
 	b, i := a.locate(index)
-	r := &row{index: index, number: int(b.Rows[i]), cells: make([]cell, 0, min(len(b.Columns), 16))}
+	filled := 0
+	for j := range b.Columns {
+		if b.Columns[j].IsFilled(i) {
+			filled++
+		}
+	}
+	r := &row{index: index, number: int(b.Rows[i]), afterGap: a.afterGap(index), cells: make([]cell, 0, filled)}
 	for j := range b.Columns {
 		if column := &b.Columns[j]; column.IsFilled(i) {
 			c := cell{Cell: a.Cell(b, column, i), Style: column.Style(i), column: column.Index, right: column.Index, bottom: r.number}
@@ -94,8 +101,13 @@ func (r *row) repeatsOneText() bool {
 	return isPhrase && r.allWords() && r.last().column-first.column == n-1 && r.all(func(c cell) bool { return c.Text == first.Text })
 }
 
+// search returns the place of a column among the row's cells, and whether the row fills it.
 func (r *row) search(column int) (int, bool) {
-	return slices.BinarySearchFunc(r.cells, column, func(c cell, column int) int { return cmp.Compare(c.column, column) })
+	if column >= 0 && column < len(r.cells) && r.cells[column].column == column {
+		return column, true // no cell to its left is blank
+	}
+	i := sort.Search(len(r.cells), func(i int) bool { return r.cells[i].column >= column })
+	return i, i < len(r.cells) && r.cells[i].column == column
 }
 
 // at returns the row's cell in a column. For a blank it returns a missing cell and false.
@@ -141,11 +153,24 @@ func (cs cells) count(test func(cell) bool) (n int) {
 }
 
 func (cs cells) any(test func(cell) bool) bool { return slices.ContainsFunc(cs, test) }
-func (cs cells) all(test func(cell) bool) bool { return cs.count(test) == len(cs) }
+func (cs cells) all(test func(cell) bool) bool { return !cs.any(func(c cell) bool { return !test(c) }) }
 
-// where returns the cells that pass a test.
-func (cs cells) where(test func(cell) bool) cells {
-	return slices.DeleteFunc(slices.Clone(cs), func(c cell) bool { return !test(c) })
+// where returns the cells that pass a test. The result must not be changed: as
+// long as they are neighbours, it shares their memory.
+func (cs cells) where(test func(cell) bool) (passed cells) {
+	start := 0
+	for i := range cs {
+		switch {
+		case !test(cs[i]):
+		case len(passed) == 0:
+			start, passed = i, cs[i:i+1:i+1]
+		case start+len(passed) == i:
+			passed = cs[start : i+1 : i+1]
+		default:
+			passed = append(passed, cs[i])
+		}
+	}
+	return passed
 }
 
 func (r *row) allWords() bool { return r.words == len(r.cells) }
@@ -178,6 +203,9 @@ func (s *sheet) text(r *row) string {
 // oneLine trims the lines of a text, and joins them with spaces. It returns a
 // copy, which does not keep the file in memory.
 func oneLine(text string) string {
+	if !strings.ContainsAny(text, "\n\r") {
+		return strings.Clone(scalar.Trim(text))
+	}
 	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
 	for i, line := range lines {
 		lines[i] = scalar.Trim(line)

@@ -29,6 +29,7 @@ func (b *block) sectionColumns(names *names) (s sectionLabels) {
 		return s
 	}
 	var from []int
+	s.cells = make([]sectionCells, 0, len(b.lines))
 	for i := range b.lines {
 		l := &b.lines[i]
 		if o.isLabel(l) {

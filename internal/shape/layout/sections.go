@@ -66,12 +66,16 @@ func (b *block) sectionCandidates() (labels []int) {
 	return labels
 }
 
-// isBareLabel reports whether a line of data has a label, and none of what other rows have.
+// isBareLabel reports whether a line of data may be the label of a section.
 func (b *block) isBareLabel(l *line) bool {
-	if !l.isData() || l.rows > 1 || !l.unusual && l.index >= b.body+sampleRows || b.isRecord(l) {
+	if !l.isData() || l.rows > 1 || b.isRecord(l) {
 		return false
 	}
-	r := b.row(l.index)
+	return l.onlyLabel || !l.unusual && l.index < b.body+sampleRows && b.holdsOnlyLabel(b.row(l.index))
+}
+
+// holdsOnlyLabel reports whether a row has a label, and none of the values that other rows have.
+func (b *block) holdsOnlyLabel(r *row) bool {
 	first := r.first()
 	switch {
 	case len(b.sample.order) < 2:

@@ -79,8 +79,9 @@ func (b *block) table(name string) *Table {
 		t.Columns = append(t.Columns, Column{Index: column, Name: names.claim(columnName(column, headings[column].parts...))})
 	}
 	b.addRows(t, columnar.RoleData)
-	usual := b.usualFields(t)
-	t.Ragged = b.raggedRows(t, usual)
+	fields := b.fieldRuns(t)
+	usual := b.usualFields(fields)
+	t.Ragged = b.raggedRows(t, fields, usual)
 	for _, l := range b.lines {
 		if l.ambiguity == mayBeTotal {
 			t.PossibleTotals = append(t.PossibleTotals, int32(t.rowFrom(b.number(l.index))))
@@ -90,7 +91,7 @@ func (b *block) table(name string) *Table {
 	totals := &Table{Name: name, Sheet: b.Sheet, HeaderRow: t.HeaderRow, Columns: slices.Concat(t.Columns, sections.columns)}
 	b.addRows(totals, columnar.RoleTotal)
 	if totals.Len > 0 {
-		t.Totals, totals.Ragged = totals, b.raggedRows(totals, usual)
+		t.Totals, totals.Ragged = totals, b.raggedRows(totals, b.fieldRuns(totals), usual)
 		b.fillMerges(totals)
 		for _, l := range b.lines {
 			if l.mayBeData && l.role == columnar.RoleTotal {

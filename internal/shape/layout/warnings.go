@@ -99,8 +99,9 @@ func (b *block) closeCalls(t *Table) (warnings []tabular.Warning) {
 		warnings = append(warnings, tabular.Warning{Code: tabular.WarnSideBySide, Table: t.Name, Message: message})
 	}
 	var headers, texts warn.Places
+	byAmbiguity := [...]*warn.Places{mayBeHeader: &headers, mayBeText: &texts}
 	for _, l := range b.lines {
-		if places := map[ambiguity]*warn.Places{mayBeHeader: &headers, mayBeText: &texts}[l.ambiguity]; places != nil {
+		if places := byAmbiguity[l.ambiguity]; places != nil {
 			places.Add(b.number(l.index), func() string { return b.row(l.index).ref() })
 		}
 	}

@@ -85,7 +85,7 @@ func isCode(text string) bool { return scalar.HasDigit(text) && !strings.Contain
 func countWords(text string) int {
 	ideographs := 0
 	for _, r := range text {
-		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+		if r > unicode.MaxASCII && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
 			ideographs++
 		}
 	}
@@ -95,7 +95,10 @@ func countWords(text string) int {
 // isRunTogether reports whether text may be a whole record that was typed with
 // the wrong separator: it is long, or starts with a value and has further ones.
 func isRunTogether(text string) bool {
-	words, values := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t;|", r) }), 0
+	words, values := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\t' || r == ';' || r == '|' }), 0
+	if len(words) < 3 {
+		return false
+	}
 	for _, word := range words {
 		if scalar.TypeOf(word) != scalar.Text {
 			values++
