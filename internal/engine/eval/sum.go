@@ -2,7 +2,6 @@ package eval
 
 import (
 	"context"
-	"iter"
 	"math/big"
 
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -154,8 +153,8 @@ func (g *Groups) Avg(ctx context.Context, rows *Rows, c *Column) *Column {
 	mean := func(group int) float64 { return t.at(group).paddedOver(whole(t.counts[group])).float() }
 	avg := g.computed(scalar.Number, func() *columnar.Cells {
 		cells := &columnar.Cells{Floats: make([]float64, g.len), Valid: nonZero(t.counts)}
-		eachPart(ctx, partsFor(8*g.len, 0), g.len, func(_ int, groups iter.Seq[int]) {
-			for group := range groups {
+		AllRows(g.len).scan(ctx, partsFor(8*g.len, 0), func(_ int, b *batch) {
+			for group := b.first; group < b.first+b.len; group++ {
 				if t.counts[group] > 0 {
 					cells.Floats[group] = mean(group)
 				}
