@@ -30,7 +30,7 @@ func (b *block) sideBySide() []grid.Span {
 		groups[len(groups)-1] = append(groups[len(groups)-1], column)
 	}
 	if len(groups) < 2 {
-		return nil
+		return b.touchingParts()
 	}
 	parts := []grid.Span{everything}
 	left := b.newStrip(groups[0])
@@ -43,6 +43,9 @@ func (b *block) sideBySide() []grid.Span {
 		}
 		b.mayBeTwo = b.mayBeTwo || b.isWhole(left) && b.isWhole(right) && right.rows > 2
 		left.join(right)
+	}
+	if len(parts) < 2 {
+		return b.touchingParts()
 	}
 	return parts
 }
@@ -76,6 +79,10 @@ func (s *strip) join(other *strip) {
 	}
 }
 
+func (s *strip) span() grid.Span {
+	return grid.Span{First: s.columns[0], Last: s.columns[len(s.columns)-1]}
+}
+
 // rowsOutside counts the rows that the strip fills and another does not.
 func (s *strip) rowsOutside(other *strip) (n int) {
 	for i, filled := range s.filled {
@@ -102,12 +109,12 @@ func (b *block) standApart(left, right *strip) bool {
 			loose, table = left, right
 		}
 		return len(loose.columns) > 1 && loose.rows*2 < table.rows || loose.rowsOutside(table) > 0 && (loose == right || loose.rows*2 < table.rows)
-	case b.hasKey(right) && right.last > left.last && rightOnly > 2 && rightOnly*4 > right.rows:
+	case b.mayBeKey(right.columns[0]) && right.last > left.last && rightOnly > 2 && rightOnly*4 > right.rows:
 		return true
 	}
 	// A table that ends early has no blanks up to there, unlike columns that are just sparse.
 	endsEarly := right.last < left.last && right.rows*5 > (right.last+1)*4 && leftOnly > 0
-	return wide && b.hasKey(right) && (endsEarly || rightOnly > 1 || right.last > left.last)
+	return wide && b.mayBeKey(right.columns[0]) && (endsEarly || rightOnly > 1 || right.last > left.last)
 }
 
 // hasTotalBesideRecord reports whether a row has a total in one strip and a record in the other.
@@ -117,17 +124,9 @@ func (b *block) hasTotalBesideRecord(left, right *strip) bool {
 			return false
 		}
 		r := b.row(l.index)
-		one, other := b.traitsOf(r.within(left)), b.traitsOf(r.within(right))
-		isRecord := func(t traits) bool { return !t.isMarkedTotal() && t.typed && len(t.others) > 0 }
-		return one.isMarkedTotal() && isRecord(other) || other.isMarkedTotal() && isRecord(one)
+		one, other := b.traitsOf(r.within(left.span())), b.traitsOf(r.within(right.span()))
+		return one.isMarkedTotal() && other.isPlainRecord() || other.isMarkedTotal() && one.isPlainRecord()
 	})
-}
-
-// within returns the row's cells in a strip, which may be none.
-func (r *row) within(s *strip) *row {
-	from, _ := r.search(s.columns[0])
-	to, _ := r.search(s.columns[len(s.columns)-1] + 1)
-	return &row{cells: r.cells[from:to]}
 }
 
 // isNamed reports whether the header names at least half of a strip's columns.
@@ -141,15 +140,14 @@ func (b *block) isNamed(s *strip) bool {
 	return named*2 >= len(s.columns)
 }
 
-// hasKey reports whether a strip starts with names or dates, as a table of its own would.
-func (b *block) hasKey(s *strip) bool {
-	column := s.columns[0]
+// mayBeKey reports whether a column holds names or dates, as the first column of a table would.
+func (b *block) mayBeKey(column int) bool {
 	return b.sample.typeOf(column) != scalar.Number && b.sample.any(column, nil, func(c cell) bool { return !c.missing })
 }
 
 // isWhole reports whether a strip could be a table by itself: names or dates, and then values.
 func (b *block) isWhole(s *strip) bool {
-	return b.hasKey(s) && slices.ContainsFunc(s.columns[1:], func(column int) bool { return b.sample.typeOf(column) == scalar.Number })
+	return b.mayBeKey(s.columns[0]) && slices.ContainsFunc(s.columns[1:], func(column int) bool { return b.sample.typeOf(column) == scalar.Number })
 }
 
 // shareKey reports whether two strips start with the same heading.

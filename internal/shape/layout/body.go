@@ -19,6 +19,7 @@ type block struct {
 	frame    frame
 	columns  []int    // those that have a heading or a cell of data
 	scraps   []*block // loose cells nearby, which are its details and notes
+	touchAt  int      // the column at which a second table starts with no blank column before it, or 0
 	mayBeTwo bool     // it may be two tables that stand side by side
 
 	// These are kept at hand, to be compared with every unusual row.
@@ -112,7 +113,8 @@ func (a *area) findBody(ctx context.Context, h head, f frame) (*block, error) {
 	b := a.newBlock(h, f)
 	next := h.body // the first row that is in no line yet
 	add := func(end int, l line) {
-		if l.index, l.rows, l.gap = next, end-next, a.afterGap(next); l.rows > 0 {
+		if end > next {
+			l.index, l.rows, l.gap = next, end-next, a.afterGap(next)
 			b.lines, next = append(b.lines, l), end
 		}
 	}
@@ -203,12 +205,10 @@ func (b *block) sameCells(r, header *row) int {
 
 // repeatsTitle reports whether a row starts like one of the first titles, and is unlike the data.
 func (b *block) repeatsTitle(r *row) bool {
-	if like, _ := b.sample.compare(r); len(like) > 0 || !r.first().isWord() {
-		return false
-	}
 	for _, title := range b.firstTitles {
 		if len(title.cells) == len(r.cells) && withoutDigits(title.first().Text) == withoutDigits(r.first().Text) {
-			return true
+			like, _ := b.sample.compare(r)
+			return len(like) == 0 && r.first().isWord()
 		}
 	}
 	return false

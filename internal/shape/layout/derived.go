@@ -107,13 +107,13 @@ func (a *audit) labelsBlanks(index int) bool {
 
 // isDifference reports whether a row is one of some totals less another.
 func (a *audit) isDifference(e *entry, minuends []*entry, subtrahend *entry) bool {
-	negative := subtrahend.tally
+	negative := *subtrahend.tally
 	for j := range negative.sum {
 		negative.sum[j] = -negative.sum[j]
 	}
 	return slices.ContainsFunc(minuends, func(minuend *entry) bool {
 		var w window
-		w.addPart(&minuend.tally)
+		w.addPart(minuend.tally)
 		w.addPart(&negative)
 		m := compare(a.columns, &e.tally.sum, &w)
 		return m.proofs > 0 && m.most()

@@ -29,7 +29,7 @@ func (a *area) findHead(start int) head {
 	for next := a.pastDetails(top); next != top && next < start+maxPreamble; next = a.pastDetails(top) {
 		top = next
 	}
-	if a.isHeader(top) {
+	if a.isHeader(top) || a.isEvenSeries(top) {
 		return a.headAround(start, top)
 	}
 	if lone := a.loneHeadingAbove(start, top); lone != nil {

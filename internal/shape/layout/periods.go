@@ -72,7 +72,7 @@ func (p periods) steps(test func(step float64) bool) bool {
 }
 
 func (p periods) isRun() bool {
-	return p.steps(func(step float64) bool { return math.Abs(step) == 1 && step == p[1]-p[0] })
+	return p.isEven() && math.Abs(p[1]-p[0]) == 1
 }
 
 // isCycle reports whether the numbers count up and start again at 1, as the
@@ -88,6 +88,12 @@ func (p periods) isCycle() bool {
 
 func (p periods) isOrdered() bool {
 	return p.steps(func(step float64) bool { return step*(p[1]-p[0]) > 0 })
+}
+
+func (p periods) isRising() bool { return p.isOrdered() && p[1] > p[0] }
+
+func (p periods) isEven() bool {
+	return p.steps(func(step float64) bool { return step == p[1]-p[0] })
 }
 
 func (p periods) areYears() bool {
@@ -136,4 +142,37 @@ func (p *profile) countBetween(low, high float64, numbers cells) (count int) {
 		}
 	}
 	return count
+}
+
+// risingAfterName returns the numbers of a row that is a name and then three or
+// more rising whole numbers, as in Size, 8, 10, 12. It returns nil for any other
+// row, and where most rows of the sample are rising or evenly spaced like it.
+func risingAfterName(r *row, sample *profile) periods {
+	if r.words != 1 || r.values < 3 || !r.first().isWord() || sample.repeatsWordOf(r) {
+		return nil
+	}
+	p := periodsIn(r, r.cells[1:])
+	if len(p) < 3 || !p.isRising() {
+		return nil
+	}
+	alike, others := 0, 0
+	for _, other := range sample.rows {
+		if other.index == r.index {
+			continue
+		}
+		others++
+		if q := periodsIn(other, r.cells[1:]); q.isRising() && (q.isEven() || !p.isEven()) {
+			alike++
+		}
+	}
+	if others < 2 || alike*2 > others {
+		return nil
+	}
+	return p
+}
+
+// isEvenSeries reports whether a row is a name and numbers that rise in equal
+// steps, over rows that do not. At the top of a table, such a row is its header.
+func (a *area) isEvenSeries(index int) bool {
+	return risingAfterName(a.row(index), a.profileFrom(index+1)).isEven()
 }

@@ -153,7 +153,7 @@ func (a *audit) group(i int, dir direction) (w window) {
 		if dir == down && e.opens && w.parts > 1 {
 			break
 		}
-		if w.addPart(&e.tally); dir == up && e.opens && w.parts > 1 {
+		if w.addPart(e.tally); dir == up && e.opens && w.parts > 1 {
 			break
 		}
 	}
@@ -164,7 +164,7 @@ func (a *audit) group(i int, dir direction) (w window) {
 func (a *audit) allBut(i int) (w window) {
 	for j := range a.entries {
 		if e := &a.entries[j]; j != i && e.isData() {
-			w.addPart(&e.tally)
+			w.addPart(e.tally)
 		}
 	}
 	return w
@@ -174,7 +174,7 @@ func (a *audit) allBut(i int) (w window) {
 func (a *audit) children(i int) (w window) {
 	for j := i + 1; j < len(a.entries) && a.indentAt(j) > a.indentAt(i); j++ {
 		if e := &a.entries[j]; e.isData() && a.indentAt(j) <= a.indentAt(i+1) {
-			w.addPart(&e.tally)
+			w.addPart(e.tally)
 		}
 	}
 	return w

@@ -17,6 +17,7 @@ func (b *block) assignRoles() {
 	b.markUnused()
 	b.markSections()
 	b.markTotals()
+	b.markTouchingTables()
 	b.markNotesUnderTotal()
 	b.markAmbiguousHeaders()
 }

@@ -129,6 +129,11 @@ func (r *row) fills(column int) bool {
 	return found
 }
 
+// within returns the row's cells in some columns. There may be none.
+func (r *row) within(columns grid.Span) *row {
+	return &row{cells: r.where(func(c cell) bool { return columns.Contains(c.column) })}
+}
+
 func (r *row) first() cell { return r.cells[0] }
 func (r *row) last() cell  { return r.cells[len(r.cells)-1] }
 

@@ -72,7 +72,7 @@ func (a *audit) matchWindows(i int, dir direction, stack []part) (taken int) {
 	}
 	for n := len(stack) - 1; n >= 0; n-- {
 		p := &a.entries[stack[n].entry]
-		w.addPart(&p.tally)
+		w.addPart(p.tally)
 		if w.parts > 1 || marked {
 			m := match{
 				agreement: compare(a.columns, &e.tally.sum, &w), dir: dir, parts: w.parts,
@@ -110,7 +110,7 @@ func (a *audit) findOtherBreakdown(i int, first, stack []part) int {
 	var w window
 	for n := len(stack) - 1; n >= 0 && w.canReach(a.columns, &e.tally.sum) > 0 && !a.isOverBudget(); n-- {
 		p := &a.entries[stack[n].entry]
-		w.addPart(&p.tally)
+		w.addPart(p.tally)
 		a.effort++
 		m := compare(a.columns, &e.tally.sum, &w)
 		if exact := m.isStrong() && m.most() || m.whole() && stack[n].edge && p.isData() && w.parts > 1; !exact && (n > 0 || w.weigh(a.columns, &e.tally.sum) < nearly) {

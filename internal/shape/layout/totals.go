@@ -49,7 +49,7 @@ type audit struct {
 // entry is a line that was data when the audit began, with its amounts.
 type entry struct {
 	*line
-	tally tally
+	tally *tally // nil until the table proves worth adding up
 	// traits is worked out at once for an unusual line and for the first and the
 	// last. For the others it is nil until it is needed.
 	traits *traits
@@ -77,9 +77,11 @@ func (b *block) markTotals() {
 	if len(a.entries) < 2 || !a.survey() {
 		return
 	}
+	tallies := make([]tally, len(a.entries))
 	for i := range a.entries {
 		e := &a.entries[i]
-		e.tally = b.tallyOf(a.columns, e.index, e.index+e.rows)
+		tallies[i] = b.tallyOf(a.columns, e.index, e.index+e.rows)
+		e.tally = &tallies[i]
 		if t := e.traits; t != nil && t.sumFormula && !a.running && (!t.typed || t.label != noLabel || t.isNameless()) {
 			a.record(i, isTotal, sumByFormula)
 		}

@@ -60,4 +60,7 @@ func isSumFormula(c cell) bool { return c.Kind&sumFormulas != 0 }
 // isMarkedTotal reports whether the row has numbers, and a total's label or formula.
 func (t traits) isMarkedTotal() bool { return t.numbers > 0 && (t.label > groupLabel || t.sumFormula) }
 
+// isPlainRecord reports whether the row has a name and a typed number, and nothing that marks a total.
+func (t traits) isPlainRecord() bool { return !t.isMarkedTotal() && t.typed && len(t.others) > 0 }
+
 func (b *block) looksLikeTotal(r *row) bool { return b.traitsOf(r).isMarkedTotal() }

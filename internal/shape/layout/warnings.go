@@ -126,7 +126,13 @@ func (b *block) whyHeadIsUnsure() string {
 		if b.isTitled() && len(b.columns) > 1 {
 			return fmt.Sprintf("No header was found, so the data is taken to start in row %d.", b.number(b.body))
 		}
+		if first := b.row(b.body); risingAfterName(first, b.sample) != nil {
+			return fmt.Sprintf("Row %d was kept as data, though its rising numbers may be the names of the columns.", first.number)
+		}
 		return ""
+	}
+	if first := b.header[0]; len(b.header) == 1 && !b.isHeader(first.index) && b.isEvenSeries(first.index) {
+		return fmt.Sprintf("Row %d was taken for the header because its numbers rise in equal steps, though it may be data.", first.number)
 	}
 	if last := b.header[len(b.header)-1]; len(b.header) == 2 && b.mayBeData(last) {
 		return fmt.Sprintf("Row %d was taken for a part of the header, though it may be data with words in place of its values.", last.number)
