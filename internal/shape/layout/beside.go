@@ -155,7 +155,7 @@ func (b *block) shareKey(left, right *strip) bool {
 	if len(b.header) == 0 {
 		return false
 	}
-	last := b.header[len(b.header)-1]
+	last := b.lastHeaderRow()
 	first := last.get(left.columns[0])
 	second := last.get(right.columns[0])
 	return first.isWord() && nameOf(first) == nameOf(second)

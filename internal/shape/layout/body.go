@@ -2,7 +2,6 @@ package layout
 
 import (
 	"context"
-	"strings"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/table/columnar"
@@ -13,22 +12,22 @@ import (
 type block struct {
 	*area
 	head
-	end      int
-	sample   *profile // of the first rows of the body
-	lines    []line   // the body
-	frame    frame
-	columns  []int    // those that have a heading or a cell of data
-	scraps   []*block // loose cells nearby, which are its details and notes
-	touchAt  int      // the column at which a second table starts with no blank column before it, or 0
-	mayBeTwo bool     // it may be two tables that stand side by side
+	end         int
+	sample      *profile // of the first rows of the body
+	lines       []line   // the body
+	declaration declaration
+	columns     []int    // those that have a heading or a cell of data
+	loose       []*block // loose cells nearby, which become its titles and notes
+	touchAt     int      // the column at which a second table starts with no blank column before it, or 0
+	mayBeTwo    bool     // it may be two tables that stand side by side
 
-	// These are kept at hand, to be compared with every unusual row.
+	// Every unusual row is compared with these, so they are kept unpacked.
 	firstTitles []*row
 	headerNames []map[grid.Cell]bool // for each row of the header
 }
 
-func (a *area) newBlock(h head, f frame) *block {
-	b := &block{area: a, head: h, end: a.len, sample: a.profileFrom(h.body), frame: f}
+func (a *area) newBlock(h head, f declaration) *block {
+	b := &block{area: a, head: h, end: a.len, sample: a.profileFrom(h.body), declaration: f}
 	for i := h.start; i < min(h.titlesEnd(), h.start+maxTitleLines); i++ {
 		b.firstTitles = append(b.firstTitles, a.row(i))
 	}
@@ -42,8 +41,8 @@ func (a *area) newBlock(h head, f frame) *block {
 	return b
 }
 
-// frame is what the file or the host declares of a table's extent.
-type frame struct {
+// declaration is what the file or the options say about a table's extent.
+type declaration struct {
 	name string // of the Excel Table, if it is one
 	// last is the number of a row that the table reaches at least, or 0.
 	last int
@@ -54,53 +53,8 @@ type frame struct {
 	records bool
 	// allData says that every row of the body is data.
 	allData bool
-	// settled says that the host's options bear on the table.
-	settled bool
-}
-
-// line is one row of a table's body with its role, or a run of plain rows.
-type line struct {
-	index, rows int // of its first row, and how many it has
-	gap         bool
-	unusual     bool // it may be something other than data
-	shape            // of an unusual line
-	role        columnar.Role
-	reason      string
-	ambiguity   ambiguity
-	// heads is the index after the rows of a total that stands above them, or else 0.
-	heads int
-	// mayBeData marks a total that has a name like any other row's, and that only
-	// arithmetic tells from data.
-	mayBeData bool
-}
-
-// shape is what the later stages ask of every unusual row. It is worked out
-// once, so that they need not unpack the row again.
-type shape struct {
-	ruled      bool // see [row.isRuled]
-	loneText   bool // see [row.isLoneText]
-	onlyLabel  bool // see [block.holdsOnlyLabel]
-	likeHeader bool // see [block.mayBeHeader]
-}
-
-func (b *block) shapeOf(r *row) shape {
-	return shape{ruled: r.isRuled(), loneText: r.isLoneText(), onlyLabel: b.holdsOnlyLabel(r), likeHeader: b.mayBeHeader(r)}
-}
-
-// ambiguity says what a row that is kept as data may really be.
-type ambiguity uint8
-
-const (
-	unambiguous ambiguity = iota
-	mayBeTotal
-	mayBeHeader
-	mayBeText // the label of a section, or a note
-)
-
-func (l *line) isData() bool { return l.role == columnar.RoleData }
-
-func (l *line) set(role columnar.Role, reason string) {
-	l.role, l.reason, l.ambiguity = role, reason, unambiguous
+	// hasOptions says that the options say something about the table.
+	hasOptions bool
 }
 
 // shortTable is the most rows that a table can have for each to get a line of
@@ -109,7 +63,7 @@ const shortTable = 2000
 
 // findBody walks down from a head to where the next table starts. It gives each
 // line the role of data, unless it repeats the head.
-func (a *area) findBody(ctx context.Context, h head, f frame) (*block, error) {
+func (a *area) findBody(ctx context.Context, h head, f declaration) (*block, error) {
 	b := a.newBlock(h, f)
 	next := h.body // the first row that is in no line yet
 	add := func(end int, l line) {
@@ -159,57 +113,4 @@ func (b *block) splitRuns() {
 		}
 	}
 	b.lines = lines
-}
-
-// repeatOfHead looks for a repeat of the head at index, as a printed report has
-// on each page. It returns the indexes after its titles and after its header,
-// which are index if there is no repeat.
-func (b *block) repeatOfHead(index int) (titles, end int) {
-	if len(b.header) == 0 {
-		return index, index
-	}
-	for titles = index; titles < min(b.len, index+maxTitleLines+1); titles++ {
-		if b.repeatsRows(titles, b.header) {
-			return titles, titles + len(b.header)
-		}
-		if last := b.header[len(b.header)-1]; !last.lone && b.repeatsRows(titles, []*row{last}) {
-			return titles, titles + 1
-		}
-		if !b.repeatsTitle(b.row(titles)) {
-			break
-		}
-	}
-	return index, index
-}
-
-func (b *block) repeatsRows(index int, rows []*row) bool {
-	// In a list of words, a word like the heading is just a word.
-	if len(rows) == 1 && rows[0].lone && index > b.body && !b.afterGap(index) && b.sample.allText() {
-		return false
-	}
-	for i, h := range rows {
-		if index+i >= b.len || len(b.row(index+i).cells) != len(h.cells) || b.sameCells(b.row(index+i), h) != len(h.cells) {
-			return false
-		}
-	}
-	return true
-}
-
-// sameCells counts the cells in which a row says what a row of the header does.
-func (b *block) sameCells(r, header *row) int {
-	return r.count(func(c cell) bool {
-		h, named := header.at(c.column)
-		return named && h.Number == c.Number && strings.EqualFold(c.Text, h.Text)
-	})
-}
-
-// repeatsTitle reports whether a row starts like one of the first titles, and is unlike the data.
-func (b *block) repeatsTitle(r *row) bool {
-	for _, title := range b.firstTitles {
-		if len(title.cells) == len(r.cells) && withoutDigits(title.first().Text) == withoutDigits(r.first().Text) {
-			like, _ := b.sample.compare(r)
-			return len(like) == 0 && r.first().isWord()
-		}
-	}
-	return false
 }

@@ -15,9 +15,9 @@ import (
 func (b *block) endsAt(index int, likeHeader bool) bool {
 	r, gap := b.row(index), b.afterGap(index)
 	switch {
-	case r.number <= b.frame.last:
+	case r.number <= b.declaration.last:
 		return false
-	case b.frame.last > 0 && gap && !b.goesOnWith(r):
+	case b.declaration.last > 0 && gap && !b.goesOnWith(r):
 		return true
 	}
 	// Under a table that has a title, another title sets the next one apart as a gap does.
@@ -46,7 +46,7 @@ func (b *block) goesOnWith(r *row) bool {
 	}
 	like, _ := b.sample.compare(r)
 	full := len(r.cells)*4 >= b.sample.width*3 && (len(like) > 0 || b.sample.repeatsWordOf(r))
-	return !r.lone && b.sample.fits(r) && (full || !b.frame.records)
+	return !r.lone && b.sample.fits(r) && (full || !b.declaration.records)
 }
 
 // startsTable reports whether a row is the header of another table, and not
@@ -122,7 +122,7 @@ func (b *block) mayBeHeader(r *row) bool {
 		return false // it is one of several rows with no values
 	}
 	repeats := b.sample.repeatsWordOf(r)
-	if b.row(r.index+1).values == 0 || repeats && b.sameCells(r, b.header[len(b.header)-1]) == 0 {
+	if b.row(r.index+1).values == 0 || repeats && b.sameCells(r, b.lastHeaderRow()) == 0 {
 		return false
 	}
 	below := b.profileFrom(r.index + 1)
@@ -159,8 +159,6 @@ func (b *block) sharedNames(r *row) (shared, width int) {
 	}
 	return shared, width
 }
-
-func nameOf(c cell) grid.Cell { return grid.Cell{Text: strings.ToLower(c.Text), Number: c.Number} }
 
 // sharesWord reports whether one of some headings has a word that the header has as a name.
 func (b *block) sharesWord(headings cells) bool {

@@ -24,14 +24,14 @@ func (b *block) caption() columnar.Caption {
 	for _, run := range b.runs(columnar.RoleNote) {
 		add(&notes, b.area, run.First, run.Last+1)
 	}
-	for _, scrap := range b.scraps {
-		if b.roleOfScrap(scrap) == columnar.RoleTitle {
-			add(&above, scrap.area, scrap.start, scrap.end)
+	for _, loose := range b.loose {
+		if b.roleOfLoose(loose) == columnar.RoleTitle {
+			add(&above, loose.area, loose.start, loose.end)
 		} else {
-			add(&notes, scrap.area, scrap.start, scrap.end)
+			add(&notes, loose.area, loose.start, loose.end)
 		}
 	}
-	c := columnar.Caption{Notes: notes, ExcelName: b.frame.name}
+	c := columnar.Caption{Notes: notes, ExcelName: b.declaration.name}
 	if len(above) > 0 {
 		c.Title, c.Details = above[0], above[1:]
 	}

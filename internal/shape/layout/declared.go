@@ -107,7 +107,7 @@ func (a *area) findDeclared(c *cutter, d grid.Declared) (*block, error) {
 	if first == a.len || a.number(first) > d.Rows.Last {
 		return nil, nil
 	}
-	f := frame{last: d.Rows.Last}
+	f := declaration{last: d.Rows.Last}
 	start := a.titlesAbove(first)
 	h := a.headOf(start, first, body)
 	switch {
@@ -122,7 +122,7 @@ func (a *area) findDeclared(c *cutter, d grid.Declared) (*block, error) {
 	case first == body:
 		return nil, nil
 	case d.Kind == grid.PivotTable:
-		h = a.raiseBand(h)
+		h = a.extendUpward(h)
 	case !a.isFilterOnHeader(first, d):
 		return nil, nil
 	default:

@@ -13,20 +13,20 @@ const difference = "is the difference of two totals"
 
 // markDerived finds the rows that are worked out from totals or from whole
 // columns, such as a net income or an average. They count as totals.
-func (a *audit) markDerived() {
+func (f *totalFinder) markDerived() {
 	var totals []*entry
-	for i := range a.entries {
-		e := &a.entries[i]
+	for i := range f.entries {
+		e := &f.entries[i]
 		switch n := len(totals); {
 		case !e.isCandidate() || i == 0:
-		case n > 1 && a.followsTotal(i) && a.isDifference(e, totals[max(n-maxTitleLines, 0):n-1], totals[n-1]):
-			a.record(i, isTotal, difference)
-		case a.followsTotal(i) && e.tally.sum == a.entries[i-1].tally.sum && a.isBroughtForward(i):
-			a.record(i, isTotal, "repeats the total above it")
-		case (e.unusual || a.isParent(i-1) || a.isEdge(i)) && namesPart(a.rowAt(i).first().Text):
-			a.record(i, isPossible, "is a part of another row")
-		case i+maxTitleLines >= len(a.entries) && !a.isRecord(e.line):
-			a.record(i, a.weighStatistic(i), "is worked out from the rows above")
+		case n > 1 && f.followsTotal(i) && f.isDifference(e, totals[max(n-fewRows, 0):n-1], totals[n-1]):
+			f.record(i, isTotal, difference)
+		case f.followsTotal(i) && e.tally.sum == f.entries[i-1].tally.sum && f.isBroughtForward(i):
+			f.record(i, isTotal, "repeats the total above it")
+		case (e.unusual || f.isParent(i-1) || f.isEdge(i)) && namesPart(f.rowAt(i).first().Text):
+			f.record(i, isPossible, "is a part of another row")
+		case i+fewRows >= len(f.entries) && !f.isRecord(e.line):
+			f.record(i, f.weighStatistic(i), "is worked out from the rows above")
 		}
 		if !e.isData() {
 			totals = append(totals, e)
@@ -36,26 +36,26 @@ func (a *audit) markDerived() {
 
 // isBroughtForward reports whether a row that equals the total above it is a copy
 // of it: a formula, or a second name for a difference.
-func (a *audit) isBroughtForward(i int) bool {
-	t := a.traitsAt(i)
-	return t.numbers > 0 && (!t.typed && !t.dated || a.entries[i-1].reason == difference)
+func (f *totalFinder) isBroughtForward(i int) bool {
+	t := f.traitsAt(i)
+	return t.numbers > 0 && (!t.typed && !t.dated || f.entries[i-1].reason == difference)
 }
 
-// markWorkings looks at the last few rows, if the table seems to end above them:
-// at its one total, or at a gap after which typed numbers give way to formulas.
-func (a *audit) markWorkings() {
-	last := len(a.entries) - 1
+// markSideCalculations finds side calculations in the last few rows, if the table seems to
+// end above them: at its only total, or at a gap after which typed numbers give way to formulas.
+func (f *totalFinder) markSideCalculations() {
+	last := len(f.entries) - 1
 	computed := true
-	for start := last; start > max(2, last-maxTitleLines) && a.entries[start].rows == 1; start-- {
-		computed = computed && !a.traitsAt(start).typed && !a.traitsAt(start).dated
-		above := &a.entries[start-1]
-		afterTotal := !above.isData() && a.isClosingTotal(start-1)
-		if !afterTotal && (!computed || !a.entries[start].gap || !a.followsTyped(start)) {
+	for start := last; start > max(2, last-fewRows) && f.entries[start].rows == 1; start-- {
+		computed = computed && !f.traitsAt(start).typed && !f.traitsAt(start).dated
+		above := &f.entries[start-1]
+		afterTotal := !above.isData() && f.isClosingTotal(start-1)
+		if !afterTotal && (!computed || !f.entries[start].gap || !f.followsTyped(start)) {
 			continue
 		}
 		for i := start; i <= last; i++ {
-			if t := a.traitsAt(i); a.entries[i].isData() && t.numbers > 0 && !a.isRecord(a.entries[i].line) {
-				a.record(i, verdictOf(!t.typed && !t.dated && (afterTotal || t.blanks), !t.dated), "stands under the end of the table")
+			if t := f.traitsAt(i); f.entries[i].isData() && t.numbers > 0 && !f.isRecord(f.entries[i].line) {
+				f.record(i, verdictOf(!t.typed && !t.dated && (afterTotal || t.blanks), !t.dated), "stands under the end of the table")
 			}
 		}
 		return
@@ -64,25 +64,25 @@ func (a *audit) markWorkings() {
 
 // isClosingTotal reports whether an entry is the table's first total, is called
 // just that, and has no other like it below.
-func (a *audit) isClosingTotal(i int) bool {
-	t := a.traitsAt(i)
-	first := !slices.ContainsFunc(a.entries[:i], func(e entry) bool { return !e.isData() })
-	last := !slices.ContainsFunc(a.entries[i+1:], func(e entry) bool { return e.label() > groupLabel })
+func (f *totalFinder) isClosingTotal(i int) bool {
+	t := f.traitsAt(i)
+	first := !slices.ContainsFunc(f.entries[:i], func(e entry) bool { return !e.isData() })
+	last := !slices.ContainsFunc(f.entries[i+1:], func(e entry) bool { return e.label() > groupLabel })
 	return t.label >= plainLabel && !t.subtotal && first && last
 }
 
 // markWholeGroups marks the rows of a group that is named for everything, as Both
 // sexes is beside Men and Women. They repeat what the other groups hold.
-func (a *audit) markWholeGroups() {
-	if a.rows > shortTable {
+func (f *totalFinder) markWholeGroups() {
+	if f.rows > shortTable {
 		return
 	}
 	var marked []*line
 	groups, whole := 0, false
-	for i := range a.lines {
-		l := &a.lines[i]
-		if l.role == columnar.RoleSection || l.index+1 < a.end && a.labelsBlanks(l.index) {
-			name := a.row(l.index).first().Text
+	for i := range f.lines {
+		l := &f.lines[i]
+		if l.role == columnar.RoleSection || l.index+1 < f.end && f.labelsBlanks(l.index) {
+			name := f.row(l.index).first().Text
 			label, _ := readLabel(name)
 			groups, whole = groups+1, label >= plainLabel || namesWhole(name)
 		}
@@ -98,15 +98,15 @@ func (a *audit) markWholeGroups() {
 }
 
 // labelsBlanks reports whether a row starts further left than the next, and than most.
-func (a *audit) labelsBlanks(index int) bool {
-	if len(a.sample.order) == 0 || a.sample.isUsual(a.sample.order[0]) {
+func (f *totalFinder) labelsBlanks(index int) bool {
+	if len(f.sample.order) == 0 || f.sample.isUsual(f.sample.order[0]) {
 		return false
 	}
-	return a.row(index).fills(a.sample.order[0]) && !a.row(index+1).fills(a.sample.order[0])
+	return f.row(index).fills(f.sample.order[0]) && !f.row(index+1).fills(f.sample.order[0])
 }
 
 // isDifference reports whether a row is one of some totals less another.
-func (a *audit) isDifference(e *entry, minuends []*entry, subtrahend *entry) bool {
+func (f *totalFinder) isDifference(e *entry, minuends []*entry, subtrahend *entry) bool {
 	negative := *subtrahend.tally
 	for j := range negative.sum {
 		negative.sum[j] = -negative.sum[j]
@@ -115,36 +115,36 @@ func (a *audit) isDifference(e *entry, minuends []*entry, subtrahend *entry) boo
 		var w window
 		w.addPart(minuend.tally)
 		w.addPart(&negative)
-		m := compare(a.columns, &e.tally.sum, &w)
+		m := compare(f.columns, &e.tally.sum, &w)
 		return m.proofs > 0 && m.most()
 	})
 }
 
 // weighStatistic weighs one of the last rows, which may be an average or the like.
-func (a *audit) weighStatistic(i int) verdict {
-	t, r := a.traitsAt(i), a.rowAt(i)
-	afterTotal, beforeTotal := a.followsTotal(i), i+1 < len(a.entries) && !a.entries[i+1].isData()
-	computed := !t.typed && (afterTotal || a.followsTyped(i))
+func (f *totalFinder) weighStatistic(i int) verdict {
+	t, r := f.traitsAt(i), f.rowAt(i)
+	afterTotal, beforeTotal := f.followsTotal(i), i+1 < len(f.entries) && !f.entries[i+1].isData()
+	computed := !t.typed && (afterTotal || f.followsTyped(i))
 	switch {
-	case t.numbers == 0 || t.dated || !a.closes(i) && (!computed || a.traitsAt(i+1).typed):
+	case t.numbers == 0 || t.dated || !f.closes(i) && (!computed || f.traitsAt(i+1).typed):
 		return isData
 	case r.isSummary():
-		apart := t.blanks || t.misplaced || a.entries[i].gap
-		return verdictOf(afterTotal || computed || apart || t.numbers > 1 && a.isMean(i), a.isMean(i) || t.numbers > 1 && a.report)
+		apart := t.blanks || t.misplaced || f.entries[i].gap
+		return verdictOf(afterTotal || computed || apart || t.numbers > 1 && f.isMean(i), f.isMean(i) || t.numbers > 1 && f.report)
 	case namesStatistic(r.first().Text):
-		return verdictOf(t.numbers > 1 && (afterTotal || beforeTotal || a.isMean(i)), a.found > 0 || a.isMean(i))
+		return verdictOf(t.numbers > 1 && (afterTotal || beforeTotal || f.isMean(i)), f.found > 0 || f.isMean(i))
 	}
-	amongAmounts := func(c cell) bool { return a.sample.typeOf(c.column) == scalar.Number } // as "VAT 20%" under the prices
-	keyless := a.sample.lacksKey(r) && len(t.others) < 2
+	amongAmounts := func(c cell) bool { return f.sample.typeOf(c.column) == scalar.Number } // as "VAT 20%" under the prices
+	keyless := f.sample.lacksKey(r) && len(t.others) < 2
 	return verdictOf(keyless && (computed && (afterTotal || t.numbers > 1) || afterTotal && beforeTotal && t.others.all(amongAmounts)), false)
 }
 
 // isMean reports whether a row is named for a mean, and holds the means of the data above it.
-func (a *audit) isMean(i int) bool {
-	if !slices.ContainsFunc(strings.Fields(a.rowAt(i).first().Text), isAverage) {
+func (f *totalFinder) isMean(i int) bool {
+	if !slices.ContainsFunc(strings.Fields(f.rowAt(i).first().Text), isAverage) {
 		return false
 	}
-	above, stated := a.group(i, up), a.entries[i].tally.sum
+	above, stated := f.group(i, up), f.entries[i].tally.sum
 	for j := range stated {
 		if mean := above.sum[j] / float64(max(above.parts, 1)); stated[j] != 0 && math.Abs(stated[j]-mean) > math.Abs(mean)/100 {
 			return false

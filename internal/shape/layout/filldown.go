@@ -31,7 +31,7 @@ type group struct {
 // column of which that is only likely.
 func (b *block) fillDown(t *Table) {
 	var outer []group
-	for n := 0; n < min(len(t.Columns)-1, maxSectionDepth) && len(b.header) > 0 && !b.frame.allData; n++ {
+	for n := 0; n < min(len(t.Columns)-1, maxSectionDepth) && len(b.header) > 0 && !b.declaration.allData; n++ {
 		column := &t.Columns[n]
 		g, ok := b.groupingOf(column.Index, t.Columns[n+1].Index, outer)
 		if !ok || g.blanks == 0 {

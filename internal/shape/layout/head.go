@@ -3,9 +3,10 @@ package layout
 import "slices"
 
 const (
-	maxTitleLines = 5   // lone lines that can be the title of a table which follows another
-	maxPreamble   = 100 // rows above a header
+	maxTitleLines = 5   // the most titles that a table can have when it follows another
+	maxPreamble   = 100 // the most rows above a header
 	maxHeaderRows = 8
+	fewRows       = 5 // how far a rule looks among nearby rows, and how many are too few for a table
 )
 
 // head is the top of a table. Its titles and details are the rows from start up
@@ -14,16 +15,19 @@ type head struct {
 	start  int
 	header []*row
 	body   int  // the index of the first row under the header
-	given  bool // the host said which row the header is
+	given  bool // the options say which row the header is
 }
 
 // titlesEnd returns the index after the last title.
 func (h head) titlesEnd() int { return h.body - len(h.header) }
 
+// lastHeaderRow returns the lowest row of the header, which must have one.
+func (h head) lastHeaderRow() *row { return h.header[len(h.header)-1] }
+
 func (h head) isTitled() bool { return h.titlesEnd() > h.start }
 
 // findHead finds the head of the table that starts at a row. It first finds
-// the row that names most of the columns, and then the band around it.
+// the row that names most of the columns, and then any further header rows around it.
 func (a *area) findHead(start int) head {
 	top := a.pastTitles(start)
 	for next := a.pastDetails(top); next != top && next < start+maxPreamble; next = a.pastDetails(top) {

@@ -95,11 +95,3 @@ func (a *area) addPart(parts []string, c cell, underFirst bool) []string {
 	}
 	return append(parts, text)
 }
-
-// columnName joins the parts of a heading. A column with none is named for its letter.
-func columnName(column int, parts ...string) string {
-	if name := oneLine(strings.Join(parts, "\n")); name != "" {
-		return clip(name)
-	}
-	return "Column " + scalar.ColumnLetters(column)
-}

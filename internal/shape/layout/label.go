@@ -76,7 +76,8 @@ func readLabel(text string) (label, string) {
 	return noLabel, ""
 }
 
-// labelEdges marks the first three and the last four bytes of each label.
+// labelEdges is a filter for [mayBeLabel]. It marks the hashes of the first three
+// and of the last four bytes of each label.
 var labelEdges = func() (edges [1 << 14]bool) {
 	for words := range labels {
 		_, size := utf8.DecodeRuneInString(words)

@@ -1,19 +1,3 @@
-// Package layout finds the tables in a sheet: their headers, their columns,
-// and which rows are data as opposed to titles, labels, totals and notes.
-//
-// It works in stages, each of which takes what the one before it found:
-//
-//  1. A sheet is cut into areas: the ranges that the host or the file declares
-//     (settle.go, declared.go), and the rest. An area is cut again between tables
-//     that stand side by side (beside.go).
-//  2. The head of an area's next table is found: its titles (preamble.go), the row
-//     that names its columns (head.go) and the band of rows around that (band.go).
-//  3. The body is walked down to where another table starts (body.go,
-//     boundary.go). Only the rows that a quick scan finds unusual are unpacked.
-//  4. Each row of the body gets a role and a reason (roles.go).
-//  5. The table, its caption and its warnings follow from the roles (table.go).
-//
-// Only the last stage changes the grid.
 package layout
 
 import (
@@ -92,7 +76,7 @@ func (f *finder) findInSheet(g *grid.Sheet, name string) error {
 		t := b.table(b.name)
 		if i == 0 {
 			first = t
-		} else if !b.frame.settled {
+		} else if !b.declaration.hasOptions {
 			e := b.extent()
 			f.warn(tabular.WarnSecondTable, t.Name, "The cells %s:%s are a table of their own, %s.",
 				scalar.CellRef(e.Columns.First, e.Rows.First), scalar.CellRef(e.Columns.Last, e.Rows.Last), suggest.Quote(t.Name))
@@ -105,7 +89,7 @@ func (f *finder) findInSheet(g *grid.Sheet, name string) error {
 	return nil
 }
 
-// blocksOf finds and names the blocks of a sheet, and follows the host's options for each.
+// blocksOf finds and names the blocks of a sheet, and follows the options for each.
 func (f *finder) blocksOf(whole *area, name string) ([]named, error) {
 	if whole.len == 0 {
 		return nil, nil
@@ -114,7 +98,7 @@ func (f *finder) blocksOf(whole *area, name string) ([]named, error) {
 	if err := f.cut(c, whole, name); err != nil {
 		return nil, err
 	}
-	pending := absorbScraps(c.blocks)
+	pending := attachLoose(c.blocks)
 	blocks := []named{{pending[0], name}}
 	for pending = pending[1:]; ; {
 		next := f.names.peek(name)
@@ -126,12 +110,12 @@ func (f *finder) blocksOf(whole *area, name string) ([]named, error) {
 		case b == nil && len(pending) == 0:
 			return blocks, nil
 		case b == nil:
-			if b, err = c.resettle(pending[0], opts); err != nil {
+			if b, err = c.applyOptions(pending[0], opts); err != nil {
 				return nil, err
 			}
 			pending = pending[1:]
 		}
-		if b.frame.settled {
+		if b.declaration.hasOptions {
 			pending = slices.DeleteFunc(pending, func(other *block) bool { return intersect(other.extent(), b.extent()) })
 		}
 		blocks = append(blocks, named{b, f.names.claim(name)})
@@ -139,7 +123,7 @@ func (f *finder) blocksOf(whole *area, name string) ([]named, error) {
 }
 
 // cut cuts a sheet into blocks, in reading order. The options of its first table
-// go before what the file declares.
+// take precedence over what the file declares.
 func (f *finder) cut(c *cutter, whole *area, name string) error {
 	opts := f.Table(name, true)
 	b, err := f.inRange(c, whole, name, opts)
@@ -150,7 +134,7 @@ func (f *finder) cut(c *cutter, whole *area, name string) error {
 		return c.add(b)
 	}
 	if opts.Range = ""; opts != (TableOptions{}) {
-		if b, err = c.settle(whole, opts, frame{}); err != nil {
+		if b, err = c.readWithOptions(whole, opts, declaration{}); err != nil {
 			return err
 		}
 		c.blocks = []*block{b}
@@ -169,7 +153,7 @@ func (f *finder) inRange(c *cutter, whole *area, name string, opts TableOptions)
 	if opts.Range == "" {
 		return nil, nil
 	}
-	b, err := c.settleRange(whole, opts)
+	b, err := c.readRange(whole, opts)
 	if b == nil && err == nil {
 		f.warn(tabular.WarnUnusedOption, name, "The Range %s of %s is neither an Excel Table of its sheet nor filled cells such as B4:F20, and was not used.",
 			suggest.Quote(opts.Range), suggest.Quote(name))
@@ -177,7 +161,7 @@ func (f *finder) inRange(c *cutter, whole *area, name string, opts TableOptions)
 	return b, err
 }
 
-// count holds a block against the limits.
+// count adds a block to the counts of cells and columns, and checks their limits.
 func (f *finder) count(b *block) error {
 	// Cells past the header are nearly all blank, so the file's size does not bound them.
 	const addedCellWeight = 10
@@ -194,30 +178,4 @@ func (f *finder) count(b *block) error {
 
 func (f *finder) warn(code tabular.WarningCode, table, format string, args ...any) {
 	f.warnings = append(f.warnings, tabular.Warning{Code: code, Table: table, Message: fmt.Sprintf(format, args...)})
-}
-
-// names hands out names that differ in more than letter case.
-type names map[string]int
-
-// peek returns name, or else the first of "name (2)", "name (3)"... that is free.
-func (n *names) peek(name string) string {
-	key := scalar.Fold(name)
-	if (*n)[key] == 0 {
-		return name
-	}
-	for ; ; (*n)[key]++ {
-		if numbered := fmt.Sprintf("%s (%d)", name, (*n)[key]+1); (*n)[scalar.Fold(numbered)] == 0 {
-			return numbered
-		}
-	}
-}
-
-// claim takes the name that peek returns.
-func (n *names) claim(name string) string {
-	if *n == nil {
-		*n = names{}
-	}
-	name = n.peek(name)
-	(*n)[scalar.Fold(name)] = 1
-	return name
 }

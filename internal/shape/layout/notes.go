@@ -72,7 +72,7 @@ func (b *block) markLinesAboveNote(note, tail int, data *profile) {
 		if !r.isLoneText() || countWords(r.first().Text) < 2 || !b.lines[i].gap && !data.isDense() {
 			return
 		}
-		b.lines[i].set(columnar.RoleNote, "leads up to a note")
+		b.lines[i].set(columnar.RoleNote, "introduces a note")
 	}
 }
 
@@ -138,8 +138,8 @@ func (b *block) whyNote(i int, data *profile) string {
 		return ""
 	case r.spansColumns(data.width) && countWords(c.Text) > 2:
 		return "spans the table"
-	case l.gap && unusual(isStamp) && !data.allText():
-		return "is a stamp under the table"
+	case l.gap && unusual(isTimestampOrCount) && !data.allText():
+		return "is a timestamp or a count under the table"
 	case b.readsAsNote(r, l.gap, data):
 		return "is a sentence under the table"
 	}
@@ -197,7 +197,7 @@ func (b *block) markNotesUnderTotal() {
 		case l.role == columnar.RoleTotal:
 			for j := range b.lines[i:] {
 				if under := &b.lines[i+j]; under.isData() {
-					under.set(columnar.RoleNote, "is a lone line under the last total")
+					under.set(columnar.RoleNote, "is a line of text under the last total")
 				}
 			}
 			return

@@ -39,9 +39,9 @@ func (a *area) isMarkedHeader(index int) bool {
 	return a.isClearHeader(index) || spansTable && !startsLower(r.cells[1].Text)
 }
 
-// listHeader returns the heading of the lone rows from top up to end, were they
-// a table of one column. Its blank cells are blank rows, so one blank row sets
-// a title apart only in a list that has no other.
+// listHeader returns the heading of the lone rows from top up to end, on the
+// assumption that they are a table of one column. In such a table a blank cell is
+// a blank row, so a gap sets a title apart only if the list has no other gap.
 func (a *area) listHeader(top, end int) int {
 	header, titles := top, true
 	for i := top + 1; i < min(end, top+maxTitleLines+1) && a.row(i-1).allWords() && a.row(i).allWords(); i++ {
@@ -199,14 +199,14 @@ func (a *area) isSmallTable(top, end int, gap bool) bool {
 			keys++
 		}
 	}
-	if len(rows) < 2 || keys*2 > len(rows) || !a.isHeader(top) && len(rows) <= maxTitleLines {
+	if len(rows) < 2 || keys*2 > len(rows) || !a.isHeader(top) && len(rows) <= fewRows {
 		return false
 	}
 	mixed, p := false, profileOf(rows)
 	for i, column := range p.order {
 		c := &p.columns[i]
 		heading := first.get(column)
-		named := mayBeHeading(heading) && (len(first.cells)+1)*4 > p.width*3 || len(rows) > maxTitleLines
+		named := mayBeHeading(heading) && (len(first.cells)+1)*4 > p.width*3 || len(rows) > fewRows
 		if named && c.typ != scalar.Text && c.byType[c.typ]*5 >= c.filled*4 && p.isUsual(column) && p.width >= len(first.cells)/2 {
 			return true
 		}
@@ -214,5 +214,5 @@ func (a *area) isSmallTable(top, end int, gap bool) bool {
 	}
 	// Details come in pairs, and have a number or a date somewhere.
 	digits := slices.ContainsFunc(rows, func(r *row) bool { return scalar.HasDigit(a.text(r)) })
-	return !mixed && (gap && full == len(rows) && (len(first.cells) > 2 || !digits && next.width() < 4) || full >= maxTitleLines-1)
+	return !mixed && (gap && full == len(rows) && (len(first.cells) > 2 || !digits && next.width() < 4) || full >= fewRows-1)
 }

@@ -12,7 +12,7 @@ import (
 type cutter struct {
 	ctx    context.Context
 	blocks []*block
-	// check is asked about the number of blocks, and stops the cutting with an error.
+	// check returns an error if there are too many blocks, which stops the cutting.
 	check func(blocks int) error
 }
 
@@ -21,14 +21,14 @@ func (c *cutter) add(b *block) error {
 	return c.check(len(c.blocks))
 }
 
-// maxCuts is how often an area is cut into tables that stand side by side,
-// each of which may hold further ones.
+// maxCuts limits the depth to which an area is cut into tables that stand side by
+// side, since each of them may hold further ones.
 const maxCuts = 3
 
 // cutStack cuts an area, from a row on, into the blocks that stand one under another.
 func (c *cutter) cutStack(a *area, start, cuts int) error {
 	for start < a.len {
-		b, err := a.findBlock(c.ctx, a.findHead(start), frame{})
+		b, err := a.findBlock(c.ctx, a.findHead(start), declaration{})
 		if err != nil {
 			return err
 		}
@@ -50,7 +50,7 @@ func (c *cutter) cutStack(a *area, start, cuts int) error {
 }
 
 // findBlock finds the body under a head, and the roles of its rows.
-func (a *area) findBlock(ctx context.Context, h head, f frame) (*block, error) {
+func (a *area) findBlock(ctx context.Context, h head, f declaration) (*block, error) {
 	b, err := a.findBody(ctx, h, f)
 	if err != nil {
 		return nil, err
@@ -84,51 +84,17 @@ func sortBlocks(blocks []*block) {
 		for ; n < len(blocks) && blocks[n].extent().Rows.First <= bottom; n++ {
 			bottom = max(bottom, blocks[n].extent().Rows.Last)
 		}
-		// The first column in which a table of the band starts stands for all that overlap it.
-		band := blocks[:n]
-		slices.SortStableFunc(band, func(a, b *block) int { return cmp.Compare(a.extent().Columns.First, b.extent().Columns.First) })
-		for len(band) > 0 {
+		// Blocks that share rows go from left to right, and those that also share columns go down.
+		abreast := blocks[:n]
+		slices.SortStableFunc(abreast, func(a, b *block) int { return cmp.Compare(a.extent().Columns.First, b.extent().Columns.First) })
+		for len(abreast) > 0 {
 			m := 1
-			for right := band[0].extent().Columns.Last; m < len(band) && band[m].extent().Columns.First <= right; {
+			for right := abreast[0].extent().Columns.Last; m < len(abreast) && abreast[m].extent().Columns.First <= right; {
 				m++
 			}
-			slices.SortStableFunc(band[:m], byRow)
-			band = band[m:]
+			slices.SortStableFunc(abreast[:m], byRow)
+			abreast = abreast[m:]
 		}
 		blocks = blocks[n:]
 	}
-}
-
-// isScrap reports whether a block is a few loose cells or lines of text, and no table.
-func (b *block) isScrap() bool {
-	if b.frame != (frame{}) {
-		return false
-	}
-	rows := b.dataRows()
-	switch {
-	case rows == 0:
-		return true
-	case len(b.columns) == 1 && isSentence(b.row(b.body).first().Text):
-		return rows <= maxTitleLines
-	}
-	return rows < 3 && (len(b.header) == 0 || b.header[len(b.header)-1].lone && b.sample.width < 2)
-}
-
-// absorbScraps makes the rows of each scrap the titles of the table under it, or
-// the notes of the one before it. A sheet that has only scraps keeps them as tables.
-func absorbScraps(blocks []*block) []*block {
-	first := slices.IndexFunc(blocks, func(b *block) bool { return !b.isScrap() })
-	if first < 0 {
-		return blocks
-	}
-	var tables []*block
-	host := blocks[first]
-	for _, b := range blocks {
-		if b.isScrap() {
-			host.scraps = append(host.scraps, b)
-		} else {
-			tables, host = append(tables, b), b
-		}
-	}
-	return tables
 }

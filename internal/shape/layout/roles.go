@@ -7,9 +7,9 @@ import (
 )
 
 // assignRoles decides what each line of the body is. Lines start as data, and
-// each step looks only at those that the steps before it have left so.
+// each step looks only at those that are still data.
 func (b *block) assignRoles() {
-	if b.frame.allData {
+	if b.declaration.allData {
 		return
 	}
 	b.markDeclaredAndRuled()
@@ -27,7 +27,7 @@ func (b *block) markDeclaredAndRuled() {
 		l := &b.lines[i]
 		switch number := b.number(l.index); {
 		case l.rows > 1 || !l.isData():
-		case number <= b.frame.last && number > b.frame.last-b.frame.totalRows:
+		case number <= b.declaration.last && number > b.declaration.last-b.declaration.totalRows:
 			l.set(columnar.RoleTotal, "is the Excel Table's row of totals")
 		case l.ruled && b.sample.width > 1, i == 0 && b.row(l.index).isRuled():
 			l.set(columnar.RoleUnused, "is a ruled line")
@@ -36,12 +36,14 @@ func (b *block) markDeclaredAndRuled() {
 }
 
 // isRecord reports whether the file declares a line to be one of its table's records.
-func (b *block) isRecord(l *line) bool { return b.frame.records && b.number(l.index) <= b.frame.last }
+func (b *block) isRecord(l *line) bool {
+	return b.declaration.records && b.number(l.index) <= b.declaration.last
+}
 
 // markAmbiguousHeaders marks the rows that are kept as data although they look like a header.
 func (b *block) markAmbiguousHeaders() {
 	for i := range b.lines {
-		if l := &b.lines[i]; l.isData() && l.likeHeader && !b.isRecord(l) && (i > 0 || !b.frame.settled) {
+		if l := &b.lines[i]; l.isData() && l.likeHeader && !b.isRecord(l) && (i > 0 || !b.declaration.hasOptions) {
 			l.ambiguity, l.reason = mayBeHeader, "may be a header"
 		}
 	}

@@ -20,35 +20,6 @@ type row struct {
 	afterGap bool // see [area.afterGap]
 }
 
-// cell is one filled cell. It is a word, a value or missing.
-type cell struct {
-	grid.Cell
-	grid.Style
-	column  int
-	typ     scalar.Type
-	missing bool
-	// right and bottom are the last column and row of the range that the cell is
-	// merged over, or else its own.
-	right, bottom int
-}
-
-func (c cell) isWord() bool  { return c.typ == scalar.Text && !c.missing }
-func (c cell) isValue() bool { return c.typ != scalar.Text && !c.missing }
-
-// isAmount reports whether a cell is something that adds up.
-func (c cell) isAmount() bool {
-	return !c.missing && (c.typ == scalar.Number || c.typ == scalar.Time || c.isMeasure())
-}
-
-// isMeasure reports whether a cell is text such as "9 kg".
-func (c cell) isMeasure() bool {
-	if !c.isWord() || !startsWithDigit(c.Text) {
-		return false
-	}
-	_, unit := scalar.CutUnit(c.Text)
-	return scalar.IsMeasure(unit)
-}
-
 // longestText is how many bytes of a cell's text are looked at, and kept in a
 // column's name, a title or a note.
 const longestText = 2000
@@ -145,39 +116,6 @@ func (r *row) width() int {
 	return len(r.cells)
 }
 
-// cells is some cells of one row, from left to right.
-type cells []cell
-
-func (cs cells) count(test func(cell) bool) (n int) {
-	for _, c := range cs {
-		if test(c) {
-			n++
-		}
-	}
-	return n
-}
-
-func (cs cells) any(test func(cell) bool) bool { return slices.ContainsFunc(cs, test) }
-func (cs cells) all(test func(cell) bool) bool { return !cs.any(func(c cell) bool { return !test(c) }) }
-
-// where returns the cells that pass a test. The result must not be changed: as
-// long as they are neighbours, it shares their memory.
-func (cs cells) where(test func(cell) bool) (passed cells) {
-	start := 0
-	for i := range cs {
-		switch {
-		case !test(cs[i]):
-		case len(passed) == 0:
-			start, passed = i, cs[i:i+1:i+1]
-		case start+len(passed) == i:
-			passed = cs[start : i+1 : i+1]
-		default:
-			passed = append(passed, cs[i])
-		}
-	}
-	return passed
-}
-
 func (r *row) allWords() bool { return r.words == len(r.cells) }
 func (r *row) allBold() bool  { return r.all(cell.IsBold) }
 
@@ -216,13 +154,4 @@ func oneLine(text string) string {
 		lines[i] = scalar.Trim(line)
 	}
 	return strings.Clone(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), " "))
-}
-
-// distinct counts the different texts or values among the cells.
-func (cs cells) distinct() int {
-	seen := map[grid.Cell]bool{}
-	for _, c := range cs {
-		seen[grid.Cell{Text: c.Text, Number: c.Number}] = true
-	}
-	return len(seen)
 }

@@ -20,11 +20,11 @@ type scanner struct {
 	// required are the first two columns that nearly every record fills. A title,
 	// a label or a total leaves one of them blank.
 	required []int
-	// witnesses are columns in which nearly every record has a number or a date.
-	// A header or a note has one in none of them.
-	witnesses []int
-	// codes are columns of IDs, in a table where a total that has its label there
-	// leaves a required name or date blank. They need no search for labels.
+	// figureColumns are columns in which nearly every record has a number or a date.
+	// A header or a note has no number or date in any of them.
+	figureColumns []int
+	// codes are columns of IDs that need no search for labels. A total with its
+	// label in one of them is found anyway, since it leaves a required column blank.
 	codes []int
 	// A row that has one of the header's names in nameColumn may repeat it.
 	nameColumn  int
@@ -34,15 +34,15 @@ type scanner struct {
 }
 
 func (b *block) newScanner() *scanner {
-	const maxRequired, maxWitnesses = 2, 3
+	const maxRequired, maxFigureColumns = 2, 3
 	s := &scanner{area: b.area, sample: b.sample, body: b.body, names: map[string]bool{}}
 	isFigure := func(c cell) bool { return c.Kind.Base() != grid.Text || looksLikeFigure(c.Text) }
 	for _, column := range b.sample.order {
 		if len(s.required) < maxRequired && b.sample.nearlyAll(column, func(cell) bool { return true }) {
 			s.required = append(s.required, column)
 		}
-		if len(s.witnesses) < maxWitnesses && b.sample.typeOf(column) != scalar.Text && b.sample.nearlyAll(column, isFigure) {
-			s.witnesses = append(s.witnesses, column)
+		if len(s.figureColumns) < maxFigureColumns && b.sample.typeOf(column) != scalar.Text && b.sample.nearlyAll(column, isFigure) {
+			s.figureColumns = append(s.figureColumns, column)
 		}
 	}
 	isAmounts := func(column int) bool { return b.sample.typeOf(column) == scalar.Number }
@@ -53,8 +53,8 @@ func (b *block) newScanner() *scanner {
 			}
 		}
 	}
-	if len(s.witnesses) > 0 && s.witnesses[0] == b.sample.key() {
-		s.witnesses = s.witnesses[:1] // a word in place of a row's number or date is unusual by itself
+	if len(s.figureColumns) > 0 && s.figureColumns[0] == b.sample.key() {
+		s.figureColumns = s.figureColumns[:1] // a word in place of a row's number or date is unusual by itself
 	}
 	for _, r := range slices.Backward(b.header) {
 		s.nameColumn = r.first().column
@@ -165,18 +165,18 @@ func (s *scanner) flagBlanks(segment Segment, unusual []bool) {
 	}
 }
 
-// flagWords flags the rows that have no figure in any of the witnesses.
+// flagWords flags the rows that have no figure in any of the figureColumns.
 func (s *scanner) flagWords(segment Segment, unusual []bool) {
-	if len(s.witnesses) == 0 {
+	if len(s.figureColumns) == 0 {
 		return
 	}
 	b := segment.Batch
 	hasFigure := func(c *grid.Column, i int) bool {
 		return c != nil && (holdsText(c, i) && looksLikeFigure(s.TextOf(b, c.Refs[i])) || !holdsText(c, i) && c.IsFilled(i))
 	}
-	first := b.Column(s.witnesses[0])
+	first := b.Column(s.figureColumns[0])
 	for i := segment.From; i < segment.To; i++ {
-		if !hasFigure(first, i) && !slices.ContainsFunc(s.witnesses[1:], func(column int) bool { return hasFigure(b.Column(column), i) }) {
+		if !hasFigure(first, i) && !slices.ContainsFunc(s.figureColumns[1:], func(column int) bool { return hasFigure(b.Column(column), i) }) {
 			unusual[i] = true
 		}
 	}
@@ -218,7 +218,7 @@ func holdsText(c *grid.Column, i int) bool { return c.Kinds == nil || c.Kinds[i]
 // flagNames flags the rows that start with one of the header's names.
 func (s *scanner) flagNames(segment Segment, unusual []bool) {
 	c := segment.Batch.Column(s.nameColumn)
-	if c == nil || len(s.witnesses) == 1 && s.witnesses[0] == s.nameColumn {
+	if c == nil || len(s.figureColumns) == 1 && s.figureColumns[0] == s.nameColumn {
 		return // flagWords has found those
 	}
 	for i := segment.From; i < segment.To; i++ {

@@ -12,7 +12,7 @@ func FromSchema(sheet *grid.Sheet) *Table {
 	t := &Table{Name: sheet.Name, Sheet: sheet}
 	var claimed names
 	for i, field := range sheet.Schema {
-		t.Columns = append(t.Columns, Column{Index: i, Name: claimed.claim(cmp.Or(scalar.Trim(field.Name), "Column "+scalar.ColumnLetters(i)))})
+		t.Columns = append(t.Columns, Column{Index: i, Name: claimed.claim(cmp.Or(scalar.Trim(field.Name), letterName(i)))})
 	}
 	for _, batch := range sheet.Batches {
 		t.Segments = append(t.Segments, Segment{Batch: batch, To: len(batch.Rows), Row: t.Len})

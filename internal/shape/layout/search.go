@@ -20,26 +20,26 @@ type part struct {
 	edge  bool // a group starts with it, in the direction of the search
 }
 
-// search goes through the entries, and holds each row against the windows that
+// search goes through the entries, and compares each row with the windows that
 // end next to it. A total then stands for its window, so totals can nest. It
 // reports whether it found any.
-func (a *audit) search(dir direction) (found bool) {
+func (f *totalFinder) search(dir direction) (found bool) {
 	var stack []part
 	edge, i := true, 0
 	if dir == up {
-		i = len(a.entries) - 1
+		i = len(f.entries) - 1
 	}
-	for ; i >= 0 && i < len(a.entries); i += int(dir) {
-		e := &a.entries[i]
+	for ; i >= 0 && i < len(f.entries); i += int(dir) {
+		e := &f.entries[i]
 		edge = edge || dir == down && e.opens
 		if !e.isData() {
 			edge = true
 			continue
 		}
 		pushed := part{entry: i, last: i, edge: edge}
-		if taken := a.matchWindows(i, dir, stack); taken > 0 {
+		if taken := f.matchWindows(i, dir, stack); taken > 0 {
 			if dir == up {
-				taken += a.findOtherBreakdown(i, stack[len(stack)-taken:], stack[:len(stack)-taken])
+				taken += f.findOtherBreakdown(i, stack[len(stack)-taken:], stack[:len(stack)-taken])
 			}
 			pushed.last = stack[len(stack)-taken].last
 			stack, found, pushed.edge = stack[:len(stack)-taken], true, true
@@ -54,37 +54,37 @@ func (a *audit) search(dir direction) (found bool) {
 // the search keeps to the shortest ones. It makes the time grow with the rows.
 const effortPerEntry = 200
 
-func (a *audit) isOverBudget() bool { return a.effort > effortPerEntry*len(a.entries) }
+func (f *totalFinder) isOverBudget() bool { return f.effort > effortPerEntry*len(f.entries) }
 
 // matchWindows makes an entry a total if it is the sum of a window at the top of the
 // stack, and returns how many parts of the stack that has.
-func (a *audit) matchWindows(i int, dir direction, stack []part) (taken int) {
-	e := &a.entries[i]
+func (f *totalFinder) matchWindows(i int, dir direction, stack []part) (taken int) {
+	e := &f.entries[i]
 	if e.rows > 1 || e.tally.size == (amounts{}) {
 		return 0
 	}
 	// A row that something marks may be the sum of one row, and in one column.
-	marked := a.doubled || dir == up && a.isParent(i) || e.traits != nil && (e.traits.label != noLabel || e.traits.sumFormula || e.traits.blanks)
+	marked := f.doubled || dir == up && f.isParent(i) || e.traits != nil && (e.traits.label != noLabel || e.traits.sumFormula || e.traits.blanks)
 	var w window
 	needed := 1 // columns
-	if !marked && w.canReach(a.columns, &e.tally.sum) > 2 {
+	if !marked && w.canReach(f.columns, &e.tally.sum) > 2 {
 		needed = 2
 	}
 	for n := len(stack) - 1; n >= 0; n-- {
-		p := &a.entries[stack[n].entry]
+		p := &f.entries[stack[n].entry]
 		w.addPart(p.tally)
 		if w.parts > 1 || marked {
 			m := match{
-				agreement: compare(a.columns, &e.tally.sum, &w), dir: dir, parts: w.parts,
+				agreement: compare(f.columns, &e.tally.sum, &w), dir: dir, parts: w.parts,
 				near: stack[len(stack)-1].entry, end: stack[n].entry, far: stack[n].last, aligned: stack[n].edge,
 			}
-			m.all = n == 0 && m.agrees() && a.isOutermost(i, dir)
-			if m.agrees() && a.judge(i, m) {
+			m.all = n == 0 && m.agrees() && f.isOutermost(i, dir)
+			if m.agrees() && f.judge(i, m) {
 				return len(stack) - n
 			}
 		}
-		a.effort++
-		if w.canReach(a.columns, &e.tally.sum) < needed || a.isOverBudget() && (stack[n].edge || len(stack)-n > 2) {
+		f.effort++
+		if w.canReach(f.columns, &e.tally.sum) < needed || f.isOverBudget() && (stack[n].edge || len(stack)-n > 2) {
 			break
 		}
 	}
@@ -92,9 +92,9 @@ func (a *audit) matchWindows(i int, dir direction, stack []part) (taken int) {
 }
 
 // isOutermost reports whether no data lies beyond an entry, in a direction.
-func (a *audit) isOutermost(i int, dir direction) bool {
-	for i += int(dir); i >= 0 && i < len(a.entries); i += int(dir) {
-		if a.entries[i].isData() {
+func (f *totalFinder) isOutermost(i int, dir direction) bool {
+	for i += int(dir); i >= 0 && i < len(f.entries); i += int(dir) {
+		if f.entries[i].isData() {
 			return false
 		}
 	}
@@ -105,25 +105,25 @@ func (a *audit) isOutermost(i int, dir direction) bool {
 // add up to it too, as ages do after sexes. A sum of both counts everything
 // twice. So the first rows are totals if their names recur among the others,
 // and otherwise may be. It returns how many parts the others have.
-func (a *audit) findOtherBreakdown(i int, first, stack []part) int {
-	e := &a.entries[i]
+func (f *totalFinder) findOtherBreakdown(i int, first, stack []part) int {
+	e := &f.entries[i]
 	var w window
-	for n := len(stack) - 1; n >= 0 && w.canReach(a.columns, &e.tally.sum) > 0 && !a.isOverBudget(); n-- {
-		p := &a.entries[stack[n].entry]
+	for n := len(stack) - 1; n >= 0 && w.canReach(f.columns, &e.tally.sum) > 0 && !f.isOverBudget(); n-- {
+		p := &f.entries[stack[n].entry]
 		w.addPart(p.tally)
-		a.effort++
-		m := compare(a.columns, &e.tally.sum, &w)
-		if exact := m.isStrong() && m.most() || m.whole() && stack[n].edge && p.isData() && w.parts > 1; !exact && (n > 0 || w.weigh(a.columns, &e.tally.sum) < nearly) {
+		f.effort++
+		m := compare(f.columns, &e.tally.sum, &w)
+		if exact := m.isStrong() && m.most() || m.whole() && stack[n].edge && p.isData() && w.parts > 1; !exact && (n > 0 || w.weigh(f.columns, &e.tally.sum) < nearly) {
 			continue
 		}
 		names := map[string]bool{}
 		for j := stack[len(stack)-1].entry; j <= stack[n].entry; j++ {
-			names[a.rowAt(j).first().Text] = true
+			names[f.rowAt(j).first().Text] = true
 		}
 		for _, part := range first {
-			if own := &a.entries[part.entry]; own.isCandidate() {
-				name := a.row(own.index).first()
-				a.record(part.entry, verdictOf(name.isWord() && names[name.Text], true), "is in one of two groups of rows that each add up to the same total")
+			if own := &f.entries[part.entry]; own.isCandidate() {
+				name := f.row(own.index).first()
+				f.record(part.entry, verdictOf(name.isWord() && names[name.Text], true), "is in one of two groups of rows that each add up to the same total")
 			}
 		}
 		return len(stack) - n
@@ -135,27 +135,27 @@ func (a *audit) findOtherBreakdown(i int, first, stack []part) int {
 // other rows, as in a pivot table that was saved as text. Those rows must hold
 // one level of subtotals, so any row that adds up its group is taken for one,
 // provided that the rest then agree with the total.
-func (a *audit) findHiddenSubtotals(i int) {
-	e := &a.entries[i]
+func (f *totalFinder) findHiddenSubtotals(i int) {
+	e := &f.entries[i]
 	against := func(times float64) agreement {
-		stated, rest := e.tally.sum, a.allBut(i)
+		stated, rest := e.tally.sum, f.allBut(i)
 		for j := range stated {
 			stated[j] *= times
 		}
-		return compare(a.columns, &stated, &rest)
+		return compare(f.columns, &stated, &rest)
 	}
-	if m := against(2); a.rows < 5 || e.rows > 1 || !m.whole() || e.label() < plainLabel && (!m.telling() || !e.isData()) {
+	if m := against(2); f.rows < 5 || e.rows > 1 || !m.whole() || e.label() < plainLabel && (!m.isPrecise() || !e.isData()) {
 		return
 	}
-	lines, found := slices.Clone(a.lines), a.found
+	lines, found := slices.Clone(f.lines), f.found
 	for _, dir := range []direction{up, down} {
-		a.record(i, isTotal, sumOfAll)
-		a.doubled = true
-		a.search(dir)
-		if a.doubled = false; against(1).whole() {
+		f.record(i, isTotal, sumOfAll)
+		f.doubled = true
+		f.search(dir)
+		if f.doubled = false; against(1).whole() {
 			return
 		}
-		copy(a.lines, lines)
-		a.found = found
+		copy(f.lines, lines)
+		f.found = found
 	}
 }

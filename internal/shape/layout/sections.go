@@ -50,11 +50,11 @@ func (b *block) markSections() {
 // sectionCandidates returns the lines that hold a label and no data, and have rows under them.
 func (b *block) sectionCandidates() (labels []int) {
 	end, rows := len(b.lines), 0
-	for end > 0 && (!b.lines[end-1].isData() || b.isBareLabel(&b.lines[end-1])) {
+	for end > 0 && (!b.lines[end-1].isData() || b.mayLabelSection(&b.lines[end-1])) {
 		end--
 	}
 	for i := range b.lines[:end] {
-		if l := &b.lines[i]; b.isBareLabel(l) {
+		if l := &b.lines[i]; b.mayLabelSection(l) {
 			labels = append(labels, i)
 		} else if l.isData() {
 			rows += l.rows
@@ -66,8 +66,8 @@ func (b *block) sectionCandidates() (labels []int) {
 	return labels
 }
 
-// isBareLabel reports whether a line of data may be the label of a section.
-func (b *block) isBareLabel(l *line) bool {
+// mayLabelSection reports whether a line of data may be the label of a section.
+func (b *block) mayLabelSection(l *line) bool {
 	if !l.isData() || l.rows > 1 || b.isRecord(l) {
 		return false
 	}
@@ -122,16 +122,6 @@ func (b *block) sectionSign(i, under int, only bool) (reason string, byStyle boo
 	return "", false
 }
 
-// indentOf returns how far a cell is indented. A bullet counts as an indent.
-func indentOf(c cell) int {
-	for _, bullet := range []string{"- ", "– ", "• ", "..", "…"} {
-		if strings.HasPrefix(c.Text, bullet) {
-			return c.Indent() + 2
-		}
-	}
-	return c.Indent()
-}
-
 // isNamedByTotal reports whether a total soon after a line is named for a
 // label, as Total Income is for Income.
 func (b *block) isNamedByTotal(label string, from int) bool {
@@ -156,7 +146,7 @@ func (b *block) sectionPattern(labels []int) string {
 	}
 	several, atTop := len(labels) > 1, labels[0] == 0
 	setApart := all(func(i int, _ cell) bool {
-		return i == 0 || b.lines[i].gap || b.isBareLabel(&b.lines[i-1]) || !b.lines[i-1].isData()
+		return i == 0 || b.lines[i].gap || b.mayLabelSection(&b.lines[i-1]) || !b.lines[i-1].isData()
 	})
 	capitals := all(func(i int, c cell) bool {
 		next := b.row(b.lines[i].index + 1).get(c.column)

@@ -81,30 +81,32 @@ func (w *window) addPart(part *tally) {
 // agreement is how well a row's amounts match the sums of a window.
 type agreement struct {
 	compared, equal int // columns
-	// proofs counts the columns that match apart from each other, and not
-	// because one part is the whole sum.
+	// proofs counts the columns that match independently of each other. A column
+	// in which one part makes up the whole sum does not count.
 	proofs int
 	// digits measures how unlikely the match is by chance: about one in ten to
 	// this power. best is the most digits that agree in one column.
 	digits, best float64
 }
 
-// A match is telling if one column has about three significant digits.
-const tellingDigits = 2
+// A match is precise if about three significant digits agree in one column.
+const preciseDigits = 2
 
-func (a agreement) whole() bool   { return a.equal > 0 && a.equal == a.compared }
-func (a agreement) telling() bool { return a.best >= tellingDigits }
+// whole reports whether all the columns agree.
+func (a agreement) whole() bool     { return a.equal > 0 && a.equal == a.compared }
+func (a agreement) isPrecise() bool { return a.best >= preciseDigits }
 
+// most reports whether more than half of the columns agree.
 func (a agreement) most() bool { return a.equal*2 > a.compared }
 
-// isStrong reports whether the match is all but beyond chance by itself.
+// isStrong reports whether the match is very unlikely to be chance, with no other evidence.
 func (a agreement) isStrong() bool { return a.proofs > 1 && a.digits > 4 }
 
-// agrees allows up to half of the amounts to be something else, such as an
-// average price, a share or a year, and more beside a telling match.
-func (a agreement) agrees() bool { return a.equal > 0 && (a.equal*2 >= a.compared || a.telling()) }
+// agrees reports whether enough columns match. Up to half may hold something else,
+// such as an average price, a share or a year, and more if the match is precise.
+func (a agreement) agrees() bool { return a.equal > 0 && (a.equal*2 >= a.compared || a.isPrecise()) }
 
-// compare holds a row's amounts against the sums of a window.
+// compare compares a row's amounts with the sums of a window.
 func compare(columns []summed, stated *amounts, w *window) (a agreement) {
 	var seen []float64
 	firstShare, proportional := 0.0, true // the largest part's share of the sum
@@ -142,7 +144,7 @@ func compare(columns []summed, stated *amounts, w *window) (a agreement) {
 		// Near misses and a need for rounding both take some of the proof away.
 		a.proofs, a.digits = len(seen), (sum+most)/2-3*nearMisses/float64(a.compared)-rounded
 	case len(seen) > 0 && isSimpleFraction(firstShare):
-		a.proofs, a.digits = 1, min(most, 1) // one and two at a price add up to three at that price
+		a.proofs, a.digits = 1, min(most, 1) // quantities of 1 and 2 add up to 3 by chance, and then so do their costs
 	case len(seen) > 0:
 		a.proofs, a.digits = 1, most
 	}

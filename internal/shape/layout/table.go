@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -71,7 +70,7 @@ func (s Segment) firstFilled(c *grid.Column) int {
 func (b *block) table(name string) *Table {
 	t := &Table{Name: name, Sheet: b.Sheet, Caption: b.caption(), Roles: b.explain()}
 	if len(b.header) > 0 {
-		t.HeaderRow = b.header[len(b.header)-1].number
+		t.HeaderRow = b.lastHeaderRow().number
 	}
 	var names names
 	headings := b.headings(b.head)
@@ -149,49 +148,4 @@ func (b *block) fillMerges(t *Table) {
 			column.Merges = append(column.Merges, columnar.Merge{First: int32(first), Last: int32(end - 1)})
 		}
 	}
-}
-
-// explain returns the role of every row, as runs.
-func (b *block) explain() (roles []columnar.RowRole) {
-	add := func(a *area, first, end int, role columnar.Role, reason string) {
-		switch n := len(roles); {
-		case first == end:
-		case n > 0 && roles[n-1].Role == role && roles[n-1].Reason == reason && a == b.area:
-			roles[n-1].Last = a.number(end - 1)
-		default:
-			roles = append(roles, columnar.RowRole{First: a.number(first), Last: a.number(end - 1), Role: role, Reason: reason})
-		}
-	}
-	add(b.area, b.start, b.titlesEnd(), columnar.RoleTitle, "stands above the table")
-	add(b.area, b.titlesEnd(), b.body, columnar.RoleHeader, b.headerReason())
-	for _, l := range b.lines {
-		add(b.area, l.index, l.index+l.rows, l.role, l.reason)
-	}
-	// Loose cells may stand beside rows of the table, which then have two roles.
-	for _, scrap := range b.scraps {
-		for i := scrap.start; i < scrap.end; i++ {
-			add(scrap.area, i, i+1, b.roleOfScrap(scrap), "has loose cells that are in no table")
-		}
-	}
-	slices.SortStableFunc(roles, func(x, y columnar.RowRole) int { return cmp.Compare(x.First, y.First) })
-	return roles
-}
-
-func (b *block) headerReason() string {
-	switch {
-	case b.given:
-		return "is named by the options"
-	case b.frame.last > 0:
-		return "is declared by the file"
-	case b.sample.allText():
-		return "is the first row that spans a table of text"
-	}
-	return "is unlike the values below it"
-}
-
-func (b *block) roleOfScrap(scrap *block) columnar.Role {
-	if scrap.rows().Last < b.extent().Rows.First {
-		return columnar.RoleTitle
-	}
-	return columnar.RoleNote
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // A total shows by its formula, by arithmetic (search.go, match.go), or by its
-// label and its place (place.go). Each kind of evidence can mislead, so less of
-// one needs more of another.
+// label and its place (place.go). Each kind of evidence can mislead, so where one
+// is weak, another has to be strong.
 
 // The reasons for a total that other stages tell apart.
 const (
@@ -20,8 +20,8 @@ const (
 	sumDisagrees = "is labelled as a total, though the rows next to it do not add up to it"
 )
 
-// audit is the search for the totals of one block.
-type audit struct {
+// totalFinder holds the state of the search for the totals of one block.
+type totalFinder struct {
 	*block
 	columns []summed
 	entries []entry
@@ -29,8 +29,8 @@ type audit struct {
 	// What the table is like before any total is found.
 	rows     int             // of data
 	labelled int             // how many rows have a total's label
-	recurs   bool            // several rows are called Total
-	running  bool            // most rows sum those above by formula, so that is the data
+	recurs   bool            // more than one row is called Total
+	running  bool            // most rows are running sums by formula, and so are data
 	report   bool            // see [block.isReport]
 	sections map[string]bool // the labels of the sections, in lower case
 	firstUse map[string]int  // the first entry whose label names each group
@@ -42,11 +42,11 @@ type audit struct {
 	unlabelled bool // one of them has no label, so others like it are likelier
 	// hints holds the digits of the matches that were too weak by themselves, by entry.
 	hints   map[int]float64
-	doubled bool // see [audit.findHiddenSubtotals]
+	doubled bool // see [totalFinder.findHiddenSubtotals]
 	effort  int  // how many windows have been tried
 }
 
-// entry is a line that was data when the audit began, with its amounts.
+// entry is a line that was data when the search began, with its amounts.
 type entry struct {
 	*line
 	tally *tally // nil until the table proves worth adding up
@@ -70,81 +70,81 @@ func (e *entry) label() label {
 }
 
 func (b *block) markTotals() {
-	a := b.newAudit()
-	if len(a.entries) == 1 && len(b.header) > 0 && a.isEmptyTotal() {
-		a.record(0, isTotal, "is the total of a table that has no rows yet")
+	f := b.newTotalFinder()
+	if len(f.entries) == 1 && len(b.header) > 0 && f.isEmptyTotal() {
+		f.record(0, isTotal, "is the total of a table that has no rows yet")
 	}
-	if len(a.entries) < 2 || !a.survey() {
+	if len(f.entries) < 2 || !f.survey() {
 		return
 	}
-	tallies := make([]tally, len(a.entries))
-	for i := range a.entries {
-		e := &a.entries[i]
-		tallies[i] = b.tallyOf(a.columns, e.index, e.index+e.rows)
+	tallies := make([]tally, len(f.entries))
+	for i := range f.entries {
+		e := &f.entries[i]
+		tallies[i] = b.tallyOf(f.columns, e.index, e.index+e.rows)
 		e.tally = &tallies[i]
-		if t := e.traits; t != nil && t.sumFormula && !a.running && (!t.typed || t.label != noLabel || t.isNameless()) {
-			a.record(i, isTotal, sumByFormula)
+		if t := e.traits; t != nil && t.sumFormula && !f.running && (!t.typed || t.label != noLabel || t.isNameless()) {
+			f.record(i, isTotal, sumByFormula)
 		}
 	}
-	// Each total that is found can lay bare another, which it stood in the way of.
+	// Each total that is found can reveal another, whose rows it interrupted.
 	const rounds = 4
-	for round := 0; round < rounds && len(a.columns) > 0; round++ {
-		above, below := a.search(down), a.search(up)
-		if !a.unlabelled && a.hintsAddUp() {
-			a.unlabelled = true
+	for round := 0; round < rounds && len(f.columns) > 0; round++ {
+		above, below := f.search(down), f.search(up)
+		if !f.unlabelled && f.hintsAddUp() {
+			f.unlabelled = true
 		} else if !above && !below {
 			break
 		}
 	}
-	a.findHiddenSubtotals(0)
-	a.findHiddenSubtotals(len(a.entries) - 1)
-	a.markByPlace()
-	a.markDerived()
-	a.markWorkings()
-	a.markWholeGroups()
+	f.findHiddenSubtotals(0)
+	f.findHiddenSubtotals(len(f.entries) - 1)
+	f.markByPlace()
+	f.markDerived()
+	f.markSideCalculations()
+	f.markWholeGroups()
 }
 
-func (b *block) newAudit() *audit {
-	a := &audit{block: b, columns: b.chooseSummed(), report: b.isReport(), sections: map[string]bool{}, firstUse: map[string]int{}, hints: map[int]float64{}}
-	a.entries = make([]entry, 0, len(b.lines))
+func (b *block) newTotalFinder() *totalFinder {
+	f := &totalFinder{block: b, columns: b.chooseSummed(), report: b.isReport(), sections: map[string]bool{}, firstUse: map[string]int{}, hints: map[int]float64{}}
+	f.entries = make([]entry, 0, len(b.lines))
 	opens := true
 	for i := range b.lines {
 		switch l := &b.lines[i]; l.role {
 		case columnar.RoleData:
-			a.entries = append(a.entries, entry{line: l, opens: opens || l.gap})
-			a.rows, opens = a.rows+l.rows, false
+			f.entries = append(f.entries, entry{line: l, opens: opens || l.gap})
+			f.rows, opens = f.rows+l.rows, false
 		case columnar.RoleUnused:
 		case columnar.RoleSection:
-			a.sections[strings.ToLower(strings.Trim(b.row(l.index).first().Text, labelPadding))] = true
+			f.sections[strings.ToLower(strings.Trim(b.row(l.index).first().Text, labelPadding))] = true
 			opens = true
 		default:
 			opens = true
 		}
 	}
-	return a
+	return f
 }
 
 // isEmptyTotal reports whether a table's only row is a total of nothing, as in a template.
-func (a *audit) isEmptyTotal() bool {
-	t, r := a.traitsAt(0), a.rowAt(0)
+func (f *totalFinder) isEmptyTotal() bool {
+	t, r := f.traitsAt(0), f.rowAt(0)
 	isZero := func(c cell) bool { return !c.isAmount() || amount(c.Cell, summed{mark: scalar.Point}) == 0 }
-	return a.entries[0].rows == 1 && len(t.others) == 0 && (t.sumFormula || t.label >= plainLabel && t.numbers > 0 && r.all(isZero))
+	return f.entries[0].rows == 1 && len(t.others) == 0 && (t.sumFormula || t.label >= plainLabel && t.numbers > 0 && r.all(isZero))
 }
 
 // survey reads the unusual rows, and reports whether the table is worth adding
 // up. A long table or a ledger is not, unless one of its rows looks like a total.
-func (a *audit) survey() bool {
+func (f *totalFinder) survey() bool {
 	suspect, plain, formulas := false, 0, 0
-	for i := range a.entries {
-		if e := &a.entries[i]; e.rows > 1 || !e.unusual && !a.isEdge(i) {
+	for i := range f.entries {
+		if e := &f.entries[i]; e.rows > 1 || !e.unusual && !f.isEdge(i) {
 			continue
 		}
-		t := a.traitsAt(i)
-		if _, used := a.firstUse[t.group]; !used {
-			a.firstUse[t.group] = i
+		t := f.traitsAt(i)
+		if _, used := f.firstUse[t.group]; !used {
+			f.firstUse[t.group] = i
 		}
 		if t.label > groupLabel {
-			a.labelled++
+			f.labelled++
 		}
 		if t.label == plainLabel {
 			plain++
@@ -152,69 +152,63 @@ func (a *audit) survey() bool {
 		if t.sumFormula {
 			formulas++
 		}
-		suspect = suspect || a.isSuspect(i)
+		suspect = suspect || f.isSuspect(i)
 	}
-	a.recurs, a.running = plain > 1, formulas > 3 && formulas*3 > 2*a.rows
-	a.subtotalIsValue = a.traitsAt(0).subtotal
-	dated := slices.ContainsFunc(a.sample.usual, func(column int) bool { return a.sample.typeOf(column) == scalar.Date })
-	return suspect || a.rows <= shortTable && !dated
+	f.recurs, f.running = plain > 1, formulas > 3 && formulas*3 > 2*f.rows
+	f.subtotalIsValue = f.traitsAt(0).subtotal
+	dated := slices.ContainsFunc(f.sample.usual, func(column int) bool { return f.sample.typeOf(column) == scalar.Date })
+	return suspect || f.rows <= shortTable && !dated
 }
 
 // isSuspect reports whether a row looks like a total before anything is added up.
-func (a *audit) isSuspect(i int) bool {
-	switch t := a.traitsAt(i); {
+func (f *totalFinder) isSuspect(i int) bool {
+	switch t := f.traitsAt(i); {
 	case t.sumFormula:
 		return true
 	case t.numbers == 0:
 		return false
-	case t.label != noLabel && !a.hasOwnDetails(i), t.isNameless():
+	case t.label != noLabel && !f.hasOwnDetails(i), t.isNameless():
 		return true
-	case a.isEdge(i):
-		return !t.typed || t.blanks && !t.dated || a.outweighsSample(i)
+	case f.isEdge(i):
+		return !t.typed || t.blanks && !t.dated || f.outweighsSample(i)
 	default:
-		return t.blanks && !t.dated && a.rows <= shortTable
+		return t.blanks && !t.dated && f.rows <= shortTable
 	}
 }
 
 // outweighsSample reports whether a row is as large as the first rows together.
-func (a *audit) outweighsSample(i int) bool {
-	first, last := a.entries[0].index, a.entries[len(a.entries)-1].index
-	own := a.tallyOf(a.columns, a.entries[i].index, a.entries[i].index+1)
-	others := a.tallyOf(a.columns, first+1, min(first+sampleRows, last))
+func (f *totalFinder) outweighsSample(i int) bool {
+	first, last := f.entries[0].index, f.entries[len(f.entries)-1].index
+	own := f.tallyOf(f.columns, f.entries[i].index, f.entries[i].index+1)
+	others := f.tallyOf(f.columns, first+1, min(first+sampleRows, last))
 	outweighs := 0
-	for j := range a.columns {
+	for j := range f.columns {
 		if own.size[j] > 0 && own.size[j] >= 0.9*math.Abs(others.sum[j]) {
 			outweighs++
 		}
 	}
-	return outweighs*2 > len(a.columns) || outweighs > 0 && a.rows <= shortTable
+	return outweighs*2 > len(f.columns) || outweighs > 0 && f.rows <= shortTable
 }
 
-func (a *audit) rowAt(i int) *row { return a.row(a.entries[i].index) }
+func (f *totalFinder) rowAt(i int) *row { return f.row(f.entries[i].index) }
 
-func (a *audit) traitsAt(i int) *traits {
-	e := &a.entries[i]
+func (f *totalFinder) traitsAt(i int) *traits {
+	e := &f.entries[i]
 	if e.traits == nil {
-		e.traits = new(a.traitsOf(a.rowAt(i)))
+		e.traits = new(f.traitsOf(f.rowAt(i)))
 	}
 	return e.traits
 }
 
-// isEdge reports whether an entry is the first or the last.
-func (a *audit) isEdge(i int) bool { return i == 0 || i == len(a.entries)-1 }
-
-// followsTotal reports whether the entry before is a total.
-func (a *audit) followsTotal(i int) bool { return i > 0 && !a.entries[i-1].isData() }
-
 // hasOwnDetails reports whether a labelled row has names or dates as data does,
 // beyond those that it shares with a row next to it. It is then data, whatever
-// its customer is called, unless the arithmetic is beyond ambiguity.
-func (a *audit) hasOwnDetails(i int) bool {
-	t, index := a.traitsAt(i), a.entries[i].index
+// its customer is called, unless the arithmetic leaves no room for chance.
+func (f *totalFinder) hasOwnDetails(i int) bool {
+	t, index := f.traitsAt(i), f.entries[i].index
 	own := len(t.others)
 	for _, neighbour := range []int{index - 1, index + 1} {
-		if own > 0 && neighbour >= a.body && neighbour < a.end {
-			beside := a.row(neighbour)
+		if own > 0 && neighbour >= f.body && neighbour < f.end {
+			beside := f.row(neighbour)
 			own = min(own, t.others.count(func(c cell) bool { return nameOf(beside.get(c.column)) != nameOf(c) }))
 		}
 	}
@@ -222,27 +216,9 @@ func (a *audit) hasOwnDetails(i int) bool {
 	case t.sumFormula || t.misplaced:
 		return false
 	case t.label == sureLabel:
-		return own > 0 && !t.blanks && !a.closes(i)
+		return own > 0 && !t.blanks && !f.closes(i)
 	}
 	return own > 1 || own == 1 && !t.blanks
-}
-
-// closes reports whether an entry ends a group: no data follows it directly.
-func (a *audit) closes(i int) bool {
-	if i+1 == len(a.entries) {
-		return true
-	}
-	next := &a.entries[i+1]
-	allSpaced := next.gap && a.entries[i].gap && a.entries[max(i-1, 0)].gap
-	switch {
-	case next.opens && !allSpaced, !next.isData():
-		return true
-	case next.rows > 1:
-		return false
-	}
-	r, t := a.rowAt(i+1), a.traitsAt(i+1)
-	onlyTextFollows := r.isLoneText() && len(a.entries)-i <= maxTitleLines+1 && a.rowAt(len(a.entries)-1).lone
-	return t.label == sureLabel || t.sumFormula || r.isSummary() || onlyTextFollows
 }
 
 // verdict is what the evidence makes of a row.
@@ -266,11 +242,11 @@ func verdictOf(total, possible bool) verdict {
 }
 
 // record gives an entry the role that a verdict calls for.
-func (a *audit) record(i int, v verdict, reason string) {
-	switch e := &a.entries[i]; {
+func (f *totalFinder) record(i int, v verdict, reason string) {
+	switch e := &f.entries[i]; {
 	case v == isTotal:
 		e.set(columnar.RoleTotal, reason)
-		a.found++
+		f.found++
 	case v == isPossible && e.ambiguity != mayBeTotal:
 		e.ambiguity, e.reason = mayBeTotal, "may be a total: it "+reason
 	}

@@ -14,7 +14,7 @@ import (
 // markTouchingTables keeps such a row as data, and as a possible total. If the
 // record's table goes on under it alone, it also notes where to cut the block.
 func (b *block) markTouchingTables() {
-	if b.frame.last > 0 || b.end-b.body > shortTable {
+	if b.declaration.last > 0 || b.end-b.body > shortTable {
 		return
 	}
 	for n := 1; n+1 < len(b.sample.order); n++ {

@@ -9,7 +9,7 @@ import (
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// warnings words what was left out of a block's table, and what was a close call.
+// warnings returns the warnings of a block's table: what was left out, and what was a close call.
 func (b *block) warnings(t *Table) []tabular.Warning {
 	var titles, totals, stale, possible, sections, notes, unused, long warn.Places
 	add := func(p *warn.Places, a *area, first, end int) {
@@ -37,8 +37,8 @@ func (b *block) warnings(t *Table) []tabular.Warning {
 			add(places, b.area, l.index, l.index+l.rows)
 		}
 	}
-	for _, scrap := range b.scraps {
-		add(byRole[b.roleOfScrap(scrap)], scrap.area, scrap.start, scrap.end)
+	for _, loose := range b.loose {
+		add(byRole[b.roleOfLoose(loose)], loose.area, loose.start, loose.end)
 	}
 	b.eachLongRow(t, func(row, column int) {
 		number := t.RowNumbers.At(row)
@@ -92,10 +92,10 @@ func filledDownWarnings(t *Table) (warnings []tabular.Warning) {
 	return warnings
 }
 
-// closeCalls warns of each way in which the table may lie otherwise than it was read.
+// closeCalls warns of each decision about the table that could have gone the other way.
 func (b *block) closeCalls(t *Table) (warnings []tabular.Warning) {
 	if b.mayBeTwo {
-		message := "A blank column parts what may be two tables of the same length. They are read as one."
+		message := "A blank column separates what may be two tables of the same length. They are read as one."
 		warnings = append(warnings, tabular.Warning{Code: tabular.WarnSideBySide, Table: t.Name, Message: message})
 	}
 	var headers, texts warn.Places
@@ -119,7 +119,7 @@ func (b *block) closeCalls(t *Table) (warnings []tabular.Warning) {
 
 // whyHeadIsUnsure returns why the header may be another one, or "".
 func (b *block) whyHeadIsUnsure() string {
-	if b.frame != (frame{}) || b.body == b.end {
+	if b.declaration != (declaration{}) || b.body == b.end {
 		return ""
 	}
 	if len(b.header) == 0 {
@@ -134,7 +134,7 @@ func (b *block) whyHeadIsUnsure() string {
 	if first := b.header[0]; len(b.header) == 1 && !b.isHeader(first.index) && b.isEvenSeries(first.index) {
 		return fmt.Sprintf("Row %d was taken for the header because its numbers rise in equal steps, though it may be data.", first.number)
 	}
-	if last := b.header[len(b.header)-1]; len(b.header) == 2 && b.mayBeData(last) {
+	if last := b.lastHeaderRow(); len(b.header) == 2 && b.mayBeData(last) {
 		return fmt.Sprintf("Row %d was taken for a part of the header, though it may be data with words in place of its values.", last.number)
 	}
 	unnamed := 0
@@ -144,7 +144,7 @@ func (b *block) whyHeadIsUnsure() string {
 		}
 	}
 	if unnamed > 1 && unnamed*4 > len(b.sample.usual) {
-		return fmt.Sprintf("Row %d was taken for the header, though it leaves %d columns unnamed.", b.header[len(b.header)-1].number, unnamed)
+		return fmt.Sprintf("Row %d was taken for the header, though it leaves %d columns unnamed.", b.lastHeaderRow().number, unnamed)
 	}
 	return ""
 }

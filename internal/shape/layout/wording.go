@@ -11,7 +11,7 @@ import (
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
-// This file and label.go hold all that layout knows of words and punctuation.
+// This file and label.go hold the lists of words, and the tests of wording and punctuation.
 
 // isPlaceholder reports whether a cell is a word that people type for a value
 // which they do not have.
@@ -164,8 +164,8 @@ var (
 		`created|exported|generated|printed|(opening|closing|beginning|ending) balance|konto\w*|kunde|währung|zeitraum)\b`)
 	// isNumbered matches text that starts as the first of some notes does: "1 Excludes", "1Includes" or "a. This".
 	isNumbered = matcher(`^(1\.? ?|a[.)] )\s*\pL\S* \S`)
-	// isStamp matches text like "Records: 12", or the time at which a report was run.
-	isStamp = matcher(`(: |：).*\d|\d{4}.* \d\d?:\d\d`)
+	// isTimestampOrCount matches text like "Records: 12", or the time at which a report was run.
+	isTimestampOrCount = matcher(`(: |：).*\d|\d{4}.* \d\d?:\d\d`)
 )
 
 // isFootnote reports whether text starts as footnotes do.

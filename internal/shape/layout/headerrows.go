@@ -6,26 +6,26 @@ import (
 	"strings"
 )
 
-// This file finds the rows of a header that has several: its band.
+// This file finds the rows of a header that has several.
 
 // headAround returns the head whose header includes a given row.
 func (a *area) headAround(start, anchor int) head {
 	h := a.headOf(start, anchor, anchor+1)
-	// A lone line in the first column is a part of the band only if a further row is.
+	// A lone line in the first column is a part of the header only if a further row is.
 	for i := anchor + 1; i < min(a.len, anchor+maxHeaderRows, h.body+3); i++ {
-		if a.continuesBand(h, a.row(i)) {
+		if a.continuesHeader(h, a.row(i)) {
 			h = a.headOf(start, anchor, i+1)
 		} else if !a.row(i).isLoneText() {
 			break
 		}
 	}
-	return a.raiseBand(h)
+	return a.extendUpward(h)
 }
 
-// raiseBand adds to a header the rows above it that head groups of its columns.
-func (a *area) raiseBand(h head) head {
+// extendUpward adds to a header the rows above it that head groups of its columns.
+func (a *area) extendUpward(h head) head {
 	for i := h.titlesEnd() - 1; i >= max(h.start, h.body-maxHeaderRows, h.titlesEnd()-3); i-- {
-		if r := a.row(i); a.topsBand(h, r) {
+		if r := a.row(i); a.extendsHeaderUpward(h, r) {
 			h = a.headOf(h.start, i, h.body)
 		} else if !r.isLoneText() || h.header[0].fills(r.first().column) && a.afterGap(i+1) {
 			break
@@ -65,17 +65,15 @@ func (h head) mergedOver(r *row) (down, across bool) {
 			from, _ := r.search(c.column)
 			to, _ := r.search(c.right + 1)
 			down = down || c.bottom >= r.number
-			across = across || to-from > 1 && upper.number == h.header[len(h.header)-1].number
+			across = across || to-from > 1 && upper.number == h.lastHeaderRow().number
 		}
 	}
 	return down, across
 }
 
-func isMergedAcross(c cell) bool { return c.right > c.column }
-
-// continuesBand reports whether a row under the header is a further row of it.
-func (a *area) continuesBand(h head, r *row) bool {
-	last, below := h.header[len(h.header)-1], a.profileFrom(r.index+1)
+// continuesHeader reports whether a row under the header is a further row of it.
+func (a *area) continuesHeader(h head, r *row) bool {
+	last, below := h.lastHeaderRow(), a.profileFrom(r.index+1)
 	down, across := h.mergedOver(r)
 	switch {
 	case down && across && last.words > 0:
@@ -160,9 +158,9 @@ func recursBelow(r *row, below *profile) bool {
 	})
 }
 
-// topsBand reports whether a row above the header is a further row of it, and
+// extendsHeaderUpward reports whether a row above the header is a further row of it, and
 // not a title or a detail.
-func (a *area) topsBand(h head, r *row) bool {
+func (a *area) extendsHeaderUpward(h head, r *row) bool {
 	top, body := h.header[0], a.profileFrom(h.body)
 	if r.any(func(c cell) bool { return c.bottom >= top.number }) {
 		return true

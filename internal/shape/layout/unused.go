@@ -29,16 +29,16 @@ func (b *block) markUnusedAbove(end int) bool {
 	start, used := end, map[int]bool{}
 	for ; start > 0 && b.lines[start-1].isData(); start-- {
 		l := &b.lines[start-1]
-		spare := 0
-		for ; spare < l.rows && b.row(l.index+l.rows-1-spare).isSpare(); spare++ {
-			for _, c := range b.row(l.index + l.rows - 1 - spare).cells {
+		unused := 0
+		for ; unused < l.rows && b.row(l.index+l.rows-1-unused).isUnused(); unused++ {
+			for _, c := range b.row(l.index + l.rows - 1 - unused).cells {
 				used[c.column] = true
 			}
 		}
-		if spare < l.rows {
-			if spare > 0 { // the data ends inside this run
-				l.rows -= spare
-				b.lines = slices.Insert(b.lines, start, line{index: l.index + l.rows, rows: spare, role: l.role})
+		if unused < l.rows {
+			if unused > 0 { // the data ends inside this run
+				l.rows -= unused
+				b.lines = slices.Insert(b.lines, start, line{index: l.index + l.rows, rows: unused, role: l.role})
 				end++
 			}
 			break
@@ -59,9 +59,9 @@ func (b *block) markUnusedAbove(end int) bool {
 
 const unusedReason = "holds only FALSE, zeros or errors, under the last entry"
 
-// isSpare reports whether a row holds only what shows where nothing was
+// isUnused reports whether a row holds only what shows where nothing was
 // entered: FALSE, an error, or a zero that was not typed.
-func (r *row) isSpare() bool {
+func (r *row) isUnused() bool {
 	return r.all(func(c cell) bool {
 		switch c.Kind.Base() {
 		case grid.Text:

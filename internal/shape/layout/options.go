@@ -9,7 +9,7 @@ import (
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
-// TableOptions is what the host says of one table's layout.
+// TableOptions is what the caller says about one table's layout.
 type TableOptions struct {
 	// Range is the table's cells, such as B4:F20, or the name of an Excel Table.
 	Range string
@@ -27,7 +27,7 @@ func (o TableOptions) keepsAll() bool { return o.KeepAllRows || o.HeaderRow < 0 
 
 var cellRange = pattern(`^([A-Z]{1,3})(\d{0,8}):([A-Z]{1,3})(\d{0,8})$`)
 
-// resolve returns the range that a host names: an Excel Table, or cells such
+// resolve returns the range that the options name: an Excel Table, or cells such
 // as B4:F20. B4:F and B:F go on to the last row.
 func (s *sheet) resolve(name string) (grid.Declared, bool) {
 	if i := slices.IndexFunc(s.Declared, func(d grid.Declared) bool { return d.Name != "" && strings.EqualFold(d.Name, name) }); i >= 0 {
@@ -49,9 +49,9 @@ func (s *sheet) resolve(name string) (grid.Declared, bool) {
 	return grid.Declared{Range: r}, r.Rows.First <= r.Rows.Last && r.Columns.First <= r.Columns.Last
 }
 
-// settleRange reads the table in the range that the options give. It returns
+// readRange reads the table in the range that the options give. It returns
 // nil if there is no such range, or if it holds no cell.
-func (c *cutter) settleRange(whole *area, opts TableOptions) (*block, error) {
+func (c *cutter) readRange(whole *area, opts TableOptions) (*block, error) {
 	d, ok := whole.resolve(opts.Range)
 	if !ok {
 		return nil, nil
@@ -60,16 +60,16 @@ func (c *cutter) settleRange(whole *area, opts TableOptions) (*block, error) {
 	if a.len == 0 {
 		return nil, nil
 	}
-	f := frame{name: d.Name, last: d.Rows.Last, totalRows: d.TotalRows, records: d.Name != ""}
+	f := declaration{name: d.Name, last: d.Rows.Last, totalRows: d.TotalRows, records: d.Name != ""}
 	if rows := cmp.Or(opts.HeaderRows, d.HeaderRows); opts.HeaderRow == 0 && rows > 0 {
 		opts.HeaderRow, opts.HeaderRows = a.number(0)+rows-1, rows
 	}
-	return c.settle(a, opts, f)
+	return c.readWithOptions(a, opts, f)
 }
 
-// settle reads the first table of an area as the options say.
-func (c *cutter) settle(a *area, opts TableOptions, f frame) (*block, error) {
-	f.allData, f.settled = opts.keepsAll(), true
+// readWithOptions reads the first table of an area as the options say.
+func (c *cutter) readWithOptions(a *area, opts TableOptions, f declaration) (*block, error) {
+	f.allData, f.hasOptions = opts.keepsAll(), true
 	return a.findBlock(c.ctx, a.givenHead(opts), f)
 }
 
@@ -92,8 +92,8 @@ func (a *area) givenHead(opts TableOptions) head {
 	return h
 }
 
-// resettle reads a block again as its options say, if they say anything.
-func (c *cutter) resettle(b *block, opts TableOptions) (*block, error) {
+// applyOptions reads a block again as its options say, if they say anything.
+func (c *cutter) applyOptions(b *block, opts TableOptions) (*block, error) {
 	if opts.Range = ""; opts == (TableOptions{}) {
 		return b, nil
 	}
@@ -101,5 +101,5 @@ func (c *cutter) resettle(b *block, opts TableOptions) (*block, error) {
 	if opts.keepsAll() {
 		rows.Last = everything.Last
 	}
-	return c.settle(b.crop(grid.Range{Rows: rows, Columns: everything}), opts, frame{name: b.frame.name, last: rows.Last})
+	return c.readWithOptions(b.crop(grid.Range{Rows: rows, Columns: everything}), opts, declaration{name: b.declaration.name, last: rows.Last})
 }

@@ -1,0 +1,92 @@
+package layout
+
+import "github.com/rowcall/rowcall/internal/scalar"
+
+// This file tells how a row that may be a total stands among the rows around it.
+
+// group returns the window of the data on one side of an entry, up to the edge
+// of its group or the next row that may be a total. It passes over a few such
+// rows that stand right next to the entry.
+func (f *totalFinder) group(i int, dir direction) (w window) {
+	for j, steps := i+int(dir), 0; j >= 0 && j < len(f.entries); j, steps = j+int(dir), steps+1 {
+		e := &f.entries[j]
+		if !e.isData() || e.label() > groupLabel || e.traits != nil && (e.traits.isNameless() || e.traits.sumFormula) {
+			if w.parts > 0 || steps > fewRows {
+				break
+			}
+			continue
+		}
+		if dir == down && e.opens && w.parts > 1 {
+			break
+		}
+		if w.addPart(e.tally); dir == up && e.opens && w.parts > 1 {
+			break
+		}
+	}
+	return w
+}
+
+// allBut returns the window of all the data but one entry.
+func (f *totalFinder) allBut(i int) (w window) {
+	for j := range f.entries {
+		if e := &f.entries[j]; j != i && e.isData() {
+			w.addPart(e.tally)
+		}
+	}
+	return w
+}
+
+// children returns the window of the data that is indented one step under an entry.
+func (f *totalFinder) children(i int) (w window) {
+	for j := i + 1; j < len(f.entries) && f.indentAt(j) > f.indentAt(i); j++ {
+		if e := &f.entries[j]; e.isData() && f.indentAt(j) <= f.indentAt(i+1) {
+			w.addPart(e.tally)
+		}
+	}
+	return w
+}
+
+// isParent reports whether the row under an entry is indented further.
+func (f *totalFinder) isParent(i int) bool {
+	return i+1 < len(f.entries) && f.indentAt(i+1) > f.indentAt(i)
+}
+
+// indentAt returns the indent of an entry's name. Numbers have none, since
+// spaces before them only align them.
+func (f *totalFinder) indentAt(i int) int {
+	key := f.sample.key()
+	if key < 0 || f.sample.typeOf(key) != scalar.Text {
+		return 0
+	}
+	batch, at := f.locate(f.entries[i].index)
+	return batch.Column(key).Style(at).Indent()
+}
+
+// followsTyped reports whether the row above an entry has a number that is no formula's.
+func (f *totalFinder) followsTyped(i int) bool {
+	return i > 0 && f.traitsOf(f.row(f.entries[i].index-1)).typed
+}
+
+// isEdge reports whether an entry is the first or the last.
+func (f *totalFinder) isEdge(i int) bool { return i == 0 || i == len(f.entries)-1 }
+
+// followsTotal reports whether the entry before is a total.
+func (f *totalFinder) followsTotal(i int) bool { return i > 0 && !f.entries[i-1].isData() }
+
+// closes reports whether an entry ends a group: no data follows it directly.
+func (f *totalFinder) closes(i int) bool {
+	if i+1 == len(f.entries) {
+		return true
+	}
+	next := &f.entries[i+1]
+	allSpaced := next.gap && f.entries[i].gap && f.entries[max(i-1, 0)].gap
+	switch {
+	case next.opens && !allSpaced, !next.isData():
+		return true
+	case next.rows > 1:
+		return false
+	}
+	r, t := f.rowAt(i+1), f.traitsAt(i+1)
+	onlyTextFollows := r.isLoneText() && len(f.entries)-i <= fewRows+1 && f.rowAt(len(f.entries)-1).lone
+	return t.label == sureLabel || t.sumFormula || r.isSummary() || onlyTextFollows
+}
