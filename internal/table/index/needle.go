@@ -3,7 +3,6 @@ package index
 import (
 	"encoding/binary"
 	"math/bits"
-	"runtime"
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/table/columnar"
@@ -63,14 +62,6 @@ func (n *Needle) IsItem(text string) bool { return HasItem(n.x.lowered(text), n.
 // live texts as one piece.
 func (n *Needle) Among(texts columnar.Strings, live uint64) (found uint64) {
 	offsets, buffer := texts.Offsets, texts.Bytes
-	// Reading a byte of each run first lets the waits for memory overlap.
-	var touched byte
-	for starts := live &^ (live << 1); starts != 0; starts &= starts - 1 {
-		if at := int(offsets[bits.TrailingZeros64(starts)]); at < len(buffer) {
-			touched += buffer[at] + buffer[min(at+32, len(buffer)-1)]
-		}
-	}
-	runtime.KeepAlive(touched)
 	for live != 0 {
 		i := bits.TrailingZeros64(live)
 		end := i + bits.TrailingZeros64(^(live >> i))

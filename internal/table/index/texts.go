@@ -2,6 +2,7 @@ package index
 
 import (
 	"math/bits"
+	"runtime"
 	"slices"
 	"sync"
 	"unsafe"
@@ -32,14 +33,28 @@ func (x *Index) Search(part string, match Matcher, lasting bool) func(word int, 
 		for _, sieve := range sieves {
 			live &= sieve[word]
 		}
-		if plain := live &^ t.copied[word]; plain != 0 {
+		plain, copied := live&^t.copied[word], live&t.copied[word]
+		copies, first := &t.copies[word*64/Block], word*64%Block
+		runtime.KeepAlive(touch(t.spellings, word*64, plain) + touch(copies, first, copied))
+		if plain != 0 {
 			found = match(textsFrom(t.spellings, word*64), plain)
 		}
-		if copied := live & t.copied[word]; copied != 0 {
-			found |= match(textsFrom(&t.copies[word*64/Block], word*64%Block), copied)
+		if copied != 0 {
+			found |= match(textsFrom(copies, first), copied)
 		}
 		return found
 	}
+}
+
+// touch reads the start of each run of live texts, among the 64 from first on.
+// Doing that before searching any of them lets the waits for memory overlap.
+func touch(texts *columnar.Strings, first int, live uint64) (sum byte) {
+	for starts := live &^ (live << 1); starts != 0; starts &= starts - 1 {
+		if at := int(texts.Offsets[first+bits.TrailingZeros64(starts)]); at < len(texts.Bytes) {
+			sum += texts.Bytes[at] + texts.Bytes[min(at+32, len(texts.Bytes)-1)]
+		}
+	}
+	return sum
 }
 
 var foldRooms = sync.Pool{New: func() any { return new(columnar.Strings) }}
