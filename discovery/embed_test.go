@@ -66,6 +66,7 @@ func TestFailedEmbeddingFallsBackToKeywords(t *testing.T) {
 				if result := expect(t, kb, "yield by hive", "match apiary.csv / apiary"); len(result.Problems) != 1 {
 					t.Errorf("problems: %v", result.Problems)
 				}
+				synctest.Wait() // for a call that was left running
 				embed = topics
 				expect(t, kb, "how much honey?", "match apiary.csv / apiary")
 			})
