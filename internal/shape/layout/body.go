@@ -2,6 +2,7 @@ package layout
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/table/columnar"
@@ -68,6 +69,9 @@ func (a *area) findBody(ctx context.Context, h head, f declaration) (*block, err
 	next := h.body // the first row that is in no line yet
 	add := func(end int, l line) {
 		if end > next {
+			if len(b.lines) == cap(b.lines) {
+				b.lines = slices.Grow(b.lines, len(b.lines)) // append grows a long slice by only a quarter
+			}
 			l.index, l.rows, l.gap = next, end-next, a.afterGap(next)
 			b.lines, next = append(b.lines, l), end
 		}

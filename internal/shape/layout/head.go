@@ -12,10 +12,11 @@ const (
 // head is the top of a table. Its titles and details are the rows from start up
 // to the header, or up to the body if it has none.
 type head struct {
-	start  int
-	header []*row
-	body   int  // the index of the first row under the header
-	given  bool // the options say which row the header is
+	start    int
+	header   []*row
+	body     int  // the index of the first row under the header
+	given    bool // the options say which row the header is
+	bySeries bool // only [area.isEvenSeries] shows it to be a header
 }
 
 // titlesEnd returns the index after the last title.
@@ -33,8 +34,10 @@ func (a *area) findHead(start int) head {
 	for next := a.pastDetails(top); next != top && next < start+maxPreamble; next = a.pastDetails(top) {
 		top = next
 	}
-	if a.isHeader(top) || a.isEvenSeries(top) {
-		return a.headAround(start, top)
+	if sure := a.isHeader(top); sure || a.isEvenSeries(top) {
+		h := a.headAround(start, top)
+		h.bySeries = !sure
+		return h
 	}
 	if lone := a.loneHeadingAbove(start, top); lone != nil {
 		return a.headOf(start, lone.index, lone.index+1)

@@ -116,9 +116,8 @@ func (o *outline) labels(l *line) []section {
 
 // holding closes the sections that end at a row, and returns those that hold it.
 func (o *outline) holding(l *line) []section {
-	r := o.row(l.index)
 	if l.role == columnar.RoleTotal {
-		t := o.traitsOf(r)
+		t := o.traitsOf(o.row(l.index))
 		if depth := slices.IndexFunc(o.open, func(s section) bool { return strings.EqualFold(s.text, t.group) }); depth >= 0 {
 			held := o.open[:depth+1]
 			o.open = slices.Clone(o.open[:depth])
@@ -128,7 +127,7 @@ func (o *outline) holding(l *line) []section {
 			return nil
 		}
 	}
-	for n := len(o.open); n > 0 && o.open[n-1].indents && indentOf(r.first()) <= o.open[n-1].indent && l.isData(); n-- {
+	for n := len(o.open); n > 0 && o.open[n-1].indents && indentOf(o.row(l.index).first()) <= o.open[n-1].indent && l.isData(); n-- {
 		o.open = o.open[:n-1]
 	}
 	return o.open

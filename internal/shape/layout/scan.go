@@ -187,6 +187,7 @@ func (s *scanner) flagWords(segment Segment, unusual []bool) {
 // label, something else besides, and nothing that could be a heading.
 func (s *scanner) isPlainRecord(b *grid.Batch, i int) bool {
 	filled, names, figures, headings := 0, 0, 0, 0
+	afterGap := i == 0 || int(b.Rows[i]-b.Rows[i-1]) > s.spacing
 	for j := range b.Columns {
 		c := &b.Columns[j]
 		if !c.IsFilled(i) {
@@ -199,17 +200,21 @@ func (s *scanner) isPlainRecord(b *grid.Batch, i int) bool {
 		}
 		_, typed := slices.BinarySearch(s.sample.typed, c.Index)
 		switch {
-		case mayBeLabel(text):
+		case mayBeLabel(text), c.Index == s.nameColumn && s.mayBeHeaderName(text) && s.isHeaderName(text):
 			return false
 		case !typed || c.Index == s.sample.key() && (text == "" || looksLikeFigure(text)):
 			names++
-		case text != "" && !looksLikeFigure(text), len(text) == len("2026") && text >= "1900" && text <= "2100":
+		case text != "" && !looksLikeFigure(text):
+			// A word that stands in for a value, such as TBD or n/a, is no heading.
+			if afterGap || !isPlaceholderText(text) && !scalar.IsMissing(text) {
+				headings++
+			}
+		case len(text) == len("2026") && text >= "1900" && text <= "2100":
 			headings++
 		case text != "" || c.Numbers == nil || c.Numbers[i] < firstYear || c.Numbers[i] > lastYear:
 			figures++
 		}
 	}
-	afterGap := i == 0 || int(b.Rows[i]-b.Rows[i-1]) > s.spacing
 	return filled > 1 && names > 0 && (figures > headings || headings < 2 && !afterGap)
 }
 
@@ -225,12 +230,18 @@ func (s *scanner) flagNames(segment Segment, unusual []bool) {
 		if !holdsText(c, i) {
 			continue
 		}
-		text := s.TextOf(segment.Batch, c.Refs[i])
-		if text != "" && s.nameLengths>>(len(text)%64)&1 != 0 && s.nameStarts[text[0]|0x20] && s.names[strings.ToLower(clip(text))] {
+		if text := s.TextOf(segment.Batch, c.Refs[i]); s.mayBeHeaderName(text) && s.isHeaderName(text) {
 			unusual[i] = true
 		}
 	}
 }
+
+// mayBeHeaderName rules out most texts by their length and their first byte.
+func (s *scanner) mayBeHeaderName(text string) bool {
+	return text != "" && s.nameLengths>>(len(text)%64)&1 != 0 && s.nameStarts[text[0]|0x20]
+}
+
+func (s *scanner) isHeaderName(text string) bool { return s.names[strings.ToLower(clip(text))] }
 
 // flagLabels flags the rows that have a total's label, or a ruled line, in a column.
 func (s *scanner) flagLabels(segment Segment, c *grid.Column, unusual []bool) {

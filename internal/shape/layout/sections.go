@@ -194,3 +194,14 @@ func (b *block) isReport() bool {
 	}
 	return signs > 1
 }
+
+// sectionNames returns the labels of the sections, in lower case.
+func (b *block) sectionNames() map[string]bool {
+	names := map[string]bool{}
+	for _, l := range b.lines {
+		if l.role == columnar.RoleSection {
+			names[strings.ToLower(strings.Trim(b.row(l.index).first().Text, labelPadding))] = true
+		}
+	}
+	return names
+}

@@ -106,8 +106,16 @@ func grainOf(sample []float64) float64 {
 	grain := 0.0
 	for _, number := range sample {
 		for n := math.Round(math.Abs(number) * millionths); n > 0 && !math.IsInf(n, 0); {
-			grain, n = n, math.Mod(grain, n)
+			grain, n = n, remainder(grain, n)
 		}
 	}
 	return max(grain, 1) / millionths
+}
+
+// remainder is math.Mod for whole numbers that are not negative, and far faster where they fit an integer.
+func remainder(x, y float64) float64 {
+	if max(x, y) < 1<<63 {
+		return float64(int64(x) % int64(y))
+	}
+	return math.Mod(x, y)
 }

@@ -3,7 +3,6 @@ package layout
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
@@ -77,6 +76,7 @@ func (b *block) markTotals() {
 	if len(f.entries) < 2 || !f.survey() {
 		return
 	}
+	f.sections = b.sectionNames()
 	tallies := make([]tally, len(f.entries))
 	for i := range f.entries {
 		e := &f.entries[i]
@@ -105,7 +105,7 @@ func (b *block) markTotals() {
 }
 
 func (b *block) newTotalFinder() *totalFinder {
-	f := &totalFinder{block: b, columns: b.chooseSummed(), report: b.isReport(), sections: map[string]bool{}, firstUse: map[string]int{}, hints: map[int]float64{}}
+	f := &totalFinder{block: b, columns: b.chooseSummed(), report: b.isReport(), firstUse: map[string]int{}, hints: map[int]float64{}}
 	f.entries = make([]entry, 0, len(b.lines))
 	opens := true
 	for i := range b.lines {
@@ -114,9 +114,6 @@ func (b *block) newTotalFinder() *totalFinder {
 			f.entries = append(f.entries, entry{line: l, opens: opens || l.gap})
 			f.rows, opens = f.rows+l.rows, false
 		case columnar.RoleUnused:
-		case columnar.RoleSection:
-			f.sections[strings.ToLower(strings.Trim(b.row(l.index).first().Text, labelPadding))] = true
-			opens = true
 		default:
 			opens = true
 		}

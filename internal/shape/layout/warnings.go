@@ -131,8 +131,8 @@ func (b *block) whyHeadIsUnsure() string {
 		}
 		return ""
 	}
-	if first := b.header[0]; len(b.header) == 1 && !b.isHeader(first.index) && b.isEvenSeries(first.index) {
-		return fmt.Sprintf("Row %d was taken for the header because its numbers rise in equal steps, though it may be data.", first.number)
+	if b.bySeries && len(b.header) == 1 {
+		return fmt.Sprintf("Row %d was taken for the header because its numbers rise in equal steps, though it may be data.", b.header[0].number)
 	}
 	if last := b.lastHeaderRow(); len(b.header) == 2 && b.mayBeData(last) {
 		return fmt.Sprintf("Row %d was taken for a part of the header, though it may be data with words in place of its values.", last.number)

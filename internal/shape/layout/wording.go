@@ -15,8 +15,10 @@ import (
 
 // isPlaceholder reports whether a cell is a word that people type for a value
 // which they do not have.
-func isPlaceholder(c cell) bool {
-	switch strings.ToLower(c.Text) {
+func isPlaceholder(c cell) bool { return isPlaceholderText(c.Text) }
+
+func isPlaceholderText(text string) bool {
+	switch strings.ToLower(text) {
 	case "tbd", "tba", "tbc", "?", "??", "???", "x", "unknown", "pending", "ask", "call", "free", "poa", "on request", "missing", "soon", "asap", "later",
 		"on order", "sold out", "out of stock", "discontinued":
 		return true
