@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"time"
 
 	"gocloud.dev/blob"
 	"gocloud.dev/gcerrors"
@@ -77,6 +78,7 @@ func (s *Store) open(ctx context.Context, name string, length int64) (io.ReadClo
 // Put implements [source.Store].
 func (s *Store) Put(ctx context.Context, name string, data []byte) error {
 	for {
+		started := time.Now()
 		all, err := s.revisions(ctx, name)
 		if err != nil {
 			return err
@@ -84,7 +86,7 @@ func (s *Store) Put(ctx context.Context, name string, data []byte) error {
 		if all.last().number == 0 { // No write to the name has been conditional.
 			return s.write(ctx, name, data, false)
 		}
-		if err := s.append(ctx, name, all.last().number+1, data); !errors.Is(err, source.ErrConflict) {
+		if err := s.append(ctx, name, all.last().number+1, data, started); !errors.Is(err, source.ErrConflict) {
 			return err
 		}
 	}
@@ -92,12 +94,13 @@ func (s *Store) Put(ctx context.Context, name string, data []byte) error {
 
 // PutIf implements [source.ConditionalStore].
 func (s *Store) PutIf(ctx context.Context, name string, data, prefix []byte) error {
+	started := time.Now()
 	body, all, err := s.open(ctx, name, int64(max(len(prefix), 1)))
 	if errors.Is(err, fs.ErrNotExist) {
 		if prefix != nil {
 			return source.ErrConflict
 		}
-		return s.append(ctx, name, 1, data)
+		return s.append(ctx, name, 1, data, started)
 	}
 	if err != nil {
 		return err
@@ -109,21 +112,23 @@ func (s *Store) PutIf(ctx context.Context, name string, data, prefix []byte) err
 	case prefix == nil || !bytes.HasPrefix(start, prefix):
 		return source.ErrConflict
 	}
-	return s.append(ctx, name, all.last().number+1, data)
+	return s.append(ctx, name, all.last().number+1, data, started)
 }
 
-// append creates a revision, and retires those before it.
-func (s *Store) append(ctx context.Context, name string, number uint64, data []byte) error {
+// append creates a revision, and retires those before it. started is when the
+// caller began to look for the next number.
+func (s *Store) append(ctx context.Context, name string, number uint64, data []byte, started time.Time) error {
 	if err := s.write(ctx, revisionKey(name, number), data, true); err != nil {
 		return err
 	}
+	slow := time.Since(started) > keptFor/2 // The other half is a margin for the service's clock.
 	all, err := s.revisions(ctx, name)
 	if err != nil {
 		return err
 	}
-	// A number is free again once keptRevisions later ones exist. A writer that was
-	// that slow cannot tell whether it was the first to take it.
-	if all.last().number >= number+keptRevisions {
+	// A number is free again once its object is removed. A writer that was slow
+	// enough for that cannot tell whether it was the first to take it.
+	if slow && all.last().number >= number+keptRevisions {
 		err = fmt.Errorf("blobstore: other writers of %s were so much faster that this write may not have counted", name)
 	}
 	return errors.Join(err, s.retire(ctx, all))
@@ -134,7 +139,7 @@ func (s *Store) append(ctx context.Context, name string, number uint64, data []b
 func (s *Store) retire(ctx context.Context, all revisions) error {
 	for _, r := range all[:max(len(all)-1, 0)] {
 		var err error
-		if r.number == 0 || r.number+keptRevisions <= all.last().number {
+		if last := all.last(); r.number == 0 || r.number+keptRevisions <= last.number && last.written.Sub(r.written) > keptFor {
 			err = s.remove(ctx, r.key)
 		} else if r.size > 0 {
 			err = s.write(ctx, r.key, nil, false)

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"gocloud.dev/blob"
 	"gocloud.dev/blob/memblob"
@@ -135,10 +137,35 @@ func TestNoIncrementIsLost(t *testing.T) {
 	objects, _, err := bucket.ListPage(ctx, blob.FirstPageToken, 1000, nil)
 	succeed(t, err)
 	for _, object := range objects[:len(objects)-1] {
-		if object.Size > 0 || len(objects) > 8+writers {
+		if object.Size > 0 {
 			t.Fatalf("%s, one of %d objects, has %d bytes", object.Key, len(objects), object.Size)
 		}
 	}
+}
+
+// However fast other writers are, a number stays taken for a minute.
+func TestRevisionsAreRemovedOnceTheyAreOld(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, bucket := t.Context(), memblob.OpenBucket(nil)
+		defer func() { _ = bucket.Close() }()
+		store := blobstore.New(bucket)
+		succeed(t, store.PutIf(ctx, "n", []byte("data"), nil))
+		objectsAfter := func(writes int) int {
+			for range writes {
+				succeed(t, store.Put(ctx, "n", []byte("data")))
+			}
+			objects, _, err := bucket.ListPage(ctx, blob.FirstPageToken, 1000, nil)
+			succeed(t, err)
+			return len(objects)
+		}
+		if got := objectsAfter(29); got != 30 {
+			t.Errorf("30 quick writes left %d objects", got)
+		}
+		<-time.After(2 * time.Minute)
+		if got := objectsAfter(1); got != 8 {
+			t.Errorf("a later write left %d objects", got)
+		}
+	})
 }
 
 // TestLayoutNeverChanges pins the keys, which are the stored format.

@@ -3,7 +3,7 @@ module github.com/rowcall/rowcall/source/blobstore
 go 1.26.0
 
 require (
-	github.com/rowcall/rowcall v0.0.0
+	github.com/rowcall/rowcall v0.0.0-20270102155704-df9daadcc687
 	gocloud.dev v0.49.0
 )
 

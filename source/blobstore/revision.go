@@ -8,13 +8,18 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"gocloud.dev/blob"
 )
 
-// keptRevisions is how many of a name's latest revisions have an object. It is
-// part of the stored format: all writers must agree on it.
-const keptRevisions = 8
+// A revision keeps an object, and with it its number, until there are
+// keptRevisions later ones and the last of those is keptFor younger. Both are
+// part of the stored format: all writers must agree on them.
+const (
+	keptRevisions = 8
+	keptFor       = time.Minute
+)
 
 // A revision is one object of a name. Revision 0 has the name itself as its key,
 // and is what an unconditional write makes.
@@ -23,6 +28,8 @@ type revision struct {
 	number uint64
 	size   int64
 	tag    string
+	// written is by the service's clock.
+	written time.Time
 }
 
 func revisionKey(name string, number uint64) string { return fmt.Sprintf("%s-%020d", name, number) }
@@ -55,7 +62,7 @@ func (s *Store) list(ctx context.Context, prefix string) (map[string]revisions, 
 			return nil, err
 		}
 		name, digits, numbered := strings.Cut(object.Key, "-")
-		r := revision{key: object.Key, size: object.Size, tag: digits}
+		r := revision{key: object.Key, size: object.Size, tag: digits, written: object.ModTime}
 		if !numbered {
 			r.tag = fmt.Sprintf("%x", object.MD5)
 		} else if r.number, err = strconv.ParseUint(digits, 10, 64); err != nil {
