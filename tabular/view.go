@@ -106,5 +106,6 @@ func (p *viewPlan) forCaller(ctx context.Context) (*Dataset, error) {
 	}
 	own := *p.anonymous
 	own.tables = tables
+	p.warnOfEncoding(&own)
 	return &own, nil
 }

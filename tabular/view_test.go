@@ -258,3 +258,12 @@ func benchmarkScope(b *testing.B, orders *tabular.Dataset, column, caller string
 		})
 	}
 }
+
+func TestViewTellsOfAGuessedEncodingByWordsThatItShows(t *testing.T) {
+	file := tooltest.CSV(t, "orders.csv", "Customer,Item,Remark\nC-1,Cr\xe8me br\xfbl\xe9e,\nC-2,Tea,d\xe9j\xe0 pay\xe9\n")
+	view := tooltest.Must(tabular.NewView(file, scoped("", "Customer", "Remark")))
+	tools := tooltest.Must(query.Tools(view, query.ToolConfig{Name: "orders", WhenToUse: "For orders."}))
+	for caller, want := range map[string]string{"C-1": `encoding was guessed, so a word such as \"Cr`, "C-2": "!guessed"} {
+		tooltest.Expect(t, tooltest.Must(tools.Call(tooltest.As(t.Context(), caller), "orders_describe", nil)).Text, want, "!pay")
+	}
+}

@@ -60,6 +60,7 @@ func newViewPlan(whole *Dataset, rules []Rule, earlier, inner *viewPlan) (*viewP
 		return nil, err
 	}
 	plan.anonymous = &Dataset{info: plan.info(), tables: tables, viewedVersion: whole.SourceVersion()}
+	plan.warnOfEncoding(plan.anonymous)
 	return plan, nil
 }
 
