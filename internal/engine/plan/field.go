@@ -45,6 +45,9 @@ type field struct {
 	// headerUnit is set for a computed field that has no Unit. It is the unit that
 	// the header of its operand names.
 	headerUnit string
+	// likelyCurrency is set for a product or quotient of columns, of which one has a
+	// currency in its header. It still holds unless another column is an exchange rate.
+	likelyCurrency string
 	// constant holds the words for an operand that is a constant.
 	constant string
 }
@@ -80,6 +83,7 @@ func (f *field) showing() *field {
 func (f *field) measuring(t scalar.Type) *field {
 	out := computedField(t, f.Unit)
 	out.Convention, out.scaled, out.headerUnit = f.Convention, f.scaled, f.statedUnit()
+	out.likelyCurrency = f.likelyCurrency
 	return out
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -26,6 +27,9 @@ func sumOfAll(of []*field) *field {
 		model = max(0, slices.IndexFunc(of, func(f *field) bool { return f.statedUnit() != "" }))
 	}
 	sum := of[model].summed()
+	for _, f := range of {
+		sum.likelyCurrency = cmp.Or(sum.likelyCurrency, f.likelyCurrency)
+	}
 	sum.scaled = slices.ContainsFunc(of, isScaled)
 	return sum
 }
@@ -46,6 +50,7 @@ func product(of []*field) *field {
 		}
 	}
 	out := plainNumber(of)
+	out.likelyCurrency = likelyCurrencyOf(of)
 	switch out.scaled = slices.ContainsFunc(of, isScaled); {
 	case len(currencies) == 1:
 		out.Unit = currencies[0]
@@ -64,6 +69,9 @@ func quotient(of []*field) *field {
 	isPlain := divisor.Type == scalar.Number && (divisor.Unit == "" || (divisor.Unit == "%" && dividend.Unit != "%"))
 	if isPlain || (scalar.IsCurrency(dividend.Unit) && !scalar.IsCurrency(divisor.Unit)) {
 		out.Unit = dividend.Unit
+	}
+	if divisor.currency() == "" {
+		out.likelyCurrency = likelyCurrencyOf(of)
 	}
 	out.scaled = dividend.scaled || divisor.scaled
 	return out

@@ -186,6 +186,7 @@ func (s *step) checkAlike(p *Plan) error {
 		return mistake(tool.TypeMismatch, s.path+".of", "%s, so they cannot be %s. If you know the rate, convert one with multiply first.", clash, s.alike)
 	}
 	p.notes.aboutHeaderUnits(s.operands)
+	p.notes.aboutLikelyCurrencies(s.operands)
 	return nil
 }
 

@@ -82,6 +82,38 @@ func (n *notes) aboutHeaderUnits(fields []*field) {
 	}
 }
 
+// currency returns the currency that a field is in or is likely to be in, or "".
+func (f *field) currency() string {
+	if unit := f.statedUnit(); scalar.IsCurrency(unit) {
+		return unit
+	}
+	return f.likelyCurrency
+}
+
+// likelyCurrencyOf returns the currency of the only factor that has one. It returns
+// "" if all the others are constants, since that is how a query converts a currency.
+func likelyCurrencyOf(factors []*field) string {
+	money := slices.DeleteFunc(slices.Clone(factors), func(f *field) bool { return f.currency() == "" })
+	if len(money) != 1 || !slices.ContainsFunc(factors, func(f *field) bool { return f != money[0] && f.constant == "" }) {
+		return ""
+	}
+	return money[0].currency()
+}
+
+// aboutLikelyCurrencies notes that a computed amount was taken together with one
+// that seems to be in another currency.
+func (n *notes) aboutLikelyCurrencies(fields []*field) {
+	for _, f := range fields {
+		for _, other := range fields {
+			if f.likelyCurrency != "" && !operand.MayCompare(f.likelyCurrency, other.currency()) {
+				n.add(fmt.Sprintf("Going by the headers, %s is computed from %s and %s is in %s. Unless a step applied an exchange rate, the result mixes currencies.",
+					f.words(), suggest.Quote(f.likelyCurrency), other.words(), suggest.Quote(other.currency())))
+				return
+			}
+		}
+	}
+}
+
 // currencyHeaders are the usual headers of a column that gives each row's currency.
 var currencyHeaders = []string{"currency", "currency code", "ccy", "curr", "währung", "devise", "moneda", "moeda", "幣別", "币种", "通貨"}
 
