@@ -70,9 +70,7 @@ func (l *Lookup) answer(ctx context.Context, request Request, trace *toolspec.Tr
 	if err != nil {
 		return nil, nil, inLookupTerms(err)
 	}
-	for i, note := range found.Notes {
-		found.Notes[i] = strings.TrimSuffix(note, plan.TotalsHint)
-	}
+	plan.KeepBasicAdvice(found.Notes, nil)
 	result := &Result{MatchCount: found.Matched, Columns: found.Columns}
 	text, err := page.Fit(found.Rows, found.Total, func(rows [][]tabular.Value, cuts []string) []byte {
 		result.Rows, result.Notes = rows, slices.Concat(c.notes, found.Notes, cuts)
@@ -90,9 +88,9 @@ func mistake(code tool.Code, path, format string, args ...any) error {
 	return &tool.Error{Code: code, Path: path, Message: fmt.Sprintf(format, args...)}
 }
 
-// inLookupTerms rewrites an error's path, so that it names the request's keys and
-// not the query's.
+// inLookupTerms rewrites a query's error, so that it names only the keys that a request has.
 func inLookupTerms(err error) error {
+	plan.KeepBasicAdvice(nil, err)
 	if e, ok := errors.AsType[*tool.Error](err); ok {
 		e.Path = strings.NewReplacer("where", "filter", "select", "columns").Replace(e.Path)
 	}

@@ -99,6 +99,17 @@ func TestAnswers(t *testing.T) {
 	}
 }
 
+func TestNotes(t *testing.T) {
+	for _, c := range []struct{ csv, value, want string }{
+		{"Key,N\nabout 4,1\nabout 1200,2\nunder 30,3\n", "4", "It is kept as text"},
+		{"Key,N\n\"red, blue\",1\nred,2\n", "red", "The op contains"},
+		{"Key,N\nK\xf6ln,1\nBonn,2\n", "Kiel", "encoding was guessed"},
+	} {
+		l := tooltest.Must(lookup.New(t.Context(), tooltest.CSV(t, "t.csv", c.csv), filtering("Key")))
+		tooltest.Expect(t, tooltest.Call(t, l.Tool, by("Key", c.value)), c.want, "!number_in", "!op has")
+	}
+}
+
 func TestFirstMatchPrefersTheExactSpelling(t *testing.T) {
 	csv := "N,Code,Site\n1,AB-10,north\n2,ab-1,north\n" + strings.Repeat("3,AB-1,South\n", 20) + "4,AB-1,north\n5,AB-1,North\n"
 	l := tooltest.Must(lookup.New(t.Context(), tooltest.CSV(t, "a.csv", csv), filtering("Code", "Site")))

@@ -92,11 +92,8 @@ func (s *sheet) column(name string) *columnar.Column {
 // some of its rows.
 func (s *sheet) dataset(table *columnar.Table) *tabular.Dataset {
 	info := s.whole.Info()
-	info.Warnings = nil
-	for _, w := range s.whole.Info().Warnings {
-		if w.Table == table.Name && (w.Column == "" || slices.Contains(s.names, w.Column)) {
-			info.Warnings = append(info.Warnings, w)
-		}
-	}
+	info.Warnings = slices.DeleteFunc(slices.Clone(info.Warnings), func(w tabular.Warning) bool {
+		return w.Column != "" && !slices.Contains(s.names, w.Column)
+	})
 	return tabular.NewDataset(info, opaque.Seal[tabular.Table](table))
 }

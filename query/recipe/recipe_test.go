@@ -86,6 +86,38 @@ func TestSteps(t *testing.T) {
 	}
 }
 
+func TestWhatWasAssumedOutlivesItsColumn(t *testing.T) {
+	const (
+		ledger = "Rep,Net,Day\nann,5.00 DR,15/01/2569\nann,8.00 CR,20/01/2569\n"
+		age    = `{"derive": [{"as": "Age", "fn": "days_between", "of": [{"column": "Day"}, {"value": "2026-02-01"}]}]}`
+	)
+	for steps, wants := range map[string][]string{
+		age + `, {"keep": ["Age"]}`: {"[[17],[12]]", "Age: it is computed from a column that is read in years of the Buddhist era", "!Day"},
+		age + `, {"derive": [{"as": "X", "fn": "multiply", "of": ["Age", "Net", "Age"]}]}, {"keep": ["X"]}`: {
+			"X: it is computed from a column that is read in years…and from one that is read with DR", "!Buddhist…Buddhist",
+		},
+		`{"filter": {"column": "Net", "op": "gt", "value": 0}}, {"keep": ["Rep"]}`: {`[["ann"]]`, "Net: it is read with DR"},
+		`{"filter": {"column": "Net", "op": "gt", "value": 0}}, {"keep": ["Net"]}`: {"Net: it is read with DR", "!read with DR…read with DR"},
+		age + `, {"keep": ["Rep"]}`: {"!Buddhist"},
+	} {
+		tooltest.Expect(t, ask(t.Context(), prepare(steps, inputs{"a": tooltest.CSV(t, "a.csv", ledger)}), `{}`), wants...)
+	}
+}
+
+func TestADerivedColumnShowsNoLabelFromAnotherCallersRow(t *testing.T) {
+	const lots = "Lot,Rep,N\nLot 11,ann,10\n,ann,15\n,bob,20\nLot 777,bob,31\n,ann,42\n,bob,50\nLot 13,bob,61\n,bob,72\n"
+	made := prepare(`{"derive": [{"as": "No", "fn": "number_in", "of": ["Lot"]}]}`, inputs{"a": tooltest.CSV(t, "a.csv", lots)})
+	view := tooltest.Must(tabular.NewView(made, tabular.Rule{ScopeColumn: "Rep", Identity: tooltest.Caller}))
+	tooltest.Expect(t, ask(tooltest.As(t.Context(), "ann"), view, `{}`), `["Lot 11","ann",15,11],[null,"ann",42,null]`)
+}
+
+func TestABasicToolRecommendsNoStep(t *testing.T) {
+	made := prepare(`{"filter": {"column": "Size", "op": "gt", "value": "5"}}`, inputs{"a": tooltest.CSV(t, "a.csv", "ID,Size\nx,large\ny,12\nz,small")})
+	for _, called := range tooltest.Must(query.Tools(made, query.ToolConfig{Name: "made", WhenToUse: "Always.", Basic: true})) {
+		tooltest.Expect(t, tooltest.Must(called.Call(t.Context(), []byte(`{}`))).Text, "letter by letter", "!number_in")
+	}
+}
+
 func TestAMergedCellIsSummedOnce(t *testing.T) {
 	book := excelize.NewFile()
 	for i, row := range [][]any{{"ID", "Freight"}, {"x", 10}, {"y"}, {"z", 5}} {

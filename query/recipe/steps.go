@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rowcall/rowcall/internal/engine/plan"
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
@@ -228,6 +229,7 @@ func (d *draft) transform(ctx context.Context, stages query.Query) error {
 	if err != nil {
 		return err
 	}
+	plan.KeepBasicAdvice(notes, nil) // any kind of tool may show them
 	before, after := d.table, opaque.Open(t).Prepare()
 	after.Headed, after.Caveats = before.HeadedColumns(), append(after.Caveats, notes...)
 	d.table = after

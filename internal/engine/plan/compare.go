@@ -163,7 +163,7 @@ func bindRange(t *test) (condition, error) {
 		return condition{}, err
 	}
 	if _, isNumber := scalar.ParseNumber(t.text(0), scalar.Point); isNumber && f.keyType() == scalar.Text && !f.hasCustomOrder() {
-		t.notes.about(f, `it holds text, so it was compared letter by letter, which puts 10 before 9. To compare by size, use a "derive" step with number_in.`)
+		t.notes.about(f, "it holds text, so it was compared letter by letter, which puts 10 before 9."+compareAdvice)
 	}
 	last, words := first, first.Words
 	if t.values == 2 {

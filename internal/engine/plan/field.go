@@ -177,7 +177,7 @@ func (f *field) as(path, what string, set typeSet) (*field, error) {
 	}
 	err := mistake(tool.TypeMismatch, path, "%s needs %s, but %s holds %s.", what, set.words, f.words(), operand.Plural(f.Type))
 	if f.Type == scalar.Text && !f.hasCustomOrder() && f.bucket == nil && set.has(scalar.Number) {
-		err = withAdvice(err, ` If its cells have numbers in them, a "derive" step with number_in gets those.`)
+		err = withAdvice(err, numbersAdvice)
 	}
 	return nil, err
 }

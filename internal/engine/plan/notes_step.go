@@ -110,7 +110,7 @@ func noteNextDay(r *run, f *field, rows *eval.Rows) {
 
 func noteNegativeTimes(r *run, f *field, rows *eval.Rows) {
 	to, from := f.step.operands[0], f.step.operands[1]
-	r.noteRows(f, r.earlierTimes(rows, to, from), "a negative value. For times of day that run past midnight, use hours_between.")
+	r.noteRows(f, r.earlierTimes(rows, to, from), "a negative value."+hoursBetweenAdvice)
 }
 
 func noteLeftovers(r *run, f *field, rows *eval.Rows) {

@@ -21,11 +21,7 @@ func (p *Plan) noteMisses(f *field, texts, absent []string) {
 			p.noteAccents(f, texts[i], f.shows.MatchingButForAccents(texts[i], func(text, value string) bool { return text == value }, nearestValues))
 		}
 		if list := f.shows.ListHolding(texts[i]); list != "" {
-			advice := "The op has finds an item in such lists."
-			if p.options.Basic {
-				advice = "The op contains finds those too."
-			}
-			p.notes.about(f, "cells that list "+suggest.Quote(texts[i])+" among other items, such as "+suggest.Quote(list)+", do not equal it. "+advice)
+			p.notes.about(f, "cells that list "+suggest.Quote(texts[i])+" among other items, such as "+suggest.Quote(list)+", do not equal it."+hasAdvice)
 		}
 	}
 	absent = slices.DeleteFunc(slices.Clone(absent), func(text string) bool { return p.inTotals(f, text) })

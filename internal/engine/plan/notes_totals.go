@@ -12,9 +12,6 @@ import (
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// TotalsHint ends a note that quotes total rows. A tool with no such argument cuts it off.
-const TotalsHint = ` "totals": true queries those.`
-
 // totalsNotes says what the sheet's total rows have to do with the answer.
 func (r *run) totalsNotes() (notes []string) {
 	q := r.request
@@ -35,10 +32,7 @@ func (r *run) totalsNotes() (notes []string) {
 			quoted[i] = r.quoteTotal(found, i)
 		}
 		note := fmt.Sprintf("The filter also finds %s of the sheet, left out here: %s.",
-			counted(found.Matched, "total row", "total rows"), listWords(quoted[:found.Matched], "; ", quotedRows))
-		if !r.options.Basic {
-			note += TotalsHint
-		}
+			counted(found.Matched, "total row", "total rows"), listWords(quoted[:found.Matched], "; ", quotedRows)) + totalsAdvice
 		if !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -58,7 +59,7 @@ func Ask(ctx context.Context, table *columnar.Table, q *Request, options Options
 		}
 	}
 	if options.Basic {
-		dropStepAdvice(answer, err)
+		KeepBasicAdvice(cmp.Or(answer, &Answer{}).Notes, err)
 	}
 	return answer, err
 }
@@ -79,7 +80,8 @@ func (p *Plan) execute(ctx context.Context) (*Answer, error) {
 		}
 	}
 	r.noteAssumptions()
-	answer.Notes = append(r.sourceNotes(), p.notes.all()...)
+	// The filter of a recipe may have left the same note with the table.
+	answer.Notes = append(r.sourceNotes(), slices.DeleteFunc(p.notes.all(), func(note string) bool { return slices.Contains(p.sheet.Caveats, note) })...)
 	if r.stopped() {
 		return nil, r.err
 	}

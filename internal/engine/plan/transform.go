@@ -27,10 +27,18 @@ func Transform(ctx context.Context, table *columnar.Table, q *Request, options O
 	if len(rows) == p.table.Len {
 		out.Columns = slices.Clone(p.table.Columns) // no row was dropped, so share the cells and indexes
 	}
+	if len(rows) < p.table.Len {
+		r.noteAssumptions() // they may have decided which rows are left
+	}
 	for _, f := range p.columns.fields[len(p.table.Columns):] {
 		r.noteGaps(f, r.rows)
-		cells := r.column(f).Cells(rows)
-		out.Columns = append(out.Columns, columnar.NewColumn(f.Spec, cells))
+		derived := columnar.NewColumn(f.Spec, r.column(f).Cells(rows))
+		for _, operand := range f.step.operands {
+			if at := slices.Index(p.columns.fields, operand); at >= 0 {
+				derived.Inherit(out.Columns[at])
+			}
+		}
+		out.Columns = append(out.Columns, derived)
 	}
 	if r.stopped() {
 		return nil, nil, r.err

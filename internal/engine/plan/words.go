@@ -122,20 +122,3 @@ func tabWords(table *columnar.Table) string {
 	}
 	return " from the tabs " + listWords(tabs, ", ", listedTabs)
 }
-
-// dropStepAdvice removes the sentences that recommend number_in from an answer's
-// notes or an error's message, since a basic tool has no steps. Either may be nil.
-func dropStepAdvice(answer *Answer, err error) {
-	drop := func(text string) string {
-		sentences := slices.DeleteFunc(strings.SplitAfter(text, ". "), func(s string) bool {
-			return strings.Contains(s, "step with number_in")
-		})
-		return strings.TrimSpace(strings.Join(sentences, ""))
-	}
-	if coded, ok := errors.AsType[*tool.Error](err); ok {
-		coded.Message = drop(coded.Message)
-	}
-	for i := 0; answer != nil && i < len(answer.Notes); i++ {
-		answer.Notes[i] = drop(answer.Notes[i])
-	}
-}

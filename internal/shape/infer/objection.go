@@ -5,6 +5,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/shape/warn"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -31,7 +32,7 @@ func (o *objection) forModel() string {
 	case o.cause == "":
 		return ""
 	case o.holdsNumbers:
-		return o.cause + " A derive step with number_in gives the first number in each cell, without its unit."
+		return o.cause + columnar.NumberInAdvice
 	}
 	return o.cause + " Match its cells as text, or tell the user that the sheet is unclear."
 }

@@ -34,6 +34,18 @@ func (b Bitmap) Rows() iter.Seq[int32] {
 	}
 }
 
+// With sets in b, from start on, the bits that are set in other, and returns b.
+// If b is nil and a bit has to be set, it makes a bitmap of n bits.
+func (b Bitmap) With(other Bitmap, start int32, n int) Bitmap {
+	for row := range other.Rows() {
+		if b == nil {
+			b = NewBitmap(n)
+		}
+		b.Set(int(start + row))
+	}
+	return b
+}
+
 // take returns the bits of the given rows, and whether all are set.
 func (b Bitmap) take(rows []int32) (taken Bitmap, all bool) {
 	if b == nil {

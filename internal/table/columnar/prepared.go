@@ -2,6 +2,7 @@ package columnar
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 )
@@ -53,4 +54,21 @@ func (t *Table) FirstHeaded() int {
 // IsOnTab reports whether t is on a tab of its own workbook, or was stacked from a table on it.
 func (t *Table) IsOnTab(tab string) bool {
 	return tab != "" && (t.Tab == tab || slices.ContainsFunc(t.RowTabs, func(run TabRun) bool { return run.Source == "" && run.Tab == tab }))
+}
+
+// Inherit gives a new column all that is uncertain about a column that it is
+// computed from, row by row. Nobody else may hold c yet.
+func (c *Column) Inherit(operand *Column) {
+	const computed = "is computed from a column that " // a view may hide that column, so it is not named
+	switch assumption := strings.TrimPrefix(operand.Assumption, computed); {
+	case strings.Contains(c.Assumption, assumption):
+	case c.Assumption == "":
+		c.Assumption = computed + assumption
+	default:
+		c.Assumption += ", and from one that " + assumption
+	}
+	c.LabelsOnce = c.LabelsOnce || operand.LabelsOnce
+	cells, from := c.Cells(), operand.Cells()
+	cells.FilledDown = cells.FilledDown.With(from.FilledDown, 0, cells.Len)
+	cells.Typed.Rounded = cells.Typed.Rounded.With(from.Typed.Rounded, 0, cells.Len)
 }

@@ -91,6 +91,9 @@ type Spec struct {
 	LabelsOnce bool
 }
 
+// NumberInAdvice ends the Unordered of a column whose cells have numbers in them.
+const NumberInAdvice = " A derive step with number_in gives the first number in each cell, without its unit."
+
 // AddAssumption records the assumption of a column whose cells this one takes in.
 func (s *Spec) AddAssumption(assumption string) {
 	if s.Assumption == "" {

@@ -156,8 +156,8 @@ func concatMarks(cells *columnar.Cells, pieces []*columnar.Cells) {
 				cells.Valid.Set(int(start) + row)
 			}
 		}
-		cells.Bools = copyBits(cells.Bools, p.Bools, start, cells.Len)
-		cells.FilledDown = copyBits(cells.FilledDown, p.FilledDown, start, cells.Len)
+		cells.Bools = cells.Bools.With(p.Bools, start, cells.Len)
+		cells.FilledDown = cells.FilledDown.With(p.FilledDown, start, cells.Len)
 		cells.Invalid = appendShifted(cells.Invalid, p.Invalid, start, func(c *columnar.InvalidCell) *int32 { return &c.Row })
 		cells.Errors = appendShifted(cells.Errors, p.Errors, start, func(c *columnar.ErrorCell) *int32 { return &c.Row })
 		for _, m := range p.Merges {
@@ -171,25 +171,13 @@ func concatMarks(cells *columnar.Cells, pieces []*columnar.Cells) {
 // concatTyped adds the record of how a piece was typed to that of n rows.
 func concatTyped(to, from *columnar.Typed, start int32, n int) {
 	to.Lost = to.Lost || from.Lost
-	to.Rounded = copyBits(to.Rounded, from.Rounded, start, n)
+	to.Rounded = to.Rounded.With(from.Rounded, start, n)
 	to.Others = appendShifted(to.Others, from.Others, start, func(c *columnar.TypedCell) *int32 { return &c.Row })
 	for _, missing := range from.Missing {
 		for row := range missing.Rows.Rows() {
 			to.Missing = markMissing(to.Missing, missing.Text, int(start+row), n)
 		}
 	}
-}
-
-// copyBits sets in to, from start on, the bits that are set in from. It makes a
-// bitmap of n bits if to is nil and one is needed.
-func copyBits(to, from columnar.Bitmap, start int32, n int) columnar.Bitmap {
-	for row := range from.Rows() {
-		if to == nil {
-			to = columnar.NewBitmap(n)
-		}
-		to.Set(int(start + row))
-	}
-	return to
 }
 
 // A mark is something that is recorded of one row.

@@ -154,8 +154,8 @@ func (m *matching) take(from *columnar.Cells) *columnar.Cells {
 	cells.Invalid = takeMarks(m, from.Invalid, func(c *columnar.InvalidCell) *int32 { return &c.Row })
 	cells.Errors = takeMarks(m, from.Errors, func(c *columnar.ErrorCell) *int32 { return &c.Row })
 	// What was found by a key that nobody typed is as much a guess as that key.
-	cells.FilledDown = copyBits(m.takeBits(from.FilledDown), m.keys.FilledDown, 0, m.rows)
-	cells.Typed.Rounded = copyBits(m.takeBits(from.Typed.Rounded), m.keys.Typed.Rounded, 0, m.rows)
+	cells.FilledDown = m.takeBits(from.FilledDown).With(m.keys.FilledDown, 0, m.rows)
+	cells.Typed.Rounded = m.takeBits(from.Typed.Rounded).With(m.keys.Typed.Rounded, 0, m.rows)
 	cells.Typed.Places, cells.Typed.Lost = from.Typed.Places, from.Typed.Lost
 	cells.Typed.Others = takeMarks(m, from.Typed.Others, func(c *columnar.TypedCell) *int32 { return &c.Row })
 	for _, missing := range from.Typed.Missing {
