@@ -37,18 +37,18 @@ func refuseForeign(data []byte) error {
 }
 
 var (
-	xmlStart  = regexp.MustCompile(`^\s*<\?xml\s`)
-	jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"[^"]*"\s*:`)
+	xmlStart  = regexp.MustCompile(`^<\?xml\s`)
+	jsonStart = regexp.MustCompile(`^(\[\s*)?\{\s*"[^"]*"\s*:`)
 )
 
 // refuseForeignText refuses a file by the start of its decoded text.
 func refuseForeignText(text string) error {
 	const searched = 1024
 	head := text[:min(len(text), searched)]
-	switch {
-	case xmlStart.MatchString(head):
+	switch start := strings.TrimSpace(head); {
+	case strings.HasPrefix(start, "<") && xmlStart.MatchString(start):
 		return unsupported("an XML document")
-	case jsonStart.MatchString(head):
+	case strings.IndexAny(start, "[{") == 0 && jsonStart.MatchString(start):
 		return unsupported("JSON")
 	case strings.Count(strings.TrimRight(head, "\x00"), "\x00")*4 > len(head):
 		return fmt.Errorf("%w: this is binary data, or UTF-16 text with no byte order mark; save it as CSV UTF-8, or set Options.Encoding", ErrUnsupported)

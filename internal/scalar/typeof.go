@@ -57,8 +57,15 @@ func startsAsText(s string) bool {
 		}
 	}
 	words := valueWords()
-	return !words[wordKey(s[0], s[1], s[2])] && !words[wordKey(s[0], s[1], 0)]
+	return !words.has(wordKey(s[0], s[1], s[2])) && !words.has(wordKey(s[0], s[1], 0))
 }
+
+// wordKeys has a bit for each result of [wordKey].
+type wordKeys [1 << 15 / 64]uint64
+
+func (k *wordKeys) add(key uint16) { k[key/64] |= 1 << (key % 64) }
+
+func (k *wordKeys) has(key uint16) bool { return k[key/64]>>(key%64)&1 != 0 }
 
 // wordKey hashes the start of a word, in either letter case.
 func wordKey(a, b, c byte) uint16 {
@@ -69,16 +76,16 @@ func wordKey(a, b, c byte) uint16 {
 var startsSymbol = [256]bool{'$': true, 0xc2: true, 0xd6: true, 0xd8: true, 0xdf: true, 0xe0: true, 0xe1: true, 0xe2: true, 0xea: true, 0xef: true, 0xf0: true}
 
 // valueWords marks the key of each word that can start a value.
-var valueWords = sync.OnceValue(func() *[1 << 15]bool {
-	keys := new([1 << 15]bool)
+var valueWords = sync.OnceValue(func() *wordKeys {
+	keys := new(wordKeys)
 	add := func(words iter.Seq[string]) {
 		for word := range words {
 			var start [2 * utf8.UTFMax]byte
 			copy(start[:], word)
-			keys[wordKey(start[0], start[1], start[2])] = true
+			keys.add(wordKey(start[0], start[1], start[2]))
 			if first, size := utf8.DecodeRuneInString(word); size > 1 { // its capital has other bytes
 				copy(start[utf8.EncodeRune(start[:], unicode.ToUpper(first)):], word[size:])
-				keys[wordKey(start[0], start[1], start[2])] = true
+				keys.add(wordKey(start[0], start[1], start[2]))
 			}
 		}
 	}

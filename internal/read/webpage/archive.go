@@ -22,10 +22,14 @@ import (
 )
 
 // archiveStart matches the headers of a MIME message, up to the one that gives its version.
-var archiveStart = regexp.MustCompile(`(?i)^\x{feff}?\s*(?:[\w-]+:.*\n(?:[ \t].*\n)*)*mime-version:[ \t]*1\.0`)
+var archiveStart = regexp.MustCompile(`(?i)^(?:[\w-]+:.*\n(?:[ \t].*\n)*)*mime-version:[ \t]*1\.0`)
 
 // SniffArchive reports whether data is a web archive, for [ReadArchive] to read or to refuse.
-func SniffArchive(data []byte) bool { return archiveStart.Match(data[:min(len(data), sniffBytes)]) }
+func SniffArchive(data []byte) bool {
+	head := bytes.TrimLeft(data[:min(len(data), sniffBytes)], "\ufeff"+whiteSpace)
+	firstLine, _, _ := bytes.Cut(head, []byte("\n"))
+	return bytes.Contains(firstLine, []byte(":")) && archiveStart.Match(head)
+}
 
 var errArchive = fmt.Errorf("%w: it is a web archive (MHTML) that ends early or is malformed; export or download it again", grid.ErrDamaged)
 
@@ -35,7 +39,7 @@ var errArchive = fmt.Errorf("%w: it is a web archive (MHTML) that ends early or 
 func ReadArchive(ctx context.Context, data []byte, decoder *textenc.Decoder, meter *grid.Meter) (*grid.Workbook, error) {
 	a := &archive{decoder: decoder, meter: meter, styles: stylesheet{}}
 	// Package multipart needs every line to end in the same way.
-	data = bytes.ReplaceAll(bytes.TrimLeft(data, "\ufeff \t\r\n"), []byte("\r\n"), []byte("\n"))
+	data = bytes.ReplaceAll(bytes.TrimLeft(data, "\ufeff"+whiteSpace), []byte("\r\n"), []byte("\n"))
 	if err := a.unpack(ctx, data); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@
 package webpage
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"regexp"
@@ -13,12 +14,18 @@ import (
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
-var pageStart = regexp.MustCompile(`(?is)^\s*(<\?xml.*?\?>\s*)?(<!--.*?-->\s*)*<(` +
+var pageStart = regexp.MustCompile(`(?is)^(<\?xml.*?\?>\s*)?(<!--.*?-->\s*)*<(` +
 	`(!doctype\s+html|html|head|body|script|meta|link|style|table|div|title|form|center)[\s>]|` +
 	`(h[1-6]|p|b|br|font|span|strong|img)[\s/>].*<table[\s>])`) // a cell of a CSV may start with one of these
 
 // Sniff reports whether UTF-8 text is an HTML page, for [Read] to read or to refuse.
-func Sniff(text []byte) bool { return pageStart.Match(text[:min(len(text), sniffBytes)]) }
+func Sniff(text []byte) bool {
+	head := bytes.TrimLeft(text[:min(len(text), sniffBytes)], whiteSpace)
+	return bytes.HasPrefix(head, []byte("<")) && pageStart.Match(head)
+}
+
+// whiteSpace is what HTML counts as white space.
+const whiteSpace = " \t\n\f\r"
 
 // sniffBytes is how much of a file decides its format.
 const sniffBytes = 4 << 10

@@ -20,6 +20,8 @@ import (
 const (
 	chunkSize   = 1 << 17
 	chunksAhead = 8
+	// smallChunkSize is for a part that is not inflated ahead. Touching fresh memory is much of the cost of a small file.
+	smallChunkSize = 1 << 13
 	// maxEscape is the most bytes that XML spends on a byte of text, as in &#x00000D;.
 	maxEscape = 10
 )
@@ -57,6 +59,8 @@ func (a *Archive) open(ctx context.Context, part *zip.File) (*stream, error) {
 	if part.UncompressedSize64 > 2*chunkSize {
 		s.ahead, s.stop = make(chan []byte, chunksAhead), make(chan struct{})
 		go s.runAhead()
+	} else {
+		s.chunk = make([]byte, 0, min(part.UncompressedSize64+1, smallChunkSize)) // one byte more, so that a read reaches the end
 	}
 	return s, nil
 }
@@ -102,7 +106,7 @@ func (s *stream) runAhead() {
 	defer parallel.Recover(&s.err)
 	for s.err == nil {
 		select {
-		case s.ahead <- s.inflate():
+		case s.ahead <- s.inflate(s.archive.buffers.Get().(*[chunkSize]byte)[:]):
 		case <-s.stop:
 			return
 		}
@@ -113,15 +117,15 @@ func (s *stream) runAhead() {
 // the part it returns io.EOF.
 func (s *stream) next() ([]byte, error) {
 	s.archive.advance(len(s.chunk))
-	s.release()
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}
 	var ok bool
 	if s.ahead != nil {
+		s.release()
 		s.chunk, ok = <-s.ahead
 	} else if ok = s.err == nil; ok {
-		s.chunk = s.inflate()
+		s.chunk = s.inflate(s.chunk)
 	}
 	if !ok {
 		return nil, s.err
@@ -146,15 +150,9 @@ func (s *stream) close() {
 	_ = s.inflater.Close() // reading has reported any error
 }
 
-// inflate makes the next chunk, which is empty after a failure.
-func (s *stream) inflate() []byte {
-	var chunk []byte
-	if size := s.part.UncompressedSize64; size < chunkSize/4 {
-		chunk = make([]byte, 0, size+1) // one byte more, so that the read reaches the end of the part
-	} else {
-		chunk = s.archive.buffers.Get().(*[chunkSize]byte)[:0]
-	}
-	chunk = append(chunk, s.tail...)
+// inflate makes the next chunk, in buffer if that is large enough. After a failure, the chunk is empty.
+func (s *stream) inflate(buffer []byte) []byte {
+	chunk := append(buffer[:0], s.tail...)
 	for {
 		if chunk = s.fill(chunk); errors.Is(s.err, io.EOF) {
 			return chunk
@@ -201,7 +199,10 @@ func asUTF8(r io.Reader) io.Reader {
 	declaration, _, _ := bytes.Cut(head, []byte(">"))
 	if attributes, ok := bytes.CutPrefix(declaration, []byte("<?xml")); ok {
 		label := strings.ToLower(string(findAttribute(attributes, "encoding")))
-		if charset, _ := ianaindex.IANA.Encoding(label); charset != nil && !strings.HasPrefix(label, "utf") && label != "us-ascii" {
+		if strings.HasPrefix(label, "utf") || label == "us-ascii" {
+			return r
+		}
+		if charset, _ := ianaindex.IANA.Encoding(label); charset != nil {
 			return charset.NewDecoder().Reader(r)
 		}
 	}
