@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
@@ -42,9 +43,21 @@ func (s *Source) Delete(ctx context.Context) error {
 // in case its key is used again. The caller holds the lock.
 func (s *Source) markDeleted() {
 	s.dropTables()
+	s.deletions++
 	s.deleted, s.stale, s.err, s.refused = true, false, ErrDeleted, replacement{}
 	if !s.from.Stored {
 		s.cancel(ErrClosed)
 	}
 	s.schedule(time.Now(), s.maxAge())
+}
+
+// generation returns the [tabular.Info] Generation of the version that answers.
+// Sources that have read one record agree on it. The caller holds the lock.
+func (s *Source) generation() string {
+	record := s.good.base
+	if record == nil {
+		return hash(s.instance, strconv.Itoa(s.deletions))
+	}
+	// The first release deleted a record outright, and left no count in the store.
+	return hash(s.storage.Name, strconv.Itoa(record.Generation), strconv.Itoa(s.deletions))
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"sync"
@@ -39,16 +40,18 @@ type Source struct {
 	unreadable unreadable
 	serving    atomic.Pointer[serving]
 
-	mu       sync.Mutex
-	from     *origin.Origin
-	good     *version         // the version that answers, or nil
-	served   *tabular.Dataset // the dataset from which the ones in serving were made
-	dropped  int              // the number of the last version that was withdrawn
-	approved bool
-	due      time.Time // of the next refresh, or zero for never
-	stale    bool
-	deleted  bool
-	err      error // of the last update
+	mu        sync.Mutex
+	from      *origin.Origin
+	good      *version         // the version that answers, or nil
+	served    *tabular.Dataset // the dataset from which the ones in serving were made
+	dropped   int              // the number of the last version that was withdrawn
+	instance  string           // a random name for this Source
+	approved  bool
+	due       time.Time // of the next refresh, or zero for never
+	stale     bool
+	deleted   bool
+	deletions int   // how often the source has found itself deleted
+	err       error // of the last update
 
 	// One refresh runs at a time, and at most one waits for it.
 	active, queued *refresh
@@ -93,7 +96,7 @@ func Open(ctx context.Context, from *Origin, opts *Options) (*Source, error) {
 // Start is [Open] without the waiting: the source is [Processing] at first,
 // and stays usable if that fails. The error is only for bad arguments.
 func Start(ctx context.Context, from *Origin, opts *Options) (*Source, error) {
-	s := &Source{from: opaque.Open(from), consulted: make(chan struct{})}
+	s := &Source{from: opaque.Open(from), consulted: make(chan struct{}), instance: rand.Text()}
 	if err := s.configure(opts); err != nil {
 		return nil, err
 	}
@@ -200,12 +203,12 @@ func (s *Source) serve() {
 	}
 	if s.good != nil {
 		// Each dataset is made once, so that its pointer changes only when it does.
-		before := s.serving.Load()
+		before, generation := s.serving.Load(), s.generation()
 		marked := func(stale bool) *tabular.Dataset {
 			info := s.good.dataset.Info()
-			info.Stale, info.Approved = stale, s.approved
+			info.Stale, info.Approved, info.Generation = stale, s.approved, generation
 			for _, d := range []*tabular.Dataset{before.now, before.overdue} {
-				if d != nil && s.served == s.good.dataset && d.Info().Stale == stale && d.Info().Approved == s.approved {
+				if d != nil && s.served == s.good.dataset && d.Info().Stale == stale && d.Info().Approved == s.approved && d.Info().Generation == generation {
 					return d
 				}
 			}

@@ -46,6 +46,9 @@ type Info struct {
 	ID string `json:"id,omitempty"`
 	// Version counts up from 1 each time that the content changes.
 	Version int `json:"version,omitempty"`
+	// Generation is an opaque text that all versions of a source share until it is
+	// deleted. A source that is added in its place has another. It is not stored.
+	Generation string `json:"-"`
 	// Stale is set where the source should have been read again by now, and
 	// that has failed or not finished.
 	Stale bool `json:"stale,omitempty"`

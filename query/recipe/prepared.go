@@ -3,7 +3,6 @@ package recipe
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,7 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/tools/toolkit"
 	"github.com/rowcall/rowcall/query"
@@ -22,9 +20,6 @@ import (
 // ErrMismatch is wrapped by the error for a recipe that does not fit what its
 // inputs hold, as when a column is gone or a key is repeated.
 var ErrMismatch = errors.New("the recipe does not fit its inputs")
-
-// formatName is the Format in the Info of a recipe's dataset.
-const formatName = "recipe"
 
 // Options configures a [Prepared]. Nil and the zero value are the defaults.
 type Options struct {
@@ -68,9 +63,6 @@ type outcome struct {
 	dataset  *tabular.Dataset
 }
 
-// versions holds a dataset for each input, by its name.
-type versions map[string]*tabular.Dataset
-
 // New returns the provider of a recipe's table. Inputs must hold a provider for
 // each name in [Recipe.Inputs]; they need not be ready yet. New copies the
 // recipe, and checks only what does not depend on the data.
@@ -94,7 +86,7 @@ func New(r Recipe, inputs map[string]tabular.Provider, opts *Options) (*Prepared
 	if p.opts.Now == nil {
 		p.opts.Now = time.Now
 	}
-	p.id = fmt.Sprintf("%.8x", sha256.Sum256(stored))
+	p.id = shortHash(stored)
 	p.dated = slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Filter != nil || s.Derive != nil })
 	return p, nil
 }
@@ -103,15 +95,16 @@ func New(r Recipe, inputs map[string]tabular.Provider, opts *Options) (*Prepared
 //
 // If the recipe no longer fits them, it returns the last good table, marked
 // stale, and [Prepared.Err] says why. If there is no such table, the error wraps
-// [ErrMismatch] and [tabular.ErrNotReady]. That is always so where an input has a
-// view, since the last good table may hold what the view now keeps from this caller.
+// [ErrMismatch] and [tabular.ErrNotReady]. The last good table is dropped
+// when an input changes in any way but to another version of the same source. It
+// could otherwise show the rows of a deleted source, or what a view now hides.
 func (p *Prepared) Dataset(ctx context.Context) (_ *tabular.Dataset, err error) {
 	defer parallel.Recover(&err)
 	if p == nil || p.making == nil {
 		return nil, tabular.ErrNotReady
 	}
 	inputs, err := p.read(ctx)
-	if errors.Is(err, tabular.ErrNotReady) { // The input may have been deleted, and its rows must not come back.
+	if errors.Is(err, tabular.ErrNotReady) { // The input may have been deleted, so let go of its rows.
 		p.shared.Store(nil)
 		p.personal.Store(nil)
 	}
@@ -162,26 +155,6 @@ func (p *Prepared) read(ctx context.Context) (versions, error) {
 	return inputs, nil
 }
 
-func (v versions) areScoped() bool {
-	for _, dataset := range v {
-		if slices.ContainsFunc(dataset.Tables(), func(t *tabular.Table) bool { return opaque.Open(t).Scoped }) {
-			return true
-		}
-	}
-	return false
-}
-
-// areViewed reports whether an input is a view of a source that has versions, or
-// a recipe that may be made from one.
-func (v versions) areViewed() bool {
-	for _, dataset := range v {
-		if info := dataset.Info(); info.Version == 0 && (dataset.SourceVersion() != 0 || info.Format == formatName) {
-			return true
-		}
-	}
-	return false
-}
-
 // isFor reports whether o, which may be nil, was made from the same inputs as other, on the same day.
 func (o *outcome) isFor(other *outcome) bool {
 	return o != nil && o.day == other.day && maps.Equal(o.inputs, other.inputs)
@@ -190,9 +163,7 @@ func (o *outcome) isFor(other *outcome) bool {
 // hasTablesOf is like isFor, but compares only the inputs' names and tables, and
 // not such things as their approval.
 func (o *outcome) hasTablesOf(other *outcome) bool {
-	return o != nil && o.day == other.day && maps.EqualFunc(o.inputs, other.inputs, func(a, b *tabular.Dataset) bool {
-		return a.Info().Name == b.Info().Name && slices.Equal(a.Tables(), b.Tables())
-	})
+	return o != nil && o.day == other.day && maps.EqualFunc(o.inputs, other.inputs, haveSameTables)
 }
 
 // update completes the next outcome, and puts it in the slot.
@@ -218,8 +189,12 @@ func (p *Prepared) update(ctx context.Context, slot *atomic.Pointer[outcome], ne
 		}
 		p.report(ctx, next.mismatch, slot == &p.preview)
 	}
-	if next.version = next.inputs.version(); next.mismatch != nil && last != nil && slot == &p.shared && !next.inputs.areViewed() {
-		next.made, next.version = last.made, last.version
+	next.version = next.inputs.version()
+	if next.mismatch != nil {
+		next.made = nil
+		if last != nil && slot == &p.shared && maps.EqualFunc(last.inputs, next.inputs, isContinuedBy) {
+			next.made, next.version = last.made, last.version
+		}
 	}
 	if next.made != nil {
 		next.dataset = tabular.NewDataset(p.info(next), next.made.sealed)
@@ -241,22 +216,9 @@ func (p *Prepared) report(ctx context.Context, mismatch error, withoutRows bool)
 	}
 }
 
-// version counts up whenever an input's does, and is the same on every replica.
-// It is 0 if an input, such as a view, has no version.
-func (v versions) version() int {
-	sum := 1
-	for _, dataset := range v {
-		if dataset.Info().Version == 0 {
-			return 0
-		}
-		sum += dataset.Info().Version - 1
-	}
-	return sum
-}
-
 func (p *Prepared) info(o *outcome) tabular.Info {
 	info := tabular.Info{
-		Name: p.recipe.Name, ID: p.id, Format: formatName,
+		Name: p.recipe.Name, ID: p.id, Generation: o.inputs.generation(), Format: "recipe",
 		Version: o.version, Stale: o.mismatch != nil, Approved: true, Warnings: o.made.warnings,
 	}
 	for _, dataset := range o.inputs {
