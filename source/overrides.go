@@ -56,6 +56,9 @@ func (o *Options) hints(earlier *tabular.Dataset) func(table, column string) inf
 	if earlier != nil {
 		for _, t := range earlier.Tables() {
 			for _, c := range opaque.Open(t).Columns {
+				if c.Convention.GuessedMark {
+					continue // or the guess would count as known from now on
+				}
 				// A table or a file may have been renamed since.
 				conventions[place{t.Name(), c.Name}], conventions[place{"", c.Name}] = c.Convention, c.Convention
 			}

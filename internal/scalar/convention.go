@@ -5,6 +5,8 @@ package scalar
 type Convention struct {
 	Mark  Mark
 	Order Order
+	// GuessedMark is set if the source's format only suggested Mark, and nothing proved it.
+	GuessedMark bool
 	// Notation is how a column writes its dates or times. Its zero value is Common.
 	Notation Notation
 	// InUTC is set for a column whose timestamps were converted from their several zones.

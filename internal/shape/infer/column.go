@@ -21,6 +21,7 @@ type column struct {
 	// The first round leaves a reading, or else the column's cells as text.
 	chosen        *reading
 	yearUnsettled bool              // its dates may start with their year
+	guessedMark   bool              // see [scalar.Convention]
 	proven        scalar.Convention // what the column's own cells prove
 	objection     *objection        // why a column of what look like values is text
 
@@ -180,8 +181,8 @@ func (c *column) finish(shown scalar.Convention) error {
 // settle decides how to read a column whose own cells leave that open.
 func (c *column) settle(known scalar.Convention) (err error) {
 	r := c.chosen
-	if c.table.Sheet.Separator == ',' || c.table.Sheet.Schema != nil {
-		known.Mark = cmp.Or(known.Mark, scalar.Point)
+	if known.Mark == 0 && (c.table.Sheet.Separator == ',' || c.table.Sheet.Schema != nil) {
+		known.Mark, c.guessedMark = scalar.Point, r.family == scalar.Number && r.proofs == 0 && r.ambiguous > 0
 	}
 	switch answer := r.relevant(known); {
 	case c.yearUnsettled && known.Order != scalar.DayFirst:
@@ -209,7 +210,7 @@ func (c *column) adopt(r *reading) (err error) {
 	if r.proofs+r.ambiguous > 0 {
 		c.spec.Convention = r.relevant(r.Convention)
 	}
-	c.spec.Convention.Notation, c.spec.Convention.InUTC = r.Notation, r.inUTC
+	c.spec.Convention.Notation, c.spec.Convention.InUTC, c.spec.Convention.GuessedMark = r.Notation, r.inUTC, c.guessedMark
 	_, c.spec.Assumption = c.assumption(r)
 	return c.recordSpellings(r)
 }

@@ -16,6 +16,7 @@ type Column struct {
 	CaseSensitive bool     `json:"case_sensitive,omitempty"`
 	Unordered     string   `json:"unordered,omitempty"`
 	DecimalMark   string   `json:"decimal_mark,omitempty"`
+	GuessedMark   bool     `json:"guessed_mark,omitempty"`
 	DateOrder     string   `json:"date_order,omitempty"`
 	Notation      string   `json:"notation,omitempty"`
 	InUTC         bool     `json:"in_utc,omitempty"`
@@ -61,7 +62,7 @@ func columnOf(c *columnar.Column) Column {
 		Name: c.Name, Type: c.Type.String(), Unit: c.Unit, Description: c.Description, Aliases: c.Aliases,
 		SheetColumn: c.SheetColumn, CaseSensitive: c.CaseSensitive, Unordered: c.Unordered, Assumption: c.Assumption,
 		DecimalMark: markNames[c.Convention.Mark], DateOrder: orderNames[c.Convention.Order], Notation: c.Convention.Notation.String(), InUTC: c.Convention.InUTC,
-		Calendar: c.Calendar.String(), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce, FilledDown: rowSetOf(cells.FilledDown),
+		GuessedMark: c.Convention.GuessedMark, Calendar: c.Calendar.String(), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce, FilledDown: rowSetOf(cells.FilledDown),
 		Typed: typed{
 			Places: uint8(t.Places), Lost: t.Lost, Rounded: rowSetOf(t.Rounded),
 			Missing: convert(t.Missing, func(m columnar.MissingMark) missingMark { return missingMark{m.Text, rowSetOf(m.Rows)} }),
@@ -88,6 +89,7 @@ func (c *Column) build(cells *columnar.Cells, sets *rowSetReader) *columnar.Colu
 		Calendar: scalar.ParseCalendar(c.Calendar), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce,
 		Convention: scalar.Convention{
 			Mark: named(markNames, c.DecimalMark), Order: named(orderNames, c.DateOrder), Notation: scalar.ParseNotation(c.Notation), InUTC: c.InUTC,
+			GuessedMark: c.GuessedMark,
 		},
 	}, cells)
 }
