@@ -157,7 +157,7 @@ func Trim(s string) string {
 	if s == "" || (IsGraphicASCII(s[0]) && IsGraphicASCII(s[len(s)-1])) {
 		return s
 	}
-	return strings.TrimFunc(s, isSpace)
+	return strings.TrimFunc(strings.Trim(s, " "), isSpace) // most padding is plain spaces, which need no decoding
 }
 
 // IsGraphicASCII reports whether b is a visible ASCII character.

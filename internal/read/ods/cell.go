@@ -88,11 +88,7 @@ func (r *sheetReader) scanCell(e *element, depth int) bool {
 		}
 		*e = element{}
 		r.attributes = append(r.attributes[:0], r.Attributes...) // the cell may go on in the next chunk
-		for rest := r.attributes; ; {
-			name, value, ok := xmlscan.NextAttribute(&rest)
-			if !ok {
-				break
-			}
+		for name, value := range xmlscan.Attributes(r.attributes) {
 			if field := e.attribute(name); field != nil && (shown || field == &e.repeats) {
 				*field = value
 			}

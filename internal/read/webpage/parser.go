@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -20,7 +19,9 @@ import (
 type parser struct {
 	*page
 	shared, styles stylesheet // of the archive, and of the page itself
-	inlineStyles   map[string]properties
+	inlineStyles   memo[properties]
+	tags           memo[*tag] // under the rules that have been read so far
+	rawTag         []byte     // a buffer for readTag
 
 	open       []element    // the first is the document
 	openTables []*openTable // the innermost last
@@ -48,8 +49,8 @@ const maxDepth = 512
 func parse(ctx context.Context, text []byte, shared stylesheet, meter *grid.Meter) (*page, error) {
 	const checkEvery = 1 << 12
 	p := &parser{
-		page: &page{meter: meter, formats: numfmt.NewTable()}, shared: shared, styles: stylesheet{}, inlineStyles: map[string]properties{},
-		open: make([]element, 1, 16),
+		page: &page{meter: meter, formats: numfmt.NewTable()}, shared: shared, styles: stylesheet{},
+		inlineStyles: memo[properties]{}, tags: memo[*tag]{}, open: make([]element, 1, 16),
 	}
 	rest := bytes.NewReader(text)
 	z := html.NewTokenizer(rest)
@@ -61,13 +62,12 @@ func parse(ctx context.Context, text []byte, shared stylesheet, meter *grid.Mete
 		switch token := z.Next(); token {
 		case html.StartTagToken, html.SelfClosingTagToken:
 			t := p.readTag(z)
-			if p.start(&t); token == html.SelfClosingTagToken && t.atom != atom.Table { // as XHTML means it
+			if p.start(t); token == html.SelfClosingTagToken && t.atom != atom.Table { // as XHTML means it
 				z.NextIsNotRawText()
-				p.end(t.atom, t.name)
+				p.end(t)
 			}
 		case html.EndTagToken:
-			a, name, _ := tagName(z)
-			p.end(a, name)
+			p.end(p.readTag(z))
 		case html.TextToken:
 			p.addText(z.Text())
 		case html.CommentToken:
@@ -82,7 +82,11 @@ func parse(ctx context.Context, text []byte, shared stylesheet, meter *grid.Mete
 	return nil, p.err
 }
 
-func (p *parser) fail(err error) { p.err = cmp.Or(p.err, err) }
+func (p *parser) fail(err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
 
 func (p *parser) top() *element { return &p.open[len(p.open)-1] }
 
@@ -101,7 +105,11 @@ func (p *parser) find(name string) int {
 }
 
 func isTablePart(name string) bool {
-	return slices.Contains([]string{"td", "th", "tr", "thead", "tbody", "tfoot", "table"}, name)
+	switch name {
+	case "td", "th", "tr", "thead", "tbody", "tfoot", "table":
+		return true
+	}
+	return false
 }
 
 func (p *parser) start(t *tag) {
@@ -147,14 +155,14 @@ func (p *parser) push(t *tag, unseen bool) {
 	p.open = append(p.open, e)
 }
 
-func (p *parser) end(a atom.Atom, name string) {
-	if a == atom.Body || a == atom.Html {
-		if len(p.openTables) > 0 && p.innermost().cell == nil || a == atom.Html && len(p.openTables) == 1 {
+func (p *parser) end(t *tag) {
+	if t.atom == atom.Body || t.atom == atom.Html {
+		if len(p.openTables) > 0 && p.innermost().cell == nil || t.atom == atom.Html && len(p.openTables) == 1 {
 			p.closeFrom(p.openTables[0].depth) // the page is whole, and only left its tables open
 		}
 		return
 	}
-	p.closeFrom(p.find(name))
+	p.closeFrom(p.find(t.name))
 }
 
 // closeFrom closes the element at a place in p.open, and all inside it. Place 0 closes nothing.

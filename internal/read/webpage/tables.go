@@ -23,7 +23,7 @@ type openTable struct {
 	group  int32
 
 	cell     *cell // nil between cells
-	tag      tag   // of that cell
+	tag      *tag  // of that cell
 	text     textBuffer
 	checkBox string
 }
@@ -100,13 +100,13 @@ func (p *parser) startCell(current *openTable, t *tag) {
 		colspan: uint16(t.colspan), rowspan: uint16(t.rowspan), kind: grid.Text, hidden: t.style.isHidden(),
 		overflows: strings.Contains(t.style.ignore, "colspan"), isHeader: t.atom == atom.Th || p.top().inHead,
 	})
-	current.cell, current.tag, current.checkBox = &r.cells[len(r.cells)-1], *t, ""
+	current.cell, current.tag, current.checkBox = &r.cells[len(r.cells)-1], t, ""
 	p.count()
 }
 
 func (p *parser) endCell() {
 	current := p.innermost()
-	c, t := current.cell, &current.tag
+	c, t := current.cell, current.tag
 	c.isLink = !current.text.notLink
 	shown := current.text.take()
 	c.text, c.style = cmp.Or(scalar.UnwrapText(shown.text), current.checkBox), shown.style

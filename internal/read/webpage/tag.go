@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// tag is a start tag, with the attributes that matter here.
+// tag is a start tag or an end tag, with the attributes that matter here.
 type tag struct {
 	atom  atom.Atom // zero for a name that HTML does not have
 	name  string
@@ -25,20 +25,36 @@ type tag struct {
 	hasValue       bool
 }
 
-// tagName returns the name of the tokenizer's tag, and whether it has attributes.
-func tagName(z *html.Tokenizer) (a atom.Atom, name string, hasAttributes bool) {
-	raw, hasAttributes := z.TagName()
-	if a = atom.Lookup(raw); a != 0 {
-		return a, a.String(), hasAttributes
+// memo remembers what pieces of a page mean, since a page repeats a few tags and
+// styles for every row. When it is full, it starts again.
+type memo[T any] map[string]T
+
+func (m memo[T]) remember(text []byte, meaning T) {
+	const mostEntries = 1 << 10
+	if len(m) == mostEntries {
+		clear(m)
 	}
-	return 0, string(raw), hasAttributes
+	m[string(text)] = meaning
 }
 
-// readTag reads the tokenizer's start tag.
-func (p *parser) readTag(z *html.Tokenizer) tag {
-	t := tag{colspan: 1, rowspan: 1}
-	var more bool
-	t.atom, t.name, more = tagName(z)
+// readTag returns the tokenizer's tag, which the caller must not change.
+func (p *parser) readTag(z *html.Tokenizer) *tag {
+	t := p.tags[string(z.Raw())]
+	if t == nil {
+		p.rawTag = append(p.rawTag[:0], z.Raw()...) // parsing may overwrite the tokenizer's bytes
+		if t = p.parseTag(z); t.value == "" {       // a tag with a value is seldom repeated
+			p.tags.remember(p.rawTag, t)
+		}
+	}
+	return t
+}
+
+func (p *parser) parseTag(z *html.Tokenizer) *tag {
+	name, more := z.TagName()
+	t := &tag{atom: atom.Lookup(name), colspan: 1, rowspan: 1}
+	if t.name = t.atom.String(); t.atom == 0 {
+		t.name = string(name)
+	}
 	var classes, id string
 	var inline properties
 	for more {
@@ -99,14 +115,12 @@ func parseSpan(value []byte, largest, ifZero int) int {
 	return 1
 }
 
-// inlineStyle parses a style attribute. A page repeats a few of them for every row.
+// inlineStyle parses a style attribute.
 func (p *parser) inlineStyle(text []byte) properties {
-	const remembered = 1 << 10
 	style, ok := p.inlineStyles[string(text)]
 	if !ok {
-		if style = parseDeclarations(string(text)); len(p.inlineStyles) < remembered {
-			p.inlineStyles[string(text)] = style
-		}
+		style = parseDeclarations(string(text))
+		p.inlineStyles.remember(text, style)
 	}
 	return style
 }

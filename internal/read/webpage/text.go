@@ -77,6 +77,7 @@ func (p *parser) addText(text []byte) {
 	}
 	if e.atom == atom.Style {
 		p.styles.read(string(text))
+		clear(p.tags)
 	} else if !e.unseen && !p.aside {
 		buffer := p.text()
 		if buffer.add(text, e); buffer != &p.outside {

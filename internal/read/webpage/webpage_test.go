@@ -34,6 +34,9 @@ var cases = map[string]struct{ page, cells, layout string }{
 			`<table><col span=2><col style="display:none"><tr><td class=a>a<td class="a cost">b<td>c<tr><td>1<td class=cost>2<td>3</table>`,
 		`: A1="a" B1="b" C1="c" A2="1" B2="2" C2="3"`, "hidden[{1 1} {2 2}]",
 	},
+	"a tag that is seen again after a rule for it": {
+		`<p><span class=note>Stock</span></p><style>.note {display: none}</style><table><tr><td>a<span class=note>private</span></table>`, `: A1="Stock" A2="a"`, "",
+	},
 	"a hidden cell in a column that is shown": {
 		`<table><tr><td>a<td>b<tr><td hidden>private<td>2</table>`, `: A1="a" B1="b" B2="2"`, "",
 	},

@@ -101,11 +101,7 @@ func (r *sheetReader) readRows() {
 func (r *sheetReader) readCell() {
 	r.column++
 	typ, style := numberCell, 0
-	for rest := r.Attributes; ; {
-		name, value, ok := xmlscan.NextAttribute(&rest)
-		if !ok {
-			break
-		}
+	for name, value := range xmlscan.Attributes(r.Attributes) {
 		switch string(name) {
 		case "r":
 			row, column, ok := xmlscan.ParseRef(value)

@@ -1,12 +1,24 @@
 package xmlscan
 
 import (
+	"iter"
 	"slices"
 )
 
-// NextAttribute removes the first attribute from a tag's attributes, and returns
+// Attributes yields the name, without its prefix, and the raw value of each of a tag's attributes.
+func Attributes(text []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(name, value []byte) bool) {
+		for rest := text; ; {
+			if name, value, ok := cutAttribute(&rest); !ok || !yield(name, value) {
+				return
+			}
+		}
+	}
+}
+
+// cutAttribute removes the first attribute from a tag's attributes, and returns
 // it. It reports false if none is left.
-func NextAttribute(attributes *[]byte) (name, value []byte, ok bool) {
+func cutAttribute(attributes *[]byte) (name, value []byte, ok bool) {
 	rest := *attributes
 	start, end, i := 0, 0, 0
 	for ; i < len(rest) && rest[i] != '"' && rest[i] != '\''; i++ {
@@ -35,11 +47,12 @@ func NextAttribute(attributes *[]byte) (name, value []byte, ok bool) {
 func (s *Scanner) Raw(name string) []byte { return findAttribute(s.Attributes, name) }
 
 func findAttribute(attributes []byte, name string) []byte {
-	for {
-		if found, value, ok := NextAttribute(&attributes); !ok || string(found) == name {
+	for found, value := range Attributes(attributes) {
+		if string(found) == name {
 			return value
 		}
 	}
+	return nil
 }
 
 // Attribute returns the text of an attribute of the last tag, or "".
@@ -51,8 +64,11 @@ func (s *Scanner) Attribute(name string) string {
 func (s *Scanner) Flag(name string) bool { return IsTrue(s.Raw(name)) }
 
 // Integer returns a whole-number attribute of the last tag, or else fallback.
-func (s *Scanner) Integer(name string, fallback int) int {
-	if n, ok := ParseIndex(s.Raw(name)); ok {
+func (s *Scanner) Integer(name string, fallback int) int { return IndexOr(s.Raw(name), fallback) }
+
+// IndexOr returns the whole number in an attribute's value, or else fallback.
+func IndexOr(value []byte, fallback int) int {
+	if n, ok := ParseIndex(value); ok {
 		return n
 	}
 	return fallback

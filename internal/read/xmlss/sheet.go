@@ -49,22 +49,22 @@ func (b *book) readSheet(s *xmlscan.Scanner) *grid.Sheet {
 	return sheet
 }
 
-// position returns the Index of the element that has just started, counted
-// from 1. It comes straight after the one before, unless it says otherwise.
-func (r *sheetReader) position(before int) int {
-	return min(max(r.Integer("Index", before+1), 1), grid.MaxIndex)
+// position returns the place of a row, a column or a cell, counted from 1. With
+// no Index attribute, it comes straight after the one before.
+func position(index []byte, before int) int {
+	return min(max(xmlscan.IndexOr(index, before+1), 1), grid.MaxIndex)
 }
 
 func (r *sheetReader) readColumn() {
 	hidden := r.Flag("Hidden")
-	span := r.columns.Add(r.Scanner, r.position(0)-1, r.Integer("Span", 0)+1, r.book.styleOf(r.Raw("StyleID"), r.tableStyle))
+	span := r.columns.Add(r.Scanner, position(r.Raw("Index"), 0)-1, r.Integer("Span", 0)+1, r.book.styleOf(r.Raw("StyleID"), r.tableStyle))
 	if hidden {
 		r.sheet.HiddenColumns = append(r.sheet.HiddenColumns, span)
 	}
 }
 
 func (r *sheetReader) readRow() {
-	r.row = r.position(r.row)
+	r.row = position(r.Raw("Index"), r.row)
 	emptyAfter := r.Integer("Span", 0)
 	rowStyle, rowStyled := r.book.styleOf(r.Raw("StyleID"), style{}), r.Raw("StyleID") != nil
 	for depth, before := r.Inside(), 0; r.Within(depth); {
@@ -72,26 +72,54 @@ func (r *sheetReader) readRow() {
 			r.Skip()
 			continue
 		}
-		column, inherited := r.position(before)-1, rowStyle
+		c := r.readCellTag(before)
+		inherited := rowStyle
 		if !rowStyled {
-			inherited = r.columns.At(column, r.tableStyle)
+			inherited = r.columns.At(c.column, r.tableStyle)
 		}
-		width, height := r.Integer("MergeAcross", 0)+1, r.Integer("MergeDown", 0)+1
-		before = min(column+width, grid.MaxIndex)
-		if r.readCell(column, r.book.styleOf(r.Raw("StyleID"), inherited)) {
-			r.sheet.Merge(r.row, column, height, width)
+		before = min(c.column+c.width, grid.MaxIndex)
+		if r.readCell(c.column, r.book.styleOf(c.styleID, inherited), c.flags) {
+			r.sheet.Merge(r.row, c.column, c.height, c.width)
 		}
 	}
 	r.row = min(r.row+emptyAfter, grid.MaxIndex)
 }
 
-// readCell reads the <Cell> that has just started, and reports whether it has any text.
-func (r *sheetReader) readCell(column int, st style) (filled bool) {
-	r.builder.SetStyle(st.gridStyle())
-	var flags grid.Kind
-	if text := r.Raw("Formula"); len(text) > 0 {
-		flags = formulaFlags(text, r.row, column)
+// cellTag is what the attributes of a <Cell> say.
+type cellTag struct {
+	column, width, height int
+	styleID               []byte // valid until the scanner moves
+	flags                 grid.Kind
+}
+
+// readCellTag reads, in one pass, the attributes of the <Cell> that has just
+// started. The cells before it take up so many columns.
+func (r *sheetReader) readCellTag(before int) cellTag {
+	var index, across, down, styleID, formula []byte
+	for name, value := range xmlscan.Attributes(r.Attributes) {
+		switch string(name) {
+		case "Index":
+			index = value
+		case "MergeAcross":
+			across = value
+		case "MergeDown":
+			down = value
+		case "StyleID":
+			styleID = value
+		case "Formula":
+			formula = value
+		}
 	}
+	c := cellTag{column: position(index, before) - 1, width: xmlscan.IndexOr(across, 0) + 1, height: xmlscan.IndexOr(down, 0) + 1, styleID: styleID}
+	if len(formula) > 0 {
+		c.flags = formulaFlags(formula, r.row, c.column)
+	}
+	return c
+}
+
+// readCell reads the content of the <Cell> that has just started, and reports whether it has any text.
+func (r *sheetReader) readCell(column int, st style, flags grid.Kind) (filled bool) {
+	r.builder.SetStyle(st.gridStyle())
 	saved := false
 	for depth := r.Inside(); r.Within(depth); {
 		if !r.Is("Data") { // such as a <Comment>, which has <Data> of its own
