@@ -21,6 +21,9 @@ import (
 // inputs hold, as when a column is gone or a key is repeated.
 var ErrMismatch = errors.New("the recipe does not fit its inputs")
 
+// formatName is the Format in the Info of a recipe's dataset.
+const formatName = "recipe"
+
 // Options configures a [Prepared]. Nil and the zero value are the defaults.
 type Options struct {
 	// OnMismatch, if set, is called with the reason each time that new versions of
@@ -218,7 +221,7 @@ func (p *Prepared) report(ctx context.Context, mismatch error, withoutRows bool)
 
 func (p *Prepared) info(o *outcome) tabular.Info {
 	info := tabular.Info{
-		Name: p.recipe.Name, ID: p.id, Generation: o.inputs.generation(), Format: "recipe",
+		Name: p.recipe.Name, ID: p.id, Generation: o.inputs.generation(), Format: formatName,
 		Version: o.version, Stale: o.mismatch != nil, Approved: true, Warnings: o.made.warnings,
 	}
 	for _, dataset := range o.inputs {

@@ -22,6 +22,7 @@ type draft struct {
 	table    *columnar.Table
 	warnings []tabular.Warning
 	source   string         // the name of the file that it started from
+	dialect  string         // see [combine.Part]
 	label    string         // what the recipe calls it in a stack, if it says
 	sealed   *tabular.Table // set after the last step
 }
@@ -91,7 +92,11 @@ func (v versions) open(ref Table) (*draft, error) {
 		return nil, fmt.Errorf("input %q has no table %q. %s", ref.Input, ref.Table, suggest.Hint(ref.Table, names))
 	}
 	t := opaque.Open(tables[at])
-	return &draft{table: t, warnings: toolkit.Warnings(&info, t), source: info.Name, label: ref.Label}, nil
+	dialect := info.Format + info.Separator
+	if info.Format == formatName || info.Format == "csv" && info.Separator == "" { // a view does not tell its separator
+		dialect = "unknown " + ref.Input
+	}
+	return &draft{table: t, warnings: toolkit.Warnings(&info, t), source: info.Name, dialect: dialect, label: ref.Label}, nil
 }
 
 func (d *draft) stack(s *Stack, inputs versions) error {
@@ -111,7 +116,7 @@ func (d *draft) stack(s *Stack, inputs versions) error {
 	}
 	parts, warnings := make([]combine.Part, len(drafts)), []tabular.Warning(nil)
 	for i, label := range labels(drafts) {
-		parts[i] = combine.Part{Table: drafts[i].table, Label: label, Source: drafts[i].source}
+		parts[i] = combine.Part{Table: drafts[i].table, Label: label, Source: drafts[i].source, Dialect: drafts[i].dialect}
 		for _, w := range drafts[i].warnings {
 			if w.Message = "In " + suggest.Quote(label) + ": " + w.Message; i == 0 || !w.HostOnly() {
 				warnings = append(warnings, w)
@@ -127,7 +132,11 @@ func (d *draft) stack(s *Stack, inputs versions) error {
 		return err
 	}
 	t.Name = drafts[0].table.Name
-	*d = draft{table: t, warnings: warnings, source: drafts[0].source}
+	dialect := parts[0].Dialect
+	if slices.ContainsFunc(parts, func(p combine.Part) bool { return p.Dialect != dialect }) {
+		dialect = "several"
+	}
+	*d = draft{table: t, warnings: warnings, source: drafts[0].source, dialect: dialect}
 	return nil
 }
 

@@ -67,6 +67,9 @@ func (c *Column) Inherit(operand *Column) {
 	default:
 		c.Assumption += ", and from one that " + assumption
 	}
+	if operand.Convention.GuessedMark && c.Type == scalar.Number {
+		c.Convention.Mark, c.Convention.GuessedMark = operand.Convention.Mark, true
+	}
 	c.LabelsOnce = c.LabelsOnce || operand.LabelsOnce
 	cells, from := c.Cells(), operand.Cells()
 	cells.FilledDown = cells.FilledDown.With(from.FilledDown, 0, cells.Len)

@@ -23,6 +23,9 @@ type Part struct {
 	Label string
 	// Source names the table's file. It is empty if all the parts share one.
 	Source string
+	// Dialect is equal for parts that one program may have written, such as text files
+	// with one separator. Only those show how to read each other's ambiguous cells.
+	Dialect string
 }
 
 // Stack puts tables end to end, under a first column that holds each row's
@@ -83,6 +86,8 @@ type stackedColumn struct {
 	places []int
 	// withUnits is set if the parts have different units, so that each cell must spell its own.
 	withUnits bool
+	// readAs holds, by their indexes, the convention of the parts that are read from their text.
+	readAs map[int]scalar.Convention
 }
 
 // matchColumns returns the first part's columns, followed by those that only later parts have.
@@ -178,8 +183,8 @@ func stackRows(label columnar.Spec, columns []stackedColumn, parts []Part) *colu
 
 func (c *stackedColumn) cells(parts []Part) *columnar.Cells {
 	pieces := make([]*columnar.Cells, len(parts))
-	for i, p := range parts {
-		pieces[i] = c.convert(c.of(parts, i), p.Table.Len)
+	for i := range parts {
+		pieces[i] = c.convert(parts, i)
 	}
 	cells := concat(c.spec.Type, pieces)
 	// How numbers were typed is known only if every part wrote its decimals alike.

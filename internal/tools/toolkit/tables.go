@@ -3,6 +3,7 @@ package toolkit
 import (
 	"slices"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/tabular"
@@ -18,6 +19,7 @@ func Tables(dataset *tabular.Dataset) []*tabular.Table {
 func Warnings(info *tabular.Info, t *columnar.Table) (warnings []tabular.Warning) {
 	for _, w := range info.Warnings {
 		switch {
+		case isSettledIn(t, w):
 		case w.Table == t.Name:
 			warnings = append(warnings, w)
 		case slices.Contains(t.Parts, w.Table):
@@ -26,6 +28,14 @@ func Warnings(info *tabular.Info, t *columnar.Table) (warnings []tabular.Warning
 		}
 	}
 	return warnings
+}
+
+// isSettledIn reports whether w says that a column is kept as text, although a stack has since given it a type.
+func isSettledIn(t *columnar.Table, w tabular.Warning) bool {
+	keptAsText := w.Code == tabular.WarnAmbiguousDates || w.Code == tabular.WarnAmbiguousNumbers || w.Code == tabular.WarnMixedTypes
+	return keptAsText && t.IsPrepared() && slices.ContainsFunc(t.Columns, func(c *columnar.Column) bool {
+		return c.Type != scalar.Text && suggest.SameName(c.Name, w.Column)
+	})
 }
 
 // Names returns the name of each table.
