@@ -23,7 +23,7 @@ func report() parts {
 	return book("").
 		with(sheetPart, `<worksheet><sheetPr><outlinePr summaryBelow="0"/></sheetPr>`+
 			`<sheetViews><sheetView topLeftCell="A2"><pane xSplit="1" ySplit="2.0" state="frozen"/></sheetView></sheetViews><sheetData>`+
-			`<row r="1"><c r="A1" s="1" t="s"><v>0</v></c><c r="B1" s="2"><v>1</v></c><c r="C1" s="1"/></row>`+
+			`<row r="1" outlineLevel="0"><c r="A1" s="1" t="s"><v>0</v></c><c r="B1" s="2"><v>1</v></c><c r="C1" s="1"/></row>`+
 			`<row r="2" outlineLevel="1"><c r="A2" s="3" t="s"><v>1</v></c><c r="B2" s="4"><v>2</v></c></row>`+
 			`<row r="3" outlineLevel="1"><c r="A3" t="inlineStr"><is><t xml:space="preserve">`+"\u00a0"+` c </t></is></c></row>`+
 			`<row outlineLevel="2"/><row r="5"><c  r="A5" s="1"><v>3</v></c></row></sheetData>`+

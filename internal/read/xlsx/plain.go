@@ -25,7 +25,7 @@ func (r *sheetReader) readPlainRows(depth int) {
 			if row == 0 || length < 0 || buf[end] != '"' || bytes.IndexByte(buf[end:], '<') != length+1 {
 				return
 			}
-			if bytes.IndexByte(buf[end:end+length], 'L') >= 0 { // only outlineLevel has that letter
+			if mayBeOutlined(buf[end : end+length]) {
 				return
 			}
 			if buf[end+length-1] != '/' {
@@ -36,6 +36,13 @@ func (r *sheetReader) readPlainRows(depth int) {
 			return
 		}
 	}
+}
+
+// mayBeOutlined reports whether a row's attributes may give it an outline level
+// above 0. Among their names, only outlineLevel has a capital L.
+func mayBeOutlined(attributes []byte) bool {
+	at := bytes.IndexByte(attributes, 'L')
+	return at >= 0 && (!xmlscan.Has(attributes, at, `Level="0"`) || bytes.IndexByte(attributes[at+1:], 'L') >= 0)
 }
 
 // readPlainCell reads the cell whose attributes start at i. If it reports
@@ -53,6 +60,8 @@ func (r *sheetReader) readPlainCell(buf []byte, i int) bool {
 		switch {
 		case xmlscan.Has(buf, i, ` t="s"`):
 			typ, i = sharedCell, i+len(` t="s"`)
+		case xmlscan.Has(buf, i, ` t="n"`):
+			typ, i = numberCell, i+len(` t="n"`)
 		case xmlscan.Has(buf, i, ` s="`):
 			if style, i = xmlscan.DigitsAt(buf, i+len(` s="`)); !xmlscan.Has(buf, i, `"`) {
 				return false
@@ -67,6 +76,8 @@ func (r *sheetReader) readPlainCell(buf []byte, i int) bool {
 				return false
 			}
 			typ, i = typeNamed(buf[start:i]), i+1
+		case xmlscan.Has(buf, i, " />"):
+			i++
 		default:
 			return false
 		}
@@ -129,15 +140,23 @@ func (r *sheetReader) readPlainContent(buf []byte, i int, typ cellType, style in
 // readPlainFormula reads the <f> element at i, and returns its cell's flags
 // and its end. If the element is not plain, it returns no flags and i.
 func (r *sheetReader) readPlainFormula(buf []byte, i int) (grid.Kind, int) {
-	const follower = `<f t="shared" si="`
-	if xmlscan.Has(buf, i, "<f>") {
-		if end, class := xmlscan.TextEnd(buf, i+len("<f>")); class == 0 && xmlscan.Has(buf, end, "</f>") {
-			return r.flagsOf(buf[i+len("<f>"):end], -1), end + len("</f>")
-		}
-	} else if xmlscan.Has(buf, i, follower) {
-		if index, end := xmlscan.DigitsAt(buf, i+len(follower)); end > i+len(follower) && xmlscan.Has(buf, end, `"/>`) {
+	const shared, libreOffice = `<f t="shared" si="`, `<f aca="false">`
+	start := i
+	switch {
+	case xmlscan.Has(buf, i, "<f>"):
+		start += len("<f>")
+	case xmlscan.Has(buf, i, libreOffice):
+		start += len(libreOffice)
+	case xmlscan.Has(buf, i, shared):
+		if index, end := xmlscan.DigitsAt(buf, i+len(shared)); end > i+len(shared) && xmlscan.Has(buf, end, `"/>`) {
 			return r.flagsOf(nil, index), end + len(`"/>`)
 		}
+		return 0, i
+	default:
+		return 0, i
+	}
+	if end, class := xmlscan.TextEnd(buf, start); class == 0 && xmlscan.Has(buf, end, "</f>") {
+		return r.flagsOf(buf[start:end], -1), end + len("</f>")
 	}
 	return 0, i
 }

@@ -22,6 +22,12 @@ var cellCases = []struct{ name, rows, want string }{
 		`A1=-12.5 B1=74.69 C1=1000 D1=#NUM! E1="n/a"`,
 	},
 	{
+		"as LibreOffice and openpyxl spell them",
+		`<row r="1" outlineLevel="0"><c r="A1" t="n"><v>2</v></c><c r="B1" s="1" t="n" /></row>` +
+			`<row r="2" outlineLevel="0"><c r="A2" t="n"><f aca="false">SUM(A1:A1)</f><v>2</v></c></row>`,
+		`A1=2 A2=sum:2`,
+	},
+	{
 		"styles",
 		`<row r="1"><c r="A1" s="1"><v>46023</v></c><c r="B1" s="2"><v>0.5</v></c><c s="3" r="C1"><v>2</v></c><c r="D1" s="77"><v>1</v></c><c r="E1" s=""><v>1</v></c><c r="F1" s="1"/></row>`,
 		`A1=46023@date B1=0.5@% C1=2@duration D1=1 E1=1`,
