@@ -30,7 +30,7 @@ func (o order) compare(ours, theirs answer) error {
 	if len(ours) == 0 {
 		return errors.New("the answer has no rows, so it checks nothing")
 	}
-	ours, theirs = o.settle(ours), o.settle(theirs)
+	ours, theirs = o.normalize(ours), o.normalize(theirs)
 	for i := range ours {
 		if slices.CompareFunc(ours[i], theirs[i], compareCells) != 0 {
 			return fmt.Errorf("row %d: rowcall has %v, and the peer %v", i+1, ours[i], theirs[i])
@@ -39,11 +39,11 @@ func (o order) compare(ours, theirs answer) error {
 	return nil
 }
 
-// settle removes what the query leaves open: it sorts each run of tied rows, and
-// keeps only the sort column of a run that the limit may have cut.
-func (o order) settle(rows answer) answer {
-	settled := slices.Clone(rows)
-	for rest := settled; len(rest) > 0; {
+// normalize removes the differences that the query allows. It sorts each run of
+// tied rows, and keeps only the sort column of a run that the limit may have cut.
+func (o order) normalize(rows answer) answer {
+	normal := slices.Clone(rows)
+	for rest := normal; len(rest) > 0; {
 		tied := 1
 		for tied < len(rest) && (o.column == 0 || compareCells(rest[0][o.column-1], rest[tied][o.column-1]) == 0) {
 			tied++
@@ -56,7 +56,7 @@ func (o order) settle(rows answer) answer {
 		}
 		rest = rest[tied:]
 	}
-	return settled
+	return normal
 }
 
 // tolerance allows for the peers' sums in floating point. On a billion it is a
@@ -68,7 +68,7 @@ func compareCells(a, b any) int {
 	y, yIsNumber := asNumber(b)
 	switch {
 	case !xIsNumber || !yIsNumber:
-		return cmp.Compare(spell(a), spell(b))
+		return cmp.Compare(withType(a), withType(b))
 	case math.Abs(x-y) <= tolerance*math.Abs(x):
 		return 0
 	}
@@ -88,8 +88,8 @@ func asNumber(cell any) (float64, bool) {
 	return 0, false
 }
 
-// spell writes a cell with its type, so that 1 and "1" differ.
-func spell(cell any) string {
+// withType writes a cell with its type, so that 1 and "1" differ.
+func withType(cell any) string {
 	if date, ok := cell.(time.Time); ok {
 		cell = date.Format(time.DateOnly)
 	}

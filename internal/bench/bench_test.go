@@ -25,15 +25,18 @@ func tinyConfig(t *testing.T, only string) config {
 	return config{rows: 2000, runs: 1, only: regexp.MustCompile(only), dataDir: t.TempDir()}
 }
 
-// Set ROWCALL_BENCH_PYTHON to check Polars and calamine too.
+// Set ROWCALL_BENCH_PYTHON and ROWCALL_BENCH_DUCKDB to check the peers that -python and -duckdb add.
 func TestAnswersAgree(t *testing.T) {
 	c := tinyConfig(t, "")
-	c.peers, c.python, c.huge = true, os.Getenv("ROWCALL_BENCH_PYTHON"), true
+	c.peers, c.huge, c.python, c.duckDB = true, true, os.Getenv("ROWCALL_BENCH_PYTHON"), os.Getenv("ROWCALL_BENCH_DUCKDB")
 	var out strings.Builder
 	if err := run(t.Context(), c, &out, io.Discard); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"load/xls", "load/snapshot", "query/contains", "second/contains", "small/by-month", "shape/lookup", "prepare/enrich", "prepare/stack-twelve", "tenfold/load", "huge/load"} {
+	for _, name := range []string{
+		"load/xls", "load/several-tables", "load/snapshot", "command/xlsx", "query/contains", "second/contains", "small/by-month",
+		"shape/lookup", "prepare/enrich", "prepare/stack-twelve", "tenfold/load", "huge/load",
+	} {
 		if !strings.Contains(out.String(), "| "+name+" |") {
 			t.Errorf("the report has no row for %s:\n%s", name, &out)
 		}

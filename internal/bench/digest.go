@@ -80,12 +80,15 @@ func checkDigests(got, want []tableDigest, typed bool) error {
 	return nil
 }
 
-// digests sums up the tables that the file was written from.
-func (f *dataFile) digests() []tableDigest {
+// digestsFor sums up the tables that a library should read from the file.
+func (f *dataFile) digestsFor(l library) []tableDigest {
 	if f.truth == nil {
 		for _, t := range f.tables {
 			f.truth = append(f.truth, trueDigest(t))
 		}
+	}
+	if f.isReport && !l.isOurs() { // a peer finds no tables, and is told where the first one is
+		return f.truth[:1]
 	}
 	return f.truth
 }

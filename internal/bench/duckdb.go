@@ -72,7 +72,7 @@ func (d *duck) digests(ctx context.Context) ([]tableDigest, error) {
 	return []tableDigest{table}, nil
 }
 
-func (d *duck) prepare(ctx context.Context, in input, q queryCase) (prepared, error) {
+func (d *duck) prepare(ctx context.Context, in input, q queryCase) (preparedQuery, error) {
 	if err := d.load(ctx, in); err != nil {
 		return nil, err
 	}

@@ -1,40 +1,5 @@
 package main
 
-// library names what is timed.
-type library string
-
-const (
-	rowcall    library = "rowcall"
-	snapshot   library = "snapshot"    // rowcall, reopening what it stored
-	rowcallCSV library = "loading CSV" // rowcall, as the snapshot's rival
-	duckDB     library = "DuckDB"
-	// duckDBWholeColumns takes its types from every row, as rowcall does. That is not its default.
-	duckDBWholeColumns library = "DuckDB typing whole columns"
-	polars             library = "Polars"
-	calamine           library = "calamine"
-	excelizeLib        library = "excelize"
-	splitting          library = "encoding/csv"
-	inflating          library = "inflating alone"
-)
-
-func (l library) isOurs() bool { return l == rowcall || l == snapshot || l == rowcallCSV }
-
-func (l library) isPython() bool { return l == polars || l == calamine }
-
-// isTyped reports whether a library makes typed columns.
-func (l library) isTyped() bool {
-	return l.isOurs() || l.isPython() || l == duckDB || l == duckDBWholeColumns
-}
-
-// target says how many times as fast as a peer rowcall means to be.
-type target struct {
-	times float64
-	peer  library
-}
-
-// fasterPeer, in a target, is the faster of DuckDB and Polars.
-const fasterPeer library = "the faster peer"
-
 // The targets for the main CSV's memory, and for growth at ten times the rows.
 const (
 	keptTarget   = 70e6
@@ -52,9 +17,9 @@ type loadCase struct {
 	hasMemoryTarget bool
 }
 
-func loadCases(files *catalog) []loadCase {
+func loadCases(files *fileSet) []loadCase {
 	text := func(name string, file *dataFile, times float64) loadCase {
-		return loadCase{name: name, file: file, libraries: []library{rowcall, duckDB, polars, splitting}, target: target{times, duckDB}}
+		return loadCase{name: name, file: file, libraries: []library{rowcall, duckDB, polars, encodingCSV}, target: target{times, duckDB}}
 	}
 	book := func(name string, file *dataFile, times float64, others ...library) loadCase {
 		return loadCase{name: name, file: file, libraries: append([]library{rowcall, calamine}, others...), target: target{times, calamine}}
@@ -74,9 +39,24 @@ func loadCases(files *catalog) []loadCase {
 		text("100-rows", files.tiny, 2),
 		book("inline-strings", files.inline, 2, excelizeLib),
 		book("50-sheets", files.fiftySheets, 2, excelizeLib),
+		book("styled", files.styled, 2),
+		book("several-tables", files.severalTables, 2),
 		book("xls", files.xls, 2),
 		book("ods", files.ods, 2),
 		book("100-row-workbook", files.tinyXLSX, 2, excelizeLib),
+		book("100-row-styled", files.tinyStyled, 2),
 		{name: "snapshot", file: files.main, libraries: []library{snapshot, rowcallCSV}, target: target{5, rowcallCSV}},
+	}
+}
+
+// commandCases are the loads that are also timed as whole commands.
+func commandCases(files *fileSet) []loadCase {
+	text, book := []library{rowcall, duckDBCommand, polars}, []library{rowcall, calamine}
+	return []loadCase{
+		{name: "csv", file: files.main, libraries: text, target: target{3, duckDBCommand}},
+		{name: "xlsx", file: files.xlsx, libraries: book, target: target{8, calamine}},
+		{name: "second-csv", file: files.second, libraries: text, target: target{3, duckDBCommand}},
+		{name: "second-xlsx", file: files.secondXLSX, libraries: book, target: target{8, calamine}},
+		{name: "100-rows", file: files.tiny, libraries: text, target: target{2, duckDBCommand}},
 	}
 }

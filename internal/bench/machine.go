@@ -2,10 +2,8 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 	"runtime/debug"
-	"strings"
 
 	"github.com/klauspost/cpuid/v2"
 )
@@ -13,22 +11,7 @@ import (
 // hardware describes the machine and the compiler.
 func hardware() string {
 	return fmt.Sprintf("%s, %d cores, %s of memory, %s/%s, %s", cpuid.CPU.BrandName, runtime.GOMAXPROCS(0),
-		spellBytes(procBytes("/proc/meminfo", "MemTotal:")), runtime.GOOS, runtime.GOARCH, runtime.Version())
-}
-
-func residentMemory() int64 { return procBytes("/proc/self/status", "VmRSS:") }
-
-// peakMemory returns the most that this process has had resident. Unlike
-// getrusage's figure, it does not start from the parent's.
-func peakMemory() int64 { return procBytes("/proc/self/status", "VmHWM:") }
-
-// procBytes reads a size that Linux gives in KiB. Elsewhere it is 0.
-func procBytes(path, key string) int64 {
-	text, _ := os.ReadFile(path)
-	_, after, _ := strings.Cut(string(text), key)
-	var size int64
-	_, _ = fmt.Sscan(after, &size)
-	return size << 10
+		formatBytes(procBytes("/proc/meminfo", "MemTotal:")), runtime.GOOS, runtime.GOARCH, runtime.Version())
 }
 
 func moduleVersion(path string) string {

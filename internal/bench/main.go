@@ -1,11 +1,14 @@
 // Bench times rowcall beside its peers on generated data, checks that their
 // answers agree, and prints the figures as Markdown. From this folder:
 //
-//	go run . -python /path/to/python
+//	go run . -python /path/to/python -duckdb /path/to/duckdb
 //
 // The peers are DuckDB, excelize and encoding/csv, and also Polars and calamine
-// if that Python has the packages polars and fastexcel. A wrong answer makes
-// the command fail; a missed target only shows in the tables.
+// if that Python has the packages polars and fastexcel. Both flags are optional.
+// A wrong answer makes the command fail; a missed target only shows in the tables.
+//
+// The files named *cases.go list what is timed. load.go, command.go, query.go,
+// recipe.go and growth.go each time one kind of case, and report.go prints them.
 //
 // To tune one case:
 //
@@ -34,6 +37,7 @@ type config struct {
 	only       *regexp.Regexp
 	peers      bool
 	python     string
+	duckDB     string
 	huge       bool
 	dataDir    string
 	cpuProfile string
@@ -62,13 +66,11 @@ func parseFlags() config {
 	flag.TextVar(c.only, "run", c.only, "run only the cases whose names match this `regexp`")
 	flag.BoolVar(&c.peers, "peers", true, "run the peers too")
 	flag.StringVar(&c.python, "python", "", "a Python with polars and fastexcel, to add Polars and calamine")
+	flag.StringVar(&c.duckDB, "duckdb", "", "DuckDB's command-line `program`, to time it as a whole command")
 	flag.BoolVar(&c.huge, "huge", false, "also check growth from -rows to ten times as many")
 	flag.StringVar(&c.dataDir, "data", filepath.Join(os.TempDir(), "rowcall-bench"), "the `folder` that keeps generated files")
 	flag.StringVar(&c.cpuProfile, "cpuprofile", "", "write a CPU profile of rowcall's loads and calls to this `file`")
 	flag.Parse()
-	if !c.peers {
-		c.python = ""
-	}
 	return c
 }
 
@@ -77,7 +79,7 @@ type bench struct {
 	config
 	progress io.Writer
 	scratch  string // a folder that is removed at the end
-	peerSet  []engine
+	engines  []engine
 	versions []string // of the peers
 	profiles []string // the parts of the CPU profile
 	report   report
@@ -99,17 +101,20 @@ func run(ctx context.Context, c config, out, progress io.Writer) (err error) {
 		return err
 	}
 
-	files := newCatalog(c.dataDir, c.rows)
+	files := newFileSet(c.dataDir, c.rows)
 	for _, load := range loadCases(files) {
 		b.try(ctx, "load/"+load.name, func(name string) error { return b.compareLoads(ctx, name, load) })
+	}
+	for _, load := range commandCases(files) {
+		b.try(ctx, "command/"+load.name, func(name string) error { return b.compareCommands(ctx, name, load) })
 	}
 	for _, group := range queryGroups(files) {
 		for _, q := range group.cases {
 			b.try(ctx, group.name+"/"+q.name, func(name string) error { return b.compareQueries(ctx, name, q) })
 		}
 	}
-	for _, c := range prepareCases(files) {
-		b.try(ctx, "prepare/"+c.name, func(name string) error { return b.comparePreparations(ctx, name, c) })
+	for _, r := range recipeCases(files) {
+		b.try(ctx, "prepare/"+r.name, func(name string) error { return b.compareRecipes(ctx, name, r) })
 	}
 	b.checkGrowth(ctx, "tenfold", files.orders(c.rows/10), files.main)
 	if c.huge {
@@ -130,31 +135,4 @@ func (b *bench) try(ctx context.Context, name string, measure func(name string) 
 	if err := measure(name); err != nil {
 		b.failures = append(b.failures, fmt.Errorf("%s: %w", name, err))
 	}
-}
-
-func (b *bench) startPeers(ctx context.Context) error {
-	if !b.peers {
-		return nil
-	}
-	duck, version, err := startDuckDB(ctx)
-	if err != nil {
-		return err
-	}
-	b.peerSet, b.versions = []engine{duck}, []string{version, "excelize " + moduleVersion("github.com/xuri/excelize/v2")}
-	if b.python == "" {
-		return nil
-	}
-	python, version, err := startPython(ctx, b.python)
-	if err != nil {
-		return err
-	}
-	b.peerSet, b.versions = append(b.peerSet, python), append(b.versions, version)
-	return nil
-}
-
-func (b *bench) stopPeers() (err error) {
-	for _, peer := range b.peerSet {
-		err = errors.Join(err, peer.Close())
-	}
-	return err
 }

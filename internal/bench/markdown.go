@@ -40,36 +40,36 @@ func (p *page) verdict(met bool) string {
 	return "yes"
 }
 
-func spellCount(n int) string { return message.NewPrinter(language.English).Sprint(n) }
+func formatCount(n int) string { return message.NewPrinter(language.English).Sprint(n) }
 
-func spellRatio(ratio float64) string { return spellFigure(ratio) + "x" }
+func formatRatio(ratio float64) string { return formatFigure(ratio) + "x" }
 
-func spellTime(nanoseconds int64) string {
+func formatTime(nanoseconds int64) string {
 	if nanoseconds < 1e6 {
-		return spellFigure(float64(nanoseconds)/1e3) + " µs"
+		return formatFigure(float64(nanoseconds)/1e3) + " µs"
 	}
-	return spellFigure(float64(nanoseconds)/1e6) + " ms"
+	return formatFigure(float64(nanoseconds)/1e6) + " ms"
 }
 
-func spellBytes(size int64) string {
+func formatBytes(size int64) string {
 	switch {
 	case size <= 0:
 		return unknown
 	case size < 1e6:
-		return spellFigure(float64(size)/1e3) + " kB"
+		return formatFigure(float64(size)/1e3) + " kB"
 	case size < 1e9:
-		return spellFigure(float64(size)/1e6) + " MB"
+		return formatFigure(float64(size)/1e6) + " MB"
 	}
-	return spellFigure(float64(size)/1e9) + " GB"
+	return formatFigure(float64(size)/1e9) + " GB"
 }
 
-// spellFigure gives three digits, or all of a larger whole number.
-func spellFigure(f float64) string {
+// formatFigure gives three digits, or all of a larger whole number.
+func formatFigure(f float64) string {
 	switch {
 	case f < 10:
 		return fmt.Sprintf("%.2f", f)
 	case f < 100:
 		return fmt.Sprintf("%.1f", f)
 	}
-	return spellCount(int(f + 0.5))
+	return formatCount(int(f + 0.5))
 }

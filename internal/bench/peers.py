@@ -29,6 +29,8 @@ def read_csv(file):
 
 def read_workbook(file):
     book = fastexcel.read_excel(file["Path"])
+    if file["ReportRows"]:
+        return [book.load_sheet(0, header_row=1, n_rows=file["ReportRows"]).to_polars()]
     return [book.load_sheet(name).to_polars() for name in book.sheet_names]
 
 
@@ -72,6 +74,7 @@ class Server:
         return f"Polars {pl.__version__}, calamine through fastexcel {fastexcel.__version__}"
 
     def prepare(self, file, expression, variants, callers):
+        """Loads the table afresh. For a new query, it first finds the fastest mode on a table of its own."""
         self.query = eval("lambda orders, values: " + expression, {"pl": pl, "col": pl.col})
         self.variants, self.turns = variants, itertools.cycle(range(len(variants)))
         self.callers, self.pool = callers, ThreadPoolExecutor(callers)

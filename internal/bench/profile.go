@@ -12,8 +12,8 @@ import (
 	pprofile "github.com/google/pprof/profile"
 )
 
-// nextProfile names a file for one more part of the profile, or is "" if none
-// is wanted. Parts keep the peers and the harness out of it.
+// nextProfile names a file for one more part of the profile, or returns "" if none
+// is wanted. The profile is taken in parts, so that the peers and the harness stay out of it.
 func (b *bench) nextProfile() string {
 	if b.cpuProfile == "" {
 		return ""

@@ -65,7 +65,7 @@ func (p *python) Close() error { return errors.Join(p.requests.Close(), p.proces
 
 func (*python) library() library { return polars }
 
-func (p *python) prepare(_ context.Context, in input, q queryCase) (prepared, error) {
+func (p *python) prepare(_ context.Context, in input, q queryCase) (preparedQuery, error) {
 	_, err := ask[struct{}](p, "prepare", in, q.polars, q.variants(), max(1, q.callers))
 	return p, err
 }

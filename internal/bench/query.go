@@ -14,11 +14,11 @@ type engine interface {
 	io.Closer
 	library() library
 	// prepare loads the table afresh. The query that was prepared before can no longer be used.
-	prepare(ctx context.Context, in input, q queryCase) (prepared, error)
+	prepare(ctx context.Context, in input, q queryCase) (preparedQuery, error)
 }
 
-// prepared is one library's form of a query.
-type prepared interface {
+// preparedQuery is one library's form of a query.
+type preparedQuery interface {
 	// answer returns the rows for one of the query's variants.
 	answer(ctx context.Context, variant int) (answer, error)
 	// repeat times calls, each with the next variant, until the budget is spent.
@@ -27,12 +27,13 @@ type prepared interface {
 }
 
 const (
-	firstCalls      = 3 // each takes a load of its own
-	checkedVariants = 5
+	firstCalls      = 3 // how many are timed, each on a table that has just been loaded
+	checkedVariants = 5 // about how many of a query's variants have their answers compared
 )
 
 var firstCallTarget = target{1, fasterPeer}
 
+// compareQueries times a case's first and later calls, checks the peers' answers, and adds the case to the report.
 func (b *bench) compareQueries(ctx context.Context, name string, q queryCase) error {
 	ours, first, err := b.measureFirstCall(ctx, q)
 	if err != nil {
@@ -42,14 +43,14 @@ func (b *bench) compareQueries(ctx context.Context, name string, q queryCase) er
 	if err != nil {
 		return err
 	}
-	entries := []prepared{ours}
+	entries := []preparedQuery{ours}
 	row := queryResult{
 		later: comparison{name: name, rows: q.file.rows(), target: q.target},
 		first: comparison{target: firstCallTarget, timings: []timing{{rowcall, first.time}}},
 		kept:  first.kept, index: first.index,
 	}
-	for _, peer := range b.peerSet {
-		theirs, firstTime, err := b.timeFirstCalls(ctx, false, func() (prepared, error) { return peer.prepare(ctx, in, q) })
+	for _, peer := range b.engines {
+		theirs, firstTime, err := b.timeFirstCalls(ctx, false, func() (preparedQuery, error) { return peer.prepare(ctx, in, q) })
 		if err == nil {
 			err = checkAnswers(ctx, q, ours, theirs)
 		}
@@ -76,10 +77,11 @@ type firstCall struct {
 	index indexSize
 }
 
-func (b *bench) measureFirstCall(ctx context.Context, q queryCase) (ours prepared, first firstCall, err error) {
+// measureFirstCall times rowcall's first call, and returns the query for later ones.
+func (b *bench) measureFirstCall(ctx context.Context, q queryCase) (ours preparedQuery, first firstCall, err error) {
 	var calls *toolCalls
 	var before int64
-	ours, first.time, err = b.timeFirstCalls(ctx, true, func() (_ prepared, err error) {
+	ours, first.time, err = b.timeFirstCalls(ctx, true, func() (_ preparedQuery, err error) {
 		calls = nil // lets the last table go
 		calls, err = prepareRowcall(ctx, q)
 		before = liveHeap()
@@ -98,7 +100,7 @@ func (b *bench) measureFirstCall(ctx context.Context, q queryCase) (ours prepare
 
 // timeFirstCalls times one call on each of several freshly loaded tables. It
 // returns the query on the last of them, and the median time.
-func (b *bench) timeFirstCalls(ctx context.Context, profiled bool, prepare func() (prepared, error)) (prepared, time.Duration, error) {
+func (b *bench) timeFirstCalls(ctx context.Context, profiled bool, prepare func() (preparedQuery, error)) (preparedQuery, time.Duration, error) {
 	var times []time.Duration
 	for {
 		entry, err := prepare()
@@ -122,7 +124,7 @@ func (b *bench) profileIf(wanted bool) string {
 }
 
 // checkAnswers compares two libraries on variants from the first to the last.
-func checkAnswers(ctx context.Context, q queryCase, ours, theirs prepared) error {
+func checkAnswers(ctx context.Context, q queryCase, ours, theirs preparedQuery) error {
 	variants := len(q.variants())
 	for variant := 0; variant < variants; variant += 1 + variants/checkedVariants {
 		got, err := ours.answer(ctx, variant)
@@ -142,7 +144,7 @@ func checkAnswers(ctx context.Context, q queryCase, ours, theirs prepared) error
 
 // raceQueries has the entries take turns, and returns each one's median. The
 // first is profiled.
-func (b *bench) raceQueries(ctx context.Context, entries []prepared) ([]time.Duration, error) {
+func (b *bench) raceQueries(ctx context.Context, entries []preparedQuery) ([]time.Duration, error) {
 	times := make([][]time.Duration, len(entries))
 	for range b.runs {
 		for i, entry := range entries {
@@ -158,7 +160,8 @@ func (b *bench) raceQueries(ctx context.Context, entries []prepared) ([]time.Dur
 	return medians, nil
 }
 
-func takeTurn(ctx context.Context, entry prepared, budget time.Duration, profilePath, label string, times *[]time.Duration) error {
+// takeTurn has an entry repeat its query, and adds the time of each call to times.
+func takeTurn(ctx context.Context, entry preparedQuery, budget time.Duration, profilePath, label string, times *[]time.Duration) error {
 	return profile(ctx, profilePath, label, func() error {
 		more, err := entry.repeat(ctx, budget)
 		*times = append(*times, more...)
@@ -166,7 +169,7 @@ func takeTurn(ctx context.Context, entry prepared, budget time.Duration, profile
 	})
 }
 
-// repeatCalls is prepared.repeat for a library in this process. With several
+// repeatCalls is preparedQuery.repeat for a library in this process. With several
 // callers, a time is that until all of them have their answers.
 func repeatCalls[Answer any](ctx context.Context, q queryCase, next *int, budget time.Duration,
 	call func(ctx context.Context, variant int) (Answer, error),

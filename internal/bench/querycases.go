@@ -42,13 +42,13 @@ func (q queryCase) toolArgs(values []string) []byte {
 	return []byte(strings.ReplaceAll(q.json, "$values", strings.Trim(string(list), "[]")))
 }
 
-// as returns the case under another name, with the target for further shapes.
+// as returns the case under another name, with the general target of twice DuckDB's speed.
 func (q queryCase) as(name string) queryCase {
 	q.name, q.target = name, target{2, duckDB}
 	return q
 }
 
-// draw returns so many variants, each of so many different names out of n.
+// draw returns random variants. Each has size different values, out of name(0) to name(n-1).
 func draw(variants, size, n int, name func(int) string) [][]string {
 	r := rand.New(rand.NewPCG(1, 1))
 	values := make([][]string, variants)
@@ -68,14 +68,14 @@ type queryGroup struct {
 	cases []queryCase
 }
 
-func queryGroups(files *catalog) []queryGroup {
+func queryGroups(files *fileSet) []queryGroup {
 	small := mainQueries(files.small)
 	for i := range small {
 		small[i].target = target{10, duckDB}
 	}
 	return []queryGroup{
 		{"query", mainQueries(files.main)}, {"second", secondQueries(files.second)}, {"small", small},
-		{"shape", furtherQueries(files)}, {"steps", stepQueries(files.deliveries)},
+		{"shape", shapeQueries(files)}, {"steps", stepQueries(files.deliveries)},
 	}
 }
 
@@ -117,7 +117,7 @@ func mainQueries(file *dataFile) []queryCase {
 // keyVariants is how many different keys are looked up.
 const keyVariants = 20_000
 
-// secondQueries asks the main queries of the table of shipments.
+// secondQueries returns the main queries, with their names changed for the table of shipments.
 func secondQueries(file *dataFile) []queryCase {
 	names := strings.NewReplacer("ID", "Shipment", "Account", "Item", "Region", "Carrier", "North", "Road", "Category", "Carrier",
 		"Quantity", "Boxes", "Amount", "Freight", "Ordered", "Shipped", "Note", "Remark", "accounts", "items", "category", "carrier")
@@ -148,7 +148,7 @@ func sumByCategory(file *dataFile) queryCase {
 	}
 }
 
-// byMonth has the peers spell only the months that they return.
+// byMonth has the peers format only the months that they return, which is their fastest form.
 func byMonth(file *dataFile) queryCase {
 	return queryCase{
 		name: "by-month", file: file, target: target{4, duckDB}, order: order{column: 1},

@@ -4,30 +4,21 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
-	"time"
 )
 
 // report is what a run measured.
 type report struct {
-	loads        []comparison
-	queries      []queryResult
-	preparations []preparation
-	memory       []memoryUse
-	growth       []growth
+	loads    []comparison
+	commands []comparison
+	queries  []queryResult
+	recipes  []recipeResult
+	memory   []memoryUse
+	growth   []growth
 }
 
 func (r report) isEmpty() bool {
-	return len(r.loads)+len(r.queries)+len(r.preparations)+len(r.growth) == 0
-}
-
-// comparison is the times of one case, of which the first is ours.
-type comparison struct {
-	name    string
-	rows    int
-	timings []timing
-	target  target
+	return len(r.loads)+len(r.commands)+len(r.queries)+len(r.recipes)+len(r.growth) == 0
 }
 
 // queryResult is the first and the later calls of one query.
@@ -37,11 +28,14 @@ type queryResult struct {
 	index        indexSize
 }
 
-type timing struct {
-	library library
-	time    time.Duration
+// recipeResult is what a recipeCase measured.
+type recipeResult struct {
+	comparison
+	inputBytes, allocated int64
+	copiesInputs          bool
 }
 
+// memoryUse is the memory of one library's load.
 type memoryUse struct {
 	name    string
 	library library
@@ -53,7 +47,7 @@ type memoryUse struct {
 type growth struct {
 	name     string
 	rows     int
-	spell    func(int64) string
+	format   func(int64) string
 	from, to int64
 }
 
@@ -62,12 +56,13 @@ func (b *bench) print(w io.Writer) error {
 	p.line("%s.", strings.Join(append([]string{hardware()}, b.versions...), "; "))
 	p.line("\nTimes are medians over %d turns. Beside a peer's time is how many times as fast rowcall is.", b.runs)
 	if b.rows != fullRows {
-		p.line("The targets are set for %s rows, and this run has %s.", spellCount(fullRows), spellCount(b.rows))
+		p.line("The targets are set for %s rows, and this run has %s.", formatCount(fullRows), formatCount(b.rows))
 	}
 	p.loads(b.report.loads)
+	p.commands(b.report.commands)
 	p.queries(b.report.queries)
 	p.firstCalls(b.report.queries)
-	p.preparations(b.report.preparations)
+	p.recipes(b.report.recipes)
 	p.memory(b.report.memory)
 	p.growth(b.report.growth)
 	p.line("\nTargets met: %d of %d. Cases that failed or disagreed: %d.", p.met, p.targets, len(b.failures))
@@ -76,14 +71,25 @@ func (b *bench) print(w io.Writer) error {
 }
 
 func (p *page) loads(rows []comparison) {
-	p.begin(len(rows), "Loads", "Each is timed inside a fresh process. Polars takes types from the first 100 rows, and calamine from "+
-		"the first 1,000. encoding/csv and excelize neither type nor keep cells.", "case", "rows", "rowcall", "peers", "target", "met")
+	p.comparisons(rows, "Loads", "Each is timed inside a fresh process. Polars takes types from the first 100 rows, and calamine from "+
+		"the first 1,000. encoding/csv and excelize neither type nor keep cells. In a styled workbook, calamine is told where the first "+
+		"table is, and types only that one.")
+}
+
+func (p *page) commands(rows []comparison) {
+	p.comparisons(rows, "Whole commands", "Each program loads the file and prints its count of rows, and is timed from start to exit. "+
+		"The times of Polars and calamine include starting Python.")
+}
+
+// comparisons adds a section that lists all the peers of a case in one cell.
+func (p *page) comparisons(rows []comparison, title, note string) {
+	p.begin(len(rows), title, note, "case", "rows", "rowcall", "peers", "target", "met")
 	for _, c := range rows {
 		var peers []string
 		for _, t := range c.timings[1:] {
 			peers = append(peers, string(t.library)+" "+c.against(t.library))
 		}
-		p.row(c.name, spellCount(c.rows), spellTime(int64(c.timings[0].time)), cmp.Or(strings.Join(peers, "; "), unknown), c.target.String(), p.judge(c))
+		p.row(c.name, formatCount(c.rows), formatTime(int64(c.ours())), cmp.Or(strings.Join(peers, "; "), unknown), c.target.String(), p.judge(c))
 	}
 }
 
@@ -93,7 +99,7 @@ func (p *page) queries(rows []queryResult) {
 		"case", "rows", "later calls", string(duckDB), string(polars), "target", "met")
 	for _, q := range rows {
 		c := q.later
-		p.row(c.name, spellCount(c.rows), spellTime(int64(c.timings[0].time)), c.against(duckDB), c.against(polars), c.target.String(), p.judge(c))
+		p.row(c.name, formatCount(c.rows), formatTime(int64(c.ours())), c.against(duckDB), c.against(polars), c.target.String(), p.judge(c))
 	}
 }
 
@@ -104,8 +110,23 @@ func (p *page) firstCalls(rows []queryResult) {
 		"case", "first call", string(duckDB), string(polars), "met", "heap kept", "index", "its column", "met")
 	for _, q := range rows {
 		c := q.first
-		p.row(q.later.name, spellTime(int64(c.timings[0].time)), c.against(duckDB), c.against(polars), p.judge(c),
-			spellBytes(q.kept), spellBytes(q.index.index), q.index.column+", "+spellBytes(q.index.cells), p.verdict(q.index.index <= q.index.cells))
+		p.row(q.later.name, formatTime(int64(c.ours())), c.against(duckDB), c.against(polars), p.judge(c),
+			formatBytes(q.kept), formatBytes(q.index.index), q.index.column+", "+formatBytes(q.index.cells), p.verdict(q.index.index <= q.index.cells))
+	}
+}
+
+func (p *page) recipes(rows []recipeResult) {
+	p.begin(len(rows), "Prepared tables", "Each time is a first call, on inputs that are loaded and have no index, until every new cell is in memory.",
+		"case", "rows", "inputs", "allocated", "rowcall", string(duckDB), "target", "met")
+	for _, c := range rows {
+		goal, met := c.target.String(), ""
+		if c.copiesInputs {
+			// Each row also gets a byte for its label, and 1% is allowed for bookkeeping.
+			goal, met = "one copy", p.verdict(c.allocated <= c.inputBytes+c.inputBytes/100+int64(c.rows))
+		} else {
+			met = p.judge(c.comparison)
+		}
+		p.row(c.name, formatCount(c.rows), formatBytes(c.inputBytes), formatBytes(c.allocated), formatTime(int64(c.ours())), c.against(duckDB), goal, met)
 	}
 }
 
@@ -115,10 +136,10 @@ func (p *page) memory(rows []memoryUse) {
 	for _, m := range rows {
 		goal, verdict := "", ""
 		if m.hasTarget && m.Peak > 0 {
-			goal = fmt.Sprintf("keep %s, peak %s", spellBytes(keptTarget), spellBytes(peakTarget))
+			goal = fmt.Sprintf("keep %s, peak %s", formatBytes(keptTarget), formatBytes(peakTarget))
 			verdict = p.verdict(m.Kept <= keptTarget && m.Peak <= peakTarget)
 		}
-		p.row(m.name, string(m.library), spellBytes(m.Kept), spellBytes(m.Before), spellBytes(m.Peak), goal, verdict)
+		p.row(m.name, string(m.library), formatBytes(m.Kept), formatBytes(m.Before), formatBytes(m.Peak), goal, verdict)
 	}
 }
 
@@ -128,30 +149,14 @@ func (p *page) growth(rows []growth) {
 	for _, g := range rows {
 		if g.from > 0 {
 			ratio := float64(g.to) / float64(g.from)
-			p.row(g.name, spellCount(g.rows), g.spell(g.from), g.spell(g.to), spellRatio(ratio), p.verdict(ratio <= growthTarget))
+			p.row(g.name, formatCount(g.rows), g.format(g.from), g.format(g.to), formatRatio(ratio), p.verdict(ratio <= growthTarget))
 		}
 	}
-}
-
-func (t target) String() string { return fmt.Sprintf("%gx %s", t.times, t.peer) }
-
-// speedup returns a peer's time and how many times ours it is, if the peer ran.
-func (c comparison) speedup(peer library) (theirs time.Duration, ratio float64, ran bool) {
-	i := slices.IndexFunc(c.timings, func(t timing) bool { return t.library == peer })
-	for j := 1; j < len(c.timings) && peer == fasterPeer; j++ {
-		if i < 0 || c.timings[j].time < c.timings[i].time {
-			i = j
-		}
-	}
-	if i < 0 {
-		return 0, 0, false
-	}
-	return c.timings[i].time, float64(c.timings[i].time) / float64(c.timings[0].time), true
 }
 
 func (c comparison) against(peer library) string {
 	if theirs, ratio, ran := c.speedup(peer); ran {
-		return fmt.Sprintf("%s (%s)", spellTime(int64(theirs)), spellRatio(ratio))
+		return fmt.Sprintf("%s (%s)", formatTime(int64(theirs)), formatRatio(ratio))
 	}
 	return unknown
 }

@@ -16,6 +16,15 @@ func loadRowcall(ctx context.Context, job loadJob) (*tabular.Dataset, error) {
 	return source.Load(ctx, source.File(job.Path), &source.Options{Limits: source.Limits{InputBytes: 16 << 30, Cells: 2e9}})
 }
 
+// load generates the file if need be, and has rowcall load it in this process.
+func (f *dataFile) load(ctx context.Context) (*tabular.Dataset, error) {
+	in, err := f.generate()
+	if err != nil {
+		return nil, err
+	}
+	return loadRowcall(ctx, loadJob{input: in})
+}
+
 func storeOptions(job loadJob) *source.Options {
 	return &source.Options{Store: source.Dir(job.Store), Key: "orders"}
 }
@@ -44,6 +53,7 @@ type rowcallTables struct {
 	heapBefore int64
 }
 
+// measuringHeap notes the size of the heap, and returns a load that can tell how much it has added.
 func measuringHeap(load func(context.Context, loadJob) (*tabular.Dataset, error)) loadFunc {
 	before := liveHeap()
 	return func(ctx context.Context, job loadJob) (loaded, error) {
@@ -52,22 +62,17 @@ func measuringHeap(load func(context.Context, loadJob) (*tabular.Dataset, error)
 	}
 }
 
-func liveHeap() int64 {
-	runtime.GC()
-	runtime.GC() // a sync.Pool lasts through one collection
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
-}
-
 func (t rowcallTables) kept(context.Context) (int64, error) {
 	defer runtime.KeepAlive(t.dataset)
 	return liveHeap() - t.heapBefore, nil
 }
 
 func (t rowcallTables) digests(context.Context) ([]tableDigest, error) {
-	if warnings := t.dataset.Info().Warnings; len(warnings) > 0 {
-		return nil, fmt.Errorf("a clean file gave warnings: %v", warnings)
+	for _, warning := range t.dataset.Info().Warnings {
+		// A report does have totals and further tables. If one of these warnings is wrong, the digests differ.
+		if warning.Code != tabular.WarnTotalsRow && warning.Code != tabular.WarnSecondTable {
+			return nil, fmt.Errorf("a clean file gave a warning: %v", warning)
+		}
 	}
 	var digests []tableDigest
 	for _, table := range t.dataset.Tables() {

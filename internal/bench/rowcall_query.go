@@ -21,11 +21,7 @@ type scopeKey struct{}
 // prepareRowcall loads a case's file afresh, so that no index is built yet, and
 // makes its tool.
 func prepareRowcall(ctx context.Context, q queryCase) (*toolCalls, error) {
-	in, err := q.file.generate()
-	if err != nil {
-		return nil, err
-	}
-	dataset, err := loadRowcall(ctx, loadJob{input: in})
+	dataset, err := q.file.load(ctx)
 	if err != nil {
 		return nil, err
 	}

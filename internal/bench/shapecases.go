@@ -9,8 +9,8 @@ import (
 
 const manyCallers = 32
 
-// furtherQueries keeps tuning from fitting the main queries alone.
-func furtherQueries(files *catalog) []queryCase {
+// shapeQueries returns queries of other shapes, so that tuning does not fit the main queries alone.
+func shapeQueries(files *fileSet) []queryCase {
 	orders := files.main
 	accounts := synth.Accounts(orders.rows())
 	customers := draw(2000, 1, accounts, synth.Account)
@@ -86,6 +86,7 @@ func scoped(file *dataFile, name, column string, identities [][]string) queryCas
 	return q
 }
 
+// atOnce returns a case in which many callers make the same query together.
 func atOnce(q queryCase) queryCase {
 	q.callers = manyCallers
 	return q.as(fmt.Sprintf("%d-callers-%s", manyCallers, q.name))

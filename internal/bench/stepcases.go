@@ -25,8 +25,8 @@ func stepQueries(file *dataFile) []queryCase {
 			polars: `orders.group_by("Category").agg(col("Amount").sum()).with_columns(share=col("Amount") / col("Amount").sum())`,
 		},
 		{
-			// The peers' sums are floats, whose last digits a small change would lay
-			// bare, so this adds up whole numbers.
+			// This adds up whole numbers. The peers add money as floats, and a small
+			// change between two such sums would magnify their rounding errors.
 			name: "growth-by-month", order: order{column: 1},
 			json: `{"group_by": [{"column": "Ordered", "by": "month"}], "aggregates": [{"fn": "sum", "column": "Quantity", "as": "total"}],
 				"then": [{"as": "before", "fn": "previous", "of": [{"column": "total"}]},
