@@ -4,6 +4,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 func TestFold(t *testing.T) {
@@ -25,7 +28,7 @@ func TestFold(t *testing.T) {
 // The tables of single characters must give what folding the whole text does.
 func TestFoldTablesAgreeWithTheWhole(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	scripts := [][2]rune{{1, 0x80}, {1, 0x80}, {' ', '!'}, {0x300, 0x350}, {0xa0, 0x530}, {0x900, 0x1200}, {0x1e00, 0x2200}, {0x3000, 0x3100}, {0xac00, 0xac40}, {0xfb00, 0x10500}}
+	scripts := [][2]rune{{1, 0x80}, {1, 0x80}, {' ', '!'}, {0x300, 0x350}, {0xa0, 0x530}, {0x900, 0x1200}, {0x1e00, 0x2200}, {0x3000, 0x3100}, {0xac00, 0xac40}, {0xfb00, 0x10500}, {0x11000, 0x11400}, {0x1d150, 0x1d1d0}, {0x1ffe0, 0x20020}, {0x2f800, 0x2f810}}
 	for range 50_000 {
 		runes := make([]rune, 1+r.IntN(10))
 		among := scripts[:1+r.IntN(len(scripts))]
@@ -33,10 +36,45 @@ func TestFoldTablesAgreeWithTheWhole(t *testing.T) {
 			script := among[r.IntN(len(among))]
 			runes[i] = script[0] + r.Int32N(script[1]-script[0])
 		}
-		for _, m := range []*mapping{normalizing, folding} {
-			if got, want := m.apply(string(runes)), m.whole(Trim(string(runes))); got != want {
+		for _, m := range []*Mapping{normalizing, folding} {
+			if got, want := m.Apply(string(runes)), m.whole(Trim(string(runes))); got != want {
 				t.Fatalf("%+q: got %+q, want %+q", string(runes), got, want)
 			}
+		}
+	}
+}
+
+// Sources must know every character that maps to another, or combines into one.
+func TestSourcesCoverAllOfUnicode(t *testing.T) {
+	for _, m := range []*Mapping{normalizing, folding} {
+		m.eachCharacter(0, 0x32400, func(r rune, mapped string, _ bool) {
+			if !utf8.ValidRune(r) {
+				return
+			}
+			for _, result := range mapped {
+				if result != r && m.StandsAlone(result) && !slices.Contains(m.Sources(result), r) {
+					t.Errorf("%U is not among the sources of %U", r, result)
+				}
+			}
+			if parts := []rune(norm.NFD.String(string(r))); mapped == string(r) && m.StandsAlone(r) && len(parts) > 1 {
+				if last := parts[len(parts)-1]; !slices.Contains(m.Sources(r), last) {
+					t.Errorf("the accent %U is not among the sources of %U", last, r)
+				}
+			}
+		})
+	}
+}
+
+func TestUnaccentingByCharacterAgreesWithTheWhole(t *testing.T) {
+	r, alphabet := rand.New(rand.NewPCG(1, 1)), []rune("ae éệǖάᾳйё請\u0301\u0323\u034f\u0345\u094d😀")
+	for range 20_000 {
+		runes := make([]rune, 1+r.IntN(10))
+		for i := range runes {
+			runes[i] = alphabet[r.IntN(len(alphabet))]
+		}
+		folded := Fold(string(runes))
+		if got, want := string(AppendUnaccented(nil, folded)), removeAccents(folded); got != want {
+			t.Fatalf("%+q: got %+q, want %+q", folded, got, want)
 		}
 	}
 }

@@ -140,16 +140,8 @@ func (c *Column) Key(row int) (int64, bool) {
 
 // Spelled returns a text column of what c shows.
 func (c *Column) Spelled() *Column {
-	cells := &columnar.Cells{Type: scalar.Text, Len: c.len, Valid: columnar.NewBitmap(c.len)}
-	cells.Strings.Offsets = make([]int32, c.len+1)
-	for row := range c.len {
-		if text := c.Value(row).String(); text != "" {
-			cells.Valid.Set(row)
-			cells.Strings.Bytes = append(cells.Strings.Bytes, text...)
-		}
-		cells.Strings.Offsets[row+1] = int32(len(cells.Strings.Bytes))
-	}
-	return NewColumn(index.Of(cells, false))
+	c.Index() // builds the cells now, so that the rows can be read on several cores
+	return NewColumn(index.OfSpellings(c.len, func(dst []byte, row int) []byte { return append(dst, c.Value(row).String()...) }))
 }
 
 // Cells returns the given rows of a column of numbers or durations, which are in

@@ -28,10 +28,10 @@ func (g *Groups) CountFilled(ctx context.Context, rows *Rows, c *Column) *Column
 func (g *Groups) CountDistinct(ctx context.Context, rows *Rows, c *Column) *Column {
 	classes, distinct := c.Index().Classes(), make([]int32, g.len)
 	switch {
-	case classes.Unique:
+	case classes.Unique():
 		return g.CountFilled(ctx, rows, c)
 	case g.len == 1 && rows.Len == rows.table:
-		distinct[0] = int32(countBits(nonZero(classes.Counts[1:])))
+		distinct[0] = int32(classes.Distinct())
 	case int64(g.len)*int64(classes.Len()) <= 4*int64(rows.Len):
 		g.countSeen(ctx, rows, classes, distinct)
 	default:
@@ -114,7 +114,7 @@ func (g *Groups) counts(counts []int32) *Column {
 func nonZero(counts []int32) columnar.Bitmap {
 	marks := columnar.NewBitmap(len(counts))
 	for word := range marks {
-		marks[word] = inRange(counts[word*64:], index.Range{Low: 1, High: math.MaxInt32}, ^uint64(0)>>max(0, (word+1)*64-len(counts)))
+		marks[word] = inRange(counts[word*64:], index.Range{Low: 1, High: math.MaxInt32}, index.FirstBits(len(counts)-word*64))
 	}
 	return marks
 }

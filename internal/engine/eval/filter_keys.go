@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/index"
 )
@@ -20,8 +21,8 @@ func (c *Column) Within(r index.Range) Filter { return c.through(within(c.keys()
 // cells that equal any of texts.
 func (c *Column) OneOf(ranges []index.Range, texts []string) Filter {
 	x := c.Index()
-	// Classes take a while to build, and pay off for a long list or a large table.
-	byClass := c.places == nil && (len(ranges) > 4 || (c.Lasting && c.len >= rowsPerPart))
+	// Classes take a while to build, and pay off for a long list, or a large table that is asked again.
+	byClass := c.places == nil && len(ranges) > 0 && (len(ranges) > 4 || (c.Lasting && c.len >= rowsPerPart && !x.IsFirstClassified()))
 	var classes []int
 	var spans []index.Range
 	for _, r := range ranges {
@@ -54,7 +55,7 @@ func within(o *index.Order, r index.Range) Filter {
 // keysWithin returns the live rows of a word whose key is in r, which is not empty.
 func keysWithin(o *index.Order, r index.Range, word int, live uint64) uint64 {
 	live &= wordOf(o.Valid, word)
-	switch block := o.Ranges[word/wordsPerBlock]; {
+	switch block := o.Ranges[word/index.WordsPerBlock]; {
 	case block.Low > r.High || block.High < r.Low:
 		return 0
 	case block.Low >= r.Low && block.High <= r.High:
@@ -121,21 +122,7 @@ func inClasses(all *index.Classes, classes []int) Filter {
 	slices.Sort(classes)
 	classes = slices.Compact(classes)
 	f := inCodes(&all.Codes, all.Len(), classes)
-	f.seek = func(limit int) ([]int32, bool) {
-		count := 0
-		for _, class := range classes {
-			count += int(all.Counts[class])
-		}
-		if count > limit {
-			return nil, false
-		}
-		rows := make([]int32, 0, count)
-		for _, class := range classes {
-			rows = append(rows, all.Rows(class)...)
-		}
-		slices.Sort(rows)
-		return rows, true
-	}
+	f.seek = func(limit int) ([]int32, bool) { return all.RowsOf(classes, limit) }
 	return f
 }
 
@@ -206,18 +193,11 @@ func isByte(codes []uint8, code uint8, live uint64) uint64 {
 	if len(codes) < 64 {
 		return inRange(codes, index.Range{Low: int64(code), High: int64(code)}, live)
 	}
-	all, each := (*[64]uint8)(codes), eachByte*uint64(code)
+	all, each := (*[64]uint8)(codes), scalar.EachByte*uint64(code)
 	eight := func(at int) uint64 {
-		const collect = 0x0002040810204081 // moves the top bit of each byte into the last
-		return zeroBytes(binary.LittleEndian.Uint64(all[at:])^each) * collect >> 56 << at
+		const lows = 0x7f * scalar.EachByte
+		differing := binary.LittleEndian.Uint64(all[at:]) ^ each
+		return index.TopBitsOf(^(differing&lows + lows | differing)) << at // a top bit stays clear only in a byte that is zero
 	}
 	return live & (eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56))
-}
-
-const eachByte uint64 = 0x0101010101010101
-
-// zeroBytes returns the top bit of each byte of x that is zero.
-func zeroBytes(x uint64) uint64 {
-	const lows = 0x7f * eachByte
-	return ^(x&lows + lows | x | lows)
 }

@@ -39,7 +39,7 @@ func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
 	if c.spell != nil {
 		return c.Spelled().Holding(ctx, part, place)
 	}
-	x := c.Index()
+	x := c.Index().AsText()
 	part = x.Fold(part)
 	f := Filter{slow: true, test: x.Search(part, place.matcher(x, part), c.Lasting)}
 	if n := x.Cells.Strings.Len(); x.Cells.IsDictionary() {
@@ -109,7 +109,7 @@ func (c *Column) TwoSpellings(rows *Rows) []string {
 			continue
 		}
 		checked[class] = true
-		if usual := int(classes.First[class]); rows.Has(usual) {
+		if usual := int(classes.First()[class]); rows.Has(usual) {
 			return []string{cells.Text(usual), cells.Text(row)}
 		}
 		for _, other := range classes.Rows(class) {

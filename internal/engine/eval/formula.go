@@ -255,7 +255,7 @@ func zeroUnmarked(values []int64, rows span, valid columnar.Bitmap) {
 		values[i] &= -int64(valid[row>>6] >> (row & 63) & 1)
 	}
 	for from := 0; rows.list == nil && from < rows.len; from += 64 { // a block starts at a whole word
-		for w := ^valid[(rows.first+from)>>6] & (^uint64(0) >> max(0, from+64-rows.len)); w != 0; w &= w - 1 {
+		for w := ^valid[(rows.first+from)>>6] & index.FirstBits(rows.len-from); w != 0; w &= w - 1 {
 			values[from+bits.TrailingZeros64(w)] = 0
 		}
 	}

@@ -46,7 +46,7 @@ func Group(ctx context.Context, rows *Rows, by []*Column) *Groups {
 		classes[i] = c.classes()
 	}
 	slices.SortStableFunc(classes, func(a, b *index.Classes) int { return cmp.Compare(a.Len(), b.Len()) })
-	if i := slices.IndexFunc(classes, func(c *index.Classes) bool { return c.Unique }); i >= 0 {
+	if i := slices.IndexFunc(classes, (*index.Classes).Unique); i >= 0 {
 		classes = classes[i : i+1] // no other column can split these further
 	}
 	for _, c := range classes {
@@ -57,7 +57,7 @@ func Group(ctx context.Context, rows *Rows, by []*Column) *Groups {
 		}
 	}
 	if only := classes[0]; len(classes) == 1 && rows.Len == rows.table && g.digits[0].codes == &only.Codes {
-		g.counted[rows], g.first = only.Counts, only.First
+		g.counted[rows], g.first = only.Counts(), only.First()
 	} else {
 		g.counted[rows], g.first = g.tally(ctx, rows)
 	}

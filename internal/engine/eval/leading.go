@@ -18,7 +18,7 @@ const maxLeading = 2000
 // sorted, it finds them by a scan, and leaves the other rows unranked.
 func ForFirst(ctx context.Context, rows *Rows, n int, by SortBy) *Column {
 	c := by.Column
-	if c.Type != scalar.Text || c.via != nil || c.places != nil || c.x.Cells.IsDictionary() || n > maxLeading || !c.x.IsFirstUse() {
+	if c.Type != scalar.Text || c.via != nil || c.places != nil || c.x.Cells.IsDictionary() || n > maxLeading || !c.x.IsFirstSorted() {
 		return c
 	}
 	rows = rows.Where(ctx, c.Valid())

@@ -10,8 +10,6 @@ import (
 	"github.com/rowcall/rowcall/internal/table/index"
 )
 
-const wordsPerBlock = index.Block / 64
-
 // Rows is a set of a table's rows. It never changes.
 type Rows struct {
 	Len   int // how many are in the set
@@ -81,7 +79,7 @@ func (r *Rows) word(word int) uint64 {
 	if r.bits != nil {
 		return r.bits[word]
 	}
-	return ^uint64(0) >> max(0, (word+1)*64-r.table)
+	return index.FirstBits(r.table - word*64)
 }
 
 // Where returns the rows of r that pass f.
@@ -100,7 +98,7 @@ func (r *Rows) Where(ctx context.Context, f Filter) *Rows {
 	eachPart(ctx, len(counts), index.Blocks(r.table), func(part int, blocks iter.Seq[int]) {
 		count := 0
 		for block := range blocks {
-			for word := block * wordsPerBlock; word < min(len(passed), (block+1)*wordsPerBlock); word++ {
+			for word := block * index.WordsPerBlock; word < min(len(passed), (block+1)*index.WordsPerBlock); word++ {
 				if live := r.word(word); live != 0 {
 					passed[word] = f.test(word, live)
 					count += bits.OnesCount64(passed[word])

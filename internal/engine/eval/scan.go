@@ -65,7 +65,7 @@ func (r *Rows) scan(ctx context.Context, parts int, visit func(part int, b *batc
 }
 
 // blockMask marks some of the rows of a whole block.
-type blockMask = [wordsPerBlock]uint64
+type blockMask = [index.WordsPerBlock]uint64
 
 // scanOrMask is scan, but gives a block of which r has many rows to masked,
 // unless that is nil. To go through them all is quicker than to list those.
@@ -78,7 +78,7 @@ func (r *Rows) scanOrMask(ctx context.Context, parts int, visit func(part int, b
 		b := batches.Get().(*batch)
 		for block := range blocks {
 			if masked != nil && r.bits != nil && (block+1)*index.Block <= r.table {
-				if mask := r.bits[block*wordsPerBlock:][:wordsPerBlock]; countBits(mask) > index.Block/3 {
+				if mask := r.bits[block*index.WordsPerBlock:][:index.WordsPerBlock]; countBits(mask) > index.Block/3 {
 					masked(part, block*index.Block, (*blockMask)(mask))
 					continue
 				}
@@ -102,7 +102,7 @@ func (b *batch) load(r *Rows, block int) {
 	if b.len = min(index.Block, r.table-b.first); r.bits == nil {
 		return
 	}
-	words := r.bits[block*wordsPerBlock:][:(b.len+63)/64]
+	words := r.bits[block*index.WordsPerBlock:][:(b.len+63)/64]
 	count := countBits(words)
 	if count == b.len {
 		return

@@ -115,8 +115,8 @@ func (r *Rows) contenders(ctx context.Context, n int, keys []sortKey) []index.Ke
 	eachPart(ctx, len(leaders), len(leaders), func(part int, _ iter.Seq[int]) {
 		board := leaderboard{keys: keys, heap: make([]index.Keyed, 0, n)}
 		for i := part; i < len(blocks) && board.admits(blocks[i]) && ctx.Err() == nil; i += len(leaders) {
-			first := int(blocks[i].Item) * wordsPerBlock
-			for word := first; word < first+wordsPerBlock && word*64 < r.table; word++ {
+			first := int(blocks[i].Item) * index.WordsPerBlock
+			for word := first; word < first+index.WordsPerBlock && word*64 < r.table; word++ {
 				board.offerWord(word, r.word(word))
 			}
 		}

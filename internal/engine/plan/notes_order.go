@@ -28,7 +28,7 @@ func (f *field) cycleStart() string {
 	}
 	var places []int64
 	var names []string
-	for _, row := range slices.Sorted(slices.Values(f.shows.Classes().First[1:])) {
+	for _, row := range slices.Sorted(slices.Values(f.shows.Classes().First()[1:])) {
 		if row < 0 {
 			continue
 		}

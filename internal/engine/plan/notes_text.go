@@ -55,7 +55,7 @@ func (p *Plan) noteAbsent(f *field, absent []string, seek bool) {
 		sentence += " Nearest: " + suggest.List(nearest) + "."
 	} else if classes.Len() > 1 && classes.Len() <= listedValues+1 {
 		var all []string
-		for _, row := range classes.First[1:] {
+		for _, row := range classes.First()[1:] {
 			if row >= 0 {
 				all = append(all, f.cells.Text(int(row)))
 			}

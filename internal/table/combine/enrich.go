@@ -99,17 +99,17 @@ func (l Lookup) match() (*matching, error) {
 	}
 	m := &matching{keys: x.Cells, classes: x.Classes(), rows: x.Cells.Len}
 	m.other = slices.Repeat([]int32{-1}, m.classes.Len())
-	for class, first := range m.classes.First {
+	for class, first := range m.classes.First() {
 		if first < 0 {
 			continue
 		}
 		if row, found := rowOf[keyOf(x.Cells, int(first))]; found {
 			m.other[class], m.order = row, append(m.order, class)
 		} else {
-			m.unmatched += int(m.classes.Counts[class])
+			m.unmatched += int(m.classes.Counts()[class])
 		}
 	}
-	slices.SortFunc(m.order, func(a, b int) int { return cmp.Compare(m.classes.First[a], m.classes.First[b]) })
+	slices.SortFunc(m.order, func(a, b int) int { return cmp.Compare(m.classes.First()[a], m.classes.First()[b]) })
 	return m, nil
 }
 

@@ -49,9 +49,7 @@ func (b *Buckets) KeyRow(row int) int {
 // of day, and the other buckets one with a date.
 func (x *Index) Buckets(b Bucket) *Buckets {
 	return x.buckets[b].get(func() *Buckets {
-		c := new(Classes)
-		x.classifyBuckets(c, b)
-		c.count(x.Cells.Len)
+		c := x.classifyBuckets(b)
 		n := c.FirstText() + len(x.Cells.Invalid)
 		keys := &columnar.Cells{Type: scalar.Date, Len: n, Narrow: make([]int32, n), Valid: columnar.NewBitmap(n)}
 		if b == Year || b == Weekday || b == Hour {
@@ -68,32 +66,31 @@ func (x *Index) Buckets(b Bucket) *Buckets {
 	})
 }
 
-func (x *Index) classifyBuckets(c *Classes, b Bucket) {
+func (x *Index) classifyBuckets(b Bucket) *Classes {
 	isDate, days := x.Cells.Type == scalar.Date, x.Order().Range
 	if !isDate && days.Low <= days.High {
 		days = Range{scalar.DayOf(days.Low), scalar.DayOf(days.High)}
 	}
 	if b == Hour {
-		c.keys = NewNumbering(Range{0, 23}, 24)
-		x.classifyKeys(c, func(micros int64) uint32 { return c.keys.Add((micros - scalar.DayOf(micros)*scalar.Day) / scalar.Hour) })
-		return
+		hours := NewNumbering(Range{0, 23}, 24)
+		return x.classifyKeys(hours, func(micros int64) uint32 { return hours.Add((micros - scalar.DayOf(micros)*scalar.Day) / scalar.Hour) })
 	}
-	c.keys = NewNumbering(Range{math.MinInt32, math.MaxInt32}, 0)
+	keys := NewNumbering(Range{math.MinInt32, math.MaxInt32}, 0)
 	// Working out a month is slow, so each day's class is remembered if there are few days.
 	var byDay []uint32
 	if days.Low <= days.High && days.High-days.Low < int64(x.Cells.Len) {
 		byDay = make([]uint32, days.High-days.Low+1)
 	}
-	x.classifyKeys(c, func(day int64) uint32 {
+	return x.classifyKeys(keys, func(day int64) uint32 {
 		if !isDate {
 			day = scalar.DayOf(day)
 		}
 		if byDay == nil {
-			return c.keys.Add(b.KeyOf(day))
+			return keys.Add(b.KeyOf(day))
 		}
 		class := &byDay[day-days.Low]
 		if *class == 0 {
-			*class = c.keys.Add(b.KeyOf(day))
+			*class = keys.Add(b.KeyOf(day))
 		}
 		return *class
 	})

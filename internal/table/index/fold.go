@@ -3,43 +3,69 @@ package index
 import (
 	"cmp"
 	"encoding/binary"
-	"hash/maphash"
+	"sync"
+	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // Fold returns text as the column compares it.
-func (x *Index) Fold(text string) string {
-	if x.caseSensitive {
-		return scalar.Normalize(text)
-	}
-	return scalar.Fold(text)
+func (x *Index) Fold(text string) string { return x.folding.Apply(text) }
+
+// foldRoom lets a short text be folded with no allocation.
+type foldRoom [256]byte
+
+// fold is [Index.Fold]. Its result is good until the next call.
+func (r *foldRoom) fold(x *Index, text string) string { return asString(x.folding.Append(r[:0], text)) }
+
+// foldsTo reports whether [Index.Fold] turns text into folded.
+func (x *Index) foldsTo(text, folded string) bool {
+	var room foldRoom
+	return room.fold(x, text) == folded
 }
 
-func (x *Index) appendFolded(dst []byte, text string) []byte {
-	if x.caseSensitive {
-		return scalar.AppendNormalized(dst, text)
-	}
-	return scalar.AppendFolded(dst, text)
+var foldedBlocks = sync.Pool{New: func() any { return new(columnar.Strings) }}
+
+// eachFoldedBlock calls visit with each block of texts, folded, and the place of its
+// first. It works on several cores, and visit must not keep the texts.
+func (x *Index) eachFoldedBlock(texts *columnar.Strings, visit func(first int, folded *columnar.Strings)) {
+	eachBlock(texts.Len(), func(from, to int) {
+		folded := foldedBlocks.Get().(*columnar.Strings)
+		defer foldedBlocks.Put(folded)
+		offsets, bytes := append(folded.Offsets[:0], texts.Offsets[from:to+1]...), folded.Bytes[:0]
+		if all := bytesBetween(texts, from, to); isASCII(all) && len(scalar.Trim(asString(all))) == len(all) { // no text changes its length, so all fold as one
+			bytes = x.folding.Append(bytes, asString(all))
+			for i, first := 0, offsets[0]; i < len(offsets); i++ {
+				offsets[i] -= first
+			}
+		} else {
+			offsets[0] = 0
+			for i := from; i < to; i++ {
+				bytes = x.folding.Append(bytes, texts.At(i))
+				offsets[i-from+1] = int32(len(bytes))
+			}
+		}
+		folded.Offsets, folded.Bytes = offsets, bytes
+		visit(from, folded)
+	})
 }
+
+// caseBit tells an ASCII capital from its small letter, and caseBits does so for eight bytes.
+const (
+	caseBit  = 0x20
+	caseBits = caseBit * scalar.EachByte
+)
 
 // lower returns a byte of text without its ASCII case, unless case matters in the column.
 func (x *Index) lower(b byte) byte {
 	if b-'A' <= 'Z'-'A' && !x.caseSensitive {
-		return b + 'a' - 'A'
+		return b | caseBit
 	}
 	return b
 }
 
-func (x *Index) lowered(text string) string {
-	lowered := []byte(text)
-	for i, b := range lowered {
-		lowered[i] = x.lower(b)
-	}
-	return asString(lowered)
-}
-
-// lowersTo reports whether [Index.lowered] turns text into folded.
+// lowersTo reports whether [Index.lower] turns each byte of text into that of folded.
 func (x *Index) lowersTo(text, folded string) bool {
 	return text == folded || (len(text) == len(folded) && x.compareLowered(text, folded) == 0)
 }
@@ -53,76 +79,28 @@ func (x *Index) compareLowered(a, b string) int {
 	return cmp.Compare(len(a), len(b))
 }
 
-// foldsTo reports whether [Index.Fold] turns text into folded.
-func (x *Index) foldsTo(text, folded string) bool {
-	var room [128]byte
-	return string(x.appendFolded(room[:0], text)) == folded
-}
-
-// hashFolded returns a hash of each of n texts once it is folded, and 0 for an empty one.
-func (x *Index) hashFolded(seed maphash.Seed, n int, text func(i int) string) []uint64 {
-	hashes := make([]uint64, n)
-	eachBlock(n, func(from, to int) {
-		var folded []byte
-		for i := from; i < to; i++ {
-			folded = x.appendFolded(folded[:0], text(i))
-			hashes[i] = hashOf(seed, asString(folded))
-		}
-	})
-	return hashes
-}
-
-func hashOf(seed maphash.Seed, folded string) uint64 {
-	if folded == "" {
-		return 0
-	}
-	return max(1, maphash.String(seed, folded))
-}
-
-// These masks let a uint64 stand for eight bytes.
-const (
-	eachByte uint64 = 0x0101010101010101
-	topBits         = 0x80 * eachByte
-	caseBits        = 0x20 * eachByte // tell ASCII capitals from small letters
-)
-
 func isASCII(bytes []byte) bool {
 	var all uint64
-	for ; len(bytes) >= 32 && all&topBits == 0; bytes = bytes[32:] {
-		all |= binary.LittleEndian.Uint64(bytes) | binary.LittleEndian.Uint64(bytes[8:]) | binary.LittleEndian.Uint64(bytes[16:]) | binary.LittleEndian.Uint64(bytes[24:])
+	word := func(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
+	for ; len(bytes) >= 64 && all&scalar.TopBits == 0; bytes = bytes[64:] {
+		all |= word(bytes) | word(bytes[8:]) | word(bytes[16:]) | word(bytes[24:]) | word(bytes[32:]) | word(bytes[40:]) | word(bytes[48:]) | word(bytes[56:])
 	}
-	for _, b := range bytes {
-		all |= uint64(b)
+	for ; len(bytes) >= 8 && all&scalar.TopBits == 0; bytes = bytes[8:] {
+		all |= word(bytes)
 	}
-	return all&topBits == 0
+	for i := 0; i < len(bytes) && all&scalar.TopBits == 0; i++ {
+		all |= uint64(bytes[i])
+	}
+	return all&scalar.TopBits == 0
 }
 
-// SortKey returns the text whose bytes sort as a row of a text column does.
-func (x *Index) SortKey(row int) string { return x.sortKeyOf(x.Cells.Text(row)) }
-
-func (x *Index) sortKeyOf(text string) string { return scalar.SortKey(x.Fold(text)) }
-
-// LeadingKey returns the first bytes of the sort key of a row in a column with no
-// dictionary, as a number. It reports false unless they are ASCII, and so quick to get.
-func (x *Index) LeadingKey(row int) (uint64, bool) {
-	strings := &x.Cells.Strings
-	start, end := int(strings.Offsets[row]), int(strings.Offsets[row+1])
-	if start+8 > len(strings.Bytes) {
-		return 0, false
-	}
-	word := binary.BigEndian.Uint64(strings.Bytes[start:]) &^ (^uint64(0) >> (8 * uint(end-start)))
-	if word&topBits != 0 {
-		return 0, false
-	}
-	if !x.caseSensitive {
-		word |= (word + (0x80-'A')*eachByte) &^ (word + (0x7f-'Z')*eachByte) & topBits >> 2
-	}
-	return word >> 8, true // an accent may follow the eighth byte, and change it
+// bytesBetween returns the bytes of the texts from one place up to another.
+func bytesBetween(texts *columnar.Strings, from, to int) []byte {
+	return texts.Bytes[texts.Offsets[from]:texts.Offsets[to]]
 }
 
-// LeadingKeyOf is [Index.LeadingKey] for a sort key.
-func LeadingKeyOf(sortKey string) uint64 {
-	var first [8]byte
-	copy(first[:], sortKey)
-	return binary.BigEndian.Uint64(first[:]) >> 8
-}
+// asString returns bytes as a string, with no copy. It is good until they change.
+func asString(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
+
+// asBytes returns the bytes of text, with no copy. They must not be changed.
+func asBytes(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }

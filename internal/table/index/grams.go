@@ -15,31 +15,28 @@ type grams struct {
 // language. Runs of six bytes, which span two words, still tell such texts apart.
 const longText = 256
 
-func (t *searchTexts) buildGrams() *grams {
-	const wordsPerBlock = Block / 64
-	size := 0
-	for i := range t.len {
-		size += len(t.at(i))
-	}
-	g := &grams{bitmaps: make([]columnar.Bitmap, min(4096, max(32, 4*size/t.len))), lengths: []int{3}}
-	if size/t.len >= longText {
+func (x *Index) buildGrams() *grams {
+	texts := &x.Cells.Strings
+	size := len(bytesBetween(texts, 0, texts.Len()))
+	g := &grams{bitmaps: make([]columnar.Bitmap, min(4096, max(32, 4*size/texts.Len()))), lengths: []int{3}}
+	if size/texts.Len() >= longText {
 		g.lengths = []int{6, 3}
 	}
-	stride := Blocks(t.len) * wordsPerBlock
+	stride := Blocks(texts.Len()) * WordsPerBlock
 	all := make(columnar.Bitmap, len(g.bitmaps)*stride)
 	for i := range g.bitmaps {
 		g.bitmaps[i] = all[i*stride:][:stride:stride]
 	}
-	eachBlock(t.len, func(from, to int) {
+	x.eachFoldedBlock(texts, func(from int, folded *columnar.Strings) {
 		// A block's words are gathered side by side, where they stay in the cache.
-		words := make([]uint64, wordsPerBlock*len(g.bitmaps))
-		for i := range to - from {
+		words := make([]uint64, WordsPerBlock*len(g.bitmaps))
+		for i := range folded.Len() {
 			for _, length := range g.lengths {
-				markGrams(words[i/64*len(g.bitmaps):][:len(g.bitmaps)], 1<<(i%64), t.at(from+i), length)
+				markGrams(words[i/64*len(g.bitmaps):][:len(g.bitmaps)], 1<<(i%64), folded.At(i), length)
 			}
 		}
 		for i, bitmap := range g.bitmaps {
-			for word := range wordsPerBlock {
+			for word := range WordsPerBlock {
 				bitmap[from/64+word] = words[word*len(g.bitmaps)+i]
 			}
 		}
@@ -71,8 +68,8 @@ func (g *grams) sieves(part string) (sieves []columnar.Bitmap) {
 	return sieves
 }
 
-// gramHash returns a number below n for the lowest bytes of last, whatever their ASCII case.
+// gramHash returns a number below n for the lowest bytes of last.
 func gramHash(last uint64, length, n int) uint64 {
-	gram := (last | caseBits) & (1<<(8*length&63) - 1)
+	gram := last & (1<<(8*length&63) - 1)
 	return gram * 0x9e3779b97f4a7c15 >> 32 * uint64(n) >> 32
 }

@@ -7,8 +7,6 @@ package index
 
 import (
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -18,24 +16,31 @@ import (
 // Block is the number of rows that are summarized, or worked on, together.
 const Block = 1024
 
+// WordsPerBlock is the number of words that a block takes in a bitmap.
+const WordsPerBlock = Block / 64
+
 // Index is the indexes of one column.
 type Index struct {
 	Cells         *columnar.Cells
 	caseSensitive bool
-	used          atomic.Bool // see IsFirstUse
+	folding       *scalar.Mapping
 
 	filled   lazy[columnar.Bitmap]
 	order    lazy[*Order]
-	texts    lazy[*searchTexts]
-	grams    lazy[*grams]
 	classes  lazy[*Classes]
 	decimals lazy[Decimals]
-	counts   lazy[*[256]int32]
-	keys     lazy[*keyTable]
-	periods  lazy[*Index]
-	sample   lazy[*sample]
 	buckets  [bucketCount]lazy[*Buckets]
-	days     lazy[*Index]
+
+	// These are for text.
+	keys     lazy[*keyTable]
+	grams    lazy[*grams]
+	counts   lazy[*[256]int32]
+	copies   lazy[*foldedCopies]
+	lists    lazy[*sample]
+	accented lazy[*sample]
+
+	// These are columns made from this one.
+	periods, days, asText lazy[*Index]
 }
 
 // indexes holds the two ways to index one column's cells.
@@ -43,7 +48,10 @@ type indexes struct{ folded, caseSensitive Index }
 
 func indexesOf(cells *columnar.Cells) *indexes {
 	return columnar.Memo(cells, func(cells *columnar.Cells) *indexes {
-		return &indexes{Index{Cells: cells}, Index{Cells: cells, caseSensitive: true}}
+		return &indexes{
+			Index{Cells: cells, folding: scalar.Folding(false)},
+			Index{Cells: cells, folding: scalar.Folding(true), caseSensitive: true},
+		}
 	})
 }
 
@@ -73,37 +81,11 @@ func (x *Index) Filled() columnar.Bitmap {
 	})
 }
 
-// lazy is a value that is built on first use. If building it panics, the next
-// caller tries again.
-type lazy[T any] struct {
-	mu    sync.Mutex
-	built atomic.Bool
-	value T
-}
-
-func (l *lazy[T]) get(build func() T) T {
-	if l.built.Load() {
-		return l.value
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if !l.built.Load() {
-		l.value = build()
-		l.built.Store(true)
-	}
-	return l.value
-}
-
-// peek returns the value if it has been built, and otherwise the zero value.
-func (l *lazy[T]) peek() (value T) {
-	if l.built.Load() {
-		return l.value
-	}
-	return value
-}
-
 // Blocks returns the number of blocks that n rows take.
 func Blocks(n int) int { return (n + Block - 1) / Block }
+
+// FirstBits returns a word whose first n bits are set, or all 64 if n is more.
+func FirstBits(n int) uint64 { return ^uint64(0) >> max(0, 64-n) }
 
 // eachBlock calls build with the bounds of each block of n rows, on several
 // cores where there are many. An index serves every later caller, so no one
@@ -115,4 +97,19 @@ func eachBlock(n int, build func(from, to int)) {
 			build(from, min(n, from+Block))
 		}
 	})
+}
+
+// collectBlocks joins, in order, what search finds in each block of n rows.
+func collectBlocks(n int, search func(from, to int) []int32) []int32 {
+	found := make([][]int32, Blocks(n))
+	eachBlock(n, func(from, to int) { found[from/Block] = search(from, to) })
+	return slices.Concat(found...)
+}
+
+// oneIf compiles to no branch.
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

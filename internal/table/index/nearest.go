@@ -32,8 +32,8 @@ func (x *Index) Nearest(text string, n int) []string {
 	}
 	spellings := make([]string, 0, len(found))
 	for _, class := range found {
-		if row := classes.First[class]; row >= 0 {
-			spellings = append(spellings, x.Cells.Value(int(row)).String())
+		if spelling := classes.spelling(class); spelling != "" {
+			spellings = append(spellings, spelling)
 		}
 	}
 	return suggest.Nearest(text, spellings, n)
@@ -76,7 +76,7 @@ func (c *Classes) resembling(want string) []int {
 	var folded []byte
 	var byGap [10][]int // three edits of three-byte characters
 	for class := c.FirstText(); class < min(c.Len(), c.FirstText()+maxScanned); class++ {
-		folded = c.texts.x.appendFolded(folded[:0], c.spelling(class))
+		folded = c.x.folding.Append(folded[:0], c.spelling(class))
 		text, gap := asString(folded), len(byGap)
 		if max(len(text)-len(want), len(want)-len(text)) < gap {
 			left, shared := wanted, 0

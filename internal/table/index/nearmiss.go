@@ -2,13 +2,16 @@ package index
 
 import (
 	"bytes"
+	"iter"
+	"math/bits"
 	"slices"
 	"sort"
 	"strings"
-	"unsafe"
+	"unicode"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // ListSeparators are the characters that separate the items of a list in a cell.
@@ -37,48 +40,73 @@ const (
 	sampledBytes = 256 << 10
 )
 
-// sample holds some of the first Strings of a text column, for finding cells that
-// a filter narrowly misses.
+// sample holds the folded form of some of the first texts of a column.
 type sample struct {
-	texts    int           // how many were read
-	lists    []sampledText // those that hold a list
-	accented []sampledText // those that have accents
-	bytes    int           // of the copies in those
+	folded columnar.Strings
+	places []int32 // of each among the column's texts
 }
 
-type sampledText struct {
-	folded string // in accented, without its accents
-	at     int
+// sampledLen returns how many texts a search for near misses reads.
+func (x *Index) sampledLen() int {
+	all := &x.Cells.Strings
+	return sort.Search(min(all.Len(), sampledTexts), func(i int) bool { return all.Offsets[i] > sampledBytes })
 }
 
-func (x *Index) sampled() *sample {
-	return x.sample.get(func() *sample {
-		all := &x.Cells.Strings
-		s := &sample{texts: sort.Search(min(all.Len(), sampledTexts), func(i int) bool { return all.Offsets[i] > sampledBytes })}
-		if s.texts == 0 {
-			return s
-		}
-		start := all.Bytes[:all.Offsets[s.texts]]
-		if isASCII(start) && !slices.ContainsFunc([]byte(ListSeparators), func(b byte) bool { return bytes.IndexByte(start, b) >= 0 }) {
-			return s
-		}
-		folded, plain := make([]string, s.texts), make([]string, s.texts)
-		parallel.Each(Blocks(s.texts), func(block int) {
-			for at := block * Block; at < min(s.texts, (block+1)*Block); at++ {
-				folded[at] = x.Fold(all.At(at))
-				plain[at] = unaccented(folded[at])
-			}
-		})
-		for at, text := range folded {
-			if strings.ContainsAny(text, ListSeparators) {
-				s.lists, s.bytes = append(s.lists, sampledText{text, at}), s.bytes+len(text)
-			}
-			if plain[at] != text {
-				s.accented, s.bytes = append(s.accented, sampledText{plain[at], at}), s.bytes+len(plain[at])
+// buildSample keeps what form appends for each of the first texts, unless that is nothing.
+// Worth says, from the bytes of them all, whether form could keep any.
+func (x *Index) buildSample(worth func(all []byte) bool, form func(dst []byte, text string) []byte) *sample {
+	all, n := &x.Cells.Strings, x.sampledLen()
+	if n == 0 || !worth(bytesBetween(all, 0, n)) {
+		return new(sample)
+	}
+	const textsPerTask = 256
+	parts := make([]sample, (n+textsPerTask-1)/textsPerTask)
+	parallel.Each(len(parts), func(task int) {
+		from, to := task*textsPerTask, min(n, (task+1)*textsPerTask)
+		bytes := make([]byte, 0, len(bytesBetween(all, from, to))+8)
+		ends, places := make([]int32, 0, to-from), make([]int32, 0, to-from)
+		for at := from; at < to; at++ {
+			start := len(bytes)
+			if bytes = form(bytes, all.At(at)); len(bytes) > start {
+				ends, places = append(ends, int32(len(bytes))), append(places, int32(at))
 			}
 		}
-		return s
+		parts[task] = sample{columnar.Strings{Offsets: ends, Bytes: bytes}, places}
 	})
+	s := &sample{folded: columnar.Strings{Offsets: []int32{0}}}
+	for _, part := range parts {
+		for _, end := range part.folded.Offsets {
+			s.folded.Offsets = append(s.folded.Offsets, int32(len(s.folded.Bytes))+end)
+		}
+		s.folded.Bytes, s.places = append(s.folded.Bytes, part.folded.Bytes...), append(s.places, part.places...)
+	}
+	return s
+}
+
+// containing yields the place and the form of each text in the sample that contains part.
+func (s *sample) containing(part string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		offsets, all := s.folded.Offsets, asString(s.folded.Bytes)
+		for i := 0; i < s.folded.Len(); i++ {
+			at := strings.Index(all[offsets[i]:], part)
+			if at < 0 {
+				return
+			}
+			for at += int(offsets[i]); int(offsets[i+1]) <= at; {
+				i++
+			}
+			if at+len(part) <= int(offsets[i+1]) && !yield(int(s.places[i]), s.folded.At(i)) {
+				return
+			}
+		}
+	}
+}
+
+func (s *sample) size() int {
+	if s == nil {
+		return 0
+	}
+	return bytesOf(s.folded.Bytes) + bytesOf(s.folded.Offsets) + bytesOf(s.places)
 }
 
 // ListHolding returns a cell of a text column that lists item among others, or "".
@@ -86,30 +114,62 @@ func (x *Index) ListHolding(item string) string {
 	if item = x.Fold(item); strings.ContainsAny(item, ListSeparators) {
 		return ""
 	}
-	for _, list := range x.sampled().lists {
-		if HasItem(list.folded, item) {
-			return x.Cells.Strings.At(list.at)
+	for at, list := range x.lists.get(x.sampleLists).containing(item) {
+		if HasItem(list, item) {
+			return x.Cells.Strings.At(at)
 		}
 	}
 	return ""
 }
 
+// sampleLists keeps the texts that hold a list.
+func (x *Index) sampleLists() *sample {
+	hasSeparator := func(text []byte) bool {
+		return slices.ContainsFunc([]byte(ListSeparators), func(b byte) bool { return bytes.IndexByte(text, b) >= 0 })
+	}
+	return x.buildSample(func(all []byte) bool { return hasSeparator(all) || !isASCII(all) }, func(dst []byte, text string) []byte {
+		if with := x.folding.Append(dst, text); hasSeparator(with[len(dst):]) {
+			return with
+		}
+		return dst
+	})
+}
+
+// sampleAccented keeps the texts that have accents, without them.
+func (x *Index) sampleAccented() *sample {
+	return x.buildSample(func(all []byte) bool { return !isASCII(all) }, func(dst []byte, text string) []byte {
+		var room foldRoom
+		folded := room.fold(x, text)
+		if with := appendUnaccented(dst, folded); string(with[len(dst):]) != folded {
+			return with
+		}
+		return dst
+	})
+}
+
 // MatchingButForAccents returns up to n cells of a text column that do not match
-// part, but would if accents did not matter.
+// part, but would if accents did not matter. A text that matches must contain part.
 func (x *Index) MatchingButForAccents(part string, matches func(text, part string) bool, n int) (cells []string) {
-	s, part := x.sampled(), x.Fold(part)
-	plainPart := unaccented(part)
-	try := func(plain string, at int) {
-		if cell := x.Cells.Strings.At(at); len(cells) < n && matches(plain, plainPart) && !slices.Contains(cells, cell) && !matches(x.Fold(cell), part) {
+	all, part := &x.Cells.Strings, x.Fold(part)
+	plainPart := string(appendUnaccented(nil, part))
+	if !takesAccents(plainPart) {
+		return nil
+	}
+	try := func(at int, plain string) {
+		if cell := all.At(at); len(cells) < n && matches(plain, plainPart) && !slices.Contains(cells, cell) && !matches(x.Fold(cell), part) {
 			cells = append(cells, cell)
 		}
 	}
-	for _, text := range s.accented {
-		try(text.folded, text.at)
+	for at, plain := range x.accented.get(x.sampleAccented).containing(plainPart) {
+		try(at, plain)
 	}
-	for at := 0; plainPart != part && at < s.texts; at++ {
-		if text := x.Cells.Strings.At(at); isASCII(unsafe.Slice(unsafe.StringData(text), len(text))) {
-			try(x.Fold(text), at)
+	if plainPart != part { // texts with no accents may match too
+		needle := x.Needle(plainPart)
+		for first, end := 0, x.sampledLen(); first < end && len(cells) < n; first += 64 {
+			for found := needle.Among(textsFrom(all, first), FirstBits(end-first)); found != 0; found &= found - 1 {
+				at := first + bits.TrailingZeros64(found)
+				try(at, x.Fold(all.At(at)))
+			}
 		}
 	}
 	return cells
@@ -121,16 +181,19 @@ func (x *Index) AnyMatchingButForAccents(part string, matches func(text, part st
 	const searchedBytes = 16 << 20
 	all, part := &x.Cells.Strings, x.Fold(part)
 	n := sort.Search(all.Len(), func(i int) bool { return all.Offsets[i] > searchedBytes })
-	if n <= x.sampled().texts {
+	plainPart := string(appendUnaccented(nil, part))
+	if n <= x.sampledLen() || !takesAccents(plainPart) {
 		return nil
 	}
-	plainPart := unaccented(part)
 	found := collectBlocks(n, func(from, to int) []int32 {
-		if plainPart == part && isASCII(all.Bytes[all.Offsets[from]:all.Offsets[to]]) {
+		if plainPart == part && isASCII(bytesBetween(all, from, to)) {
 			return nil
 		}
+		var folded, plain []byte
 		for at := from; at < to; at++ {
-			if text := x.Fold(all.At(at)); matches(unaccented(text), plainPart) && !matches(text, part) {
+			folded = x.folding.Append(folded[:0], all.At(at))
+			plain = appendUnaccented(plain[:0], asString(folded))
+			if matches(asString(plain), plainPart) && !matches(asString(folded), part) {
 				return []int32{int32(at)}
 			}
 		}
@@ -142,14 +205,25 @@ func (x *Index) AnyMatchingButForAccents(part string, matches func(text, part st
 	return []string{all.At(int(found[0]))}
 }
 
-// strokes removes the marks that Unicode does not count as accents.
-var strokes = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ı", "i")
+// takesAccents reports whether text has a Latin or Greek letter.
+func takesAccents(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Greek) })
+}
 
-// unaccented returns folded text without the accents of its Latin and Greek letters.
-func unaccented(folded string) string {
-	key := scalar.SortKey(folded)
-	if len(key) == len(folded) {
-		return folded
+// strokes holds the letters with a mark that Unicode does not count as an accent.
+var strokes = [...]struct{ marked, plain string }{{"ø", "o"}, {"ł", "l"}, {"đ", "d"}, {"ı", "i"}}
+
+// appendUnaccented appends folded text without the accents and strokes of its Latin and Greek letters.
+func appendUnaccented(dst []byte, folded string) []byte {
+	if !scalar.MayHaveAccents(folded) {
+		return append(dst, folded...)
 	}
-	return strokes.Replace(key[:len(key)-len(folded)-1]) // a key is that, a zero byte, and the text
+	start := len(dst)
+	dst = scalar.AppendUnaccented(dst, folded)
+	for _, letter := range strokes {
+		if plain := asString(dst[start:]); strings.Contains(plain, letter.marked) {
+			dst = append(dst[:start], strings.ReplaceAll(plain, letter.marked, letter.plain)...)
+		}
+	}
+	return dst
 }

@@ -1,122 +1,127 @@
 package index
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// Needle finds a folded part in texts as a [Matcher] gets them. It tries many
-// places at a time for the two bytes of the part that are rarest in the column.
-// That is several times as fast as bytes.Contains where the first byte is a
-// common one, as it always is outside ASCII.
+// A Needle finds a folded part in the texts of a column, which are not folded.
+// It searches their bytes for the part's [anchor], and folds only the text
+// around what it finds.
 type Needle struct {
-	x             *Index
-	part          string
-	first, second int // where the rare bytes stand
+	x      *Index
+	part   string
+	anchor anchor
+	// reach is the most bytes that a text can take to spell the part.
+	reach int
+	// literal is set if a text that has the part's very bytes, up to a boundary,
+	// still has them when it is folded.
+	literal bool
 }
 
-// Needle returns the needle for a folded part, which is not empty.
+// Needle returns the needle for a folded part, which is not empty, in a text column.
 func (x *Index) Needle(part string) *Needle {
-	n, counts := &Needle{x: x, part: part}, x.counts.get(x.countBytes)
-	for at := range len(part) {
-		if counts[part[at]] < counts[part[n.first]] {
-			n.first = at
-		}
-	}
-	for at := range len(part) {
-		if at != n.first && (n.second == n.first || counts[part[at]] < counts[part[n.second]]) {
-			n.second = at
-		}
-	}
+	n := &Needle{x: x, part: part, reach: 4 * len(part)}
+	n.anchor.choose(x, part)
+	n.literal = x.Fold(part) == part && x.folding.NextBoundary(part, 0) == 0
 	return n
 }
-
-// countBytes returns how often each byte occurs in a sample of the column's folded texts.
-func (x *Index) countBytes() *[256]int32 {
-	const sampledRows, sampledBytes = 256, 256
-	counts := new([256]int32)
-	for row := 0; row < x.Cells.Len; row += 1 + x.Cells.Len/sampledRows {
-		text := x.Cells.Value(row).String()
-		for _, b := range []byte(x.Fold(text[:min(len(text), sampledBytes)])) {
-			counts[b]++
-		}
-	}
-	return counts
-}
-
-// Starts reports whether text starts with the part.
-func (n *Needle) Starts(text string) bool {
-	return len(text) >= len(n.part) && n.x.lowersTo(text[:len(n.part)], n.part)
-}
-
-// Ends reports whether text ends with the part.
-func (n *Needle) Ends(text string) bool { return n.Starts(text[max(0, len(text)-len(n.part)):]) }
-
-// IsItem reports whether the part is an item of the list in text; see [HasItem].
-func (n *Needle) IsItem(text string) bool { return HasItem(n.x.lowered(text), n.part) }
 
 // Among is the [Matcher] of texts that contain the part. It searches each run of
 // live texts as one piece.
 func (n *Needle) Among(texts columnar.Strings, live uint64) (found uint64) {
-	offsets, buffer := texts.Offsets, texts.Bytes
 	for live != 0 {
-		i := bits.TrailingZeros64(live)
-		end := i + bits.TrailingZeros64(^(live >> i))
-		for live &= ^uint64(0) << end; i < end; i++ {
-			at := n.index(buffer[offsets[i]:offsets[end]])
-			if at < 0 {
-				break
-			}
-			for at += int(offsets[i]); int(offsets[i+1]) <= at; {
-				i++
-			}
-			found |= uint64(oneIf(at+len(n.part) <= int(offsets[i+1]))) << i
+		first := bits.TrailingZeros64(live)
+		end := first + bits.TrailingZeros64(^(live >> first))
+		run := live &^ (^uint64(0) << end)
+		live &^= run
+		found = n.follow(texts, first, end, found, usualSpelling)
+		if run&^found == 0 || isASCII(texts.Bytes[texts.Offsets[first]:texts.Offsets[end]]) {
+			continue
+		}
+		for _, clue := range n.anchor.unusualClues() {
+			found = n.follow(texts, first, end, found, clue)
 		}
 	}
 	return found
 }
 
-// index returns where the part first stands in text, or -1. It may read text's
-// spare capacity.
-func (n *Needle) index(text []byte) int {
-	places := len(text) - len(n.part) + 1
-	if places <= 0 {
-		return -1
+// follow searches the texts from first up to end for one clue to the anchor, and
+// adds to found those that have the part there.
+func (n *Needle) follow(texts columnar.Strings, first, end int, found uint64, c clue) uint64 {
+	offsets, bytes := texts.Offsets, texts.Bytes[:texts.Offsets[end]]
+	for i, at := first, int(offsets[first]); at < len(bytes); {
+		if at = n.anchor.next(c, bytes, at); at < 0 {
+			break
+		}
+		for int(offsets[i+1]) <= at {
+			i++
+		}
+		if start := int(offsets[i]); found>>i&1 == 0 {
+			if has, searchedTo := n.isNear(asString(bytes[start:offsets[i+1]]), at-start); !has {
+				at = start + searchedTo
+				continue
+			}
+		}
+		found, at = found|1<<i, int(offsets[i+1])
 	}
-	reach := min(places+stride-1, cap(text)-max(n.first, n.second))
-	firsts, seconds := text[n.first:][:reach], text[n.second:][:reach]
-	for at, misses := 0, 0; ; at, misses = at+1, misses+1 {
-		if at = nextPair(firsts, seconds, n.part[n.first], n.part[n.second], at); at >= places {
-			return -1
+	return found
+}
+
+// isNear reports whether text has the part at or around a place. If not, no clue
+// before searchedTo leads to the part either.
+func (n *Needle) isNear(text string, at int) (has bool, searchedTo int) {
+	if n.isLiterallyAt(text, at-n.anchor.start) {
+		return true, 0
+	}
+	f := n.x.folding
+	searchedTo = f.NextBoundary(text, at+n.reach)
+	from, to := f.PreviousBoundary(text, f.PreviousBoundary(text, at)-n.reach), f.NextBoundary(text, searchedTo+n.reach)
+	var room foldRoom
+	return strings.Contains(room.fold(n.x, text[from:to]), n.part), searchedTo
+}
+
+// isLiterallyAt reports whether text has the part at a place, with no difference
+// but ASCII capitals, and no accent after it.
+func (n *Needle) isLiterallyAt(text string, at int) bool {
+	end := at + len(n.part)
+	return n.literal && at >= 0 && end <= len(text) && n.x.lowersTo(text[at:end], n.part) && n.x.folding.NextBoundary(text, end) == end
+}
+
+// Starts reports whether text starts with the part. It folds ever more of the
+// start, until that decides.
+func (n *Needle) Starts(text string) bool {
+	if isASCII(asBytes(text[:min(len(text), len(n.part)+1)])) {
+		return n.isLiterallyAt(text, 0)
+	}
+	var room foldRoom
+	for size := 2; ; size += n.reach {
+		end := n.x.folding.NextBoundary(text, size)
+		if head := room.fold(n.x, text[:end]); end == len(text) || len(head) >= len(n.part) || !strings.HasPrefix(n.part, head) {
+			return strings.HasPrefix(head, n.part)
 		}
-		if n.Starts(asString(text[at:])) {
-			return at
-		}
-		if misses*len(n.part) > 16*at+1024 { // the two bytes are too common in this text
-			return strings.Index(n.x.lowered(asString(text)), n.part)
+		size = end
+	}
+}
+
+// Ends is like [Needle.Starts], for the end of text.
+func (n *Needle) Ends(text string) bool {
+	if at := len(text) - len(n.part); isASCII(asBytes(text[max(0, at):])) {
+		return n.isLiterallyAt(text, at)
+	}
+	var room foldRoom
+	for start := len(text) - 1; ; start -= n.reach {
+		start = n.x.folding.PreviousBoundary(text, start)
+		if tail := room.fold(n.x, text[start:]); start == 0 || len(tail) >= len(n.part) || !strings.HasSuffix(n.part, tail) {
+			return strings.HasSuffix(tail, n.part)
 		}
 	}
 }
 
-// stride is how many places nextPair tries at a time.
-const stride = 16
-
-// nextPair returns the first place from at on where firsts has a and seconds
-// has b, or else one too near their end to be tried. It ignores the bit that
-// tells an ASCII capital from a small letter.
-func nextPair(firsts, seconds []byte, a, b byte, at int) int {
-	as, bs := eachByte*uint64(a), eachByte*uint64(b)
-	for seconds = seconds[:len(firsts)]; at+stride <= len(firsts); at += stride {
-		f, s := (*[stride]byte)(firsts[at:at+stride]), (*[stride]byte)(seconds[at:at+stride])
-		low := ((binary.LittleEndian.Uint64(f[:]) ^ as) | (binary.LittleEndian.Uint64(s[:]) ^ bs)) &^ caseBits
-		high := ((binary.LittleEndian.Uint64(f[8:]) ^ as) | (binary.LittleEndian.Uint64(s[8:]) ^ bs)) &^ caseBits
-		// The lowest bit of each of these marks its first zero byte.
-		if low, high = (low-eachByte)&^low&topBits, (high-eachByte)&^high&topBits; low|high != 0 {
-			return at + (bits.TrailingZeros64(low)+bits.TrailingZeros64(high)*oneIf(low == 0))/8
-		}
-	}
-	return at
+// IsItem reports whether the part is an item of the list in text; see [HasItem].
+func (n *Needle) IsItem(text string) bool {
+	var room foldRoom
+	return HasItem(room.fold(n.x, text), n.part)
 }

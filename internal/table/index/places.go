@@ -26,7 +26,7 @@ func (x *Index) Periods(calendar scalar.Calendar) *Index {
 func (x *Index) Placed(t scalar.Type, placeOf func(text string) (int32, bool)) *Index {
 	classes := x.Classes()
 	places, placed := make([]int32, classes.Len()), make([]bool, classes.Len())
-	for class, row := range classes.First {
+	for class, row := range classes.First() {
 		if class > 0 && row >= 0 {
 			places[class], placed[class] = placeOf(x.Cells.Text(int(row)))
 		}

@@ -15,8 +15,8 @@ func Size(cells *columnar.Cells) int {
 
 // CellsSize returns about how many bytes the values of cells take.
 func CellsSize(c *columnar.Cells) int {
-	return 8*(len(c.Valid)+len(c.Ints)+len(c.Floats)+len(c.Bools)) + 4*(len(c.Narrow)+len(c.Strings.Offsets)+len(c.Codes.U32)) +
-		2*len(c.Codes.U16) + len(c.Codes.U8) + len(c.Strings.Bytes)
+	return 8*(len(c.Valid)+len(c.Ints)+len(c.Floats)+len(c.Bools)) + 4*(len(c.Narrow)+len(c.Strings.Offsets)) +
+		sizeOfCodes(&c.Codes) + len(c.Strings.Bytes)
 }
 
 func (x *Index) size() int {
@@ -27,43 +27,16 @@ func (x *Index) size() int {
 			n += bytesOf(o.Wide) + bytesOf(o.Narrow)
 		}
 	}
-	if t := x.texts.peek(); t != nil {
-		n += bytesOf(t.copied) + bytesOf(t.copies)
-		for _, block := range t.copies {
-			n += bytesOf(block.Bytes) + bytesOf(block.Offsets)
-		}
-	}
 	if g := x.grams.peek(); g != nil {
 		n += len(g.bitmaps) * bytesOf(g.bitmaps[0])
-	}
-	if t := x.keys.peek(); t != nil {
-		n += bytesOf(t.starts) + bytesOf(t.rows)
-	}
-	if s := x.sample.peek(); s != nil {
-		n += bytesOf(s.lists) + bytesOf(s.accented) + s.bytes
 	}
 	for i := range x.buckets {
 		if b := x.buckets[i].peek(); b != nil {
 			n += b.Classes.size() + b.Keys.sizeWithCells()
 		}
 	}
-	return n + x.classes.peek().size() + x.periods.peek().sizeWithCells() + x.days.peek().sizeWithCells()
-}
-
-func (c *Classes) size() int {
-	if c == nil {
-		return 0
-	}
-	p := c.postings.peek()
-	n := bytesOf(c.Counts) + bytesOf(c.First) + bytesOf(c.Respelled) + bytesOf(p.starts) + bytesOf(p.rows) +
-		bytesOf(c.keys.keys) + bytesOf(c.keys.slots) + bytesOf(c.texts.slots)
-	if &c.texts.places[0] != &c.First[0] {
-		n += bytesOf(c.texts.places)
-	}
-	if c.ownCodes {
-		n += bytesOf(c.Codes.U8) + bytesOf(c.Codes.U16) + bytesOf(c.Codes.U32)
-	}
-	return n
+	n += x.classes.peek().size() + x.keys.peek().size() + x.copies.peek().size() + x.lists.peek().size() + x.accented.peek().size()
+	return n + x.periods.peek().sizeWithCells() + x.days.peek().sizeWithCells() + x.asText.peek().sizeWithCells()
 }
 
 // sizeWithCells is the size of a column that an index made, which may be nil.
@@ -71,7 +44,7 @@ func (x *Index) sizeWithCells() int {
 	if x == nil {
 		return 0
 	}
-	return bytesOf(x.Cells.Narrow) + x.size()
+	return CellsSize(x.Cells) + x.size()
 }
 
 func bytesOf[T any](items []T) int {

@@ -33,7 +33,7 @@ func RowsSpelled(cells *columnar.Cells, values []string) []int32 {
 		}
 		spelledAlike := classes.Respelled == nil && (cells.Type == scalar.Text || class < classes.FirstText())
 		if spelledAlike {
-			if first := classes.First[class]; first >= 0 && cells.Value(int(first)).String() == value {
+			if first := classes.First()[class]; first >= 0 && cells.Value(int(first)).String() == value {
 				rows = append(rows, classes.Rows(class)...)
 			}
 			return

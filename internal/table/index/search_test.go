@@ -1,6 +1,8 @@
 package index_test
 
 import (
+	"cmp"
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -11,6 +13,8 @@ import (
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/index"
 )
+
+var parts = flag.Int("parts", 18, "how many parts to search for in each alphabet")
 
 // A first search scans and a second uses an index. Both must find what folding every text does.
 func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
@@ -24,6 +28,9 @@ func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 		{ascii + "ßẞſ\u212aİıﬁéÉe\u0301\u0323\u0307ẹｓＫ’\u00a0", 8},
 		{"сСрРᲃσςΣαᾳι\u0345\u0313µμᎠꭰ𐐀𐐨 ", 8},
 		{"가각\u1100\u1161\u11a8ガカｶﾞ\u3099請\ufabb\U0002f804你ส่งर्\u093c\u0958 ", 8},
+		{"aeêếE\u0302\u0301\u0341\u0323ệẾjǰJ\u030cÅ\u212b\u030aイﾊﾟパ\u309a😀\ufe0f\U0001d15e\U0001d157\U0001d165\ufffd\u200b", 6},
+		{strings.Repeat("ab ßsSяЯ", 20) + "\u0301ｓ", 400},
+		{"aαι\u0345" + strings.Repeat("\u0301\u0316\u0323", 20), 90},
 	} {
 		alphabet := []rune(c.alphabet)
 		random := func(longest int) string {
@@ -38,11 +45,27 @@ func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 			texts.Bytes = append(texts.Bytes, random(c.longest)...)
 			texts.Offsets = append(texts.Offsets, int32(len(texts.Bytes)))
 		}
-		for i := range 12 {
+		for i := range *parts {
 			x := index.Of(&columnar.Cells{Type: scalar.Text, Len: texts.Len(), Strings: texts}, i%4 == 0)
 			part := x.Fold(random(c.longest/3) + string(alphabet[0]))
+			if whole := []rune(x.Fold(texts.At(i % texts.Len()))); i%3 != 0 && len(whole) > 0 { // a piece that some text has
+				from := r.IntN(len(whole))
+				part = cmp.Or(x.Fold(string(whole[from:from+1+r.IntN(len(whole)-from)])), part)
+			}
+			want := slices.DeleteFunc(columnar.AllRows(texts.Len()), func(row int32) bool { return x.Fold(texts.At(int(row))) != part })
+			for call := range 2 {
+				if got, _ := x.Find([]string{part}); x.Fold(part) == part && !slices.Equal(got[0], want) {
+					t.Fatalf("call %d for %+q: got the rows %v, want %v", call, part, got[0], want)
+				}
+			}
 			needle := x.Needle(part)
 			first, second := x.Search(part, needle.Among, true), x.Search(part, needle.Among, true)
+			for row := range texts.Len() {
+				text := texts.At(row)
+				if folded := x.Fold(text); needle.Starts(text) != strings.HasPrefix(folded, part) || needle.Ends(text) != strings.HasSuffix(folded, part) {
+					t.Fatalf("%+q at the ends of %+q: got %t and %t", part, text, needle.Starts(text), needle.Ends(text))
+				}
+			}
 			for from := 0; from < texts.Len(); from += 64 {
 				live, want := (r.Uint64()|r.Uint64())>>max(0, from+64-texts.Len()), uint64(0)
 				for bit := range 64 {
@@ -76,6 +99,28 @@ func TestRowsSpelledOnFirstAndLaterCalls(t *testing.T) {
 		for call := range 3 {
 			if got := index.RowsSpelled(cells, values); !slices.Equal(got, want) {
 				t.Errorf("call %d for %q: got %d rows, want %d", call, values, len(got), len(want))
+			}
+		}
+	}
+}
+
+// Rows are listed from zones of one row and of many, for codes of each width.
+func TestRowsOfEachClass(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for _, c := range []struct{ rows, values int }{{50, 9}, {3000, 400}, {150_000, 200}, {150_000, 300}, {150_000, 20_000}, {200_000, 900_000}} {
+		cells := &columnar.Cells{Type: scalar.Number, Len: c.rows, Narrow: make([]int32, c.rows)}
+		want := map[int32][]int32{}
+		for row := range cells.Narrow {
+			value := r.Int32N(1 + r.Int32N(int32(c.values)))
+			if row%4 == 0 { // some values come in runs
+				value = int32(row * c.values / c.rows / 8)
+			}
+			cells.Narrow[row], want[value] = value, append(want[value], int32(row))
+		}
+		classes := index.Of(cells, false).Classes()
+		for value, rows := range want {
+			if class := classes.OfKey(int64(value)); !slices.Equal(classes.Rows(class), rows) || classes.First()[class] != rows[0] {
+				t.Fatalf("%+v: %d is in the rows %v from %d on, want %v", c, value, classes.Rows(class), classes.First()[class], rows)
 			}
 		}
 	}

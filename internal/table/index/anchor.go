@@ -1,0 +1,222 @@
+package index
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
+
+// An anchor is a piece of a folded part that can be found in text which is not
+// folded. It has no character that combines with another, so a text can spell it
+// in only two ways:
+//
+//   - The usual spelling has, for each of its characters, one of the same length,
+//     such as the capital. Such characters differ in only a few bits, so one
+//     search that ignores those bits finds them all.
+//   - An unusual spelling has some character of another length, such as ß for ss,
+//     a full-width letter or a combining accent. Each of those is searched for by its rarest byte.
+type anchor struct {
+	x     *Index
+	text  string
+	start int // where text stands in the part
+	// ignored holds, for each byte of text, the bits in which usual spellings differ.
+	ignored [maxAnchor]byte
+	// first and second are the places of the two bytes that are rarest in the column.
+	first, second int
+
+	// These are filled in when the first text outside ASCII is met.
+	once    sync.Once
+	unusual []rune
+	clues   []clue
+}
+
+// maxAnchor bounds the bytes of an anchor, and so the cost of trying it at one place.
+const maxAnchor = 32
+
+// A clue is what a search looks for: a byte of an unusual character, or one of these.
+type clue int
+
+const (
+	usualSpelling clue = -1 - iota
+	anyCharacter       // for a part of only accents, which has no anchor
+)
+
+// choose makes a the anchor of a part: its longest run of characters that stand alone.
+func (a *anchor) choose(x *Index, part string) {
+	a.x = x
+	start := 0
+	for at, r := range part {
+		if end := at + utf8.RuneLen(r); r >= utf8.RuneSelf && !x.folding.StandsAlone(r) {
+			_, size := utf8.DecodeRuneInString(part[at:])
+			start = at + size
+		} else if end-start > len(a.text) && end-start <= maxAnchor {
+			a.text, a.start = part[start:end], start
+		}
+	}
+	for at, r := range a.text {
+		a.ignoreDifferences(at, r)
+	}
+	a.chooseRarest()
+}
+
+// ignoreDifferences notes the bits in which the usual spellings of the character at a place differ.
+func (a *anchor) ignoreDifferences(at int, r rune) {
+	if r < utf8.RuneSelf {
+		if b := byte(r); a.x.lower(b^caseBit) == b {
+			a.ignored[at] = caseBit
+		}
+		return
+	}
+	for _, source := range a.x.folding.Sources(r) {
+		if a.isUsual(source, r) {
+			for i, b := range []byte(string(source)) {
+				a.ignored[at+i] |= b ^ a.text[at+i]
+			}
+		}
+	}
+}
+
+// isUsual reports whether source is a usual spelling of r.
+func (a *anchor) isUsual(source, r rune) bool {
+	return utf8.RuneLen(source) == utf8.RuneLen(r) && a.x.folding.StandsAlone(source) && a.x.foldsTo(string(source), string(r))
+}
+
+func (a *anchor) chooseRarest() {
+	var matches [maxAnchor]int32 // how many bytes of a sample each place would match
+	counts := a.x.byteCounts()
+	for at := range len(a.text) {
+		for flipped := a.ignored[at]; ; flipped = (flipped - 1) & a.ignored[at] {
+			if matches[at] += counts[a.text[at]^flipped]; flipped == 0 {
+				break
+			}
+		}
+		if matches[at] < matches[a.first] {
+			a.first = at
+		}
+	}
+	// Bytes that stand close together often occur together, so they rule out less.
+	cost := func(at int) int32 { return (1 + matches[at]) << (2 * oneIf(max(at-a.first, a.first-at) <= 1)) }
+	a.second = a.first
+	for at := range len(a.text) {
+		if at != a.first && (a.second == a.first || cost(at) < cost(a.second)) {
+			a.second = at
+		}
+	}
+}
+
+// byteCounts returns how often each byte occurs in a sample of the column's texts.
+func (x *Index) byteCounts() *[256]int32 {
+	return x.counts.get(func() *[256]int32 {
+		const pieces, pieceSize = 8, 512
+		counts, all := new([256]int32), x.Cells.Strings.Bytes
+		for at := 0; at < len(all); at += max(pieceSize, len(all)/pieces) {
+			for _, b := range all[at:min(len(all), at+pieceSize)] {
+				counts[b]++
+			}
+		}
+		return counts
+	})
+}
+
+// unusualClues returns the clues that together lead to every unusual spelling.
+func (a *anchor) unusualClues() []clue {
+	a.once.Do(func() {
+		if a.text == "" {
+			a.clues = []clue{anyCharacter}
+		}
+		counts := a.x.byteCounts()
+		for _, r := range a.text {
+			for _, source := range a.x.folding.Sources(r) {
+				if a.isUsual(source, r) || slices.Contains(a.unusual, source) {
+					continue
+				}
+				a.unusual = append(a.unusual, source)
+				spelling := []byte(string(source))
+				if !slices.ContainsFunc(spelling, func(b byte) bool { return slices.Contains(a.clues, clue(b)) }) {
+					a.clues = append(a.clues, clue(slices.MinFunc(spelling, func(p, q byte) int { return int(counts[p] - counts[q]) })))
+				}
+			}
+		}
+	})
+	return a.clues
+}
+
+// next returns the first place in text, from at on, where a clue is found, or -1.
+// It may read text's spare capacity.
+func (a *anchor) next(c clue, text []byte, at int) int {
+	switch {
+	case c == anyCharacter:
+		return at
+	case c == usualSpelling:
+		return a.nextUsual(text, at)
+	}
+	for ; ; at++ {
+		skipped := bytes.IndexByte(text[at:], byte(c))
+		if skipped < 0 {
+			return -1
+		}
+		at += skipped
+		start := at
+		for start > max(0, at-utf8.UTFMax) && !utf8.RuneStart(text[start]) {
+			start--
+		}
+		if r, _ := utf8.DecodeRune(text[start:]); slices.Contains(a.unusual, r) {
+			return at
+		}
+	}
+}
+
+func (a *anchor) nextUsual(text []byte, at int) int {
+	places := len(text) - len(a.text) + 1
+	if at >= places || a.text == "" {
+		return -1
+	}
+	readable := min(places+stride-1, cap(text)-max(a.first, a.second))
+	firsts, seconds := text[a.first:][:readable], text[a.second:][:readable]
+	for ; ; at++ {
+		if at = nextPair(firsts, seconds, a.text[a.first], a.text[a.second], a.ignored[a.first]|a.ignored[a.second], at); at >= places {
+			return -1
+		}
+		var differing byte
+		for i, b := range text[at:][:len(a.text)] {
+			differing |= (b ^ a.text[i]) &^ a.ignored[i%maxAnchor]
+		}
+		if differing == 0 {
+			return at
+		}
+	}
+}
+
+// stride is how many places nextPair tries at a time.
+const stride = 32
+
+// nextPair returns the first place from at on where firsts has a and seconds has
+// b, or else one too near their end to be tried. It compares neither the ignored
+// bits nor the top one. That is several times as fast as bytes.Index where the
+// first byte is a common one, as it always is outside ASCII.
+func nextPair(firsts, seconds []byte, a, b, ignored byte, at int) int {
+	const each = scalar.EachByte
+	as, bs, compared := each*uint64(a), each*uint64(b), each*uint64(0x7f&^ignored)
+	// The lowest top bit of the result marks the first of eight places that has both.
+	try := func(f, s []byte) uint64 {
+		return ((binary.LittleEndian.Uint64(f)^as)|(binary.LittleEndian.Uint64(s)^bs))&compared - each
+	}
+	for seconds = seconds[:len(firsts)]; at >= 0 && at <= len(firsts)-stride; at += stride {
+		f, s := (*[stride]byte)(firsts[at:]), (*[stride]byte)(seconds[at:])
+		w0, w1, w2, w3 := try(f[:], s[:]), try(f[8:], s[8:]), try(f[16:], s[16:]), try(f[24:], s[24:])
+		if (w0|w1|w2|w3)&scalar.TopBits != 0 {
+			// This gathers the marks with no branch: bit i stands for place at+i.
+			marks := TopBitsOf(w0) | TopBitsOf(w1)<<8 | TopBitsOf(w2)<<16 | TopBitsOf(w3)<<24
+			return at + bits.TrailingZeros64(marks)
+		}
+	}
+	return at
+}
+
+// TopBitsOf returns the top bits of eight bytes, side by side.
+func TopBitsOf(word uint64) uint64 { return word & scalar.TopBits * 0x0002040810204081 >> 56 }

@@ -1,0 +1,33 @@
+package index
+
+import (
+	"hash/maphash"
+
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// hashFolded returns a hash of each of texts once it is folded.
+func (x *Index) hashFolded(seed maphash.Seed, texts *columnar.Strings) []uint32 {
+	hashes := make([]uint32, texts.Len())
+	x.eachFoldedBlock(texts, func(first int, folded *columnar.Strings) {
+		for i, hashes := 0, hashes[first:][:folded.Len()]; i < len(hashes); i++ {
+			hashes[i] = hashOf(seed, folded.At(i))
+		}
+	})
+	return hashes
+}
+
+// hashOf returns a hash that is 0 for an empty text, and for no other.
+func hashOf(seed maphash.Seed, folded string) uint32 {
+	if folded == "" {
+		return 0
+	}
+	return max(1, uint32(maphash.Comparable(seed, folded)))
+}
+
+// placeOf returns which of n places a hash leads to. That depends on its high bits.
+func placeOf(hash uint32, n int) int { return int(uint64(hash) * uint64(n) >> 32) }
+
+// tagOf returns the low bits of a hash, moved above the bits that are taken. Kept
+// beside a row, they tell most texts apart without reading them.
+func tagOf(hash, taken uint32) uint32 { return hash * (taken + 1) }
