@@ -42,7 +42,7 @@ func (s *sheet) adjoin(left, right int) bool {
 }
 
 // everything spans all the rows, or all the columns, of a sheet.
-var everything = grid.Span{First: 0, Last: math.MaxInt32}
+var everything = grid.Span{First: 0, Last: math.MaxInt32 - 1}
 
 func overlap(a, b grid.Span) bool { return a.First <= b.Last && b.First <= a.Last }
 

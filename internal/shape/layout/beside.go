@@ -2,6 +2,7 @@ package layout
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -19,35 +20,46 @@ type strip struct {
 	last    int    // the last that does, or -1
 }
 
-// sideBySide returns the columns of each table in a block. It returns none or
-// one if the block is one table, and marks the block if that is a close call.
+// sideBySide returns the columns of each table in a block. It returns one span if
+// the block is one table, and marks the block if that is a close call.
 func (b *block) sideBySide() []grid.Span {
-	var groups [][]int
-	for i, column := range b.columns {
-		if i == 0 || !b.adjoin(b.columns[i-1], column) {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], column)
-	}
-	if len(groups) < 2 {
-		return b.touchingParts()
+	cuts := b.cutsAtBlankColumns()
+	if len(cuts) == 0 {
+		cuts = b.cutsAtSeams()
 	}
 	parts := []grid.Span{everything}
-	left := b.newStrip(groups[0])
-	for _, columns := range groups[1:] {
-		right := b.newStrip(columns)
-		if b.standApart(left, right) {
-			parts[len(parts)-1].Last = columns[0] - 1
-			parts, left = append(parts, grid.Span{First: columns[0], Last: everything.Last}), right
-			continue
-		}
-		b.mayBeTwo = b.mayBeTwo || b.isWhole(left) && b.isWhole(right) && right.rows > 2
-		left.join(right)
-	}
-	if len(parts) < 2 {
-		return b.touchingParts()
+	for i, cut := range cuts {
+		parts[i].Last = cut - 1
+		parts = append(parts, grid.Span{First: cut, Last: everything.Last})
 	}
 	return parts
+}
+
+// cutsAtBlankColumns returns the columns at which a table starts after a blank column.
+func (b *block) cutsAtBlankColumns() (cuts []int) {
+	var left *strip
+	start := 0
+	for end := 1; end <= len(b.columns); end++ {
+		if end < len(b.columns) && b.adjoin(b.columns[end-1], b.columns[end]) {
+			continue
+		}
+		if end-start == len(b.columns) {
+			break // there is no blank column
+		}
+		right := b.newStrip(b.columns[start:end:end])
+		switch start = end; {
+		case left == nil:
+			left = right
+		case b.standApart(left, right):
+			cuts, left = append(cuts, right.columns[0]), right
+		default:
+			if b.mayCutAt == 0 && b.isWhole(left) && b.isWhole(right) && right.rows > 2 {
+				b.mayCutAt = right.columns[0]
+			}
+			left.join(right)
+		}
+	}
+	return cuts
 }
 
 // newStrip notes which rows fill some columns. It passes over totals and notes,
@@ -100,7 +112,7 @@ func (b *block) standApart(left, right *strip) bool {
 	switch {
 	case left.rows == 0 || right.rows == 0:
 		return false
-	case wide && (b.shareKey(left, right) || b.hasTotalBesideRecord(left, right)):
+	case wide && (b.shareHeading(left.columns[0], right.columns[0]) || b.hasTotalBesideRecord(left, right)):
 		return true
 	case len(b.header) > 0 && b.isNamed(left) != b.isNamed(right):
 		// One of them has its header elsewhere, or is loose cells beside the table.
@@ -124,7 +136,7 @@ func (b *block) hasTotalBesideRecord(left, right *strip) bool {
 			return false
 		}
 		r := b.row(l.index)
-		one, other := b.traitsOf(r.within(left.span())), b.traitsOf(r.within(right.span()))
+		one, other := b.traitsWithin(r, left.span()), b.traitsWithin(r, right.span())
 		return one.isMarkedTotal() && other.isPlainRecord() || other.isMarkedTotal() && one.isPlainRecord()
 	})
 }
@@ -147,16 +159,14 @@ func (b *block) mayBeKey(column int) bool {
 
 // isWhole reports whether a strip could be a table by itself: names or dates, and then values.
 func (b *block) isWhole(s *strip) bool {
-	return b.mayBeKey(s.columns[0]) && slices.ContainsFunc(s.columns[1:], func(column int) bool { return b.sample.typeOf(column) == scalar.Number })
+	return b.mayBeKey(s.columns[0]) && b.holdsNumbers(s.span())
 }
 
-// shareKey reports whether two strips start with the same heading.
-func (b *block) shareKey(left, right *strip) bool {
+// shareHeading reports whether two columns have the same word in the header's last row.
+func (b *block) shareHeading(column, other int) bool {
 	if len(b.header) == 0 {
 		return false
 	}
-	last := b.lastHeaderRow()
-	first := last.get(left.columns[0])
-	second := last.get(right.columns[0])
-	return first.isWord() && nameOf(first) == nameOf(second)
+	one, two := b.lastHeaderRow().get(column), b.lastHeaderRow().get(other)
+	return one.isWord() && strings.EqualFold(one.Text, two.Text)
 }

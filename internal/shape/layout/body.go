@@ -20,7 +20,7 @@ type block struct {
 	columns     []int    // those that have a heading or a cell of data
 	loose       []*block // loose cells nearby, which become its titles and notes
 	touchAt     int      // the column at which a second table starts with no blank column before it, or 0
-	mayBeTwo    bool     // it may be two tables that stand side by side
+	mayCutAt    int      // the column at which a second table may start, or 0
 
 	// Every unusual row is compared with these, so they are kept unpacked.
 	firstTitles []*row
@@ -58,8 +58,8 @@ type declaration struct {
 	hasOptions bool
 }
 
-// shortTable is the most rows that a table can have for each to get a line of
-// its own. In a longer one, plain rows are not searched for unlabelled totals.
+// shortTable is the most rows that a table can have for each to get a line of its
+// own from the start. In a longer one, that waits for [totalFinder.hidesTotals].
 const shortTable = 2000
 
 // findBody walks down from a head to where the next table starts. It gives each
@@ -99,18 +99,21 @@ func (a *area) findBody(ctx context.Context, h head, f declaration) (*block, err
 		return b.end == a.len
 	})
 	add(b.end, plain)
-	b.splitRuns()
+	b.splitRuns(b.end-b.body <= shortTable)
 	return b, err
 }
 
-// splitRuns gives a line of its own to each row of a short table, and to the
-// first row of a long one and the last row of each of its runs.
-func (b *block) splitRuns() {
-	lines := make([]line, 0, min(b.end-b.body, max(shortTable, 2*len(b.lines))))
-	short := b.end-b.body <= shortTable
+// splitRuns gives a line of its own to each row, or else to the first row of the
+// table and the last row of each run.
+func (b *block) splitRuns(each bool) {
+	size := b.end - b.body
+	if !each {
+		size = min(size, 2*len(b.lines)+2)
+	}
+	lines := make([]line, 0, size)
 	for _, l := range b.lines {
 		for end := l.index + l.rows; l.index < end; l.index, l.gap = l.index+l.rows, false {
-			if l.rows = 1; !short && l.index > b.body && end-l.index > 2 {
+			if l.rows = 1; !each && l.index > b.body && end-l.index > 2 {
 				l.rows = end - l.index - 1
 			}
 			lines = append(lines, l)

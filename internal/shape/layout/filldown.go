@@ -21,8 +21,9 @@ type group struct {
 	label  grid.Cell
 	number int // of the label's row in the sheet
 	// proven says that the group shows as one apart from its blanks: a total or a
-	// gap bounds it, its label is bold, or the next column starts over with it.
+	// gap bounds it, or the next column starts over with it.
 	proven bool
+	bold   bool      // its label is
 	blanks grid.Span // rows of the table; Last is less than First if there are none
 }
 
@@ -37,8 +38,7 @@ func (b *block) fillDown(t *Table) {
 		if !ok || g.blanks == 0 {
 			return
 		}
-		plain := g.isProven() || g.isRegular() && b.isPivotShaped(column.Index)
-		if !plain || !b.mayHoldLabels(column.Index) {
+		if !b.showsGroups(g, column) {
 			column.LabelsOnce = !g.recurs || g.blanks*4 >= t.Len
 			return
 		}
@@ -55,6 +55,38 @@ func (b *block) fillDown(t *Table) {
 	}
 }
 
+// showsGroups reports whether it is plain that a column's labels were typed once for
+// each group. Blanks at regular steps are enough only where nothing suggests a
+// status, which is left blank in the rows that it does not apply to.
+func (b *block) showsGroups(g grouping, column *Column) bool {
+	if g.count(group.hasBlanks) < 2 || !b.mayHoldLabels(column.Index) {
+		return false
+	}
+	isStatus := namesStatus(column.Name) || g.count(func(g group) bool { return isStatusWord(g.label.Text) }) > 0
+	isProven := func(g group) bool { return g.proven || g.bold && !isStatus }
+	isRegular := g.nearlyAll(group.hasBlanks) && g.blanks > 2 && b.isPivotShaped(column.Index)
+	return g.nearlyAll(isProven) || isRegular && (!isStatus || b.detailsRecur(column.Index))
+}
+
+// detailsRecur reports whether the names that follow a column of labels come back
+// in other groups and never within one, as they do in a pivot table.
+func (b *block) detailsRecur(column int) bool {
+	groupOf, group, recurring := map[string]int{}, 0, 0
+	for _, r := range b.sample.rows {
+		if r.fills(column) {
+			group++
+		}
+		for _, c := range r.within(grid.Span{First: column + 1, Last: everything.Last}).where(isName) {
+			last, seen := groupOf[c.Text]
+			if seen && last == group {
+				return false
+			}
+			groupOf[c.Text], recurring = group, recurring+countTrue(seen)
+		}
+	}
+	return recurring*4 >= len(b.sample.rows)
+}
+
 func (g group) hasBlanks() bool { return g.blanks.First <= g.blanks.Last }
 
 func (g grouping) count(test func(group) bool) (n int) {
@@ -66,16 +98,7 @@ func (g grouping) count(test func(group) bool) (n int) {
 	return n
 }
 
-// isProven reports whether several groups have blanks, and nearly all show as groups in another way.
-func (g grouping) isProven() bool {
-	return g.count(group.hasBlanks) > 1 && g.count(func(g group) bool { return g.proven })*5 >= len(g.groups)*4
-}
-
-// isRegular reports whether there are several groups, and nearly all have blanks.
-func (g grouping) isRegular() bool {
-	long := g.count(group.hasBlanks)
-	return long > 1 && long*5 >= len(g.groups)*4 && g.blanks > 2
-}
+func (g grouping) nearlyAll(test func(group) bool) bool { return g.count(test)*5 >= len(g.groups)*4 }
 
 // mayHoldLabels reports whether a column holds no amounts, and a further one
 // tells the rows of a group apart.
@@ -137,8 +160,8 @@ func (b *block) groupingOf(column, next int, outer []group) (g grouping, ok bool
 				if row <= 0 {
 					firstDetail, bounded = detail, true
 				}
-				proven := bounded || batch.Column(column).Style(i).IsBold() || detail == firstDetail && detail.Kind != grid.Empty
-				g.begin(group{label, number, proven, grid.Span{First: row + 1, Last: row}}, seen)
+				proven := bounded || detail == firstDetail && detail.Kind != grid.Empty
+				g.begin(group{label, number, proven, batch.Column(column).Style(i).IsBold(), grid.Span{First: row + 1, Last: row}}, seen)
 			}
 			above, open, bounded = label, true, false
 		}

@@ -76,6 +76,12 @@ func readLabel(text string) (label, string) {
 	return noLabel, ""
 }
 
+// isTotalLabel reports whether a text is just a word for a total, such as Total or Subtotal.
+func isTotalLabel(text string) bool {
+	kind, _ := readLabel(text)
+	return kind >= plainLabel
+}
+
 // labelEdges is a filter for [mayBeLabel]. It marks the hashes of the first three
 // and of the last four bytes of each label.
 var labelEdges = func() (edges [1 << 14]bool) {
@@ -125,7 +131,8 @@ func namesWhole(text string) bool {
 	first, _, _ := strings.Cut(strings.ToLower(withoutFootnoteMark(text)), " ")
 	switch strings.Trim(first, labelPadding) {
 	case "all", "overall", "whole", "both", "combined", "alle", "tous", "ensemble", "todos", "todas", "全体", "全国":
-		return !strings.HasPrefix(strings.ToLower(text), "all other")
+		lower := strings.ToLower(text)
+		return !strings.HasPrefix(lower, "all other") && !strings.HasPrefix(lower, "all of ")
 	}
 	return false
 }

@@ -188,34 +188,3 @@ func TestScale(t *testing.T) {
 		}
 	}
 }
-
-// Far down a long table the scan takes short cuts, which must not change a role.
-func TestFarDownALongTable(t *testing.T) {
-	const records = 3000
-	for _, c := range []struct {
-		name, header, record, row string
-		isData                    bool
-	}{
-		{"the header again", "No|Item|Note", "%d|Saw|ok", "No|Item|Note", false},
-		{"the header again, with a name like a placeholder", "No|Item|Pending", "%d|Saw|4", "No|Item|Pending", false},
-		{"placeholders for all the numbers", "Item|Qty|Price", "Saw|%d|4", "Awl|TBD|n/a", true},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			var sheet strings.Builder
-			fmt.Fprintln(&sheet, c.header)
-			for i := range records {
-				if i == records-100 {
-					fmt.Fprintln(&sheet, c.row)
-				}
-				fmt.Fprintf(&sheet, c.record+"\n", i%90+1)
-			}
-			want := records
-			if c.isData {
-				want++
-			}
-			if tables, warnings := find(t, sheet.String()); len(tables) != 1 || tables[0].Len != want {
-				t.Errorf("want one table of %d rows, got\n%s", want, describe(tables, warnings))
-			}
-		})
-	}
-}

@@ -39,6 +39,15 @@ func (f *totalFinder) judge(i int, m match) bool {
 		f.unlabelled = true
 		f.entries[i].mayBeData = len(t.others) > 0 && !f.standsApart(i, f.rowAt(m.near)) && (m.dir == down || !f.isParent(i))
 	}
+	f.recordMatch(i, m, v)
+	if v != isTotal {
+		f.addLink(i, m)
+	}
+	return v == isTotal
+}
+
+// recordMatch records a verdict, with a match as its reason.
+func (f *totalFinder) recordMatch(i int, m match, v verdict) {
 	switch {
 	case m.all:
 		f.record(i, v, sumOfAll)
@@ -49,7 +58,6 @@ func (f *totalFinder) judge(i int, m match) bool {
 	default:
 		f.record(i, v, "is the sum of rows above it")
 	}
-	return v == isTotal
 }
 
 // endsInDifference reports whether a row is the sum of those under it only because
@@ -111,8 +119,7 @@ func (f *totalFinder) weighArithmetic(i int, m match) verdict {
 	case m.whole() && m.dir == up && f.isParent(i) && f.children(i).parts == m.parts:
 		return isTotal // it is the sum of just the rows that are indented under it
 	case m.proofs == 0:
-		// One row is the whole sum. That shows a total only where other groups have one like it.
-		return verdictOf(m.whole() && m.dir == down && m.aligned && t.isNameless() && f.found > 0, false)
+		return f.weighCopy(i, m)
 	}
 	digits, several := m.digits-f.chance(i, m), m.proofs > 1
 	keyless := t.blanks && (len(t.others) == 0 || !r.fills(f.sample.key())) && near.fills(f.sample.key())
@@ -135,6 +142,17 @@ func (f *totalFinder) weighArithmetic(i int, m match) verdict {
 	}
 	sumsAll := m.all && m.parts > 2 && (m.isPrecise() || several)
 	return verdictOf(false, sumsAll || m.most() && digits > digitsForPossible || several && m.whole() && digits > digitsAmongOthers)
+}
+
+// weighCopy weighs a match in which one row is the whole sum. That shows a total
+// only where other groups have one like it.
+func (f *totalFinder) weighCopy(i int, m match) verdict {
+	if !m.whole() || m.dir != down || !m.aligned || f.found == 0 {
+		return isData
+	}
+	t := f.traitsAt(i)
+	likeOthers := f.unlabelled && m.equal > 1 && f.entries[m.near].isData()
+	return verdictOf(t.isNameless() || likeOthers && t.blanks, likeOthers)
 }
 
 // hintsAddUp reports whether several weak matches are together beyond chance.

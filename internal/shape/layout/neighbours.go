@@ -1,6 +1,11 @@
 package layout
 
-import "github.com/rowcall/rowcall/internal/scalar"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/scalar"
+)
 
 // This file tells how a row that may be a total stands among the rows around it.
 
@@ -10,7 +15,7 @@ import "github.com/rowcall/rowcall/internal/scalar"
 func (f *totalFinder) group(i int, dir direction) (w window) {
 	for j, steps := i+int(dir), 0; j >= 0 && j < len(f.entries); j, steps = j+int(dir), steps+1 {
 		e := &f.entries[j]
-		if !e.isData() || e.label() > groupLabel || e.traits != nil && (e.traits.isNameless() || e.traits.sumFormula) {
+		if !e.isData() || e.looksLikeTotal() {
 			if w.parts > 0 || steps > fewRows {
 				break
 			}
@@ -60,6 +65,19 @@ func (f *totalFinder) indentAt(i int) int {
 	}
 	batch, at := f.locate(f.entries[i].index)
 	return batch.Column(key).Style(at).Indent()
+}
+
+// isRanking reports whether the rows are sorted by one of their amounts, which
+// is reason enough for the first or the last to be large.
+func (f *totalFinder) isRanking() bool {
+	for j := range f.columns {
+		rising := func(a, b entry) int { return cmp.Compare(a.tally.sum[j], b.tally.sum[j]) }
+		falling := func(a, b entry) int { return rising(b, a) }
+		if f.columns[j].index != f.sample.key() && (slices.IsSortedFunc(f.entries, rising) || slices.IsSortedFunc(f.entries, falling)) {
+			return true
+		}
+	}
+	return false
 }
 
 // followsTyped reports whether the row above an entry has a number that is no formula's.

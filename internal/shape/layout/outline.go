@@ -46,7 +46,7 @@ func (b *block) newOutline() *outline {
 // needsTotalsAsLabels reports whether rows under different totals have the same
 // name, as Apples has under East and West in a pivot table. Only those totals tell them apart.
 func (b *block) needsTotalsAsLabels() bool {
-	if b.end-b.body > shortTable || !slices.ContainsFunc(b.lines, func(l line) bool { return l.heads > 0 }) {
+	if !slices.ContainsFunc(b.lines, func(l line) bool { return l.heads > 0 }) {
 		return false
 	}
 	seen := map[string]bool{}

@@ -95,7 +95,7 @@ func (f *totalFinder) weighSize(i int) verdict {
 		if name.isWord() && namesWhole(name.Text) {
 			return verdictOf(weight >= covers && t.numbers > 1 && rest.parts > 2, weight >= leads || f.report)
 		}
-		return verdictOf(weight == nearly && rest.parts > 3, weight >= covers && rest.parts > 3 && f.report)
+		return verdictOf(weight == nearly && rest.parts > 3, weight >= covers && rest.parts > 3 && f.report && !f.isRanking())
 	case f.isParent(i):
 		weight := f.weigh(i, f.children(i))
 		return verdictOf(weight == nearly || weight >= leads && f.unlabelled, weight >= covers)

@@ -202,6 +202,9 @@ func (a *area) isSmallTable(top, end int, gap bool) bool {
 	if len(rows) < 2 || keys*2 > len(rows) || !a.isHeader(top) && len(rows) <= fewRows {
 		return false
 	}
+	if len(rows) > 2 && rows[0].allWords() && rows[1].values > 1 {
+		rows, full = rows[1:], full-countTrue(len(rows[0].cells) == len(first.cells)) // a second row of the header
+	}
 	mixed, p := false, profileOf(rows)
 	for i, column := range p.order {
 		c := &p.columns[i]

@@ -234,9 +234,9 @@ func (p *profile) isUnlike(c cell) bool {
 }
 
 // headingsIn returns a row's cells that can only be headings of the typed columns.
-func (p *profile) headingsIn(r *row) cells {
-	return r.where(func(c cell) bool { return p.isUnlike(c) && !isPlaceholder(c) })
-}
+func (p *profile) headingsIn(r *row) cells { return r.where(p.isHeading) }
+
+func (p *profile) isHeading(c cell) bool { return p.isUnlike(c) && !isPlaceholder(c) }
 
 // headingsOf returns the cells over the typed columns of a row that is known to
 // be a header: its words, and its periods.

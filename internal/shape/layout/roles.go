@@ -17,7 +17,7 @@ func (b *block) assignRoles() {
 	b.markUnused()
 	b.markSections()
 	b.markTotals()
-	b.markTouchingTables()
+	b.markTotalBesideRecord()
 	b.markNotesUnderTotal()
 	b.markAmbiguousHeaders()
 }

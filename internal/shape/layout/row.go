@@ -31,6 +31,12 @@ func clip(text string) string {
 	return strings.ToValidUTF8(text[:longestText], "") + "…"
 }
 
+// cellAt returns one cell of a row, without unpacking the others.
+func (a *area) cellAt(index, column int) grid.Cell {
+	b, i := a.locate(index)
+	return a.Cell(b, b.Column(column), i)
+}
+
 // row unpacks one row.
 func (a *area) row(index int) *row {
 	slot := &a.recent[index%len(a.recent)]
@@ -101,8 +107,10 @@ func (r *row) fills(column int) bool {
 }
 
 // within returns the row's cells in some columns. There may be none.
-func (r *row) within(columns grid.Span) *row {
-	return &row{cells: r.where(func(c cell) bool { return columns.Contains(c.column) })}
+func (r *row) within(columns grid.Span) cells {
+	from, _ := r.search(columns.First)
+	to, _ := r.search(columns.Last + 1)
+	return r.cells[from:to:to]
 }
 
 func (r *row) first() cell { return r.cells[0] }

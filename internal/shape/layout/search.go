@@ -47,7 +47,7 @@ func (f *totalFinder) search(dir direction) (found bool) {
 		stack = append(stack, pushed)
 		edge = !e.isData() || e.label() >= plainLabel || dir == up && e.opens
 	}
-	return found
+	return f.markChains(dir) || found
 }
 
 // effortPerEntry is how many windows are tried for each entry, on average, before
@@ -73,7 +73,7 @@ func (f *totalFinder) matchWindows(i int, dir direction, stack []part) (taken in
 	for n := len(stack) - 1; n >= 0; n-- {
 		p := &f.entries[stack[n].entry]
 		w.addPart(p.tally)
-		if w.parts > 1 || marked {
+		if w.parts > 1 || marked || f.unlabelled && stack[n].edge {
 			m := match{
 				agreement: compare(f.columns, &e.tally.sum, &w), dir: dir, parts: w.parts,
 				near: stack[len(stack)-1].entry, end: stack[n].entry, far: stack[n].last, aligned: stack[n].edge,
@@ -138,11 +138,8 @@ func (f *totalFinder) findOtherBreakdown(i int, first, stack []part) int {
 func (f *totalFinder) findHiddenSubtotals(i int) {
 	e := &f.entries[i]
 	against := func(times float64) agreement {
-		stated, rest := e.tally.sum, f.allBut(i)
-		for j := range stated {
-			stated[j] *= times
-		}
-		return compare(f.columns, &stated, &rest)
+		rest := f.allBut(i)
+		return compare(f.columns, e.tally.sum.times(times), &rest)
 	}
 	if m := against(2); f.rows < 5 || e.rows > 1 || !m.whole() || e.label() < plainLabel && (!m.isPrecise() || !e.isData()) {
 		return

@@ -182,17 +182,18 @@ func (b *block) alwaysHasMoreText() bool {
 // isReport reports whether the table is laid out for print, and not kept as a
 // list. Two of these show that: a title, notes, and a header with groups or periods.
 func (b *block) isReport() bool {
-	signs := 0
-	for _, sign := range []bool{
-		b.isTitled(),
-		len(b.lines) > 0 && b.lines[len(b.lines)-1].role == columnar.RoleNote,
-		len(b.header) > 1 || len(b.header) == 1 && b.header[0].count(isYear) > 1,
-	} {
+	hasNotes := len(b.lines) > 0 && b.lines[len(b.lines)-1].role == columnar.RoleNote
+	hasGroupsOrPeriods := len(b.header) > 1 || len(b.header) == 1 && b.header[0].count(isYear) > 1
+	return countTrue(b.isTitled(), hasNotes, hasGroupsOrPeriods) > 1
+}
+
+func countTrue(signs ...bool) (n int) {
+	for _, sign := range signs {
 		if sign {
-			signs++
+			n++
 		}
 	}
-	return signs > 1
+	return n
 }
 
 // sectionNames returns the labels of the sections, in lower case.

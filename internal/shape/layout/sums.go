@@ -16,6 +16,16 @@ const summedColumns = 10
 // amounts holds a number for each summed column.
 type amounts [summedColumns]float64
 
+func (a amounts) times(factor float64) *amounts {
+	for j := range a {
+		a[j] *= factor
+	}
+	return &a
+}
+
+// floatError bounds the error of adding floats, as a share of their size.
+const floatError = 1e-10
+
 // tally is the sums of some rows.
 type tally struct {
 	rows int
@@ -58,6 +68,15 @@ func (b *block) tallyOf(columns []summed, first, end int) tally {
 		}
 	})
 	return t
+}
+
+// compareRows compares some times a row's amounts with the sums of the rows from first up to end.
+func (b *block) compareRows(columns []summed, index int, times float64, first, end int) agreement {
+	var w window
+	for i := first; i < end; i++ {
+		w.addPart(new(b.tallyOf(columns, i, i+1)))
+	}
+	return compare(columns, b.tallyOf(columns, index, index+1).sum.times(times), &w)
 }
 
 // window is consecutive lines that a row may be the sum of. A total that was
@@ -116,14 +135,14 @@ func compare(columns []summed, stated *amounts, w *window) (a agreement) {
 		if size == 0 {
 			continue
 		}
-		if a.compared++; off > column.rounding(size, w.parts)+1e-10*w.size[j] {
+		if a.compared++; off > column.rounding(size, w.parts)+floatError*w.size[j] {
 			// A rate or a year misses the sum by far. An amount that just misses it speaks against the row.
 			if off < size/10 {
 				nearMisses++
 			}
 			continue
 		}
-		if a.equal++; off > 1e-10*w.size[j] {
+		if a.equal++; off > floatError*w.size[j] {
 			rounded = 0.5
 		}
 		share := w.largest[j] / w.size[j]
@@ -174,15 +193,21 @@ func isSimpleFraction(x float64) bool {
 // canReach counts the columns in which a larger window might still add up to a row's amounts.
 func (w *window) canReach(columns []summed, stated *amounts) (n int) {
 	for j := range columns {
-		slack := 1.01
-		if math.Abs(w.sum[j]) < w.size[j]*0.999 {
-			slack = 4 // amounts of both signs cancel out
-		}
-		if stated[j] != 0 && w.size[j] < math.Abs(stated[j])*slack {
+		if stated[j] != 0 && !isOutOfReach(stated[j], w.sum[j], w.size[j]) {
 			n++
 		}
 	}
 	return n
+}
+
+// isOutOfReach reports whether some amounts are too large for more of them to add
+// up to a goal. size is the sum of their absolute values.
+func isOutOfReach(goal, sum, size float64) bool {
+	slack := 1.01
+	if math.Abs(sum) < size*0.999 {
+		slack = 4 // amounts of both signs cancel out
+	}
+	return size >= math.Abs(goal)*slack
 }
 
 // isNear reports whether two numbers are within half a percent of each other, in

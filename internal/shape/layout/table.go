@@ -31,6 +31,15 @@ func (b *block) dataRows() (n int) {
 	return n
 }
 
+// lastDataRow returns the last row of data. The block must have one.
+func (b *block) lastDataRow() *row {
+	i := len(b.lines) - 1
+	for !b.lines[i].isData() {
+		i--
+	}
+	return b.row(b.lines[i].index + b.lines[i].rows - 1)
+}
+
 // findColumns lists the columns that have a heading or a cell of data. In a table
 // with no data, a cell of a total will do.
 func (b *block) findColumns() {

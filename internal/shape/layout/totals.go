@@ -41,8 +41,9 @@ type totalFinder struct {
 	unlabelled bool // one of them has no label, so others like it are likelier
 	// hints holds the digits of the matches that were too weak by themselves, by entry.
 	hints   map[int]float64
-	doubled bool // see [totalFinder.findHiddenSubtotals]
-	effort  int  // how many windows have been tried
+	links   map[int]link // of the current search, by entry
+	doubled bool         // see [totalFinder.findHiddenSubtotals]
+	effort  int          // how many windows have been tried
 }
 
 // entry is a line that was data when the search began, with its amounts.
@@ -68,12 +69,26 @@ func (e *entry) label() label {
 	return e.traits.label
 }
 
+// looksLikeTotal reports whether an entry is known to have a total's label or formula, or no name.
+func (e *entry) looksLikeTotal() bool {
+	return e.traits != nil && (e.traits.label > groupLabel || e.traits.sumFormula || e.traits.isNameless())
+}
+
 func (b *block) markTotals() {
 	f := b.newTotalFinder()
 	if len(f.entries) == 1 && len(b.header) > 0 && f.isEmptyTotal() {
 		f.record(0, isTotal, "is the total of a table that has no rows yet")
 	}
-	if len(f.entries) < 2 || !f.survey() {
+	if len(f.entries) < 2 {
+		return
+	}
+	worthAdding := f.survey()
+	if b.end-b.body > shortTable && f.hidesTotals() {
+		b.splitRuns(true)
+		f = b.newTotalFinder()
+		f.survey()
+		f.unlabelled = true
+	} else if !worthAdding {
 		return
 	}
 	f.sections = b.sectionNames()
@@ -105,7 +120,7 @@ func (b *block) markTotals() {
 }
 
 func (b *block) newTotalFinder() *totalFinder {
-	f := &totalFinder{block: b, columns: b.chooseSummed(), report: b.isReport(), firstUse: map[string]int{}, hints: map[int]float64{}}
+	f := &totalFinder{block: b, columns: b.chooseSummed(), report: b.isReport(), firstUse: map[string]int{}, hints: map[int]float64{}, links: map[int]link{}}
 	f.entries = make([]entry, 0, len(b.lines))
 	opens := true
 	for i := range b.lines {

@@ -5,95 +5,189 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// This file finds two tables that touch, with no blank column between them.
-// They show only where one has its total in a row in which the other has a record.
+// This file finds tables that touch, with no blank column between them. A side is
+// the columns of what may be one of them. Its first column is its key.
 
-// markTouchingTables keeps such a row as data, and as a possible total. If the
-// record's table goes on under it alone, it also notes where to cut the block.
-func (b *block) markTouchingTables() {
-	if b.declaration.last > 0 || b.end-b.body > shortTable {
-		return
+// cutsAtSeams returns the columns at which a table starts that touches the one to
+// its left. It marks the block if there may be one more.
+func (b *block) cutsAtSeams() (cuts []int) {
+	if b.touchAt > 0 {
+		return []int{b.touchAt}
 	}
-	for n := 1; n+1 < len(b.sample.order); n++ {
-		column := b.sample.order[n]
-		if b.sample.typeOf(b.sample.order[n-1]) != scalar.Number || !b.mayBeKey(column) {
-			continue
-		}
-		left, right := halves(column)
-		if b.markTotalBesideRecord(left, right, b.sample.order[0]) || b.markTotalBesideRecord(right, left, column) {
-			b.touchAt = column
-			return
-		}
-	}
-}
-
-// halves returns the columns to the left of a column, and the rest.
-func halves(column int) (left, right grid.Span) {
-	return grid.Span{First: 0, Last: column - 1}, grid.Span{First: column, Last: everything.Last}
-}
-
-// touchingParts returns the columns of the two tables that touch in a block, or nil.
-func (b *block) touchingParts() []grid.Span {
-	if b.touchAt == 0 {
+	seams := b.seams()
+	if len(seams) == 0 || b.dataRows() < 2 {
 		return nil
 	}
-	left, right := halves(b.touchAt)
-	return []grid.Span{left, right}
+	seams = append(seams, b.columns[len(b.columns)-1]+1)
+	start := b.columns[0]
+	for i, seam := range seams[:len(seams)-1] {
+		left, right := grid.Span{First: start, Last: seam - 1}, grid.Span{First: seam, Last: seams[i+1] - 1}
+		switch signs := b.signsOfTwoTables(left, right); {
+		case signs > 1:
+			cuts, start = append(cuts, seam), seam
+		case signs == 1 && b.mayCutAt == 0:
+			b.mayCutAt = seam
+		}
+	}
+	return cuts
 }
 
-// markTotalBesideRecord marks the first row with a total's label in labelColumn, if
-// it is a total on one side and a record on the other. It reports whether the
-// next row is blank on the total's side, which shows that its table has ended.
-func (b *block) markTotalBesideRecord(totalSide, recordSide grid.Span, labelColumn int) (ended bool) {
-	i := slices.IndexFunc(b.lines, func(l line) bool {
-		batch, at := b.locate(l.index)
-		kind, _ := readLabel(b.Cell(batch, batch.Column(labelColumn), at).Text)
-		return kind >= plainLabel
-	})
-	if i < 2 {
-		return false
+// seams returns the columns at which a second table could start: those that repeat
+// the first heading, or else those of names or dates that stand between numbers.
+func (b *block) seams() []int {
+	var repeats, keys []int
+	for n := 2; n+1 < len(b.columns); n++ {
+		before, column, after := b.columns[n-1], b.columns[n], b.columns[n+1]
+		switch {
+		case !b.adjoin(before, column):
+		case b.shareHeading(b.columns[0], column):
+			repeats = append(repeats, column)
+		case b.sample.typeOf(before) == scalar.Number && b.mayBeKey(column) && b.adjoin(column, after):
+			keys = append(keys, column)
+		}
 	}
-	l := &b.lines[i]
-	r := b.row(l.index)
-	total, record := b.traitsOf(r.within(totalSide)), b.traitsOf(r.within(recordSide))
-	if !total.isMarkedTotal() || !record.isPlainRecord() || record.label != noLabel || !b.isNewName(record.others[0], r) {
-		return false
+	if len(repeats) > 0 {
+		return repeats
 	}
-	if b.matchAbove(r, recordSide).equal > 0 || !b.matchAbove(r, totalSide).agrees() && l.role != columnar.RoleTotal {
-		return false
-	}
-	l.set(columnar.RoleData, "may be a total: it has a total in some columns, and a record of another table in the others")
-	l.ambiguity = mayBeTotal
-	if i+1 == len(b.lines) || b.lines[i+1].gap {
-		return false
-	}
-	next := b.row(l.index + 1)
-	return len(next.within(totalSide).cells) == 0 && b.traitsOf(next.within(recordSide)).numbers > 0
+	return keys
 }
 
-// isNewName reports whether a cell names one more record, in a column in which
-// no name recurs. A unit, or a word such as "All" or "Average", does not.
-func (b *block) isNewName(name cell, r *row) bool {
-	if isUnit(name) || isPlaceholder(name) || namesWhole(name.Text) || isStatistic(name.Text) || namesStatistic(name.Text) || isPrompt(name.Text) {
+// signsOfTwoTables counts the signs that two sides are different tables. One sign
+// is a close call, and a sign that leaves no doubt counts as two.
+func (b *block) signsOfTwoTables(left, right grid.Span) (signs int) {
+	if len(b.header) == 0 || !b.holdsNumbers(right) && !b.shareHeading(left.First, right.First) {
+		return 0
+	}
+	if b.hasHeaderFurtherDown(left, right) || b.hasHeaderFurtherDown(right, left) {
+		return 2
+	}
+	sameKey := b.shareHeading(left.First, right.First) && !b.holdsAmounts(right.First)
+	leftEnds, rightEnds := b.endsOf(left, right)
+	switch {
+	case !b.names(right.First), leftEnds != nil && b.isFooter(leftEnds.index+1, left):
+		return 0
+	case sameKey && (leftEnds != nil || rightEnds != nil):
+		return 2
+	case sameKey && b.holdsNumbers(right):
+		if b.arePaired(left.First, right.First) {
+			return 1
+		}
+		return 2
+	case leftEnds != nil:
+		// Records of one table do not go on without their names. A single such row may be
+		// a typo, and a single row of names may stand for all the rows.
+		if signs++; leftEnds.index > b.body && b.lastDataRow().index > leftEnds.index+1 {
+			signs++
+		}
+	case !b.holdsNumbers(right) || !b.listsNames(right.First) || b.sample.typeOf(left.First) != scalar.Text:
+		return 0 // it reads as more details of the same records, which the last may lack
+	case rightEnds != nil && rightEnds.index > b.body:
+		if signs++; isTotalLabel(rightEnds.get(right.First).Text) {
+			signs++
+		}
+	}
+	return signs + countTrue(b.repeatsHeading(left, right), b.hasTitleOverEach(left, right))
+}
+
+// holdsNumbers reports whether a side has a column of numbers after its key.
+func (b *block) holdsNumbers(side grid.Span) bool {
+	after, _ := slices.BinarySearch(b.sample.typed, side.First+1)
+	for _, column := range b.sample.typed[after:] {
+		if column > side.Last || b.sample.typeOf(column) == scalar.Number {
+			return column <= side.Last
+		}
+	}
+	return false
+}
+
+// hasHeaderFurtherDown reports whether the header names only the other side, and a
+// side starts with a row of words over its numbers.
+func (b *block) hasHeaderFurtherDown(side, other grid.Span) bool {
+	if !b.names(other.First) || b.names(side.First) || b.names(side.Last) {
 		return false
 	}
-	names := cells{name}
-	for i := b.body; i < r.index; i++ {
-		if c := b.row(i).get(name.column); c.typ == name.typ && !c.missing {
+	for index := b.body; index < min(b.body+sampleRows, b.end-1); index++ {
+		if top := b.row(index).within(side); len(top) > 0 {
+			return len(top) > 1 && top.all(cell.isWord) && len(top.where(b.sample.isHeading)) > 0 && b.row(index+1).within(side).any(cell.isValue)
+		}
+	}
+	return false
+}
+
+// endsOf returns the last row of the side that ends before the other, and nil for
+// the other. It returns two nils if neither does, or if they differ before that row
+// too, as columns do that are just sparse.
+func (b *block) endsOf(left, right grid.Span) (leftEnds, rightEnds *row) {
+	if last := b.lastDataRow(); last.fills(left.First) && last.fills(right.First) {
+		return nil, nil
+	}
+	leftKey, rightKey := b.newStrip([]int{left.First}), b.newStrip([]int{right.First})
+	end := func(side grid.Span, key, other *strip) *row {
+		last := b.body + key.last
+		if key.rows == 0 || key.last >= other.last || !slices.Equal(key.filled[:key.last+1], other.filled[:key.last+1]) {
+			return nil
+		}
+		if len(b.row(b.body+other.last).within(side)) > 0 {
+			return nil // only its key is blank
+		}
+		return b.row(last)
+	}
+	return end(left, leftKey, rightKey), end(right, rightKey, leftKey)
+}
+
+// isFooter reports whether the rows from an index on, which leave the left side
+// blank, work out the sum of an invoice, as Shipping, Tax and Total do.
+func (b *block) isFooter(index int, left grid.Span) bool {
+	for end := min(index+fewRows, b.end); index < end; index++ {
+		if c := b.row(index).first(); c.column > left.Last && (namesCharge(c.Text) || isPrompt(c.Text)) {
+			return true
+		}
+	}
+	return false
+}
+
+// namesIn returns the words of the sample in a column.
+func (b *block) namesIn(column int) (names cells) {
+	for _, r := range b.sample.rows {
+		if c := r.get(column); c.isWord() {
 			names = append(names, c)
 		}
 	}
-	return len(names)*4 > (r.index-b.body+1)*3 && names.distinct() == len(names)
+	return names
 }
 
-// matchAbove compares a row's amounts in some columns with the sums of all the rows above it.
-func (b *block) matchAbove(r *row, columns grid.Span) agreement {
-	summed := slices.DeleteFunc(b.chooseSummed(), func(c summed) bool { return !columns.Contains(c.index) })
-	own, above := b.tallyOf(summed, r.index, r.index+1), b.tallyOf(summed, b.body, r.index)
-	var w window
-	w.addPart(&above)
-	return compare(summed, &own.sum, &w)
+// listsNames reports whether a column has a different name in each row, as a key does.
+func (b *block) listsNames(column int) bool {
+	names := b.namesIn(column)
+	isDetail := func(c cell) bool { return isCode(c.Text) || isPlaceholder(c) }
+	return b.sample.typeOf(column) == scalar.Text && names.distinct() == len(names) && !names.any(isDetail) && !names.all(isUnit)
+}
+
+// arePaired reports whether two columns draw again and again on the same names, as
+// the teams in a list of matches do.
+func (b *block) arePaired(column, other int) bool {
+	one, two := b.namesIn(column), b.namesIn(other)
+	return one.distinct()+two.distinct() < len(one)+len(two) && slices.Concat(one, two).distinct() < one.distinct()+two.distinct()
+}
+
+// repeatsHeading reports whether a heading stands on both sides, as far from the key on each.
+func (b *block) repeatsHeading(left, right grid.Span) bool {
+	for offset := range min(left.Last-left.First, right.Last-right.First) + 1 {
+		if b.shareHeading(left.First+offset, right.First+offset) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasTitleOverEach reports whether the row above the headings has one cell for each side, over its key.
+func (b *block) hasTitleOverEach(left, right grid.Span) bool {
+	above := b.lastHeaderRow().index - 1
+	hasTitle := func(side grid.Span) bool {
+		r := b.row(above)
+		return r.fills(side.First) && len(r.within(side)) == 1
+	}
+	return above >= b.start && hasTitle(right) && hasTitle(left)
 }

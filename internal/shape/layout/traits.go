@@ -64,3 +64,8 @@ func (t traits) isMarkedTotal() bool { return t.numbers > 0 && (t.label > groupL
 func (t traits) isPlainRecord() bool { return !t.isMarkedTotal() && t.typed && len(t.others) > 0 }
 
 func (b *block) looksLikeTotal(r *row) bool { return b.traitsOf(r).isMarkedTotal() }
+
+// traitsWithin returns the traits of the part of a row that lies in some columns.
+func (b *block) traitsWithin(r *row, columns grid.Span) traits {
+	return b.traitsOf(&row{cells: r.within(columns)})
+}

@@ -1,8 +1,6 @@
 package layout
 
 import (
-	"fmt"
-
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/shape/warn"
 	"github.com/rowcall/rowcall/internal/table/columnar"
@@ -12,14 +10,9 @@ import (
 // warnings returns the warnings of a block's table: what was left out, and what was a close call.
 func (b *block) warnings(t *Table) []tabular.Warning {
 	var titles, totals, stale, possible, sections, notes, unused, long warn.Places
-	add := func(p *warn.Places, a *area, first, end int) {
-		for i := first; i < end; i++ {
-			p.Add(a.number(i), func() string { return a.row(i).ref() })
-		}
-	}
 	for i := b.start; i < b.titlesEnd(); i++ {
 		if !b.given && !b.isPlainTitle(i) {
-			add(&titles, b.area, i, i+1)
+			b.addPlaces(&titles, i, i+1)
 		}
 	}
 	byRole := map[columnar.Role]*warn.Places{columnar.RoleTitle: &titles, columnar.RoleTotal: &totals, columnar.RoleSection: &sections, columnar.RoleNote: &notes}
@@ -31,14 +24,14 @@ func (b *block) warnings(t *Table) []tabular.Warning {
 		case l.reason == unusedReason:
 			places = &unused
 		case l.reason == sumDisagrees:
-			add(&stale, b.area, l.index, l.index+1)
+			b.addPlaces(&stale, l.index, l.index+1)
 		}
 		if places != nil {
-			add(places, b.area, l.index, l.index+l.rows)
+			b.addPlaces(places, l.index, l.index+l.rows)
 		}
 	}
 	for _, loose := range b.loose {
-		add(byRole[b.roleOfLoose(loose)], loose.area, loose.start, loose.end)
+		loose.addPlaces(byRole[b.roleOfLoose(loose)], loose.start, loose.end)
 	}
 	b.eachLongRow(t, func(row, column int) {
 		number := t.RowNumbers.At(row)
@@ -66,6 +59,13 @@ func (b *block) warnings(t *Table) []tabular.Warning {
 	return append(warnings, b.closeCalls(t)...)
 }
 
+// addPlaces adds the rows from first up to end to the places of a warning.
+func (a *area) addPlaces(p *warn.Places, first, end int) {
+	for i := first; i < end; i++ {
+		p.Add(a.number(i), func() string { return a.row(i).ref() })
+	}
+}
+
 // isPlainTitle reports whether a row above the header could not be data, and so
 // needs no warning.
 func (b *block) isPlainTitle(index int) bool {
@@ -90,69 +90,4 @@ func filledDownWarnings(t *Table) (warnings []tabular.Warning) {
 		}
 	}
 	return warnings
-}
-
-// closeCalls warns of each decision about the table that could have gone the other way.
-func (b *block) closeCalls(t *Table) (warnings []tabular.Warning) {
-	if b.mayBeTwo {
-		message := "A blank column separates what may be two tables of the same length. They are read as one."
-		warnings = append(warnings, tabular.Warning{Code: tabular.WarnSideBySide, Table: t.Name, Message: message})
-	}
-	var headers, texts warn.Places
-	byAmbiguity := [...]*warn.Places{mayBeHeader: &headers, mayBeText: &texts}
-	for _, l := range b.lines {
-		if places := byAmbiguity[l.ambiguity]; places != nil {
-			places.Add(b.number(l.index), func() string { return b.row(l.index).ref() })
-		}
-	}
-	if headers.Count > 0 {
-		warnings = append(warnings, headers.Warning(tabular.WarnUnsureLayout, t.Name, "", "Kept as data, though it may be a header: "+headers.InRows()+"."))
-	}
-	if texts.Count > 0 {
-		warnings = append(warnings, texts.Warning(tabular.WarnUnsureLayout, t.Name, "", "Kept as data, though it may be a label or a note: "+texts.InRows()+"."))
-	}
-	if why := b.whyHeadIsUnsure(); why != "" {
-		warnings = append(warnings, tabular.Warning{Code: tabular.WarnUnsureLayout, Table: t.Name, Message: why})
-	}
-	return warnings
-}
-
-// whyHeadIsUnsure returns why the header may be another one, or "".
-func (b *block) whyHeadIsUnsure() string {
-	if b.declaration != (declaration{}) || b.body == b.end {
-		return ""
-	}
-	if len(b.header) == 0 {
-		if b.isTitled() && len(b.columns) > 1 {
-			return fmt.Sprintf("No header was found, so the data is taken to start in row %d.", b.number(b.body))
-		}
-		if first := b.row(b.body); risingAfterName(first, b.sample) != nil {
-			return fmt.Sprintf("Row %d was kept as data, though its rising numbers may be the names of the columns.", first.number)
-		}
-		return ""
-	}
-	if b.bySeries && len(b.header) == 1 {
-		return fmt.Sprintf("Row %d was taken for the header because its numbers rise in equal steps, though it may be data.", b.header[0].number)
-	}
-	if last := b.lastHeaderRow(); len(b.header) == 2 && b.mayBeData(last) {
-		return fmt.Sprintf("Row %d was taken for a part of the header, though it may be data with words in place of its values.", last.number)
-	}
-	unnamed := 0
-	for _, column := range b.sample.usual {
-		if !b.names(column) && column > b.sample.key() {
-			unnamed++
-		}
-	}
-	if unnamed > 1 && unnamed*4 > len(b.sample.usual) {
-		return fmt.Sprintf("Row %d was taken for the header, though it leaves %d columns unnamed.", b.lastHeaderRow().number, unnamed)
-	}
-	return ""
-}
-
-// mayBeData reports whether only its words make a row a part of the header: it
-// has a name as the data does, and the row above names every column already.
-func (b *block) mayBeData(r *row) bool {
-	key := b.sample.key()
-	return r.allWords() && r.fills(key) && b.sample.typeOf(key) == scalar.Text && !r.any(cell.IsBold) && !r.any(isUnit) && !b.header[0].any(isMergedAcross) &&
-		len(b.header[0].cells) >= len(r.cells) && !b.isIncomplete(head{header: b.header[:1]}, b.sample)
 }

@@ -252,6 +252,45 @@ func namesPart(text string) bool {
 	})
 }
 
+// namesCharge reports whether text names a line under an invoice's items, such as "VAT 20%".
+func namesCharge(text string) bool {
+	return hasWord(text, "subtotal", "sub-total", "net", "vat", "gst", "discount", "shipping", "delivery", "freight", "postage", "handling", "due", "paid",
+		"mwst", "ust", "rabatt", "versand", "tva", "remise", "iva", "btw") || strings.HasSuffix(strings.TrimRight(text, ")"), "%") || isOneOf(text, "tax", "sales tax")
+}
+
+// namesStatus reports whether a heading is that of a column which only some rows fill.
+func namesStatus(heading string) bool {
+	return isStatusWord(heading) || hasWord(heading, "status", "flag", "flags", "priority", "note", "notes", "remark", "remarks", "comment", "comments", "alert", "mark",
+		"statut", "estado", "stato", "priorität", "notiz", "bemerkung", "статус", "状态", "状態", "備考")
+}
+
+// isStatusWord reports whether text is a word with which people mark a row of a list.
+func isStatusWord(text string) bool {
+	return isPlaceholderText(text) || isOneOf(strings.TrimRight(text, "!?"), "done", "open", "closed", "new", "urgent", "late", "overdue", "blocked", "waiting", "on hold", "in progress",
+		"started", "complete", "completed", "cancelled", "canceled", "paid", "unpaid", "ok", "check", "checked", "to do", "todo", "important", "✓", "✔", "*", "erledigt", "offen", "fait", "hecho")
+}
+
+// isAbsence reports whether a cell gives a reason why a row has no value.
+func isAbsence(c cell) bool {
+	return hasWord(c.Text, "absent", "sick", "ill", "away", "off", "leave", "holiday", "closed", "cancelled", "canceled", "withdrawn", "exempt", "excused", "retired",
+		"injured", "vacant", "no", "not", "none", "nil", "see", "awaiting", "broken", "failed")
+}
+
+// isOneOf reports whether text is one of some words, in any letter case.
+func isOneOf(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return len(word) == len(text) && strings.EqualFold(word, text) })
+}
+
+// hasWord reports whether text has one of some words, in any letter case.
+func hasWord(text string, words ...string) bool {
+	for word := range strings.FieldsSeq(text) {
+		if isOneOf(strings.Trim(word, labelPadding+"()/"), words...) {
+			return true
+		}
+	}
+	return false
+}
+
 // isDefaultName reports whether a cell is like Column1, which Excel calls a Table's column that has no name.
 func isDefaultName(c cell) bool {
 	switch strings.TrimRight(c.Text, "0123456789") {

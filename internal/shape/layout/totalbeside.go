@@ -1,0 +1,89 @@
+package layout
+
+import (
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// markTotalBesideRecord looks for a row in which one side has its total and the other
+// a record. It keeps such a row as data, and as a possible total. If the record's
+// table goes on under it alone, it also notes where to cut the block.
+func (b *block) markTotalBesideRecord() {
+	if b.declaration.last > 0 {
+		return
+	}
+	var leftTotal *line
+	searched := false
+	for n := 1; n+1 < len(b.sample.order); n++ {
+		column := b.sample.order[n]
+		if b.sample.typeOf(b.sample.order[n-1]) != scalar.Number || !b.mayBeKey(column) {
+			continue
+		}
+		if !searched {
+			leftTotal, searched = b.firstTotalIn(b.sample.order[0]), true
+		}
+		left, right := grid.Span{First: 0, Last: column - 1}, grid.Span{First: column, Last: everything.Last}
+		if b.endsAtTotal(leftTotal, left, right) || b.endsAtTotal(b.firstTotalIn(column), right, left) {
+			b.touchAt = column
+			return
+		}
+	}
+}
+
+// firstTotalIn returns the first line that has a total's label in a column, or nil.
+func (b *block) firstTotalIn(column int) *line {
+	for i := range b.lines {
+		if l := &b.lines[i]; isTotalLabel(b.cellAt(l.index, column).Text) {
+			return l
+		}
+	}
+	return nil
+}
+
+// endsAtTotal marks a line, which may be nil, if it is a total on one side and a
+// record on the other. It reports whether the next row is blank on the total's
+// side, which shows that its table has ended.
+func (b *block) endsAtTotal(l *line, totalSide, recordSide grid.Span) bool {
+	if l == nil || l.index < b.body+2 {
+		return false
+	}
+	r := b.row(l.index)
+	total, record := b.traitsWithin(r, totalSide), b.traitsWithin(r, recordSide)
+	if !total.isMarkedTotal() || !record.isPlainRecord() || record.label != noLabel || !b.isNewName(record.others[0], r) {
+		return false
+	}
+	if b.matchAbove(r, recordSide).equal > 0 || !b.matchAbove(r, totalSide).agrees() && l.role != columnar.RoleTotal {
+		return false
+	}
+	l.set(columnar.RoleData, "may be a total: it has a total in some columns, and a record of another table in the others")
+	l.ambiguity = mayBeTotal
+	if l.index+1 == b.end || b.afterGap(l.index+1) {
+		return false
+	}
+	next := b.row(l.index + 1)
+	return len(next.within(totalSide)) == 0 && b.traitsWithin(next, recordSide).numbers > 0
+}
+
+// isNewName reports whether a cell names one more record, in a column in which
+// no name recurs. A unit, or a word such as "All" or "Average", does not.
+func (b *block) isNewName(name cell, r *row) bool {
+	if isUnit(name) || isPlaceholder(name) || namesWhole(name.Text) || isStatistic(name.Text) || namesStatistic(name.Text) || isPrompt(name.Text) {
+		return false
+	}
+	names, first := cells{name}, max(b.body, r.index-shortTable)
+	for i := first; i < r.index; i++ {
+		if c := b.row(i).get(name.column); c.typ == name.typ && !c.missing {
+			names = append(names, c)
+		}
+	}
+	return len(names)*4 > (r.index-first+1)*3 && names.distinct() == len(names)
+}
+
+// matchAbove compares a row's amounts on one side with the sums of all the rows above it.
+func (b *block) matchAbove(r *row, side grid.Span) agreement {
+	columns := slices.DeleteFunc(b.chooseSummed(), func(c summed) bool { return !side.Contains(c.index) })
+	return b.compareRows(columns, r.index, 1, b.body, r.index)
+}
