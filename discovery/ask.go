@@ -13,15 +13,15 @@ import (
 // sourceTimeout is how long a question waits for sources that do not answer at once.
 const sourceTimeout = 2 * time.Second
 
-// askAll calls ask for each i in [0, n), and returns the values and the errors
-// by i. The value of a call that fails is zero, and a panic is an error.
+// askAll calls ask for each i in [0, n) to fill in a value, and returns the values
+// and the errors by i. The value of a call that fails is zero, and a panic is an error.
 //
 // It returns when all calls have, when ctx ends, or after [sourceTimeout]. A call
 // that is still blocked then has the error [context.DeadlineExceeded].
 //
 // Most sources answer in nanoseconds, so it starts one goroutine, and doubles
 // their number each millisecond while calls remain. No source waits long for another.
-func askAll[T any](ctx context.Context, n int, ask func(ctx context.Context, i int) (T, error)) ([]T, map[int]error) {
+func askAll[T any](ctx context.Context, n int, ask func(ctx context.Context, i int, value *T) error) ([]T, map[int]error) {
 	if n == 0 {
 		return nil, nil
 	}
@@ -50,7 +50,7 @@ func askAll[T any](ctx context.Context, n int, ask func(ctx context.Context, i i
 
 // A round is one use of [askAll].
 type round[T any] struct {
-	ask    func(ctx context.Context, i int) (T, error)
+	ask    func(ctx context.Context, i int, value *T) error
 	values []T
 	done   []atomic.Bool // a value may be read only once this is set for it
 
@@ -67,7 +67,7 @@ func (r *round[T]) work(ctx context.Context) {
 	for i := int(r.next.Add(1) - 1); i < len(r.values) && ctx.Err() == nil; i = int(r.next.Add(1) - 1) {
 		if err := r.call(ctx, i); err != nil {
 			r.mu.Lock()
-			r.errs[i] = err
+			r.values[i], r.errs[i] = *new(T), err
 			r.mu.Unlock()
 		}
 		r.done[i].Store(true)
@@ -80,11 +80,7 @@ func (r *round[T]) work(ctx context.Context) {
 
 func (r *round[T]) call(ctx context.Context, i int) (err error) {
 	defer parallel.Recover(&err)
-	value, err := r.ask(ctx, i)
-	if err == nil {
-		r.values[i] = value
-	}
-	return err
+	return r.ask(ctx, i, &r.values[i])
 }
 
 // soFar returns a copy of the results, which the calls that are still running will not change.

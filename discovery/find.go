@@ -2,7 +2,6 @@ package discovery
 
 import (
 	"context"
-	"slices"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/search/rank"
@@ -97,7 +96,7 @@ func (kb *KnowledgeBase) Find(ctx context.Context, question string, opts *FindOp
 	var options []describe.Option
 	for i, hit := range found.Hits {
 		p := places[i]
-		s, table := sources[slices.IndexFunc(sources, func(s available) bool { return s.member == p.member })], p.table(hit)
+		s, table := sourceOf(p.member, sources), p.table(hit)
 		result.Candidates = append(result.Candidates, Candidate{Source: kb.handles.of(s, sources, audience), Table: table.Name, Provider: s.provider})
 		options = append(options, describe.Option{SourceDescription: p.version.description, Table: table})
 	}
@@ -111,6 +110,15 @@ func (kb *KnowledgeBase) Find(ctx context.Context, question string, opts *FindOp
 		}
 	}
 	return result, nil
+}
+
+// sourceOf returns the one of the sources that is a given member.
+func sourceOf(m *member, sources []available) available {
+	at := 0
+	for sources[at].member != m {
+		at++
+	}
+	return sources[at]
 }
 
 // search ranks the tables that the caller may see, and returns the place of each hit.

@@ -34,8 +34,9 @@ func (t *finder) list(ctx context.Context, offset int) ([]byte, error) {
 		return nil, err
 	}
 	handles := t.kb.handles.all(sources, t.Audience)
-	entries, errs := askAll(ctx, len(sources), func(ctx context.Context, i int) ([]describe.Entry, error) {
-		return t.entries(ctx, sources[i], handles[i])
+	entries, errs := askAll(ctx, len(sources), func(ctx context.Context, i int, entries *[]describe.Entry) (err error) {
+		*entries, err = t.entries(ctx, sources[i], handles[i])
+		return err
 	})
 	missing := countMissing(failures, t.Audience) + len(errs)
 	var notes []string

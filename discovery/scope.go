@@ -67,20 +67,20 @@ func readOwnRows(ctx context.Context, sources []available, audience tool.Audienc
 			views = append(views, s.member)
 		}
 	}
-	values, errs := askAll(ctx, len(views), func(ctx context.Context, i int) (map[string]*rank.Values, error) {
+	values, errs := askAll(ctx, len(views), func(ctx context.Context, i int, byTable *map[string]*rank.Values) error {
 		dataset, err := toolkit.Dataset(ctx, views[i].provider, audience)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		values := map[string]*rank.Values{}
+		*byTable = map[string]*rank.Values{}
 		for _, t := range tablesOf(dataset) {
 			if t.Scoped && t.Len*len(t.Columns) <= mostOwnCells {
-				if values[t.Name], err = rank.ReadValues(ctx, rank.AllKeys, t); err != nil {
-					return nil, err
+				if (*byTable)[t.Name], err = rank.ReadValues(ctx, rank.AllKeys, t); err != nil {
+					return err
 				}
 			}
 		}
-		return values, nil
+		return nil
 	})
 	own = make(map[*member]ownRows, len(views))
 	for i, view := range views {

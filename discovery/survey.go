@@ -39,18 +39,18 @@ func (kb *KnowledgeBase) survey(ctx context.Context, audience tool.Audience) (so
 	members := kb.members
 	kb.mu.RUnlock()
 
-	sources, errs := askAll(tabular.WithPreview(ctx), len(members), func(preview context.Context, i int) (s available, err error) {
+	sources, errs := askAll(tabular.WithPreview(ctx), len(members), func(preview context.Context, i int, s *available) (err error) {
 		switch v := members[i].indexed.Load(); {
 		case !kb.includes(members[i]):
 		case v != nil && v.admit != nil:
-			s, err = members[i].admit(ctx, v, audience)
+			err = s.admit(ctx, members[i], v, audience)
 		default:
-			s, err = members[i].preview(preview, audience)
+			err = s.preview(preview, members[i], audience)
 		}
 		if err != nil && errors.Is(err, toolkit.ErrWithheld) {
-			return available{}, nil
+			return nil
 		}
-		return s, err
+		return err
 	})
 	for _, i := range slices.Sorted(maps.Keys(errs)) {
 		failures = append(failures, members[i].named(i, errs[i]))
@@ -58,21 +58,27 @@ func (kb *KnowledgeBase) survey(ctx context.Context, audience tool.Audience) (so
 	return slices.DeleteFunc(sources, func(s available) bool { return s.member == nil }), failures, ctx.Err()
 }
 
-func (m *member) preview(ctx context.Context, audience tool.Audience) (available, error) {
+// preview fills in s from the dataset that a member has now. After an error, s is unchanged.
+func (s *available) preview(ctx context.Context, m *member, audience tool.Audience) error {
 	dataset, err := toolkit.Dataset(ctx, m.provider, audience)
 	if err != nil {
-		return available{}, err
+		return err
 	}
 	info := dataset.Info()
-	return available{member: m, dataset: dataset, name: cmp.Or(info.Name, untitled), approved: info.Approved}, nil
+	s.member, s.dataset, s.name, s.approved = m, dataset, cmp.Or(info.Name, untitled), info.Approved
+	return nil
 }
 
-func (m *member) admit(ctx context.Context, v *version, audience tool.Audience) (available, error) {
+// admit fills in s from a member's indexed summary. After an error, s is unchanged.
+func (s *available) admit(ctx context.Context, m *member, v *version, audience tool.Audience) error {
 	approved, err := v.admit(ctx)
 	if audience != tool.Internal && !approved {
-		err = toolkit.ErrWithheld
+		return toolkit.ErrWithheld
 	}
-	return available{member: m, stored: v, name: cmp.Or(v.name, untitled), approved: approved}, err
+	if err == nil {
+		s.member, s.stored, s.name, s.approved = m, v, cmp.Or(v.name, untitled), approved
+	}
+	return err
 }
 
 // untitled is what a model calls a source that has no name.
