@@ -33,6 +33,36 @@ func TestLocaleSettlesTheEncoding(t *testing.T) {
 	}
 }
 
+func TestMacRomanIsReadOrWarnedOf(t *testing.T) {
+	for _, locale := range []string{"", "en", "de"} {
+		// Alone in a file, each of the last five reads as well in another encoding.
+		for word, isRead := range map[string]bool{
+			"José": true, "Zürich": true, "Málaga": true, "São Paulo": true, "Orléans": true, "François": true, "Zoë": true, "Simões": true,
+			"Tom’s": false, "Köln": false, "Muñoz": false, "García": false, "López": false,
+		} {
+			d, err := source.Load(t.Context(), encoded(t, "macintosh", "Name,Qty\n"+word+",1\n"), &source.Options{Locale: locale})
+			check(t, err)
+			if got := render(d); !strings.Contains(got, "guessed_encoding") || isRead && locale != "" && !strings.Contains(got, word) {
+				t.Errorf("%q with the locale %q: %s", word, locale, got)
+			}
+		}
+	}
+}
+
+func TestWhatTheLocaleReadsWithNoWarning(t *testing.T) {
+	for _, c := range []struct{ locale, encoding, text string }{
+		{"en", "windows-1252", "Tom’s “best” – £5…"}, {"en", "windows-1252", "O’Neill Acme®Tools"}, {"fr", "windows-1252", "l’œuvre d’été"},
+		{"en", "windows-1252", "café"}, {"ru", "windows-1251", "кВт"}, {"ja", "shift_jis", "Ａ、b・c"},
+		{"de", "windows-1252", strings.Repeat("Müller ", 60) + "McÉvoy"},
+	} {
+		d, err := source.Load(t.Context(), encoded(t, c.encoding, "Qty;Name\n1;"+c.text), &source.Options{Locale: c.locale})
+		check(t, err)
+		if got := render(d); got != "Qty:number|Name\n= 1|"+c.text+"\n" {
+			t.Errorf("%s read as %s: %s", c.text, d.Info().Encoding, got)
+		}
+	}
+}
+
 func TestWhatDecidesTheEncoding(t *testing.T) {
 	const russian = "Он говорил, что в этом городе ничего не меняется и что все его жители давно знают друг друга"
 	const page = `<meta http-equiv="Content-Type" content="text/html; charset=%s"><table><tr><th>Town<tr><td>%s</table>`

@@ -4,6 +4,7 @@ package textenc
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -12,12 +13,16 @@ import (
 
 	"github.com/kpym/utf8reader"
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/transform"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	share         = 1 << 20 // about how many bytes one task takes
+)
 
 // Decoder decodes the text of one file, which may have several parts.
 type Decoder struct {
@@ -44,63 +49,63 @@ func (d *Decoder) Decode(data []byte, declared string) ([]byte, error) {
 		d.Name = cmp.Or(d.Name, "utf-8")
 		return bytes.TrimPrefix(data, []byte(byteOrderMark)), nil
 	}
-	unpadded := bytes.TrimRight(data, "\x00")
-	guess := utf8reader.New(bytes.NewReader(unpadded), utf8reader.WithPeekSize(len(unpadded))).Encoding()
+	lines := evidence(data)
+	detected := utf8reader.New(bytes.NewReader(lines), utf8reader.WithPeekSize(len(lines))).Encoding()
 	switch last, _ := utf8.DecodeLastRune(data); {
-	case strings.HasPrefix(guess, "UTF-16"):
-		return d.convert(data, guess)
-	case guess == "UTF-8" && last == utf8.RuneError:
+	case strings.HasPrefix(detected, "UTF-16"):
+		return d.convert(data, detected)
+	case detected != "UTF-8" || !hasCharacterOutsideASCII(lines): // a lone é at the very end passes for UTF-8 that was cut off
+		return d.convert(data, d.choose(lines, declared))
+	case last == utf8.RuneError:
 		return nil, fmt.Errorf("%w: it ends inside a character; download it again or, if it is not UTF-8, set Options.Encoding", grid.ErrDamaged)
-	case guess != "UTF-8": // UTF-8 here means a byte order mark, and some invalid bytes after it
-		for _, label := range []string{declared, codePage(d.Locale)} {
-			if text, err := d.convert(data, label); err == nil && !strings.HasPrefix(d.Name, "utf-16") && !isGarbled(text) {
-				return text, nil
-			}
-		}
 	}
-	d.Guessed = true
-	return d.convert(data, guess)
+	d.Guessed = true // It has some bytes that are not UTF-8.
+	return d.convert(data, detected)
 }
 
-// convert decodes data from the encoding that a browser knows by that label.
-func (d *Decoder) convert(data []byte, label string) ([]byte, error) {
-	encoding, name := charset.Lookup(label)
-	if encoding == nil {
-		return nil, fmt.Errorf("%w: the encoding of its text is unknown; save it as CSV UTF-8, or set Options.Locale or Options.Encoding", grid.ErrUnsupported)
-	}
-	d.Name = name
-	text, err := encoding.NewDecoder().Bytes(data)
+// hasCharacterOutsideASCII reports whether data has one, in valid UTF-8.
+func hasCharacterOutsideASCII(data []byte) bool {
+	return bytes.ContainsFunc(data, func(r rune) bool { return r > unicode.MaxASCII && r != utf8.RuneError })
+}
+
+// convert decodes data, and records the name of its encoding.
+func (d *Decoder) convert(data []byte, label string) (text []byte, err error) {
+	text, d.Name, err = decode(data, label)
 	return bytes.TrimPrefix(text, []byte(byteOrderMark)), err
 }
 
-// isGarbled reports whether text was plainly decoded from the wrong encoding.
-// It then has bytes that the encoding lacks, or letters in an order that no
-// language has. A host may set one Locale for all of its users' files, and that
-// must not silently spoil a file from elsewhere.
-func isGarbled(text []byte) bool {
-	const longestRun = 5 // of accented letters, as in the Turkish küçüğü
-	run, last := 0, ' '
-	for _, r := range string(text) {
-		switch {
-		case r >= 0x80 && r < 0xa0 || r == utf8.RuneError:
-			return true
-		case r >= 'Œ' && unicode.IsLower(last) && strings.ContainsRune("ŠŒŽŸ‡ˆ‰‹˜", r): // as JosŽ, from Mac Roman
-			return true
-		case r < 'À' || r > 'ſ':
-			run = 0
-		case run == longestRun:
-			return true
-		default:
-			run++
-		}
-		last = r
+// decode decodes data on every core, from the encoding that a browser knows by a label.
+func decode(data []byte, label string) (text []byte, name string, err error) {
+	encoding, name := charset.Lookup(label)
+	if encoding == nil {
+		return nil, "", fmt.Errorf("%w: the encoding of its text is unknown; save it as CSV UTF-8, or set Options.Locale or Options.Encoding", grid.ErrUnsupported)
 	}
-	return false
+	newline, err := encoding.NewEncoder().Bytes([]byte("\n"))
+	if err != nil {
+		return nil, "", err
+	}
+	pieces := splitAfter(data, newline)
+	errs := make([]error, len(pieces))
+	parallel.Each(len(pieces), func(i int) {
+		const spare = 8 // leave an eighth more room, so that Western text fits at once
+		room := len(pieces[i]) / len(newline)
+		pieces[i], _, errs[i] = transform.Append(encoding.NewDecoder(), make([]byte, 0, room+room/spare), pieces[i])
+	})
+	return bytes.Join(pieces, nil), name, errors.Join(errs...)
+}
+
+// splitAfter cuts data into pieces of about one share, each of which ends with a whole newline.
+func splitAfter(data, newline []byte) (pieces [][]byte) {
+	for end := share; end < len(data); end += len(newline) {
+		if bytes.HasSuffix(data[:end], newline) {
+			pieces, data, end = append(pieces, data[:end]), data[end:], share
+		}
+	}
+	return append(pieces, data)
 }
 
 // isUTF8 is [utf8.Valid] on every core.
 func isUTF8(data []byte) bool {
-	const share = 1 << 20
 	// Each share starts at the first character that starts in it.
 	start := func(i int) int {
 		at := min(i*share, len(data))
