@@ -7,9 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/rowcall/rowcall/internal/parallel"
-	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // Rule says what a [View] shows of one table. It sets either Open, or both
@@ -87,16 +84,4 @@ func (r *Rule) check() error {
 		return errors.New("has an empty Show; name the columns to show, or leave it nil to show all")
 	}
 	return nil
-}
-
-// identify asks the host who the caller is.
-func (r *Rule) identify(ctx context.Context) ([]string, error) {
-	identity, err := parallel.Call(ctx, func() ([]string, error) { return r.Identity(ctx) })
-	if err != nil {
-		return nil, err
-	}
-	if len(identity) == 0 || slices.ContainsFunc(identity, func(s string) bool { return scalar.Trim(s) == "" }) {
-		return nil, errors.New("the caller has no identity")
-	}
-	return identity, nil
 }

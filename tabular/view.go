@@ -10,6 +10,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/identity"
 )
 
 // ErrDenied is wrapped by the error of a [View] that refuses a call, because
@@ -96,9 +97,9 @@ func (p *viewPlan) forCaller(ctx context.Context) (*Dataset, error) {
 		if t.scope == nil {
 			continue
 		}
-		identity, err := t.rule.identify(ctx)
+		caller, err := identity.Ask(ctx, t.rule.Identity)
 		if err == nil {
-			tables[i], err = t.scope.tableOf(identity)
+			tables[i], err = t.scope.tableOf(caller)
 		}
 		if err != nil {
 			return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: table %q: %w", ErrDenied, t.visible.Name, err))

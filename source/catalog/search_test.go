@@ -69,6 +69,7 @@ func TestViewHoldsForEveryTool(t *testing.T) {
 	finds(ada, t, tenant, "supplier Initech", "")
 	finds(ada, t, tenant, "my orders", "orders")
 	finds(ctx, t, tenant, "my orders", "")
+	finds(context.WithValue(ctx, customerKey{}, []string{" "}), t, tenant, "my orders", "")
 	serves(ada, t, e, "v0 [Bolt]")
 
 	config := must(lookup.ReadColumns(ctx, e, lookup.Config{Name: "order", Description: "One order", Filterable: []string{"Item"}}))

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rowcall/rowcall/discovery"
 	"github.com/rowcall/rowcall/internal/fetch/stored"
-	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/table/identity"
 	"github.com/rowcall/rowcall/source"
 	"github.com/rowcall/rowcall/tabular"
 )
@@ -249,9 +249,8 @@ func (c *Catalog) admission(s *Settings) discovery.AdmitFunc {
 			return approved, bindErr
 		}
 		for _, rule := range rules {
-			identity, err := parallel.Call(ctx, func() ([]string, error) { return rule.Identity(ctx) })
-			if err != nil || len(identity) == 0 || slices.Contains(identity, "") {
-				return approved, errors.Join(fmt.Errorf("%w: the caller has no identity", tabular.ErrDenied), err)
+			if _, err := identity.Ask(ctx, rule.Identity); err != nil {
+				return approved, fmt.Errorf("%w: %w", tabular.ErrDenied, err)
 			}
 		}
 		return approved, nil
