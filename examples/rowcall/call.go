@@ -15,8 +15,8 @@ type refusal struct {
 
 func (r *refusal) Error() string { return fmt.Sprintf("%v (%s)", &r.Mistake, r.Mistake.Code) }
 
-// call passes each call to a tool. It prints the answers as they are, or has
-// show print them for people.
+// call passes each call to a tool. With --json it prints the answers as they are,
+// and otherwise it has show print them for people.
 func (a *app) call(ctx context.Context, t *tool.Tool, operands []string, show func(answer []byte) error) error {
 	return a.ask(ctx, operands, func(args []byte) error {
 		result, err := t.Call(ctx, args)

@@ -13,7 +13,8 @@ import (
 const maxLine = 1<<20 + 1
 
 // ask answers the operand after the file or, if there is none, each line of
-// standard input as it arrives. There a mistake is an answer like any other.
+// standard input as it arrives. A mistake in one of those lines is printed, and
+// the next line is still answered.
 func (a *app) ask(ctx context.Context, operands []string, answer func(line []byte) error) error {
 	if len(operands) > 1 {
 		return answer([]byte(operands[1]))

@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"flag"
-	"fmt"
-	"strings"
 
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular"
@@ -38,46 +36,6 @@ each line of standard input.
 			return a.call(ctx, tools.Get("file_query"), operands, a.printQueryAnswer)
 		}
 	},
-}
-
-// queryWords lists the keys and the words of a query, as the tool's schema has them.
-func queryWords() string {
-	var schema schemaNode
-	tools, err := fileTools(tabular.NewDataset(tabular.Info{}))
-	if err == nil { // in this form, "required" lists every key in order
-		err = json.Unmarshal(tools[0].Schema(tool.AnthropicStrict), &schema)
-	}
-	if err != nil {
-		return err.Error()
-	}
-	text := wrapWords("keys", schema.Required)
-	for _, part := range schema.Required {
-		item := schema.Properties[part].Items
-		for i := 0; item != nil && i < len(item.Required); i++ {
-			if key := item.Required[i]; item.Properties[key].Enum != nil && part != "having" {
-				text += wrapWords(part+" "+key, item.Properties[key].Enum)
-			}
-		}
-	}
-	return text
-}
-
-type schemaNode struct {
-	Required, Enum []string
-	Items          *schemaNode
-	Properties     map[string]schemaNode
-}
-
-// wrapWords lays out words after a label, in lines of at most 80 characters.
-func wrapWords(label string, words []string) (text string) {
-	line := fmt.Sprintf("  %-14s", label)
-	for _, word := range words {
-		if len(line)+len(word) >= 80 {
-			text, line = text+line+"\n", fmt.Sprintf("  %-14s", "")
-		}
-		line += " " + word
-	}
-	return text + strings.TrimRight(line, " ") + "\n"
 }
 
 func fileTools(dataset *tabular.Dataset) (tool.Set, error) {

@@ -123,7 +123,7 @@ func (e *Entry) detailOf(ctx context.Context, s *state) *Detail {
 		Key: s.Key, Link: s.Link, State: source.Ready, Contents: s.Contents, Settings: s.Settings,
 		Error: cmp.Or(s.Failure, s.ViewFailure),
 	}
-	if s.Withdrawn { // If a call found that out, no failure was noted.
+	if s.Withdrawn { // No failure is stored if a query, and not an update, found the link withdrawn.
 		d.Error = new(*cmp.Or(s.Failure, &Failure{Message: source.ErrWithdrawn.Error()}))
 		d.Error.Code = "withdrawn"
 	}

@@ -98,6 +98,7 @@ func (e *Entry) change(ctx context.Context, parts stored.Parts, write func(*stat
 	}
 }
 
+// isOvertaken reports whether another writer changed or deleted the entry first, so that the caller should start again.
 func isOvertaken(err error) bool {
 	return errors.Is(err, errChanged) || errors.Is(err, source.ErrDeleted)
 }

@@ -1,63 +1,9 @@
 package catalog
 
 import (
-	"container/list"
 	"maps"
 	"sync"
 )
-
-// A resident is something that counts against the memory budget.
-type resident[T any] struct {
-	name  string
-	value T
-	size  int64
-}
-
-// lru holds residents in the order of their last use.
-type lru[T any] struct {
-	order  list.List // of *resident[T], the most recent first
-	byName map[string]*list.Element
-	size   int64
-}
-
-// find returns the resident with a name, or nil.
-func (l *lru[T]) find(name string) *resident[T] {
-	if element := l.byName[name]; element != nil {
-		return element.Value.(*resident[T])
-	}
-	return nil
-}
-
-// use is find, and makes the resident the most recent.
-func (l *lru[T]) use(name string) *resident[T] {
-	if element := l.byName[name]; element != nil {
-		l.order.MoveToFront(element)
-	}
-	return l.find(name)
-}
-
-// add adds a resident under a name that is not in use.
-func (l *lru[T]) add(name string, value T) *resident[T] {
-	if l.byName == nil {
-		l.byName = map[string]*list.Element{}
-	}
-	r := &resident[T]{name: name, value: value}
-	l.byName[name] = l.order.PushFront(r)
-	return r
-}
-
-func (l *lru[T]) resize(r *resident[T], size int64) {
-	l.size += size - r.size
-	r.size = size
-}
-
-func (l *lru[T]) remove(r *resident[T]) {
-	l.resize(r, 0)
-	l.order.Remove(l.byName[r.name])
-	delete(l.byName, r.name)
-}
-
-func (l *lru[T]) oldest() *resident[T] { return l.order.Back().Value.(*resident[T]) }
 
 // memory keeps the loaded sources and the tenants' search indexes within a budget.
 //
@@ -97,7 +43,7 @@ func (m *memory) unlock() {
 	}
 }
 
-// evictOldest reports whether there was anything that could go. A search index
+// evictOldest drops one resident, and reports whether any could go. A search index
 // takes far longer to load than a source, so sources go first while the indexes
 // take less than half of the budget.
 func (m *memory) evictOldest() bool {
@@ -119,9 +65,9 @@ func (m *memory) evict(r *resident[*loaded]) {
 	}
 }
 
-// noteUse measures the sources that may have grown. A query builds its indexes
-// after it has got its source, so each is measured at the next use of any
-// source, and once more as it leaves the ring.
+// noteUse records a use, and measures again the sources that may have grown. A
+// query builds its indexes after it has got its source. So a source is measured
+// now, at the next use of any source, and once more as it leaves the ring.
 func (m *memory) noteUse(name string) {
 	next := (m.latest + 1) % len(m.recent)
 	for _, name := range []string{name, m.recent[m.latest], m.recent[next]} {

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rowcall/rowcall/discovery"
 	"github.com/rowcall/rowcall/internal/fetch/stored"
 	"github.com/rowcall/rowcall/source"
-	"github.com/rowcall/rowcall/tabular"
 )
 
 const metadataFormat = 1
@@ -111,7 +109,7 @@ func (e *Entry) amend(ctx context.Context, revision string, edit func(*state) er
 		if err := edit(next); err != nil {
 			return err
 		}
-		if err := next.seal(); err != nil {
+		if err := next.encodeMetadata(); err != nil {
 			return err
 		}
 		switch err := e.object().Write(ctx, current.Record, next.Record); {
@@ -123,40 +121,11 @@ func (e *Entry) amend(ctx context.Context, revision string, edit func(*state) er
 	}
 }
 
-// seal puts the metadata into the record.
-func (s *state) seal() (err error) {
+// encodeMetadata puts the metadata into the record.
+func (s *state) encodeMetadata() (err error) {
 	s.Format = metadataFormat
 	s.Catalog, err = json.Marshal(s.metadata)
 	return err
 }
 
 func (s *state) clearFailure() { s.Failure, s.RefusedName, s.Refused = nil, nil, nil }
-
-// describe stores in a state the contents and the search summary of a dataset, so
-// that they can be read without loading it.
-func (c *Catalog) describe(ctx context.Context, s *state, dataset *tabular.Dataset) error {
-	s.Contents, s.Summary, s.ViewFailure = contentsOf(dataset), nil, nil
-	view, err := c.view(dataset, &s.Settings)
-	if err != nil {
-		return err
-	}
-	summary, err := summarize(ctx, view)
-	switch {
-	case errors.Is(err, tabular.ErrDenied):
-		s.ViewFailure = failureOf(err)
-		return nil
-	case err != nil:
-		return err
-	}
-	s.Summary, err = summary.MarshalBinary()
-	return err
-}
-
-// summarize returns the search index of what every caller may see of a source.
-func summarize(ctx context.Context, view tabular.Provider) (*discovery.Summary, error) {
-	preview, err := view.Dataset(tabular.WithPreview(ctx))
-	if err != nil {
-		return nil, err
-	}
-	return discovery.Summarize(ctx, preview)
-}

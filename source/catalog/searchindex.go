@@ -2,20 +2,13 @@ package catalog
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/rowcall/rowcall/discovery"
-	"github.com/rowcall/rowcall/internal/fetch/stored"
-	"github.com/rowcall/rowcall/internal/table/identity"
-	"github.com/rowcall/rowcall/source"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -28,8 +21,8 @@ type searchIndex struct {
 	kb *discovery.KnowledgeBase
 	// synced says what the store had when the index last matched it, or is nil.
 	synced atomic.Pointer[syncPoint]
-	// writes counts this replica's changes, whose announcement may have failed.
-	// written maps each record that may not be synced to that count at its last change.
+	// writes counts this replica's own changes, since announcing one may fail. written
+	// maps each record that has changed since the last sync to the value of writes at that change.
 	writes  atomic.Int64
 	written sync.Map
 
@@ -39,6 +32,7 @@ type searchIndex struct {
 	size    int64
 }
 
+// A syncPoint is the state of a tenant's changes at one time.
 type syncPoint struct {
 	announcement string
 	writes       int64
@@ -51,31 +45,6 @@ type member struct {
 	tag     string // of the record in the store's listing
 	version string // of the tables and settings that are indexed
 	size    int64
-}
-
-func (t *Tenant) announcementName() string { return t.prefix + "changed" }
-
-// announceChange tells every replica that the entry's record has
-// changed, by writing a new random text to an object that they all read.
-func (e *Entry) announceChange(ctx context.Context) {
-	t := e.tenant
-	if x := t.catalog.memory.peekIndex(t.prefix); x != nil {
-		x.written.Store(e.name, x.writes.Add(1))
-	}
-	// If this fails, the others see the change within listPeriod.
-	_ = stored.Do(ctx, func(ctx context.Context) error {
-		return t.catalog.store.Put(ctx, t.announcementName(), []byte(rand.Text()))
-	})
-}
-
-func (t *Tenant) readAnnouncement(ctx context.Context) (string, error) {
-	text, err := stored.Get(ctx, t.catalog.store, t.announcementName(), func(_ context.Context, body io.Reader) ([]byte, error) {
-		return io.ReadAll(io.LimitReader(body, 64))
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
-	}
-	return string(text), err
 }
 
 // knowledgeBase returns the tenant's knowledge base, with every change that was
@@ -179,54 +148,23 @@ func (x *searchIndex) update(ctx context.Context, t *Tenant) error {
 	return nil
 }
 
-// An indexItem is what one record adds to the index.
-type indexItem struct {
-	entry   *Entry
-	version string
-	summary *discovery.Summary // nil if there is nothing to search, or nothing new
-	admit   discovery.AdmitFunc
-}
-
-// readSummary reads the summary in a record, unless known, which may be nil, has it.
-func (t *Tenant) readSummary(ctx context.Context, name string, known *member) (indexItem, error) {
-	s, err := (&Entry{tenant: t, name: name}).read(ctx, stored.Summary)
-	if errors.Is(err, source.ErrSnapshot) { // One record of a later format must not hide the others.
-		return indexItem{}, nil
-	}
-	if err != nil || !s.exists() || !s.hasTables() || s.ViewFailure != nil {
-		return indexItem{}, err
-	}
-	f := indexItem{entry: t.Entry(s.Key), version: s.Revision + s.Update, admit: t.catalog.admission(&s.Settings)}
-	if known != nil && known.version == f.version {
-		return f, nil
-	}
-	if f.summary = new(discovery.Summary); f.summary.UnmarshalBinary(s.Summary) == nil {
-		return f, nil
-	}
-	// The summary is damaged or of another format.
-	f.summary, err = summarize(ctx, f.entry)
-	if errors.Is(err, source.ErrSnapshot) || errors.Is(err, tabular.ErrDenied) || errors.Is(err, tabular.ErrNotReady) {
-		return indexItem{}, nil
-	}
-	return f, err
-}
-
-func (x *searchIndex) put(name, tag string, f indexItem) error {
+// put adds or updates the member for a record.
+func (x *searchIndex) put(name, tag string, item indexItem) error {
 	const memberSize = 512
 	m := x.members[name]
-	if m == nil || f.entry == nil || m.entry == nil {
+	if m == nil || item.entry == nil || m.entry == nil {
 		x.remove(name)
-		m = &member{entry: f.entry, size: memberSize}
+		m = &member{entry: item.entry, size: memberSize}
 		x.members[name], x.size = m, x.size+m.size
 	}
-	if f.summary != nil {
-		if err := x.kb.Put(m.entry, f.summary, f.admit); err != nil {
+	if item.summary != nil {
+		if err := x.kb.Put(m.entry, item.summary, item.admit); err != nil {
 			return err
 		}
-		size := memberSize + int64(f.summary.Size())
+		size := memberSize + int64(item.summary.Size())
 		m.size, x.size = size, x.size+size-m.size
 	}
-	m.tag, m.version = tag, f.version
+	m.tag, m.version = tag, item.version
 	return nil
 }
 
@@ -235,24 +173,5 @@ func (x *searchIndex) remove(name string) {
 		x.kb.Remove(m.entry)
 		x.size -= m.size
 		delete(x.members, name)
-	}
-}
-
-// admission returns the function that lets a search check, without loading a source,
-// whether the source is approved and whether its view would deny the caller.
-func (c *Catalog) admission(s *Settings) discovery.AdmitFunc {
-	approved := s.Options.Approved
-	rules, bindErr := c.opts.Identities.Bind(s.View...)
-	rules = slices.DeleteFunc(rules, func(r tabular.Rule) bool { return r.Identity == nil })
-	return func(ctx context.Context) (bool, error) {
-		if bindErr != nil || len(rules) == 0 || tabular.IsPreview(ctx) {
-			return approved, bindErr
-		}
-		for _, rule := range rules {
-			if _, err := identity.Ask(ctx, rule.Identity); err != nil {
-				return approved, fmt.Errorf("%w: %w", tabular.ErrDenied, err)
-			}
-		}
-		return approved, nil
 	}
 }

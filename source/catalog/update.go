@@ -48,7 +48,7 @@ func (u *update) complete(ctx context.Context, current, record *stored.Record) e
 	if err := u.tenant.catalog.describe(ctx, next, record.Dataset); err != nil {
 		return err
 	}
-	return next.seal()
+	return next.encodeMetadata()
 }
 
 // start starts a source on the entry's record, with the update's settings.
@@ -96,6 +96,7 @@ func (u *update) run(ctx context.Context, before *state) error {
 	return errors.Join(err, noteErr)
 }
 
+// readOrigin has a source read the upload or the link, and save it as the next version.
 func (u *update) readOrigin(ctx context.Context, before *state) (err error) {
 	from := source.Stored()
 	switch {
@@ -113,13 +114,13 @@ func (u *update) readOrigin(ctx context.Context, before *state) (err error) {
 	defer func() { _ = s.Close() }()
 	err = s.Wait(ctx)
 	switch {
-	case u.upload != nil && before.exists(): // It may well be replacing a version that cannot be opened.
+	case u.upload != nil && before.exists(): // err is ignored, since the upload may repair a version that cannot be opened.
 		u.clearsFailure.Store(true)
 		u.saved.Store(false)
 		return s.Replace(ctx, u.upload.origin())
 	case err != nil:
 		return err
-	case u.upload == nil && before.hasTables(): // That version came from the store.
+	case u.upload == nil && before.hasTables(): // The source has only opened the stored version so far.
 		return s.Refresh(ctx)
 	}
 	return cmp.Or(s.Status().Err, s.Status().SaveErr)
@@ -168,8 +169,8 @@ func (u *update) reconfigure(ctx context.Context, before *state) error {
 	})
 }
 
-// reopen returns the entry's tables under the update's settings. If those read
-// them in another way, it also saves them.
+// reopen returns the entry's tables under the update's settings. If the settings
+// change how the tables are read, it also saves the new version.
 func (u *update) reopen(ctx context.Context) (*tabular.Dataset, error) {
 	dataset, err := u.readOnce(ctx, source.Stored())
 	if u.next.Link == "" || !errors.Is(err, source.ErrSnapshot) {

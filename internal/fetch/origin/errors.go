@@ -18,7 +18,7 @@ var (
 var ErrWithdrawn = errors.New("the spreadsheet was deleted, or is no longer shared")
 
 // Withdrawn returns an error that reads as err, and is also [ErrWithdrawn].
-func Withdrawn(err error) error { return &sentence{ErrWithdrawn, err} }
+func Withdrawn(err error) error { return &kindError{ErrWithdrawn, err} }
 
 // ErrUnchanged is the answer of [Origin.FetchIfChanged] for content that the caller has.
 var ErrUnchanged = errors.New("the content has not changed")
@@ -26,10 +26,11 @@ var ErrUnchanged = errors.New("the content has not changed")
 // Errorf returns an error that matches kind under errors.Is. Its text is only the
 // given message, without that of kind.
 func Errorf(kind error, format string, args ...any) error {
-	return &sentence{kind, fmt.Errorf(format, args...)}
+	return &kindError{kind, fmt.Errorf(format, args...)}
 }
 
-type sentence struct{ kind, text error }
+// kindError has the text of one error, and also matches another.
+type kindError struct{ kind, text error }
 
-func (s *sentence) Error() string   { return s.text.Error() }
-func (s *sentence) Unwrap() []error { return []error{s.kind, s.text} }
+func (e *kindError) Error() string   { return e.text.Error() }
+func (e *kindError) Unwrap() []error { return []error{e.kind, e.text} }

@@ -6,18 +6,14 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
-	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
@@ -131,64 +127,19 @@ func (t *Transport) exchange(req *http.Request, silence *time.Timer) (response, 
 	if err := t.Limits.CheckInput(resp.ContentLength); err != nil {
 		return response{}, err
 	}
-	body, err := io.ReadAll(&watchedBody{body: resp.Body, limits: t.Limits, silence: silence})
+	body, err := origin.ReadAll(req.Context(), watchedBody{resp.Body, silence}, -1, t.Limits)
 	return response{resp.StatusCode, resp.Header, body}, err
 }
 
+// watchedBody starts the timer for silence again at every read.
 type watchedBody struct {
 	body    io.Reader
-	limits  grid.Limits
 	silence *time.Timer
-	read    int64
 }
 
-func (w *watchedBody) Read(p []byte) (int, error) {
+func (w watchedBody) Read(p []byte) (int, error) {
 	w.silence.Reset(maxSilence)
-	n, err := w.body.Read(p)
-	w.read += int64(n)
-	if over := w.limits.CheckInput(w.read); over != nil {
-		return 0, over
-	}
-	return n, err
-}
-
-// token gets a token. A TokenSource takes no context, so token stops waiting
-// for it when ctx ends.
-func (t *Transport) token(ctx context.Context) (*oauth2.Token, error) {
-	if t.Tokens == nil {
-		return nil, origin.Errorf(origin.ErrDenied, "the connection has no token source")
-	}
-	token, err := parallel.Call(ctx, t.Tokens.Token)
-	if err != nil && ctx.Err() != nil {
-		return nil, unreachable(ctx, err)
-	}
-	if _, panicked := errors.AsType[*parallel.PanicError](err); panicked {
-		return nil, origin.Errorf(origin.ErrUnavailable, "the token source failed: %w", err)
-	}
-	if refused, ok := errors.AsType[*oauth2.RetrieveError](err); ok && refused.Response != nil {
-		// Its own text is the whole response, which may echo the request's secret.
-		cause := fmt.Sprintf("HTTP %d %s", refused.Response.StatusCode, Quote(refused.ErrorCode))
-		if status := refused.Response.StatusCode; status >= 500 || status == http.StatusTooManyRequests {
-			return nil, Transient(origin.Errorf(origin.ErrUnavailable, "the sign-in service failed (%s)", cause))
-		}
-		return nil, origin.Errorf(origin.ErrDenied, "the credentials were refused (%s); sign in again or renew them", cause)
-	}
-	switch {
-	case isNetworkFailure(err):
-		return nil, unreachable(ctx, err)
-	case err != nil:
-		return nil, origin.Errorf(origin.ErrDenied, "no token: %w", withoutURL(err))
-	case token == nil || token.AccessToken == "":
-		return nil, origin.Errorf(origin.ErrDenied, "the access token is empty")
-	}
-	return token, nil
-}
-
-// isNetworkFailure reports whether a token source could not reach the sign-in
-// service. A service account's token source keeps only the text of such an error.
-func isNetworkFailure(err error) bool {
-	_, ok := errors.AsType[*url.Error](err)
-	return ok || err != nil && strings.Contains(err.Error(), "oauth2: cannot fetch token: Post ")
+	return w.body.Read(p)
 }
 
 func unreachable(ctx context.Context, err error) error {

@@ -7,9 +7,7 @@
 package stored
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/table/snapshot"
@@ -28,15 +26,15 @@ type Header struct {
 	// Update identifies the update that wrote the tables. It is empty in a
 	// record that has none.
 	Update string `json:"update,omitempty"`
-	// Withdrawn is set if they were taken out, because their link no longer gives them.
+	// Withdrawn is set if the tables were removed, because their link no longer gives them.
 	Withdrawn bool `json:"withdrawn,omitempty"`
 
 	snapshot.Provenance
 	// Reader is the release of rowcall that read the tables.
 	Reader string `json:"reader,omitempty"`
-	// Digest is a hash of the bytes that they were read from, if those were a file's.
+	// Digest is a hash of the file that the tables were read from, if there was one.
 	Digest string `json:"digest,omitempty"`
-	// Remote is set if they came from a remote origin.
+	// Remote is set if the tables came from a remote origin.
 	Remote bool `json:"remote,omitempty"`
 	// Uploaded is set if they came from an upload, of which the record is the only copy.
 	Uploaded bool `json:"uploaded,omitempty"`
@@ -109,15 +107,3 @@ func (r *Record) Without(parts Parts) *Record {
 	}
 	return &c
 }
-
-// Hash returns an opaque name for some texts. Stores hold these, so it must not change.
-func Hash(texts ...string) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%x", texts))
-	return fmt.Sprintf("%x", sum[:16])
-}
-
-// NameOfKey returns the name under which a source with a key is stored.
-func NameOfKey(key string) string { return Hash("key", key) }
-
-// NameOfAddress returns the name under which a path or a link with no key is stored.
-func NameOfAddress(address string) string { return Hash("address", address) }

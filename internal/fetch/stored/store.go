@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"reflect"
-	"sync"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/parallel"
@@ -65,34 +63,4 @@ func Get[T any](ctx context.Context, store Store, name string, read func(context
 		defer func() { _ = body.Close() }()
 		return read(ctx, body)
 	})
-}
-
-// held has a channel for each name that this process has locked, which is
-// closed when the name is unlocked.
-var held sync.Map
-
-// Lock excludes the other writers of a name: all of them if the store has
-// locks, and otherwise those in this process.
-func Lock(ctx context.Context, store Store, name string) (unlock func(), err error) {
-	if store, ok := store.(locking); ok {
-		return store.Lock(ctx, name)
-	}
-	key := struct {
-		store Store
-		name  string
-	}{name: name}
-	if reflect.ValueOf(store).Comparable() {
-		key.store = store
-	}
-	for mine := make(chan struct{}); ; {
-		theirs, taken := held.LoadOrStore(key, mine)
-		if !taken {
-			return func() { held.Delete(key); close(mine) }, nil
-		}
-		select {
-		case <-theirs.(chan struct{}):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
 }

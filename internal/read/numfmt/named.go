@@ -3,7 +3,8 @@ package numfmt
 import "cmp"
 
 // namedCodes gives a code for each format that Excel writes by name in XML
-// Spreadsheet 2003 and in HTML. "Currency" names no currency: that is the reader's own.
+// Spreadsheet 2003 and in HTML. "Currency" has no unit, since Excel shows that of the
+// computer which opens the file.
 var namedCodes = map[string]string{
 	"General Date": "m/d/yyyy h:mm", "Long Date": "m/d/yyyy", "Medium Date": "m/d/yyyy", "Short Date": "m/d/yyyy",
 	"Long Time": "h:mm:ss", "Medium Time": "h:mm", "Short Time": "h:mm",

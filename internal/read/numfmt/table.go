@@ -98,6 +98,16 @@ func (t *Table) Index(style int, number float64) int {
 	return int(t.styles[style].whole)
 }
 
+// Temporal returns the format for a cell that its file marks as a date or a time.
+// That is index, unless that format is lost or is for other numbers. It is then
+// the plain format of class.
+func (t *Table) Temporal(index int, class grid.Class) int {
+	if index != grid.LostFormat && t.formats[index].Class.IsTemporal() {
+		return index
+	}
+	return int(class)
+}
+
 // dateOrTime reports whether a built-in id is a date in some East Asian
 // locales and a time in others. The file does not say which; the number does.
 func dateOrTime(id int) bool {

@@ -17,11 +17,11 @@ var noticeWords = regexp.MustCompile(`(?i)\b(sign|log)[ -]?(in|on)\b|\b(error|de
 
 // shape sums up the rows of a table that could be records.
 type shape struct {
-	records   int  // the rows that have as many filled cells as a record needs
-	width     int  // the most filled cells in one
-	hasHeader bool // the first is marked as a header
-	valued    int  // the others that have a number, a date or a time
-	firstText string
+	records   int    // the rows that have as many filled cells as a record needs
+	width     int    // the most filled cells in one
+	hasHeader bool   // the first record is marked as a header
+	valued    int    // the records after the first that have a number, a date or a time
+	firstText string // the text of the first rows
 }
 
 // measure returns the shape of a table. A row of links, a row of a form, and a
@@ -76,8 +76,8 @@ func (p *page) keepData() bool {
 	return last != nil
 }
 
-// trimAfterData returns the last table of data, or nil, and the tables without
-// those after it that do not continue it.
+// trimAfterData finds the last table of data, however deeply it is nested, or nil.
+// It also returns the tables to keep: all up to that one, and the later ones that continue it.
 func (p *page) trimAfterData(tables []*table) (last *table, kept []*table) {
 	for at, t := range slices.Backward(tables) {
 		if !t.presentation && p.isData(measure(t)) {

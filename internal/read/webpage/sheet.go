@@ -25,7 +25,7 @@ type sheetWriter struct {
 // visibility says whether a column has cells that are shown, and ones that are hidden.
 type visibility struct{ shown, hidden bool }
 
-// isHidden reports whether the sheet hides the column. Where it does not, its hidden cells are left out.
+// isHidden reports whether the whole column is hidden. In a column that is shown, the hidden cells are left out.
 func (v visibility) isHidden() bool { return v.hidden && !v.shown }
 
 func (p *page) sheet(ctx context.Context) (*grid.Sheet, error) {

@@ -24,7 +24,7 @@ func isBIFF(data []byte) bool {
 		return false
 	}
 	size, kind := u16(data, 2), u16(data, 6)
-	return 4 <= size && size <= 20 && (kind == 0x05 || kind == 0x10 || kind == 0x20 || kind == 0x40 || kind == 0x100)
+	return 4 <= size && size <= 20 && (kind == kindGlobals || kind == kindWorksheet || kind == kindChart || kind == kindMacros || kind == kindWorkspace)
 }
 
 // workbookStream returns the BIFF records that data holds.

@@ -32,6 +32,15 @@ const (
 	recBOF        = 0x0809
 )
 
+// The kinds of content that a BOF record may start.
+const (
+	kindGlobals   = 0x0005
+	kindWorksheet = 0x0010
+	kindChart     = 0x0020
+	kindMacros    = 0x0040
+	kindWorkspace = 0x0100
+)
+
 // recordHeadSize is the size of the id and the length that start each record.
 const recordHeadSize = 4
 

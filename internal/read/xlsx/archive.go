@@ -1,9 +1,11 @@
 package xlsx
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
@@ -61,4 +63,16 @@ func matchesChecksum(part *zip.File) bool {
 	defer func() { _ = inflater.Close() }()
 	_, err = io.Copy(io.Discard, inflater)
 	return err == nil
+}
+
+// countValues counts the </v> tags in buf, less any in its last few bytes. It
+// is several times as fast as bytes.Count where they are dense.
+func countValues(buf []byte) (n int64) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	word := func(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
+	for ; len(buf) >= 10; buf = buf[8:] {
+		differs := (word(buf) ^ '/'*ones) | (word(buf[1:]) ^ 'v'*ones) | (word(buf[2:]) ^ '>'*ones)
+		n += int64(bits.OnesCount64(highs &^ (differs | ((differs | highs) - ones))))
+	}
+	return n
 }

@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"bytes"
+	"encoding/binary"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/read/xmlscan"
@@ -159,4 +160,27 @@ func (r *sheetReader) readPlainFormula(buf []byte, i int) (grid.Kind, int) {
 		return r.flagsOf(buf[start:end], -1), end + len("</f>")
 	}
 	return 0, i
+}
+
+// repeatedDigits reads a number quickly if it is the same as the last one, as
+// the row number is for each cell of a row.
+type repeatedDigits struct {
+	text, mask uint64 // the last number's digits and the byte after them
+	n, length  int
+}
+
+// at is [xmlscan.DigitsAt].
+func (r *repeatedDigits) at(buf []byte, i int) (n, end int) {
+	if i+8 > len(buf) {
+		return xmlscan.DigitsAt(buf, i)
+	}
+	word := binary.LittleEndian.Uint64(buf[i:])
+	if word&r.mask == r.text && r.mask != 0 {
+		return r.n, i + r.length
+	}
+	if n, end = xmlscan.DigitsAt(buf, i); end-i < 8 {
+		mask := uint64(1)<<(8*(end-i+1)) - 1
+		*r = repeatedDigits{word & mask, mask, n, end - i}
+	}
+	return n, end
 }

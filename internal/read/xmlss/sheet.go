@@ -149,10 +149,7 @@ func (r *sheetReader) store(column int, typ string, text []byte, format int, fla
 		}
 	case "DateTime":
 		if serial, class, ok := r.parseMoment(value); ok {
-			if !r.book.formats.Formats()[format].Class.IsTemporal() {
-				format = int(class)
-			}
-			r.builder.Number(r.row, column, serial, format, flags)
+			r.builder.Number(r.row, column, serial, r.book.formats.Temporal(format, class), flags)
 			return
 		}
 	case "Boolean":
