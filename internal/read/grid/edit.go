@@ -33,6 +33,15 @@ func (b *Batch) Set(column, i int, cell Cell) {
 	}
 }
 
+// FillText puts one text in the rows of a batch from from up to to, in the given column of the sheet.
+func (b *Batch) FillText(column, from, to int, text string) {
+	b.Set(column, from, Cell{Kind: Text, Text: text})
+	c := b.Column(column)
+	for i := from + 1; i < to; i++ {
+		c.Kinds[i], c.Refs[i] = Text, c.Refs[from]
+	}
+}
+
 // IsFilled reports whether row i of the column is not Empty.
 func (c *Column) IsFilled(i int) bool {
 	if c.Kinds != nil {

@@ -81,8 +81,8 @@ func (s *sheet) newArea(batches []*grid.Batch) *area {
 
 // locate returns the batch that holds a row, and the row's place in it.
 func (a *area) locate(index int) (*grid.Batch, int) {
-	n := sort.SearchInts(a.starts, index+1) - 1
-	return a.batches[n], index - a.starts[n]
+	after, _ := slices.BinarySearch(a.starts, index+1)
+	return a.batches[after-1], index - a.starts[after-1]
 }
 
 // segments calls f for each batch's share of the rows from first up to end.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // This file tells tables that stand side by side from one table with blank
@@ -67,7 +66,7 @@ func (b *block) cutsAtBlankColumns() (cuts []int) {
 func (b *block) newStrip(columns []int) *strip {
 	s := &strip{filled: make([]bool, b.end-b.body), last: -1}
 	filled := &strip{columns: columns, filled: make([]bool, len(s.filled))}
-	for _, run := range b.runs(columnar.RoleData) {
+	for _, run := range b.runs(roleData) {
 		b.segments(run.First, run.Last+1, func(segment Segment) {
 			for _, index := range columns {
 				c := segment.Batch.Column(index)
@@ -132,7 +131,7 @@ func (b *block) standApart(left, right *strip) bool {
 // hasTotalBesideRecord reports whether a row has a total in one strip and a record in the other.
 func (b *block) hasTotalBesideRecord(left, right *strip) bool {
 	return slices.ContainsFunc(b.lines, func(l line) bool {
-		if l.role != columnar.RoleTotal && l.ambiguity != mayBeTotal {
+		if l.role != roleTotal && l.ambiguity != mayBeTotal {
 			return false
 		}
 		r := b.row(l.index)

@@ -3,9 +3,6 @@ package layout
 import (
 	"context"
 	"slices"
-
-	"github.com/rowcall/rowcall/internal/read/grid"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // block is one table with its titles and notes: the rows of an area from the
@@ -24,7 +21,7 @@ type block struct {
 
 	// Every unusual row is compared with these, so they are kept unpacked.
 	firstTitles []*row
-	headerNames []map[grid.Cell]bool // for each row of the header
+	headerNames []*nameSet // for each row of the header
 }
 
 func (a *area) newBlock(h head, f declaration) *block {
@@ -33,11 +30,7 @@ func (a *area) newBlock(h head, f declaration) *block {
 		b.firstTitles = append(b.firstTitles, a.row(i))
 	}
 	for _, r := range h.header {
-		names := map[grid.Cell]bool{}
-		for _, c := range r.cells {
-			names[nameOf(c)] = true
-		}
-		b.headerNames = append(b.headerNames, names)
+		b.headerNames = append(b.headerNames, newNameSet(r.cells))
 	}
 	return b
 }
@@ -69,55 +62,72 @@ func (a *area) findBody(ctx context.Context, h head, f declaration) (*block, err
 	next := h.body // the first row that is in no line yet
 	add := func(end int, l line) {
 		if end > next {
-			if len(b.lines) == cap(b.lines) {
-				b.lines = slices.Grow(b.lines, len(b.lines)) // append grows a long slice by only a quarter
-			}
 			l.index, l.rows, l.gap = next, end-next, a.afterGap(next)
-			b.lines, next = append(b.lines, l), end
+			b.lines, next = append(withRoom(b.lines), l), end
 		}
 	}
-	plain := line{role: columnar.RoleData}
 	if f.allData {
-		add(b.end, plain)
+		add(b.end, line{})
 		return b, nil
 	}
-	err := b.newScanner().each(ctx, h.body, a.len, func(index int) bool {
+	// The table's first row and the last row of each run are likely places for a total.
+	addPlain := func(end int) {
+		add(min(end, h.body+1), line{})
+		add(end-1, line{})
+		add(end, line{})
+	}
+	scanner, wordyRecords := b.newScanner(), 0
+	err := scanner.each(ctx, h.body, a.len, func(index int) bool {
 		if index < next {
 			return true
 		}
-		add(index, plain)
+		addPlain(index)
 		if titles, end := b.repeatOfHead(index); end > index {
-			for next < titles {
-				add(next+1, line{role: columnar.RoleTitle, reason: "repeats the title"})
+			for next < end {
+				if next < titles {
+					add(next+1, line{role: roleTitle, reason: "repeats the title"})
+				} else {
+					add(next+1, line{role: roleHeader, reason: "repeats the header"})
+				}
 			}
-			add(end, line{role: columnar.RoleHeader, reason: "repeats the header"})
-		} else if s := b.shapeOf(b.row(index)); index > h.body && b.endsAt(index, s.likeHeader) {
-			b.end = index
-		} else {
-			add(index+1, line{role: columnar.RoleData, unusual: true, shape: s})
+			return true
 		}
-		return b.end == a.len
+		r := b.row(index)
+		l := b.unusualLine(r)
+		if index > h.body && b.endsAt(index, l.likeHeader) {
+			b.end = index
+			return false
+		}
+		add(index+1, l)
+		wordyRecords += countTrue(!l.likeHeader && !r.afterGap && r.count(b.sample.isHeading) > 1)
+		scanner.wordsAreUsual = wordyRecords > sampleRows
+		return true
 	})
-	add(b.end, plain)
-	b.splitRuns(b.end-b.body <= shortTable)
+	addPlain(b.end)
+	if b.isShort() {
+		b.splitRuns()
+	}
 	return b, err
 }
 
-// splitRuns gives a line of its own to each row, or else to the first row of the
-// table and the last row of each run.
-func (b *block) splitRuns(each bool) {
-	size := b.end - b.body
-	if !each {
-		size = min(size, 2*len(b.lines)+2)
-	}
-	lines := make([]line, 0, size)
+func (b *block) isShort() bool { return b.end-b.body <= shortTable }
+
+// splitRuns gives each row a line of its own.
+func (b *block) splitRuns() {
+	lines := make([]line, 0, b.end-b.body)
 	for _, l := range b.lines {
-		for end := l.index + l.rows; l.index < end; l.index, l.gap = l.index+l.rows, false {
-			if l.rows = 1; !each && l.index > b.body && end-l.index > 2 {
-				l.rows = end - l.index - 1
-			}
+		for end := l.index + l.rows; l.index < end; l.index, l.gap = l.index+1, false {
+			l.rows = 1
 			lines = append(lines, l)
 		}
 	}
 	b.lines = lines
+}
+
+// withRoom doubles a slice that is full. Append grows a long one by only a quarter.
+func withRoom[T any](s []T) []T {
+	if len(s) < cap(s) {
+		return s
+	}
+	return slices.Grow(s, max(len(s), 4))
 }

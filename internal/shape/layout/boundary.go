@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
@@ -146,15 +145,15 @@ func (b *block) isSubheading(r *row) bool {
 // sharedNames counts the names in a row that the header has too, in any column.
 // It also returns the width of the header's row that has most of them.
 func (b *block) sharedNames(r *row) (shared, width int) {
-	for i, names := range b.headerNames {
-		seen := map[grid.Cell]bool{}
+	for _, names := range b.headerNames {
+		seen := map[content]bool{}
 		for _, c := range r.cells {
-			if name := nameOf(c); names[name] {
-				seen[name] = true
+			if names.has(c) {
+				seen[nameOf(c)] = true
 			}
 		}
 		if len(seen) > shared {
-			shared, width = len(seen), len(b.headerNames[i])
+			shared, width = len(seen), len(names.names)
 		}
 	}
 	return shared, width
@@ -162,11 +161,8 @@ func (b *block) sharedNames(r *row) (shared, width int) {
 
 // sharesWord reports whether one of some headings has a word that the header has as a name.
 func (b *block) sharesWord(headings cells) bool {
-	return slices.ContainsFunc(headings, func(c cell) bool {
-		return slices.ContainsFunc(strings.Fields(strings.ToLower(c.Text)), func(word string) bool {
-			return b.headerNames[len(b.headerNames)-1][grid.Cell{Text: word}]
-		})
-	})
+	names := b.headerNames[len(b.headerNames)-1]
+	return headings.any(func(c cell) bool { return slices.ContainsFunc(strings.Fields(c.Text), names.hasText) })
 }
 
 // startsWithCode reports whether a row starts with a code such as A17, in a

@@ -21,11 +21,11 @@ func (b *block) caption() columnar.Caption {
 		}
 	}
 	add(&above, b.area, b.start, b.titlesEnd())
-	for _, run := range b.runs(columnar.RoleNote) {
+	for _, run := range b.runs(roleNote) {
 		add(&notes, b.area, run.First, run.Last+1)
 	}
 	for _, loose := range b.loose {
-		if b.roleOfLoose(loose) == columnar.RoleTitle {
+		if b.roleOfLoose(loose) == roleTitle {
 			add(&above, loose.area, loose.start, loose.end)
 		} else {
 			add(&notes, loose.area, loose.start, loose.end)

@@ -25,7 +25,7 @@ func declaredRanges(a *area) (ranges []grid.Declared) {
 
 // cutDeclared finds the table of each declared range, and returns the rest of the area.
 func (c *cutter) cutDeclared(a *area) (*area, error) {
-	if err := c.check(len(a.Declared)); err != nil {
+	if err := c.limits.CheckTables(len(a.Declared)); err != nil {
 		return nil, err
 	}
 	ranges := declaredRanges(a)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 const difference = "is the difference of two totals"
@@ -81,8 +80,8 @@ func (f *totalFinder) markWholeGroups() {
 	groups, whole := 0, false
 	for i := range f.lines {
 		l := &f.lines[i]
-		if l.role == columnar.RoleSection || l.index+1 < f.end && f.labelsBlanks(l.index) {
-			name := f.row(l.index).first().Text
+		if l.role == roleSection || l.index+1 < f.end && f.labelsBlanks(l.index) {
+			name := f.rowOf(l).first().Text
 			label, _ := readLabel(name)
 			groups, whole = groups+1, label >= plainLabel || namesWhole(name)
 		}
@@ -112,17 +111,21 @@ func (f *totalFinder) isDifference(e *entry, minuends []*entry, subtrahend *entr
 		negative.sum[j] = -negative.sum[j]
 	}
 	return slices.ContainsFunc(minuends, func(minuend *entry) bool {
-		var w window
+		w := window{columns: f.columns}
 		w.addPart(minuend.tally)
 		w.addPart(&negative)
-		m := compare(f.columns, &e.tally.sum, &w)
+		m := w.compare(&e.tally.sum)
 		return m.proofs > 0 && m.most()
 	})
 }
 
 // weighStatistic weighs one of the last rows, which may be an average or the like.
 func (f *totalFinder) weighStatistic(i int) verdict {
-	t, r := f.traitsAt(i), f.rowAt(i)
+	r := f.rowAt(i)
+	if !r.isSummary() && !namesStatistic(r.first().Text) && !f.sample.lacksKey(r) {
+		return isData
+	}
+	t := f.traitsAt(i)
 	afterTotal, beforeTotal := f.followsTotal(i), i+1 < len(f.entries) && !f.entries[i+1].isData()
 	computed := !t.typed && (afterTotal || f.followsTyped(i))
 	switch {
@@ -135,8 +138,8 @@ func (f *totalFinder) weighStatistic(i int) verdict {
 		return verdictOf(t.numbers > 1 && (afterTotal || beforeTotal || f.isMean(i)), f.found > 0 || f.isMean(i))
 	}
 	amongAmounts := func(c cell) bool { return f.sample.typeOf(c.column) == scalar.Number } // as "VAT 20%" under the prices
-	keyless := f.sample.lacksKey(r) && len(t.others) < 2
-	return verdictOf(keyless && (computed && (afterTotal || t.numbers > 1) || afterTotal && beforeTotal && t.others.all(amongAmounts)), false)
+	keyless := t.others < 2                                                                 // and it lacks the key
+	return verdictOf(keyless && (computed && (afterTotal || t.numbers > 1) || afterTotal && beforeTotal && f.othersOf(r).all(amongAmounts)), false)
 }
 
 // isMean reports whether a row is named for a mean, and holds the means of the data above it.

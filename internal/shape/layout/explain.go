@@ -8,18 +8,19 @@ import (
 )
 
 // explain returns the role of every row, as runs.
-func (b *block) explain() (roles []columnar.RowRole) {
-	add := func(a *area, first, end int, role columnar.Role, reason string) {
+func (b *block) explain() []columnar.RowRole {
+	var roles []columnar.RowRole
+	add := func(a *area, first, end int, role role, reason string) {
 		switch n := len(roles); {
 		case first == end:
-		case n > 0 && roles[n-1].Role == role && roles[n-1].Reason == reason && a == b.area:
+		case n > 0 && roles[n-1].Role == publicRoles[role] && roles[n-1].Reason == reason && a == b.area:
 			roles[n-1].Last = a.number(end - 1)
 		default:
-			roles = append(roles, columnar.RowRole{First: a.number(first), Last: a.number(end - 1), Role: role, Reason: reason})
+			roles = append(withRoom(roles), columnar.RowRole{First: a.number(first), Last: a.number(end - 1), Role: publicRoles[role], Reason: reason})
 		}
 	}
-	add(b.area, b.start, b.titlesEnd(), columnar.RoleTitle, "stands above the table")
-	add(b.area, b.titlesEnd(), b.body, columnar.RoleHeader, b.headerReason())
+	add(b.area, b.start, b.titlesEnd(), roleTitle, "stands above the table")
+	add(b.area, b.titlesEnd(), b.body, roleHeader, b.headerReason())
 	for _, l := range b.lines {
 		add(b.area, l.index, l.index+l.rows, l.role, l.reason)
 	}
@@ -29,7 +30,9 @@ func (b *block) explain() (roles []columnar.RowRole) {
 			add(loose.area, i, i+1, b.roleOfLoose(loose), "has loose cells that are in no table")
 		}
 	}
-	slices.SortStableFunc(roles, func(x, y columnar.RowRole) int { return cmp.Compare(x.First, y.First) })
+	if len(b.loose) > 0 {
+		slices.SortStableFunc(roles, func(x, y columnar.RowRole) int { return cmp.Compare(x.First, y.First) })
+	}
 	return roles
 }
 

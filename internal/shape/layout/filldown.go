@@ -5,7 +5,6 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // grouping is the groups that a column's labels would make, if each blank cell
@@ -134,8 +133,8 @@ func (b *block) groupingOf(column, next int, outer []group) (g grouping, ok bool
 	bounded := false // by a total since the last row of data
 	seen, row, open := map[grid.Cell]bool{}, -1, false
 	for _, l := range b.lines {
-		if !l.isData() && l.role != columnar.RoleTotal {
-			open = open && l.role != columnar.RoleSection
+		if !l.isData() && l.role != roleTotal {
+			open = open && l.role != roleSection
 			continue
 		}
 		bounded = bounded || l.gap || !l.isData()

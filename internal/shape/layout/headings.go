@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
@@ -59,7 +58,7 @@ func (h head) isGroupedBy(r *row) bool {
 // uncentred moves each cell of a row to the first column of its group, if all are
 // centred over their groups. The groups show by names that recur in the row below.
 func uncentred(r, below *row) *row {
-	first := map[grid.Cell]int{}
+	first := map[content]int{}
 	for _, c := range below.cells {
 		start, recurs := first[nameOf(c)]
 		if !recurs {

@@ -36,6 +36,14 @@ const (
 	resultSuffix = " result" // of a subtotal that LibreOffice inserts
 )
 
+// trimPadding trims the spaces and punctuation around a label.
+func trimPadding(text string) string {
+	if text != "" && isLetter(text[0]) && isLetter(text[len(text)-1]) {
+		return text
+	}
+	return strings.Trim(text, labelPadding)
+}
+
 // readLabel returns what kind of label a text is and, for a partial one, the
 // rest of its words in lower case.
 func readLabel(text string) (label, string) {
@@ -46,7 +54,7 @@ func readLabel(text string) (label, string) {
 	if before, _, found := strings.Cut(text, "("); found && strings.HasSuffix(text, ")") {
 		text = before // Total (USD)
 	}
-	if text = strings.Trim(text, labelPadding); text >= "\u2e80" {
+	if text = trimPadding(text); text >= "\u2e80" {
 		if kind := labels[strings.Join(strings.Fields(text), "")]; kind != noLabel {
 			return kind, "" // 合　計, spaced to fill its cell
 		}
@@ -64,7 +72,7 @@ func readLabel(text string) (label, string) {
 			return partialLabel, strings.TrimPrefix(strings.TrimPrefix(tail, "for "), "of ")
 		}
 		if utf8.RuneCountInString(tail) > 1 && labels[tail] != noLabel {
-			return partialLabel, strings.Trim(head, labelPadding)
+			return partialLabel, trimPadding(head)
 		}
 	}
 	if group, found := strings.CutSuffix(text, "計"); found && utf8.RuneCountInString(group) > 1 {
@@ -128,14 +136,14 @@ func mayBeLabel(s string) bool {
 // namesWhole reports whether a text is a name for everything together, such as
 // "All regions". That is too common to look for in every row.
 func namesWhole(text string) bool {
-	first, _, _ := strings.Cut(strings.ToLower(withoutFootnoteMark(text)), " ")
-	switch strings.Trim(first, labelPadding) {
-	case "all", "overall", "whole", "both", "combined", "alle", "tous", "ensemble", "todos", "todas", "全体", "全国":
-		lower := strings.ToLower(text)
-		return !strings.HasPrefix(lower, "all other") && !strings.HasPrefix(lower, "all of ")
+	first, _, _ := strings.Cut(text, " ")
+	if !startsWith(strings.TrimLeft(first, labelPadding), wordsForAll...) || startsWith(text, "all other", "all of ") {
+		return false
 	}
-	return false
+	return isOneOf(trimPadding(withoutFootnoteMark(first)), wordsForAll...)
 }
+
+var wordsForAll = []string{"all", "overall", "whole", "both", "combined", "alle", "tous", "ensemble", "todos", "todas", "全体", "全国"}
 
 // readsAsName reports whether a label is "Total" and a word with a capital, as in Total Energies.
 func readsAsName(text string) bool {

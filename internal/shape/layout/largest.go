@@ -71,7 +71,7 @@ func (b *block) digitsAsSum(index int, dir direction, column summed, columns []s
 	for at, parts := index+int(dir), 1; at >= b.body && at < b.end && times <= deepest; at, parts = at+int(dir), parts+1 {
 		n, goal := b.amountAt(at, column), times*stated
 		sum, size = sum+n, size+math.Abs(n)
-		if parts > 1 && math.Abs(sum-goal) <= column.rounding(math.Abs(goal), parts)+floatError*size {
+		if parts > 1 && column.isSum(goal, sum, size, parts) {
 			m := b.compareRows(columns, index, times, min(at, index+1), max(at+1, index))
 			proof := max(m.digits, m.best)
 			if at > b.body && at < b.end-1 {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
@@ -22,7 +24,6 @@ type Options struct {
 // finder collects the tables of one workbook.
 type finder struct {
 	Options
-	ctx            context.Context
 	limits         grid.Limits
 	names          names
 	cells, columns int64
@@ -33,27 +34,54 @@ type finder struct {
 // Find returns the tables of a workbook's visible sheets. It writes merged
 // cells and the labels of groups into the grid.
 func Find(ctx context.Context, book *grid.Workbook, limits grid.Limits, opts Options) ([]*Table, []tabular.Warning, error) {
-	f := finder{Options: opts, ctx: ctx, limits: limits}
-	firstNames := make([]string, len(book.Sheets))
-	for i, s := range book.Sheets {
+	f := finder{Options: opts, limits: limits}
+	var sheets []*cutSheet
+	for _, s := range book.Sheets {
 		if s.Hidden {
 			f.warn(tabular.WarnHiddenSheet, "", "The sheet %s is hidden, and was left out. Unhide it to have it read.", suggest.Quote(s.Name))
 		} else {
-			firstNames[i] = f.names.claim(s.Name)
+			sheets = append(sheets, &cutSheet{original: s, name: f.names.claim(s.Name)})
 		}
 	}
 	for _, name := range book.Skipped {
 		f.warn(tabular.WarnSkippedSheet, "", "The cells of the tab %s cannot be read. Copy them to an ordinary tab.", suggest.Quote(name))
 	}
-	for i, s := range book.Sheets {
-		if s.Hidden {
-			continue
-		}
-		if err := f.findInSheet(s, firstNames[i]); err != nil {
+	if err := f.cutSheets(ctx, sheets); err != nil {
+		return nil, nil, err
+	}
+	for _, s := range sheets {
+		if err := f.addTables(s); err != nil {
 			return nil, nil, err
 		}
 	}
 	return f.tables, f.warnings, nil
+}
+
+// cutSheet is a visible sheet that is cut into blocks.
+type cutSheet struct {
+	cutter
+	original *grid.Sheet
+	name     string       // of its first table
+	opts     TableOptions // of its first table
+	whole    *area        // its visible cells
+}
+
+// cutSheets cuts the sheets in parallel. Naming the further tables has to wait, since
+// each name depends on those before it.
+func (f *finder) cutSheets(ctx context.Context, sheets []*cutSheet) error {
+	blocks := new(atomic.Int64)
+	for _, s := range sheets {
+		s.cutter = cutter{ctx: ctx, limits: f.limits, found: blocks}
+		if len(s.original.Batches) > 0 {
+			s.opts = f.Table(s.name, true)
+		}
+	}
+	return parallel.Do(ctx, len(sheets), func(i int) error {
+		s := sheets[i]
+		visible := visiblePart(s.original, f.KeepHiddenColumns)
+		s.whole = visible.newArea(visible.Batches)
+		return s.cut(s.whole, s.opts)
+	})
 }
 
 // named is a block with the name of its table.
@@ -62,13 +90,13 @@ type named struct {
 	name string
 }
 
-func (f *finder) findInSheet(g *grid.Sheet, name string) error {
-	s := visiblePart(g, f.KeepHiddenColumns)
-	blocks, err := f.blocksOf(s.newArea(s.Batches), name)
+// addTables makes the tables and the warnings of a sheet.
+func (f *finder) addTables(s *cutSheet) error {
+	blocks, err := f.nameBlocks(s)
 	if err != nil {
 		return err
 	}
-	first := &Table{Name: name}
+	first := &Table{Name: s.name}
 	for i, b := range blocks {
 		if err := f.count(b.block); err != nil {
 			return err
@@ -83,34 +111,32 @@ func (f *finder) findInSheet(g *grid.Sheet, name string) error {
 		}
 		f.tables, f.warnings = append(f.tables, t), append(f.warnings, b.warnings(t)...)
 	}
-	if s.Sheet != g {
-		f.warnings = append(f.warnings, hiddenColumnWarnings(g, first)...)
+	if s.whole.Sheet != s.original {
+		f.warnings = append(f.warnings, hiddenColumnWarnings(s.original, first)...)
 	}
 	return nil
 }
 
-// blocksOf finds and names the blocks of a sheet, and follows the options for each.
-func (f *finder) blocksOf(whole *area, name string) ([]named, error) {
-	if whole.len == 0 {
+// nameBlocks names the blocks of a sheet, and follows the options for each after the first.
+func (f *finder) nameBlocks(s *cutSheet) ([]named, error) {
+	if len(s.blocks) == 0 {
 		return nil, nil
 	}
-	c := &cutter{ctx: f.ctx, check: func(blocks int) error { return f.limits.CheckTables(len(f.tables) + blocks) }}
-	if err := f.cut(c, whole, name); err != nil {
-		return nil, err
-	}
-	pending := attachLoose(c.blocks)
-	blocks := []named{{pending[0], name}}
+	pending := attachLoose(s.blocks)
+	blocks := []named{{pending[0], s.name}}
+	f.checkRangeWasUsed(s.name, s.opts, s.inRange)
 	for pending = pending[1:]; ; {
-		next := f.names.peek(name)
+		next := f.names.peek(s.name)
 		opts := f.Table(next, false)
-		b, err := f.inRange(c, whole, next, opts)
-		switch {
-		case err != nil:
+		b, err := s.readRange(s.whole, opts)
+		if err != nil {
 			return nil, err
-		case b == nil && len(pending) == 0:
-			return blocks, nil
-		case b == nil:
-			if b, err = c.applyOptions(pending[0], opts); err != nil {
+		}
+		if f.checkRangeWasUsed(next, opts, b != nil); b == nil {
+			if len(pending) == 0 {
+				return blocks, nil
+			}
+			if b, err = s.applyOptions(pending[0], opts); err != nil {
 				return nil, err
 			}
 			pending = pending[1:]
@@ -118,47 +144,15 @@ func (f *finder) blocksOf(whole *area, name string) ([]named, error) {
 		if b.declaration.hasOptions {
 			pending = slices.DeleteFunc(pending, func(other *block) bool { return intersect(other.extent(), b.extent()) })
 		}
-		blocks = append(blocks, named{b, f.names.claim(name)})
+		blocks = append(blocks, named{b, f.names.claim(s.name)})
 	}
 }
 
-// cut cuts a sheet into blocks, in reading order. The options of its first table
-// take precedence over what the file declares.
-func (f *finder) cut(c *cutter, whole *area, name string) error {
-	opts := f.Table(name, true)
-	b, err := f.inRange(c, whole, name, opts)
-	if err != nil {
-		return err
-	}
-	if b != nil {
-		return c.add(b)
-	}
-	if opts.Range = ""; opts != (TableOptions{}) {
-		if b, err = c.readWithOptions(whole, opts, declaration{}); err != nil {
-			return err
-		}
-		c.blocks = []*block{b}
-		return c.cutStack(whole, b.end, 0)
-	}
-	rest, err := c.cutDeclared(whole)
-	if err == nil {
-		err = c.cutStack(rest, 0, 0)
-	}
-	sortBlocks(c.blocks)
-	return err
-}
-
-// inRange returns the block in the range that a table's options give, or nil.
-func (f *finder) inRange(c *cutter, whole *area, name string, opts TableOptions) (*block, error) {
-	if opts.Range == "" {
-		return nil, nil
-	}
-	b, err := c.readRange(whole, opts)
-	if b == nil && err == nil {
+func (f *finder) checkRangeWasUsed(name string, opts TableOptions, used bool) {
+	if opts.Range != "" && !used {
 		f.warn(tabular.WarnUnusedOption, name, "The Range %s of %s is neither an Excel Table of its sheet nor filled cells such as B4:F20, and was not used.",
 			suggest.Quote(opts.Range), suggest.Quote(name))
 	}
-	return b, err
 }
 
 // count adds a block to the counts of cells and columns, and checks their limits.

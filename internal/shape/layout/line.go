@@ -2,33 +2,21 @@ package layout
 
 import "github.com/rowcall/rowcall/internal/table/columnar"
 
-// line is one row of a table's body with its role, or a run of plain rows.
-type line struct {
-	index, rows int // of its first row, and how many it has
-	gap         bool
-	unusual     bool // it may be something other than data
-	shape            // of an unusual line
-	role        columnar.Role
-	reason      string
-	ambiguity   ambiguity
-	// heads is the index after the rows of a total that stands above them, or else 0.
-	heads int
-	// mayBeData marks a total that has a name like any other row's, and that only
-	// arithmetic tells from data.
-	mayBeData bool
-}
+// role is what a row is to its table.
+type role uint8
 
-// shape is what the later stages ask of every unusual row. It is worked out
-// once, so that they need not unpack the row again.
-type shape struct {
-	ruled      bool // see [row.isRuled]
-	loneText   bool // see [row.isLoneText]
-	onlyLabel  bool // see [block.holdsOnlyLabel]
-	likeHeader bool // see [block.mayBeHeader]
-}
+const (
+	roleData role = iota
+	roleHeader
+	roleTitle
+	roleSection
+	roleTotal
+	roleNote
+	roleUnused
+)
 
-func (b *block) shapeOf(r *row) shape {
-	return shape{ruled: r.isRuled(), loneText: r.isLoneText(), onlyLabel: b.holdsOnlyLabel(r), likeHeader: b.mayBeHeader(r)}
+var publicRoles = [...]columnar.Role{
+	columnar.RoleData, columnar.RoleHeader, columnar.RoleTitle, columnar.RoleSection, columnar.RoleTotal, columnar.RoleNote, columnar.RoleUnused,
 }
 
 // ambiguity says what a row that is kept as data may really be.
@@ -41,8 +29,50 @@ const (
 	mayBeText // the label of a section, or a note
 )
 
-func (l *line) isData() bool { return l.role == columnar.RoleData }
+// line is one row of a table's body with its role, or a run of plain rows.
+type line struct {
+	index, rows int // of its first row, and how many it has
+	reason      string
+	// heads is the index after the rows of a total that stands above them, or else 0.
+	heads int
+	// unpacked is the row of an unusual line, if it is small enough to keep.
+	unpacked  *row
+	role      role
+	ambiguity ambiguity
+	gap       bool // blank rows stand above it
+	// mayBeData marks a total that has a name like any other row's, and that only
+	// arithmetic tells from data.
+	mayBeData bool
 
-func (l *line) set(role columnar.Role, reason string) {
-	l.role, l.reason, l.ambiguity = role, reason, unambiguous
+	// The later stages ask these of every unusual line. For a plain one they are false.
+	unusual    bool
+	ruled      bool // see [row.isRuled]
+	loneText   bool // see [row.isLoneText]
+	onlyLabel  bool // see [block.holdsOnlyLabel]
+	likeHeader bool // see [block.mayBeHeader]
+	labelled   bool // one of its cells may be a total's label
 }
+
+func (b *block) unusualLine(r *row) line {
+	const mostCellsKept = 4
+	l := line{
+		unusual: true, ruled: r.isRuled(), loneText: r.isLoneText(), onlyLabel: b.holdsOnlyLabel(r), likeHeader: b.mayBeHeader(r),
+		labelled: r.any(func(c cell) bool { return mayBeLabel(c.Text) }),
+	}
+	if len(r.cells) <= mostCellsKept {
+		l.unpacked = r
+	}
+	return l
+}
+
+// rowOf returns the first row of a line.
+func (b *block) rowOf(l *line) *row {
+	if l.unpacked != nil {
+		return l.unpacked
+	}
+	return b.row(l.index)
+}
+
+func (l *line) isData() bool { return l.role == roleData }
+
+func (l *line) set(to role, reason string) { l.role, l.reason, l.ambiguity = to, reason, unambiguous }

@@ -46,6 +46,7 @@ type groupedList struct {
 	first                bool // only the first group has a total
 	asText               bool // the numbers are text, as in a CSV
 	noQty                bool // it has one column of numbers
+	signed               bool // half of the amounts are negative
 	separator            string
 	totalName            string
 }
@@ -54,18 +55,21 @@ type groupedList struct {
 func (g groupedList) write(r *rand.Rand) (text string, data, totals int) {
 	line := func(name string, qty, cents int) string {
 		if g.noQty {
-			return fmt.Sprintf("%s||%d.%02d", name, cents/100, cents%100)
+			return fmt.Sprintf("%s||%.2f", name, float64(cents)/100)
 		}
 		if g.asText {
-			return fmt.Sprintf("%s|%d|$%d.%02d", name, qty, cents/100, cents%100)
+			return fmt.Sprintf("%s|%d|$%.2f", name, qty, float64(cents)/100)
 		}
-		return fmt.Sprintf("%s|%d|%d.%02d", name, qty, cents/100, cents%100)
+		return fmt.Sprintf("%s|%d|%.2f", name, qty, float64(cents)/100)
 	}
 	lines := []string{"Customer|Town|Qty|Amount"}
 	for group := range g.groups {
 		start, qtySum, centsSum := len(lines), 0, 0
 		for range g.fewest + r.IntN(g.most-g.fewest+1) {
 			qty, cents := 1+r.IntN(90), 100+r.IntN(90_000)
+			if g.signed && r.IntN(2) == 0 {
+				qty, cents = -qty, -cents
+			}
 			lines = append(lines, line(name(r)+"|Ashby", qty, cents))
 			qtySum, centsSum, data = qtySum+qty, centsSum+cents, data+1
 		}
@@ -84,17 +88,18 @@ func (g groupedList) write(r *rand.Rand) (text string, data, totals int) {
 
 func TestUnlabelledTotalsInALongTable(t *testing.T) {
 	for about, g := range map[string]groupedList{
-		"small groups":         {groups: 2000, fewest: 2, most: 6, totalName: "North|Region"},
-		"small groups as text": {groups: 2000, fewest: 2, most: 6, totalName: "North|Region", asText: true},
-		"groups of one too":    {groups: 2000, fewest: 1, most: 6, totalName: "North|"},
-		"large groups":         {groups: 4, fewest: 1000, most: 3000, totalName: "North|", asText: true},
-		"totals above":         {groups: 300, fewest: 5, most: 40, totalName: "North|", above: true},
-		"blank rows between":   {groups: 300, fewest: 5, most: 40, totalName: "North|", separator: "|"},
-		"one total in all":     {groups: 3, fewest: 1000, most: 3000, totalName: "North|Region", first: true},
-		"totals with no name":  {groups: 300, fewest: 5, most: 40, totalName: "|Ashby"},
-		"one of two groups":    {groups: 2, fewest: 1500, most: 3000, totalName: "|Ashby", first: true, asText: true},
-		"one column":           {groups: 1000, fewest: 2, most: 20, totalName: "North|Region", noQty: true},
-		"just over the limit":  {groups: 101, fewest: 19, most: 19, totalName: "North|"},
+		"small groups":          {groups: 2000, fewest: 2, most: 6, totalName: "North|Region"},
+		"small groups as text":  {groups: 2000, fewest: 2, most: 6, totalName: "North|Region", asText: true},
+		"groups of one too":     {groups: 2000, fewest: 1, most: 6, totalName: "North|"},
+		"large groups":          {groups: 4, fewest: 1000, most: 3000, totalName: "North|", asText: true},
+		"totals above":          {groups: 300, fewest: 5, most: 40, totalName: "North|", above: true},
+		"blank rows between":    {groups: 300, fewest: 5, most: 40, totalName: "North|", separator: "|"},
+		"one total in all":      {groups: 3, fewest: 1000, most: 3000, totalName: "North|Region", first: true},
+		"totals with no name":   {groups: 300, fewest: 5, most: 40, totalName: "|Ashby"},
+		"one of two groups":     {groups: 2, fewest: 1500, most: 3000, totalName: "|Ashby", first: true, asText: true},
+		"one column":            {groups: 1000, fewest: 2, most: 20, totalName: "North|Region", noQty: true},
+		"amounts of both signs": {groups: 500, fewest: 5, most: 20, totalName: "North|Region", signed: true},
+		"just over the limit":   {groups: 101, fewest: 19, most: 19, totalName: "North|"},
 	} {
 		t.Run(about, func(t *testing.T) {
 			text, data, totals := g.write(rand.New(rand.NewPCG(1, 3)))

@@ -1,10 +1,6 @@
 package layout
 
-import (
-	"slices"
-
-	"github.com/rowcall/rowcall/internal/table/columnar"
-)
+import "slices"
 
 // This file deals with loose cells, which stand near a table and make none of their own.
 
@@ -43,9 +39,9 @@ func attachLoose(blocks []*block) []*block {
 }
 
 // roleOfLoose returns whether loose cells are a title above the table, or a note.
-func (b *block) roleOfLoose(loose *block) columnar.Role {
+func (b *block) roleOfLoose(loose *block) role {
 	if loose.rows().Last < b.extent().Rows.First {
-		return columnar.RoleTitle
+		return roleTitle
 	}
-	return columnar.RoleNote
+	return roleNote
 }

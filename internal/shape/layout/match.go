@@ -37,7 +37,7 @@ func (f *totalFinder) judge(i int, m match) bool {
 		v = max(v, f.weighLabel(i, m))
 	case v == isTotal:
 		f.unlabelled = true
-		f.entries[i].mayBeData = len(t.others) > 0 && !f.standsApart(i, f.rowAt(m.near)) && (m.dir == down || !f.isParent(i))
+		f.entries[i].mayBeData = t.others > 0 && !f.standsApart(i, f.rowAt(m.near)) && (m.dir == down || !f.isParent(i))
 	}
 	f.recordMatch(i, m, v)
 	if v != isTotal {
@@ -122,7 +122,7 @@ func (f *totalFinder) weighArithmetic(i int, m match) verdict {
 		return f.weighCopy(i, m)
 	}
 	digits, several := m.digits-f.chance(i, m), m.proofs > 1
-	keyless := t.blanks && (len(t.others) == 0 || !r.fills(f.sample.key())) && near.fills(f.sample.key())
+	keyless := t.blanks && (t.others == 0 || !r.fills(f.sample.key())) && near.fills(f.sample.key())
 	switch {
 	case keyless && m.aligned && (m.isPrecise() || m.all && m.parts > 2):
 		return isTotal
@@ -171,7 +171,7 @@ func (f *totalFinder) chance(i int, m match) float64 {
 	if m.all {
 		digits = 0.5 // only the first and the last row can be that
 	}
-	if t := f.traitsAt(i); len(t.others) > 1 && !t.blanks {
+	if t := f.traitsAt(i); t.others > 1 && !t.blanks {
 		digits += 1.5 // it has details, as a record does
 	}
 	return digits
@@ -197,7 +197,7 @@ func (f *totalFinder) standsApart(i int, near *row) bool {
 // namesGroupOf reports whether an entry's label names a cell of a row, as "North total" does.
 func (f *totalFinder) namesGroupOf(i int, r *row) bool {
 	group := f.traitsAt(i).group
-	return group != "" && r.any(func(c cell) bool { return strings.EqualFold(strings.Trim(f.Spell(c.Cell), labelPadding), group) })
+	return group != "" && r.any(func(c cell) bool { return strings.EqualFold(trimPadding(f.Spell(c.Cell)), group) })
 }
 
 // isKnownName reports whether an entry's label stands on an earlier row that was left as data.

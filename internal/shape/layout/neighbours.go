@@ -12,7 +12,8 @@ import (
 // group returns the window of the data on one side of an entry, up to the edge
 // of its group or the next row that may be a total. It passes over a few such
 // rows that stand right next to the entry.
-func (f *totalFinder) group(i int, dir direction) (w window) {
+func (f *totalFinder) group(i int, dir direction) window {
+	w := window{columns: f.columns}
 	for j, steps := i+int(dir), 0; j >= 0 && j < len(f.entries); j, steps = j+int(dir), steps+1 {
 		e := &f.entries[j]
 		if !e.isData() || e.looksLikeTotal() {
@@ -32,7 +33,8 @@ func (f *totalFinder) group(i int, dir direction) (w window) {
 }
 
 // allBut returns the window of all the data but one entry.
-func (f *totalFinder) allBut(i int) (w window) {
+func (f *totalFinder) allBut(i int) window {
+	w := window{columns: f.columns}
 	for j := range f.entries {
 		if e := &f.entries[j]; j != i && e.isData() {
 			w.addPart(e.tally)
@@ -42,7 +44,8 @@ func (f *totalFinder) allBut(i int) (w window) {
 }
 
 // children returns the window of the data that is indented one step under an entry.
-func (f *totalFinder) children(i int) (w window) {
+func (f *totalFinder) children(i int) window {
+	w := window{columns: f.columns}
 	for j := i + 1; j < len(f.entries) && f.indentAt(j) > f.indentAt(i); j++ {
 		if e := &f.entries[j]; e.isData() && f.indentAt(j) <= f.indentAt(i+1) {
 			w.addPart(e.tally)

@@ -3,9 +3,9 @@ package layout
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // markNotes finds the notes under the table, and those among its rows.
@@ -20,10 +20,10 @@ func (b *block) markNotes() {
 		if !l.isData() || !l.loneText || b.isRecord(l) || b.sample.width < 2 {
 			continue
 		}
-		if r := b.row(l.index); !isPrompt(r.first().Text) && r.first().column <= b.sample.key() {
+		if r := b.rowOf(l); !isPrompt(r.first().Text) && r.first().column <= b.sample.key() {
 			text := r.first().Text
 			if (isFootnote(text) || isSentence(text) && hasFullStop(text)) && !b.sample.allText() && !b.isUsualText(r, isSentence) {
-				l.set(columnar.RoleNote, "is a remark among the rows")
+				l.set(roleNote, "is a remark among the rows")
 			}
 		}
 	}
@@ -41,12 +41,12 @@ func (b *block) markTail(tail int) {
 		switch isTotal := b.looksLikeTotal(b.row(l.index)); {
 		case !l.isData():
 		case reason != "" && isTotal:
-			l.set(columnar.RoleTotal, "is a total among the notes")
+			l.set(roleTotal, "is a total among the notes")
 		case reason != "":
-			l.set(columnar.RoleNote, "follows a note")
+			l.set(roleNote, "follows a note")
 		case !isTotal:
 			if reason = b.whyNote(i, data); reason != "" {
-				l.set(columnar.RoleNote, reason)
+				l.set(roleNote, reason)
 				b.markLinesAboveNote(i, tail, data)
 			}
 		}
@@ -68,11 +68,11 @@ func (b *block) dataAbove(end int) *profile {
 // where they cannot well be data.
 func (b *block) markLinesAboveNote(note, tail int, data *profile) {
 	for i := note - 1; i >= tail && !b.lines[i+1].gap && b.lines[i].isData() && !data.allText(); i-- {
-		r := b.row(b.lines[i].index)
+		r := b.rowOf(&b.lines[i])
 		if !r.isLoneText() || countWords(r.first().Text) < 2 || !b.lines[i].gap && !data.isDense() {
 			return
 		}
-		b.lines[i].set(columnar.RoleNote, "introduces a note")
+		b.lines[i].set(roleNote, "introduces a note")
 	}
 }
 
@@ -146,13 +146,13 @@ func (b *block) whyNote(i int, data *profile) string {
 	return ""
 }
 
-func isMark(r rune) bool { return r != ' ' && (r|0x20 < 'a' || r|0x20 > 'z') }
+func isMark(r rune) bool { return r != ' ' && (r > unicode.MaxASCII || !isLetter(byte(r))) }
 
 // isAfterEnd reports whether a line that follows a gap is unlike the data, and
 // the table has visibly ended above it: with a total, or because the line has
 // nothing where the rows have their names.
 func (b *block) isAfterEnd(i int, data *profile) bool {
-	r := b.row(b.lines[i].index)
+	r := b.rowOf(&b.lines[i])
 	if b.looksLikeTotal(b.row(r.index - 1)) {
 		// After one of several totals, a narrow row may start another group.
 		isTotal := func(l line) bool { return l.unusual && b.looksLikeTotal(b.row(l.index)) }
@@ -194,10 +194,10 @@ func (b *block) readsAsNote(r *row, gap bool, data *profile) bool {
 func (b *block) markNotesUnderTotal() {
 	for i := len(b.lines) - 1; i > 0 && b.sample.width > 1; i-- {
 		switch l := &b.lines[i]; {
-		case l.role == columnar.RoleTotal:
+		case l.role == roleTotal:
 			for j := range b.lines[i:] {
 				if under := &b.lines[i+j]; under.isData() {
-					under.set(columnar.RoleNote, "is a line of text under the last total")
+					under.set(roleNote, "is a line of text under the last total")
 				}
 			}
 			return

@@ -52,6 +52,9 @@ func (s *sheet) resolve(name string) (grid.Declared, bool) {
 // readRange reads the table in the range that the options give. It returns
 // nil if there is no such range, or if it holds no cell.
 func (c *cutter) readRange(whole *area, opts TableOptions) (*block, error) {
+	if opts.Range == "" {
+		return nil, nil
+	}
 	d, ok := whole.resolve(opts.Range)
 	if !ok {
 		return nil, nil

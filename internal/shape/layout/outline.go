@@ -3,8 +3,6 @@ package layout
 import (
 	"slices"
 	"strings"
-
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // section is the label of some rows.
@@ -34,7 +32,7 @@ func (b *block) newOutline() *outline {
 	o := &outline{block: b, byTotals: b.needsTotalsAsLabels()}
 	// Where each repeat of the header has a label above it, the last title is the first of them.
 	for i := 1; i < len(b.lines) && b.isTitled(); i++ {
-		if title := b.row(b.titlesEnd() - 1); b.lines[i].role == columnar.RoleHeader && b.lines[i-1].role == columnar.RoleSection && title.lone {
+		if title := b.row(b.titlesEnd() - 1); b.lines[i].role == roleHeader && b.lines[i-1].role == roleSection && title.lone {
 			o.begin(title)
 			o.justOpen = false
 			break
@@ -51,7 +49,7 @@ func (b *block) needsTotalsAsLabels() bool {
 	}
 	seen := map[string]bool{}
 	return slices.ContainsFunc(b.lines, func(l line) bool {
-		r := b.row(l.index)
+		r := b.rowOf(&l)
 		if !l.isData() || r.count(isName) != 1 || !r.first().isWord() {
 			return false
 		}
@@ -63,7 +61,7 @@ func (b *block) needsTotalsAsLabels() bool {
 
 // isLabel reports whether a line gives its text to the rows under it.
 func (o *outline) isLabel(l *line) bool {
-	return l.role == columnar.RoleSection || o.byTotals && l.heads > 0 && o.traitsOf(o.row(l.index)).label < plainLabel
+	return l.role == roleSection || o.byTotals && l.heads > 0 && o.traitsOf(o.rowOf(l)).label < plainLabel
 }
 
 // begin opens a section, and closes those that it follows at the same depth or deeper.
@@ -71,7 +69,7 @@ func (o *outline) begin(r *row) {
 	c := r.first()
 	s := section{text: strings.TrimRight(o.text(r), ":："), indent: indentOf(c), look: look{c.column, c.IsBold(), isCapitals(c.Text)}}
 	if r.index+1 < o.len {
-		next := o.row(r.index + 1).first()
+		next := o.firstCell(r.index + 1)
 		s.indents = next.column == c.column && indentOf(next) > s.indent
 	}
 	depth := len(o.open)
@@ -99,14 +97,14 @@ func (o *outline) labels(l *line) []section {
 	for n := len(o.open); n > 0 && o.open[n-1].end > 0 && o.open[n-1].end <= l.index; n-- {
 		o.open = o.open[:n-1]
 	}
-	if o.isLabel(l) && l.role == columnar.RoleTotal && len(o.open) < maxSectionDepth {
-		o.open = append(o.open, section{text: oneLine(o.Spell(o.row(l.index).first().Cell)), end: l.heads})
+	if o.isLabel(l) && l.role == roleTotal && len(o.open) < maxSectionDepth {
+		o.open = append(o.open, section{text: oneLine(o.Spell(o.rowOf(l).first().Cell)), end: l.heads})
 		return o.open
 	}
 	switch l.role {
-	case columnar.RoleSection:
-		o.begin(o.row(l.index))
-	case columnar.RoleData, columnar.RoleTotal:
+	case roleSection:
+		o.begin(o.rowOf(l))
+	case roleData, roleTotal:
 		if o.justOpen = false; len(o.open) > 0 {
 			return o.holding(l)
 		}
@@ -116,8 +114,8 @@ func (o *outline) labels(l *line) []section {
 
 // holding closes the sections that end at a row, and returns those that hold it.
 func (o *outline) holding(l *line) []section {
-	if l.role == columnar.RoleTotal {
-		t := o.traitsOf(o.row(l.index))
+	if l.role == roleTotal {
+		t := o.traitsOf(o.rowOf(l))
 		if depth := slices.IndexFunc(o.open, func(s section) bool { return strings.EqualFold(s.text, t.group) }); depth >= 0 {
 			held := o.open[:depth+1]
 			o.open = slices.Clone(o.open[:depth])
@@ -127,7 +125,7 @@ func (o *outline) holding(l *line) []section {
 			return nil
 		}
 	}
-	for n := len(o.open); n > 0 && o.open[n-1].indents && indentOf(o.row(l.index).first()) <= o.open[n-1].indent && l.isData(); n-- {
+	for n := len(o.open); n > 0 && o.open[n-1].indents && indentOf(o.rowOf(l).first()) <= o.open[n-1].indent && l.isData(); n-- {
 		o.open = o.open[:n-1]
 	}
 	return o.open

@@ -29,7 +29,7 @@ func (f *totalFinder) weighPlace(i int) verdict {
 		isValue := f.subtotalIsValue && t.subtotal && !t.blanks
 		return verdictOf(!f.hasOwnDetails(i) && !isValue && (t.numbers > 0 || closes), false)
 	case t.numbers == 0:
-		return verdictOf(t.label == plainLabel && closes && len(t.others) == 0 && f.sample.isDense(), false)
+		return verdictOf(t.label == plainLabel && closes && t.others == 0 && f.sample.isDense(), false)
 	case f.labelled*2 > f.rows && f.rows > 3 && f.found == 0:
 		return isData // most rows are totals of something that is not in the table
 	case f.hasOwnDetails(i):
@@ -125,7 +125,7 @@ func (f *totalFinder) totalIsCategory() bool {
 }
 
 func (f *totalFinder) weigh(i int, w window) weight {
-	return w.weigh(f.columns, &f.entries[i].tally.sum)
+	return w.weigh(&f.entries[i].tally.sum)
 }
 
 // weight returns how a row compares in size with the group above it, the group

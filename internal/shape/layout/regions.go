@@ -4,21 +4,51 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
 // cutter cuts the areas of a sheet into blocks.
 type cutter struct {
-	ctx    context.Context
-	blocks []*block
-	// check returns an error if there are too many blocks, which stops the cutting.
-	check func(blocks int) error
+	ctx     context.Context
+	limits  grid.Limits
+	found   *atomic.Int64 // how many blocks all the sheets have so far
+	blocks  []*block
+	inRange bool // the first block is the range that its options give
 }
 
+// add adds a block. It returns an error if there are too many, which stops the cutting.
 func (c *cutter) add(b *block) error {
 	c.blocks = append(c.blocks, b)
-	return c.check(len(c.blocks))
+	return c.limits.CheckTables(int(c.found.Add(1)))
+}
+
+// cut cuts a sheet into blocks, in reading order. The options of its first table
+// take precedence over what the file declares.
+func (c *cutter) cut(whole *area, opts TableOptions) error {
+	if whole.len == 0 {
+		return nil
+	}
+	b, err := c.readRange(whole, opts)
+	if err != nil {
+		return err
+	}
+	if c.inRange = b != nil; c.inRange {
+		return c.add(b)
+	}
+	if opts.Range = ""; opts != (TableOptions{}) {
+		if b, err = c.readWithOptions(whole, opts, declaration{}); err != nil {
+			return err
+		}
+		return cmp.Or(c.add(b), c.cutStack(whole, b.end, 0))
+	}
+	rest, err := c.cutDeclared(whole)
+	if err == nil {
+		err = c.cutStack(rest, 0, 0)
+	}
+	sortBlocks(c.blocks)
+	return err
 }
 
 // maxCuts limits the depth to which an area is cut into tables that stand side by

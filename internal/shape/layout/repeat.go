@@ -1,7 +1,5 @@
 package layout
 
-import "strings"
-
 // This file finds the titles and the header where a report repeats them on each page.
 
 // repeatOfHead looks for a repeat of the head at index, as a printed report has
@@ -42,7 +40,7 @@ func (b *block) repeatsRows(index int, rows []*row) bool {
 func (b *block) sameCells(r, header *row) int {
 	return r.count(func(c cell) bool {
 		h, named := header.at(c.column)
-		return named && h.Number == c.Number && strings.EqualFold(c.Text, h.Text)
+		return named && saysSame(c, h)
 	})
 }
 

@@ -1,10 +1,6 @@
 package layout
 
-import (
-	"slices"
-
-	"github.com/rowcall/rowcall/internal/table/columnar"
-)
+import "slices"
 
 // assignRoles decides what each line of the body is. Lines start as data, and
 // each step looks only at those that are still data.
@@ -28,9 +24,9 @@ func (b *block) markDeclaredAndRuled() {
 		switch number := b.number(l.index); {
 		case l.rows > 1 || !l.isData():
 		case number <= b.declaration.last && number > b.declaration.last-b.declaration.totalRows:
-			l.set(columnar.RoleTotal, "is the Excel Table's row of totals")
+			l.set(roleTotal, "is the Excel Table's row of totals")
 		case l.ruled && b.sample.width > 1, i == 0 && b.row(l.index).isRuled():
-			l.set(columnar.RoleUnused, "is a ruled line")
+			l.set(roleUnused, "is a ruled line")
 		}
 	}
 }
@@ -50,6 +46,6 @@ func (b *block) markAmbiguousHeaders() {
 }
 
 // hasRole reports whether any line has a role.
-func (b *block) hasRole(role columnar.Role) bool {
+func (b *block) hasRole(role role) bool {
 	return slices.ContainsFunc(b.lines, func(l line) bool { return l.role == role })
 }

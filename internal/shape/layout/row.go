@@ -50,13 +50,13 @@ func (a *area) row(index int) *row {
 			filled++
 		}
 	}
-	r := &row{index: index, number: int(b.Rows[i]), afterGap: a.afterGap(index), cells: make([]cell, 0, filled)}
+	r := &row{index: index, number: int(b.Rows[i]), afterGap: a.afterGap(index), cells: make(cells, filled)}
+	n := 0
 	for j := range b.Columns {
 		if column := &b.Columns[j]; column.IsFilled(i) {
-			c := cell{Cell: a.Cell(b, column, i), Style: column.Style(i), column: column.Index, right: column.Index, bottom: r.number}
-			c.Text = clip(c.Text)
-			c.typ, c.missing = a.TypeOf(c.Cell), a.IsMissing(c.Cell) || isWithheld(c.Text) || startsRuled(c.Text) && isRule(c.Text)
-			r.cells = append(r.cells, c)
+			c := &r.cells[n]
+			a.unpack(c, b, column, i)
+			r.words, r.values, n = r.words+countTrue(c.isWord()), r.values+countTrue(c.isValue()), n+1
 		}
 	}
 	for _, m := range a.mergesFrom(grid.Span{First: r.number, Last: r.number}) {
@@ -64,10 +64,30 @@ func (a *area) row(index int) *row {
 			r.cells[j].right, r.cells[j].bottom = m.Columns.Last, m.Rows.Last
 		}
 	}
-	r.words, r.values = r.count(cell.isWord), r.count(cell.isValue)
 	r.lone = len(r.cells) == 1 || r.repeatsOneText()
 	*slot = r
 	return r
+}
+
+// firstCell unpacks only the first cell of a row, and not how it is merged.
+func (a *area) firstCell(index int) (c cell) {
+	b, i := a.locate(index)
+	j := 0
+	for !b.Columns[j].IsFilled(i) {
+		j++
+	}
+	a.unpack(&c, b, &b.Columns[j], i)
+	return c
+}
+
+func (a *area) unpack(c *cell, b *grid.Batch, column *grid.Column, i int) {
+	c.Cell, c.Style = a.Cell(b, column, i), column.Style(i)
+	c.Text, c.column, c.right, c.bottom = clip(c.Text), column.Index, column.Index, int(b.Rows[i])
+	if _, plain := plainNumber(c.Text); plain {
+		c.typ = scalar.Number
+		return
+	}
+	c.typ, c.missing = a.TypeOf(c.Cell), a.IsMissing(c.Cell) || isWithheld(c.Text) || startsRuled(c.Text) && isRule(c.Text)
 }
 
 // repeatsOneText reports whether the row's cells stand side by side and all
@@ -140,9 +160,12 @@ func (r *row) ref() string { return scalar.CellRef(r.first().column, r.number) }
 
 // text spells a row as one line.
 func (s *sheet) text(r *row) string {
+	if r.lone {
+		return oneLine(s.Spell(r.first().Cell))
+	}
 	var parts []string
 	length := 0
-	for _, c := range r.cells[:r.width()] {
+	for _, c := range r.cells {
 		if length <= longestText {
 			parts = append(parts, s.Spell(c.Cell))
 			length += len(parts[len(parts)-1])

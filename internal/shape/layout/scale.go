@@ -2,43 +2,91 @@ package layout
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
-// mayGiveScale rules out a plain heading, which spares most tables the patterns below.
+// mayGiveScale rules out a plain heading, which is a name even if it is a word such as Millions.
 func mayGiveScale(heading string) bool {
-	return strings.HasPrefix(strings.ToLower(heading), "in ") || strings.ContainsFunc(heading, func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune("([$0,", r) })
+	return startsWith(heading, "in ") || strings.ContainsFunc(heading, func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune("([$0,", r) })
 }
 
 // scales matches the ways to say that numbers are in thousands, millions and so
 // on. A bare "million" is not one, as in "Cities of over a million".
-var scales = sync.OnceValue(func() []scale {
-	return []scale{
-		{12, scalePattern(`trillions?`, `tn|trn`, `兆[円元]`)},
-		{9, scalePattern(`billions?|milliarden|milliards|miles de millones|miliardi|bilhões`, `bn|bln|mrd|млрд`, `十億円`)},
-		{8, scalePattern(`hundred millions?`, `100 ?mn`, `[億亿]\p{Han}|억\s?원`)},
-		{7, scalePattern(`crores?`, `cr`, `千万\p{Han}`)},
-		{6, scalePattern(`millions?|millionen|millones|milioni|milhões|miljoenen|miljoner|millioner`, `m|mm|mn|mio|mln|млн`, `百[万萬]\p{Han}|백만\s?원|\bM(EUR|USD|SEK|NOK|CHF)\b|\bM€`)},
-		{5, scalePattern(`lakhs?|lacs`, `lac`, `十万円`)},
-		{4, scalePattern(`ten thousands`, `10k`, `[万萬][円元人]`)},
-		{3, scalePattern(`thousands?|tausend|milliers|miles de \pL+|migliaia|milhares|duizenden|tusental`, `k|tsd|tys|тыс|['’]?000['’]?s?`, `(?:[(\[]|\b[Ii]n )\p{Sc}?1[ ,.]?000s?(?:$|[ )\]])|[千仟][円元人]|천\s?원|`+
-			`['’]000s?\b|\b000['’]?s\b|\b[TK](EUR|USD|SEK|NOK|CHF)\b|\b[Tk]€|\b000 omitted`)},
-	}
-})
-
-type scale struct {
-	power   int
-	pattern *regexp.Regexp
+var scales = []scale{
+	newScale(12, "trillion 兆",
+		`trillions?`, `tn|trn`, `兆[円元]`),
+	newScale(9, "billion milliar miles miliard bilh 十億",
+		`billions?|milliarden|milliards|miles de millones|miliardi|bilhões`, `bn|bln|mrd|млрд`, `十億円`),
+	newScale(8, "hundred mn 億 亿 억",
+		`hundred millions?`, `100 ?mn`, `[億亿]\p{Han}|억\s?원`),
+	newScale(7, "crore 千万",
+		`crores?`, `cr`, `千万\p{Han}`),
+	newScale(6, "millio millon milio milh miljo 百 백만",
+		`millions?|millionen|millones|milioni|milhões|miljoenen|miljoner|millioner`, `m|mm|mn|mio|mln|млн`, `百[万萬]\p{Han}|백만\s?원|\bM(EUR|USD|SEK|NOK|CHF)\b|\bM€`),
+	newScale(5, "lakh lacs 十万",
+		`lakhs?|lacs`, `lac`, `十万円`),
+	newScale(4, "thousands 10k 万 萬",
+		`ten thousands`, `10k`, `[万萬][円元人]`),
+	newScale(3, "thousand tausend milliers miles migliaia milhares duizenden tusental 000 千 仟 천 teur tusd tsek tnok tchf t€",
+		`thousands?|tausend|milliers|miles de \pL+|migliaia|milhares|duizenden|tusental`, `k|tsd|tys|тыс|['’]?000['’]?s?`, `(?:[(\[]|\b[Ii]n )\p{Sc}?1[ ,.]?000s?(?:$|[ )\]])|[千仟][円元人]|천\s?원|`+
+			`['’]000s?\b|\b000['’]?s\b|\b[TK](EUR|USD|SEK|NOK|CHF)\b|\b[Tk]€|\b000 omitted`),
 }
+
+// scale is one unit, such as thousands. Compiling all the patterns takes longer than
+// loading a small workbook, so each waits for a line that has a stem or an abbreviation.
+type scale struct {
+	power                int
+	stems, abbreviations string // separated by spaces, and by bars
+	pattern              func() *regexp.Regexp
+}
+
+// newScale takes the stems of all the words and other spellings, and the arguments of [scalePattern].
+func newScale(power int, stems, words, abbreviations, others string) scale {
+	return scale{power, stems, abbreviations, sync.OnceValue(func() *regexp.Regexp { return scalePattern(words, abbreviations, others) })}
+}
+
+const currencyCodes = "USD|EUR|GBP|CHF|CAD|AUD|JPY|SEK|NOK|DKK|INR|Rs"
+
+// mayBeIn takes a line in lower case, and the result of [shortWords] for it.
+func (s scale) mayBeIn(line string, shortWords []string) bool {
+	for stem := range strings.FieldsSeq(s.stems) {
+		if strings.Contains(line, stem) {
+			return true
+		}
+	}
+	for abbreviation := range strings.SplitSeq(s.abbreviations, "|") {
+		if slices.Contains(shortWords, abbreviation) {
+			return true
+		}
+	}
+	return false
+}
+
+// shortWords returns the words of a line that may be abbreviations, less any currency as in "usdbn" or "meur".
+func shortWords(line string) (words []string) {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		for code := range strings.SplitSeq(lowerCurrencyCodes, "|") {
+			word = strings.TrimSuffix(strings.TrimPrefix(word, code), code)
+		}
+		if utf8.RuneCountInString(word) <= 4 {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+var lowerCurrencyCodes = strings.ToLower(currencyCodes + "|руб|zł")
 
 // scalePattern matches a scale's words in brackets or after a currency, and
 // elsewhere where they end a clause or come before a unit. It matches its
 // abbreviations beside a currency, and its other spellings anywhere.
 func scalePattern(words, abbreviations, others string) *regexp.Regexp {
 	const (
-		currency = `(?:\p{Sc}|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|SEK|NOK|DKK|INR|Rs\.?))`
+		currency = `(?:\p{Sc}|\b(?:` + currencyCodes + `|Rs\.))`
 		unit     = `(?:` + currency + `|(?i:dollars?|dólares|euros?|pounds|yen|pesos|rupees|francs|kron|` +
 			`tons|tonnes|persons|people|units|barrels|kilowatt|btu|cubic|acres|hectares))`
 		in    = `(?i:in|en|em|i|w|в|x)\s`
@@ -60,8 +108,13 @@ func scalePattern(words, abbreviations, others string) *regexp.Regexp {
 func scaleIn(lines []string) (phrase string, power int) {
 	for _, line := range lines {
 		first := []int{len(line), 0}
-		for _, scale := range scales() {
-			if at := scale.pattern.FindStringIndex(line); at != nil && at[0] < first[0] {
+		lower := strings.ToLower(line)
+		words := shortWords(lower)
+		for _, scale := range scales {
+			if !scale.mayBeIn(lower, words) {
+				continue
+			}
+			if at := scale.pattern().FindStringIndex(line); at != nil && at[0] < first[0] {
 				first, power = at, scale.power
 			}
 		}

@@ -3,7 +3,6 @@ package layout
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -27,15 +26,16 @@ type scanner struct {
 	// label in one of them is found anyway, since it leaves a required column blank.
 	codes []int
 	// A row that has one of the header's names in nameColumn may repeat it.
-	nameColumn  int
-	names       map[string]bool // in lower case
-	nameLengths uint64          // a bit for each name's length, modulo 64
-	nameStarts  [256]bool
+	nameColumn int
+	names      []*nameSet
+	// wordsAreUsual says that many records have had words in place of their values,
+	// so that another such row is no header.
+	wordsAreUsual bool
 }
 
 func (b *block) newScanner() *scanner {
 	const maxRequired, maxFigureColumns = 2, 3
-	s := &scanner{area: b.area, sample: b.sample, body: b.body, names: map[string]bool{}}
+	s := &scanner{area: b.area, sample: b.sample, body: b.body, names: b.headerNames}
 	isFigure := func(c cell) bool { return c.Kind.Base() != grid.Text || looksLikeFigure(c.Text) }
 	for _, column := range b.sample.order {
 		if len(s.required) < maxRequired && b.sample.nearlyAll(column, func(cell) bool { return true }) {
@@ -56,21 +56,15 @@ func (b *block) newScanner() *scanner {
 	if len(s.figureColumns) > 0 && s.figureColumns[0] == b.sample.key() {
 		s.figureColumns = s.figureColumns[:1] // a word in place of a row's number or date is unusual by itself
 	}
-	for _, r := range slices.Backward(b.header) {
-		s.nameColumn = r.first().column
-		for _, c := range r.cells {
-			if name := c.Text; name != "" {
-				s.names[strings.ToLower(name)], s.nameStarts[name[0]|0x20] = true, true
-				s.nameLengths |= 1 << (len(name) % 64)
-			}
-		}
+	if len(b.header) > 0 {
+		s.nameColumn = b.header[0].first().column
 	}
 	return s
 }
 
 // looksLikeFigure tells numbers and dates from words at a glance.
 func looksLikeFigure(text string) bool {
-	return text != "" && (text[0]-'0' <= 9 || (text[0]|0x20)-'a' > 'z'-'a' && scalar.HasDigit(text))
+	return text != "" && (text[0]-'0' <= 9 || !isLetter(text[0]) && scalar.HasDigit(text))
 }
 
 // each calls f for the unusual rows from first up to end, in order, until it
@@ -200,13 +194,13 @@ func (s *scanner) isPlainRecord(b *grid.Batch, i int) bool {
 		}
 		_, typed := slices.BinarySearch(s.sample.typed, c.Index)
 		switch {
-		case mayBeLabel(text), c.Index == s.nameColumn && s.mayBeHeaderName(text) && s.isHeaderName(text):
+		case mayBeLabel(text), c.Index == s.nameColumn && s.isHeaderName(text):
 			return false
 		case !typed || c.Index == s.sample.key() && (text == "" || looksLikeFigure(text)):
 			names++
 		case text != "" && !looksLikeFigure(text):
 			// A word that stands in for a value, such as TBD or n/a, is no heading.
-			if afterGap || !isPlaceholderText(text) && !scalar.IsMissing(text) {
+			if afterGap || !s.wordsAreUsual && !isPlaceholderText(text) && !scalar.IsMissing(text) {
 				headings++
 			}
 		case len(text) == len("2026") && text >= "1900" && text <= "2100":
@@ -226,22 +220,21 @@ func (s *scanner) flagNames(segment Segment, unusual []bool) {
 	if c == nil || len(s.figureColumns) == 1 && s.figureColumns[0] == s.nameColumn {
 		return // flagWords has found those
 	}
-	for i := segment.From; i < segment.To; i++ {
-		if !holdsText(c, i) {
-			continue
-		}
-		if text := s.TextOf(segment.Batch, c.Refs[i]); s.mayBeHeaderName(text) && s.isHeaderName(text) {
-			unusual[i] = true
+	for _, names := range s.names {
+		for i := segment.From; i < segment.To; i++ {
+			if !holdsText(c, i) {
+				continue
+			}
+			if text := s.TextOf(segment.Batch, c.Refs[i]); names.mayHave(text) && names.hasText(text) {
+				unusual[i] = true
+			}
 		}
 	}
 }
 
-// mayBeHeaderName rules out most texts by their length and their first byte.
-func (s *scanner) mayBeHeaderName(text string) bool {
-	return text != "" && s.nameLengths>>(len(text)%64)&1 != 0 && s.nameStarts[text[0]|0x20]
+func (s *scanner) isHeaderName(text string) bool {
+	return slices.ContainsFunc(s.names, func(names *nameSet) bool { return names.mayHave(text) && names.hasText(text) })
 }
-
-func (s *scanner) isHeaderName(text string) bool { return s.names[strings.ToLower(clip(text))] }
 
 // flagLabels flags the rows that have a total's label, or a ruled line, in a column.
 func (s *scanner) flagLabels(segment Segment, c *grid.Column, unusual []bool) {

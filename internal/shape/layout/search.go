@@ -24,7 +24,7 @@ type part struct {
 // end next to it. A total then stands for its window, so totals can nest. It
 // reports whether it found any.
 func (f *totalFinder) search(dir direction) (found bool) {
-	var stack []part
+	stack := make([]part, 0, len(f.entries))
 	edge, i := true, 0
 	if dir == up {
 		i = len(f.entries) - 1
@@ -65,26 +65,27 @@ func (f *totalFinder) matchWindows(i int, dir direction, stack []part) (taken in
 	}
 	// A row that something marks may be the sum of one row, and in one column.
 	marked := f.doubled || dir == up && f.isParent(i) || e.traits != nil && (e.traits.label != noLabel || e.traits.sumFormula || e.traits.blanks)
-	var w window
+	w, stated := window{columns: f.columns}, &e.tally.sum
 	needed := 1 // columns
-	if !marked && w.canReach(f.columns, &e.tally.sum) > 2 {
+	if !marked && w.canReach(stated) > 2 {
 		needed = 2
 	}
+	// Amounts of both signs can cancel out to any sum, so in a table of groups the whole group is tried.
+	toEdge := f.unlabelled && slices.ContainsFunc(f.columns, func(c summed) bool { return c.signed })
 	for n := len(stack) - 1; n >= 0; n-- {
-		p := &f.entries[stack[n].entry]
-		w.addPart(p.tally)
-		if w.parts > 1 || marked || f.unlabelled && stack[n].edge {
-			m := match{
-				agreement: compare(f.columns, &e.tally.sum, &w), dir: dir, parts: w.parts,
-				near: stack[len(stack)-1].entry, end: stack[n].entry, far: stack[n].last, aligned: stack[n].edge,
-			}
-			m.all = n == 0 && m.agrees() && f.isOutermost(i, dir)
+		p := stack[n]
+		w.addPart(f.entries[p.entry].tally)
+		if (w.parts > 1 || marked || f.unlabelled && p.edge) && w.agreesAnywhere(stated) {
+			m := match{agreement: w.compare(stated), dir: dir, parts: w.parts, near: stack[len(stack)-1].entry, end: p.entry, far: p.last, aligned: p.edge}
+			m.all = n == 0 && f.isOutermost(i, dir)
 			if m.agrees() && f.judge(i, m) {
 				return len(stack) - n
 			}
 		}
 		f.effort++
-		if w.canReach(f.columns, &e.tally.sum) < needed || f.isOverBudget() && (stack[n].edge || len(stack)-n > 2) {
+		toEdge = toEdge && !p.edge && w.parts < effortPerEntry/4
+		inReach := toEdge || w.canReach(stated) >= needed
+		if !inReach || f.isOverBudget() && (p.edge || len(stack)-n > 2) {
 			break
 		}
 	}
@@ -107,13 +108,13 @@ func (f *totalFinder) isOutermost(i int, dir direction) bool {
 // and otherwise may be. It returns how many parts the others have.
 func (f *totalFinder) findOtherBreakdown(i int, first, stack []part) int {
 	e := &f.entries[i]
-	var w window
-	for n := len(stack) - 1; n >= 0 && w.canReach(f.columns, &e.tally.sum) > 0 && !f.isOverBudget(); n-- {
+	w := window{columns: f.columns}
+	for n := len(stack) - 1; n >= 0 && w.canReach(&e.tally.sum) > 0 && !f.isOverBudget(); n-- {
 		p := &f.entries[stack[n].entry]
 		w.addPart(p.tally)
 		f.effort++
-		m := compare(f.columns, &e.tally.sum, &w)
-		if exact := m.isStrong() && m.most() || m.whole() && stack[n].edge && p.isData() && w.parts > 1; !exact && (n > 0 || w.weigh(f.columns, &e.tally.sum) < nearly) {
+		m := w.compare(&e.tally.sum)
+		if exact := m.isStrong() && m.most() || m.whole() && stack[n].edge && p.isData() && w.parts > 1; !exact && (n > 0 || w.weigh(&e.tally.sum) < nearly) {
 			continue
 		}
 		names := map[string]bool{}
@@ -139,7 +140,7 @@ func (f *totalFinder) findHiddenSubtotals(i int) {
 	e := &f.entries[i]
 	against := func(times float64) agreement {
 		rest := f.allBut(i)
-		return compare(f.columns, e.tally.sum.times(times), &rest)
+		return rest.compare(e.tally.sum.times(times))
 	}
 	if m := against(2); f.rows < 5 || e.rows > 1 || !m.whole() || e.label() < plainLabel && (!m.isPrecise() || !e.isData()) {
 		return

@@ -3,9 +3,6 @@ package layout
 import (
 	"fmt"
 	"slices"
-
-	"github.com/rowcall/rowcall/internal/read/grid"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // firstSectionColumn is the column of the grid that the outermost labels are
@@ -25,7 +22,7 @@ type sectionCells struct {
 
 func (b *block) sectionColumns(names *names) (s sectionLabels) {
 	o := b.newOutline()
-	if !o.byTotals && !b.hasRole(columnar.RoleSection) {
+	if !o.byTotals && !b.hasRole(roleSection) {
 		return s
 	}
 	var from []int
@@ -33,9 +30,9 @@ func (b *block) sectionColumns(names *names) (s sectionLabels) {
 	for i := range b.lines {
 		l := &b.lines[i]
 		if o.isLabel(l) {
-			r := b.row(l.index)
+			r := b.rowOf(l)
 			for n, c := range r.cells[:r.width()] {
-				if n == 0 || l.role == columnar.RoleSection {
+				if n == 0 || l.role == roleSection {
 					from = append(from, c.column)
 				}
 			}
@@ -52,7 +49,7 @@ func (b *block) sectionColumns(names *names) (s sectionLabels) {
 		}
 	}
 	slices.Sort(from)
-	from = slices.Compact(from)
+	from = slices.Clone(slices.Compact(from))
 	for i := range s.columns {
 		s.columns[i].SectionFrom = from
 	}
@@ -62,9 +59,7 @@ func (b *block) sectionColumns(names *names) (s sectionLabels) {
 func (s sectionLabels) write(a *area) {
 	for _, c := range s.cells {
 		a.segments(c.index, c.index+c.rows, func(segment Segment) {
-			for i := segment.From; i < segment.To; i++ {
-				segment.Batch.Set(firstSectionColumn+c.depth, i, grid.Cell{Kind: grid.Text, Text: c.text})
-			}
+			segment.Batch.FillText(firstSectionColumn+c.depth, segment.From, segment.To, c.text)
 		})
 	}
 }

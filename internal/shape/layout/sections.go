@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // maxSectionDepth is how deep sections nest, and so how many Section columns a table has at most.
@@ -28,19 +28,19 @@ func (b *block) markSections() {
 			plain = append(plain, i)
 			continue
 		}
-		b.lines[i].set(columnar.RoleSection, reason)
+		b.lines[i].set(roleSection, reason)
 		styled = styled || byStyle
 	}
 	reason := ""
-	if !styled { // where labels are set off by style, a row with none is data
+	if !styled && len(plain) > 0 { // where labels are set off by style, a row with none is data
 		reason = b.sectionPattern(labels)
 	}
 	for _, i := range slices.Backward(plain) {
 		switch l := &b.lines[i]; {
-		case b.lines[i+1].role == columnar.RoleSection && (i == 0 || l.gap || isCapitals(b.row(l.index).first().Text)):
-			l.set(columnar.RoleSection, "is a label over other labels")
+		case b.lines[i+1].role == roleSection && (i == 0 || l.gap || isCapitals(b.rowOf(l).first().Text)):
+			l.set(roleSection, "is a label over other labels")
 		case reason != "":
-			l.set(columnar.RoleSection, reason)
+			l.set(roleSection, reason)
 		case b.sample.isDense() && (l.gap || b.isReport()):
 			l.ambiguity, l.reason = mayBeText, "may be the label of a section"
 		}
@@ -71,7 +71,7 @@ func (b *block) mayLabelSection(l *line) bool {
 	if !l.isData() || l.rows > 1 || b.isRecord(l) {
 		return false
 	}
-	return l.onlyLabel || !l.unusual && l.index < b.body+sampleRows && b.holdsOnlyLabel(b.row(l.index))
+	return l.onlyLabel || !l.unusual && l.index < b.body+sampleRows && b.holdsOnlyLabel(b.rowOf(l))
 }
 
 // holdsOnlyLabel reports whether a row has a label, and none of the values that other rows have.
@@ -94,39 +94,46 @@ func (b *block) holdsOnlyLabel(r *row) bool {
 // itself in the only such line, since people also use it to highlight a name.
 func (b *block) sectionSign(i, under int, only bool) (reason string, byStyle bool) {
 	l := &b.lines[i]
-	r, next := b.row(l.index), b.row(b.lines[under].index)
-	c := r.first()
+	r, below := b.rowOf(l), b.lines[under].index
+	c, next := r.first(), b.firstCell(below)
 	typ := b.sample.typeOf(c.column)
+	isMisplaced := typ != scalar.Text && !isCode(c.Text) && !isPlaceholder(c)
+	opens := l.gap || i == 0
 	switch {
-	case c.IsBold() && !next.first().IsBold() && b.sample.standsOut(c) && (!only || b.isReport()):
+	case !next.IsBold() && b.sample.standsOut(c) && (!only || b.isReport()):
 		return "is a bold label over plain rows", true
 	case r.spansColumns(2):
 		return "is a label across the table", true
-	case c.isWord() && next.first().column == c.column && indentOf(next.first()) > indentOf(c) && next.first().isWord() && !next.lone:
+	case c.isWord() && next.isWord() && next.column == c.column && indentOf(next) > indentOf(c) && !b.row(below).lone:
 		return "is a label over indented rows", false
-	case b.OutlineLevel(next.number) > b.OutlineLevel(r.number):
+	case b.OutlineLevel(b.number(below)) > b.OutlineLevel(r.number):
 		return "is a label over grouped rows", true
 	case isPrompt(c.Text) || !r.lone:
 		return "is a heading for the rows under it", false
-	case typ != scalar.Text && !isCode(c.Text) && !isPlaceholder(c) && (l.gap || i == 0 || typ == scalar.Date || b.sample.width > 2) || c.isValue():
+	case c.isValue() || isMisplaced && (opens || typ == scalar.Date || b.sample.width > 2):
 		return "is a label in a column of other values", false
-	case c.column < b.sample.key() && !next.fills(c.column):
+	case c.column < b.sample.key() && b.cellAt(below, c.column).Kind == grid.Empty:
 		return "is a label to the left of its rows", false
-	case b.lines[under].role == columnar.RoleHeader:
+	case b.lines[under].role == roleHeader:
 		return "is a label over a repeat of the header", false
 	case b.isNamedByTotal(c.Text, under):
 		return "is a label that a total repeats", false
-	case isCapitals(c.Text) && !isCapitals(next.get(c.column).Text) && !isCode(c.Text) && (l.gap || i == 0) && b.sample.width > 2:
+	case opens && b.standsOutInCapitals(c, below) && !isCode(c.Text) && b.sample.width > 2:
 		return "is a label in capitals", false
 	}
 	return "", false
 }
 
+// standsOutInCapitals reports whether a cell is in capitals, and its column in another row is not.
+func (b *block) standsOutInCapitals(c cell, other int) bool {
+	return isCapitals(c.Text) && !isCapitals(b.cellAt(other, c.column).Text)
+}
+
 // isNamedByTotal reports whether a total soon after a line is named for a
 // label, as Total Income is for Income.
 func (b *block) isNamedByTotal(label string, from int) bool {
-	for _, l := range b.lines[from:min(from+2*sampleRows, len(b.lines))] {
-		if l.unusual && strings.EqualFold(b.traitsOf(b.row(l.index)).group, strings.Trim(label, labelPadding)) {
+	for i := from; i < min(from+2*sampleRows, len(b.lines)); i++ {
+		if l := &b.lines[i]; l.labelled && strings.EqualFold(b.traitsOf(b.rowOf(l)).group, trimPadding(label)) {
 			return true
 		}
 	}
@@ -139,7 +146,7 @@ func (b *block) sectionPattern(labels []int) string {
 		return ""
 	}
 	all := func(test func(i int, c cell) bool) bool {
-		return !slices.ContainsFunc(labels, func(i int) bool { return !test(i, b.row(b.lines[i].index).first()) })
+		return !slices.ContainsFunc(labels, func(i int) bool { return !test(i, b.rowOf(&b.lines[i]).first()) })
 	}
 	if !all(func(_ int, c cell) bool { return !isCode(c.Text) }) {
 		return ""
@@ -149,8 +156,7 @@ func (b *block) sectionPattern(labels []int) string {
 		return i == 0 || b.lines[i].gap || b.mayLabelSection(&b.lines[i-1]) || !b.lines[i-1].isData()
 	})
 	capitals := all(func(i int, c cell) bool {
-		next := b.row(b.lines[i].index + 1).get(c.column)
-		return isCapitals(c.Text) && !isCapitals(next.Text)
+		return b.standsOutInCapitals(c, b.lines[i].index+1)
 	})
 	switch {
 	case setApart && (several && atTop || (b.isTitled() || len(b.header) > 1) && b.sample.isDense() && b.lines[labels[0]].gap):
@@ -170,7 +176,7 @@ func (b *block) sectionPattern(labels []int) string {
 // startAlike reports whether the rows under two lines have the same name.
 func (b *block) startAlike(i, j int) bool {
 	first, second := b.row(b.lines[i].index+1), b.row(b.lines[j].index+1)
-	return !first.lone && first.first().Cell == second.first().Cell && first.first().column == b.row(b.lines[i].index).first().column
+	return !first.lone && first.first().Cell == second.first().Cell && first.first().column == b.rowOf(&b.lines[i]).first().column
 }
 
 // alwaysHasMoreText reports whether all the rows of the sample, but for the
@@ -182,7 +188,7 @@ func (b *block) alwaysHasMoreText() bool {
 // isReport reports whether the table is laid out for print, and not kept as a
 // list. Two of these show that: a title, notes, and a header with groups or periods.
 func (b *block) isReport() bool {
-	hasNotes := len(b.lines) > 0 && b.lines[len(b.lines)-1].role == columnar.RoleNote
+	hasNotes := len(b.lines) > 0 && b.lines[len(b.lines)-1].role == roleNote
 	hasGroupsOrPeriods := len(b.header) > 1 || len(b.header) == 1 && b.header[0].count(isYear) > 1
 	return countTrue(b.isTitled(), hasNotes, hasGroupsOrPeriods) > 1
 }
@@ -199,9 +205,9 @@ func countTrue(signs ...bool) (n int) {
 // sectionNames returns the labels of the sections, in lower case.
 func (b *block) sectionNames() map[string]bool {
 	names := map[string]bool{}
-	for _, l := range b.lines {
-		if l.role == columnar.RoleSection {
-			names[strings.ToLower(strings.Trim(b.row(l.index).first().Text, labelPadding))] = true
+	for i := range b.lines {
+		if l := &b.lines[i]; l.role == roleSection {
+			names[strings.ToLower(trimPadding(b.rowOf(l).first().Text))] = true
 		}
 	}
 	return names

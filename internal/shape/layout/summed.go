@@ -14,6 +14,7 @@ type summed struct {
 	// creditsOnly says that the column marks credits and no debits, as a card's
 	// statement does. A credit then counts against the plain amounts.
 	creditsOnly bool
+	signed      bool // it has negative numbers
 	// grain divides all of the column's numbers: it is 0.01 for cents, and 5 for
 	// counts that were rounded to fives. The coarser, the likelier a coincidence.
 	grain float64
@@ -36,28 +37,23 @@ func (b *block) chooseSummed() []summed {
 	if len(columns) > summedColumns {
 		columns = slices.Delete(columns, summedColumns/2, len(columns)-summedColumns/2)
 	}
-	samples := make([][]float64, len(columns))
+	n := len(b.sample.rows)
+	samples := make([]float64, n*len(columns)) // column after column
 	for j := range columns {
-		columns[j].mark = b.likelyMark(columns[j].index)
-		columns[j].creditsOnly = !b.sample.any(columns[j].index, nil, func(c cell) bool {
-			n, _ := scalar.ParseNumber(c.Text, columns[j].mark)
-			return n.Side == scalar.Debit
-		})
-		samples[j] = b.sampleOf(columns[j])
-		columns[j].grain = grainOf(samples[j])
-		if !slices.ContainsFunc(samples[:j], func(other []float64) bool { return isMultiple(samples[j], other, columns[j].grain) }) {
-			columns[j].mostDigits = varietyOf(samples[j])
+		column, sample := &columns[j], samples[j*n:(j+1)*n]
+		column.mark, column.creditsOnly = b.notationOf(column.index)
+		for i, r := range b.sample.rows {
+			sample[i] = amount(r.get(column.index).Cell, *column)
+		}
+		column.signed = slices.Min(sample) < 0
+		column.grain, column.mostDigits = grainOf(sample), varietyOf(sample)
+		for other := range j {
+			if isMultiple(sample, samples[other*n:(other+1)*n], column.grain) {
+				column.mostDigits = 0
+			}
 		}
 	}
 	return columns
-}
-
-func (b *block) sampleOf(column summed) []float64 {
-	sample := make([]float64, len(b.sample.rows))
-	for i, r := range b.sample.rows {
-		sample[i] = amount(r.get(column.index).Cell, column)
-	}
-	return sample
 }
 
 // isMultiple reports whether the numbers of a sample are those of another times
@@ -79,7 +75,8 @@ func isMultiple(sample, other []float64, grain float64) bool {
 // varietyOf returns how many digits a match can prove among the numbers of a sample.
 func varietyOf(sample []float64) float64 {
 	const mostDigits = 6
-	numbers := slices.DeleteFunc(slices.Sorted(slices.Values(sample)), func(n float64) bool { return n == 0 })
+	numbers := slices.DeleteFunc(append(make([]float64, 0, sampleRows), sample...), func(n float64) bool { return n == 0 })
+	slices.Sort(numbers)
 	filled, different := len(numbers), len(slices.Compact(numbers))
 	if filled > 4 && different*4 <= filled*3 {
 		return math.Log10(float64(2 * different))
@@ -87,17 +84,22 @@ func varietyOf(sample []float64) float64 {
 	return mostDigits
 }
 
-func (b *block) likelyMark(column int) scalar.Mark {
-	proves := func(mark scalar.Mark) bool {
+// notationOf returns the likely decimal mark of a column, and whether it marks no debits.
+func (b *block) notationOf(column int) (mark scalar.Mark, creditsOnly bool) {
+	has := func(mark scalar.Mark, test func(scalar.Numeral) bool) bool {
 		return b.sample.any(column, nil, func(c cell) bool {
+			if _, plain := plainNumber(c.Text); c.Text == "" || plain && b.Separator != ';' {
+				return false
+			}
 			n, ok := scalar.ParseNumber(c.Text, mark)
-			return ok && n.Evidence == scalar.Proof
+			return ok && test(n)
 		})
 	}
-	if proves(scalar.Comma) || b.Separator == ';' && !proves(scalar.Point) {
-		return scalar.Comma
+	isProof := func(n scalar.Numeral) bool { return n.Evidence == scalar.Proof }
+	if mark = scalar.Point; has(scalar.Comma, isProof) || b.Separator == ';' && !has(scalar.Point, isProof) {
+		mark = scalar.Comma
 	}
-	return scalar.Point
+	return mark, !has(mark, func(n scalar.Numeral) bool { return n.Side == scalar.Debit })
 }
 
 // grainOf returns the greatest common divisor of a sample, to six decimal places.

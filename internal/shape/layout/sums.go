@@ -3,6 +3,7 @@ package layout
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -42,6 +43,9 @@ func amount(c grid.Cell, column summed) float64 {
 		}
 		return c.Number
 	}
+	if n, plain := plainNumber(c.Text); plain && column.mark == scalar.Point {
+		return n
+	}
 	if d, ok := scalar.ParseQuantity(c.Text, column.mark); ok {
 		if d.Side == scalar.Credit && column.creditsOnly {
 			return -math.Abs(d.Float())
@@ -52,6 +56,30 @@ func amount(c grid.Cell, column summed) float64 {
 		return float64(m.Micros) / float64(scalar.Day)
 	}
 	return 0
+}
+
+// plainNumber reads a text such as -12.5 in a fraction of the time that the general
+// parser takes. It reports false for anything else, and for more digits than a float holds.
+func plainNumber(text string) (n float64, ok bool) {
+	digits, negative := strings.CutPrefix(text, "-")
+	if digits == "" || len(digits) > 15 || digits[0] == '0' && len(digits) > 1 && digits[1] != '.' {
+		return 0, false
+	}
+	whole, places := int64(0), 0
+	for i := range len(digits) {
+		switch digit := digits[i] - '0'; {
+		case digit <= 9:
+			whole = whole*10 + int64(digit)
+		case digits[i] == '.' && places == 0 && i > 0 && i+1 < len(digits):
+			places = len(digits) - i - 1
+		default:
+			return 0, false
+		}
+	}
+	if negative {
+		whole = -whole
+	}
+	return float64(whole) / math.Pow10(places), true
 }
 
 // tallyOf adds up the rows from first up to end.
@@ -72,16 +100,17 @@ func (b *block) tallyOf(columns []summed, first, end int) tally {
 
 // compareRows compares some times a row's amounts with the sums of the rows from first up to end.
 func (b *block) compareRows(columns []summed, index int, times float64, first, end int) agreement {
-	var w window
+	w := window{columns: columns}
 	for i := first; i < end; i++ {
 		w.addPart(new(b.tallyOf(columns, i, i+1)))
 	}
-	return compare(columns, b.tallyOf(columns, index, index+1).sum.times(times), &w)
+	return w.compare(b.tallyOf(columns, index, index+1).sum.times(times))
 }
 
 // window is consecutive lines that a row may be the sum of. A total that was
 // found among them stands for its own rows.
 type window struct {
+	columns   []summed
 	sum, size amounts
 	parts     int     // the rows and totals in it
 	largest   amounts // the largest absolute value of a part
@@ -90,11 +119,24 @@ type window struct {
 // addPart adds a row, a total or a run of rows. The mean of a run stands for its largest row.
 func (w *window) addPart(part *tally) {
 	w.parts += part.rows
-	for j := range w.sum {
+	perRow := 1 / float64(part.rows)
+	for j := range min(len(w.columns), summedColumns) {
 		w.sum[j] += part.sum[j]
 		w.size[j] += part.size[j]
-		w.largest[j] = max(w.largest[j], part.size[j]/float64(part.rows))
+		if size := part.size[j] * perRow; size > w.largest[j] {
+			w.largest[j] = size
+		}
 	}
+}
+
+// agreesAnywhere reports whether any column adds up to a row's amount.
+func (w *window) agreesAnywhere(stated *amounts) bool {
+	for j := range w.columns {
+		if stated[j] != 0 && w.columns[j].isSum(stated[j], w.sum[j], w.size[j], w.parts) {
+			return true
+		}
+	}
+	return false
 }
 
 // agreement is how well a row's amounts match the sums of a window.
@@ -125,17 +167,17 @@ func (a agreement) isStrong() bool { return a.proofs > 1 && a.digits > 4 }
 // such as an average price, a share or a year, and more if the match is precise.
 func (a agreement) agrees() bool { return a.equal > 0 && (a.equal*2 >= a.compared || a.isPrecise()) }
 
-// compare compares a row's amounts with the sums of a window.
-func compare(columns []summed, stated *amounts, w *window) (a agreement) {
+// compare compares a row's amounts with the sums of the window.
+func (w *window) compare(stated *amounts) (a agreement) {
 	var seen []float64
 	firstShare, proportional := 0.0, true // the largest part's share of the sum
 	sum, most, nearMisses, rounded := 0.0, 0.0, 0.0, 0.0
-	for j, column := range columns {
+	for j, column := range w.columns {
 		size, off := math.Abs(stated[j]), math.Abs(stated[j]-w.sum[j])
 		if size == 0 {
 			continue
 		}
-		if a.compared++; off > column.rounding(size, w.parts)+floatError*w.size[j] {
+		if a.compared++; !column.isSum(stated[j], w.sum[j], w.size[j], w.parts) {
 			// A rate or a year misses the sum by far. An amount that just misses it speaks against the row.
 			if off < size/10 {
 				nearMisses++
@@ -170,15 +212,16 @@ func compare(columns []summed, stated *amounts, w *window) (a agreement) {
 	return a
 }
 
-// rounding returns how far a sum may be off because each of its parts was
-// rounded. That is never more than a small share of it, and least for whole
-// numbers, which are mostly counts.
-func (c summed) rounding(sum float64, parts int) float64 {
+// isSum reports whether a stated amount is the sum of some parts, whose absolute values
+// add up to size. It may be off because each part was rounded. That is never more
+// than a small share of it, and least for whole numbers, which are mostly counts.
+func (c *summed) isSum(stated, sum, size float64, parts int) bool {
 	share := 200.0
 	if c.grain < 1 {
 		share = 40
 	}
-	return min(c.grain*math.Sqrt(float64(parts)), sum/share)
+	off := math.Abs(stated-sum) - floatError*size
+	return off*share <= math.Abs(stated) && off <= c.grain*math.Sqrt(float64(parts))
 }
 
 func isSimpleFraction(x float64) bool {
@@ -191,8 +234,8 @@ func isSimpleFraction(x float64) bool {
 }
 
 // canReach counts the columns in which a larger window might still add up to a row's amounts.
-func (w *window) canReach(columns []summed, stated *amounts) (n int) {
-	for j := range columns {
+func (w *window) canReach(stated *amounts) (n int) {
+	for j := range w.columns {
 		if stated[j] != 0 && !isOutOfReach(stated[j], w.sum[j], w.size[j]) {
 			n++
 		}
@@ -227,16 +270,16 @@ const (
 	nearly        // it is within half a percent of their sum, in several columns
 )
 
-func (w *window) weigh(columns []summed, stated *amounts) weight {
+func (w *window) weigh(stated *amounts) weight {
 	compared := 0
 	var reached [nearly + 1]int
-	for j := range columns {
+	for j := range w.columns {
 		size := math.Abs(stated[j])
 		if size == 0 || w.size[j] == 0 {
 			continue
 		}
 		compared++
-		for level, holds := range [...]bool{dwarfs: size > 1.75*w.size[j], leads: size >= w.largest[j], covers: size >= 0.9*w.size[j], nearly: columns[j].isNear(stated[j], w.sum[j])} {
+		for level, holds := range [...]bool{dwarfs: size > 1.75*w.size[j], leads: size >= w.largest[j], covers: size >= 0.9*w.size[j], nearly: w.columns[j].isNear(stated[j], w.sum[j])} {
 			if holds {
 				reached[level]++
 			}

@@ -9,7 +9,7 @@ import (
 )
 
 // runs returns the indexes of the rows that have one of some roles, as runs.
-func (b *block) runs(roles ...columnar.Role) (runs []grid.Span) {
+func (b *block) runs(roles ...role) (runs []grid.Span) {
 	for _, l := range b.lines {
 		switch n := len(runs); {
 		case !slices.Contains(roles, l.role):
@@ -49,9 +49,9 @@ func (b *block) findColumns() {
 			used[c.column] = true
 		}
 	}
-	runs := b.runs(columnar.RoleData)
+	runs := b.runs(roleData)
 	if len(runs) == 0 {
-		runs = b.runs(columnar.RoleTotal)
+		runs = b.runs(roleTotal)
 	}
 	for _, run := range runs {
 		b.segments(run.First, run.Last+1, func(s Segment) {
@@ -86,7 +86,7 @@ func (b *block) table(name string) *Table {
 	for _, column := range b.columns {
 		t.Columns = append(t.Columns, Column{Index: column, Name: names.claim(columnName(column, headings[column].parts...))})
 	}
-	b.addRows(t, columnar.RoleData)
+	b.addRows(t, roleData)
 	fields := b.fieldRuns(t)
 	usual := b.usualFields(fields)
 	t.Ragged = b.raggedRows(t, fields, usual)
@@ -97,12 +97,12 @@ func (b *block) table(name string) *Table {
 	}
 	sections := b.sectionColumns(&names)
 	totals := &Table{Name: name, Sheet: b.Sheet, HeaderRow: t.HeaderRow, Columns: slices.Concat(t.Columns, sections.columns)}
-	b.addRows(totals, columnar.RoleTotal)
+	b.addRows(totals, roleTotal)
 	if totals.Len > 0 {
 		t.Totals, totals.Ragged = totals, b.raggedRows(totals, b.fieldRuns(totals), usual)
 		b.fillMerges(totals)
 		for _, l := range b.lines {
-			if l.mayBeData && l.role == columnar.RoleTotal {
+			if l.mayBeData && l.role == roleTotal {
 				totals.PossibleTotals = append(totals.PossibleTotals, int32(totals.rowFrom(b.number(l.index))))
 			}
 		}
@@ -115,7 +115,7 @@ func (b *block) table(name string) *Table {
 }
 
 // addRows gives a table the rows that have a role.
-func (b *block) addRows(t *Table, role columnar.Role) {
+func (b *block) addRows(t *Table, role role) {
 	for _, run := range b.runs(role) {
 		b.segments(run.First, run.Last+1, func(s Segment) {
 			s.Row = t.Len

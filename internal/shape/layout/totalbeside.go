@@ -5,14 +5,13 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // markTotalBesideRecord looks for a row in which one side has its total and the other
 // a record. It keeps such a row as data, and as a possible total. If the record's
 // table goes on under it alone, it also notes where to cut the block.
 func (b *block) markTotalBesideRecord() {
-	if b.declaration.last > 0 {
+	if b.declaration.last > 0 || len(b.lines) < 3 {
 		return
 	}
 	var leftTotal *line
@@ -52,13 +51,13 @@ func (b *block) endsAtTotal(l *line, totalSide, recordSide grid.Span) bool {
 	}
 	r := b.row(l.index)
 	total, record := b.traitsWithin(r, totalSide), b.traitsWithin(r, recordSide)
-	if !total.isMarkedTotal() || !record.isPlainRecord() || record.label != noLabel || !b.isNewName(record.others[0], r) {
+	if !total.isMarkedTotal() || !record.isPlainRecord() || record.label != noLabel || !b.isNewName(b.othersOf(&row{cells: r.within(recordSide)})[0], r) {
 		return false
 	}
-	if b.matchAbove(r, recordSide).equal > 0 || !b.matchAbove(r, totalSide).agrees() && l.role != columnar.RoleTotal {
+	if b.matchAbove(r, recordSide).equal > 0 || !b.matchAbove(r, totalSide).agrees() && l.role != roleTotal {
 		return false
 	}
-	l.set(columnar.RoleData, "may be a total: it has a total in some columns, and a record of another table in the others")
+	l.set(roleData, "may be a total: it has a total in some columns, and a record of another table in the others")
 	l.ambiguity = mayBeTotal
 	if l.index+1 == b.end || b.afterGap(l.index+1) {
 		return false

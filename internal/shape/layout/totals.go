@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // A total shows by its formula, by arithmetic (search.go, match.go), or by its
@@ -83,8 +82,8 @@ func (b *block) markTotals() {
 		return
 	}
 	worthAdding := f.survey()
-	if b.end-b.body > shortTable && f.hidesTotals() {
-		b.splitRuns(true)
+	if !b.isShort() && f.hidesTotals() {
+		b.splitRuns()
 		f = b.newTotalFinder()
 		f.survey()
 		f.unlabelled = true
@@ -125,10 +124,10 @@ func (b *block) newTotalFinder() *totalFinder {
 	opens := true
 	for i := range b.lines {
 		switch l := &b.lines[i]; l.role {
-		case columnar.RoleData:
+		case roleData:
 			f.entries = append(f.entries, entry{line: l, opens: opens || l.gap})
 			f.rows, opens = f.rows+l.rows, false
-		case columnar.RoleUnused:
+		case roleUnused:
 		default:
 			opens = true
 		}
@@ -140,7 +139,7 @@ func (b *block) newTotalFinder() *totalFinder {
 func (f *totalFinder) isEmptyTotal() bool {
 	t, r := f.traitsAt(0), f.rowAt(0)
 	isZero := func(c cell) bool { return !c.isAmount() || amount(c.Cell, summed{mark: scalar.Point}) == 0 }
-	return f.entries[0].rows == 1 && len(t.others) == 0 && (t.sumFormula || t.label >= plainLabel && t.numbers > 0 && r.all(isZero))
+	return f.entries[0].rows == 1 && t.others == 0 && (t.sumFormula || t.label >= plainLabel && t.numbers > 0 && r.all(isZero))
 }
 
 // survey reads the unusual rows, and reports whether the table is worth adding
@@ -202,7 +201,7 @@ func (f *totalFinder) outweighsSample(i int) bool {
 	return outweighs*2 > len(f.columns) || outweighs > 0 && f.rows <= shortTable
 }
 
-func (f *totalFinder) rowAt(i int) *row { return f.row(f.entries[i].index) }
+func (f *totalFinder) rowAt(i int) *row { return f.rowOf(f.entries[i].line) }
 
 func (f *totalFinder) traitsAt(i int) *traits {
 	e := &f.entries[i]
@@ -217,11 +216,11 @@ func (f *totalFinder) traitsAt(i int) *traits {
 // its customer is called, unless the arithmetic leaves no room for chance.
 func (f *totalFinder) hasOwnDetails(i int) bool {
 	t, index := f.traitsAt(i), f.entries[i].index
-	own := len(t.others)
+	own := t.others
 	for _, neighbour := range []int{index - 1, index + 1} {
 		if own > 0 && neighbour >= f.body && neighbour < f.end {
 			beside := f.row(neighbour)
-			own = min(own, t.others.count(func(c cell) bool { return nameOf(beside.get(c.column)) != nameOf(c) }))
+			own = min(own, f.othersOf(f.rowAt(i)).count(func(c cell) bool { return !saysSame(beside.get(c.column), c) }))
 		}
 	}
 	switch {
@@ -257,7 +256,7 @@ func verdictOf(total, possible bool) verdict {
 func (f *totalFinder) record(i int, v verdict, reason string) {
 	switch e := &f.entries[i]; {
 	case v == isTotal:
-		e.set(columnar.RoleTotal, reason)
+		e.set(roleTotal, reason)
 		f.found++
 	case v == isPossible && e.ambiguity != mayBeTotal:
 		e.ambiguity, e.reason = mayBeTotal, "may be a total: it "+reason

@@ -20,22 +20,31 @@ type traits struct {
 	sumFormula bool // a formula in it adds up its own column
 	typed      bool // it has a number that is no formula's
 
-	others cells // its names and dates, apart from the label
-	dated  bool  // one of them is a date
-	blanks bool  // it leaves blank a name or a date that the data has
+	others int  // how many names and dates it has, apart from the label
+	dated  bool // one of them is a date
+	blanks bool // it leaves blank a name or a date that the data has
 }
 
 // isNameless reports whether the row has no name or date, though the data does.
-func (t traits) isNameless() bool { return t.blanks && len(t.others) == 0 }
+func (t traits) isNameless() bool { return t.blanks && t.others == 0 }
 
-func (b *block) traitsOf(r *row) traits {
+func (b *block) traitsOf(r *row) traits { return b.readTraits(r, func(cell) {}) }
+
+// othersOf returns the cells that [traits.others] counts.
+func (b *block) othersOf(r *row) (others cells) {
+	b.readTraits(r, func(c cell) { others = append(others, c) })
+	return others
+}
+
+func (b *block) readTraits(r *row, onOther func(cell)) traits {
 	t := traits{blanks: b.sample.leavesBlank(r), sumFormula: r.any(isSumFormula)}
 	for i, c := range r.cells {
 		kind, group := readLabel(c.Text)
 		typ := b.sample.typeOf(c.column)
 		switch {
 		case c.isAmount() && typ == scalar.Number && c.column == b.sample.key() && i+1 < len(r.cells) && b.sample.typeOf(r.cells[i+1].column) == scalar.Text:
-			t.others = append(t.others, c) // a number before the name is the row's ID
+			onOther(c)
+			t.others++ // a number before the name is the row's ID
 		case c.isAmount():
 			t.numbers++
 			t.typed = t.typed || c.Kind&grid.Formula == 0
@@ -49,7 +58,8 @@ func (b *block) traitsOf(r *row) traits {
 		case typ == scalar.Number && i > 0 && c.column > b.sample.key():
 			// A word among the amounts, such as a statistician's mark, names nothing.
 		default:
-			t.others, t.dated = append(t.others, c), t.dated || c.typ == scalar.Date
+			onOther(c)
+			t.others, t.dated = t.others+1, t.dated || c.typ == scalar.Date
 		}
 	}
 	return t
@@ -61,7 +71,7 @@ func isSumFormula(c cell) bool { return c.Kind&sumFormulas != 0 }
 func (t traits) isMarkedTotal() bool { return t.numbers > 0 && (t.label > groupLabel || t.sumFormula) }
 
 // isPlainRecord reports whether the row has a name and a typed number, and nothing that marks a total.
-func (t traits) isPlainRecord() bool { return !t.isMarkedTotal() && t.typed && len(t.others) > 0 }
+func (t traits) isPlainRecord() bool { return !t.isMarkedTotal() && t.typed && t.others > 0 }
 
 func (b *block) looksLikeTotal(r *row) bool { return b.traitsOf(r).isMarkedTotal() }
 

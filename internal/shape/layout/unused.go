@@ -6,7 +6,6 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
 // markUnused finds the rows that stand ready for data and have none yet:
@@ -52,7 +51,7 @@ func (b *block) markUnusedAbove(end int) bool {
 		return false
 	}
 	for i := start; i < end; i++ {
-		b.lines[i].set(columnar.RoleUnused, unusedReason)
+		b.lines[i].set(roleUnused, unusedReason)
 	}
 	return true
 }

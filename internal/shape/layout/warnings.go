@@ -3,7 +3,6 @@ package layout
 import (
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/shape/warn"
-	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -15,7 +14,7 @@ func (b *block) warnings(t *Table) []tabular.Warning {
 			b.addPlaces(&titles, i, i+1)
 		}
 	}
-	byRole := map[columnar.Role]*warn.Places{columnar.RoleTitle: &titles, columnar.RoleTotal: &totals, columnar.RoleSection: &sections, columnar.RoleNote: &notes}
+	byRole := map[role]*warn.Places{roleTitle: &titles, roleTotal: &totals, roleSection: &sections, roleNote: &notes}
 	for _, l := range b.lines {
 		places := byRole[l.role]
 		switch {

@@ -18,12 +18,8 @@ import (
 func isPlaceholder(c cell) bool { return isPlaceholderText(c.Text) }
 
 func isPlaceholderText(text string) bool {
-	switch strings.ToLower(text) {
-	case "tbd", "tba", "tbc", "?", "??", "???", "x", "unknown", "pending", "ask", "call", "free", "poa", "on request", "missing", "soon", "asap", "later",
-		"on order", "sold out", "out of stock", "discontinued":
-		return true
-	}
-	return false
+	return isOneOf(text, "tbd", "tba", "tbc", "?", "??", "???", "x", "unknown", "pending", "ask", "call", "free", "poa", "on request", "missing", "soon", "asap", "later",
+		"on order", "sold out", "out of stock", "discontinued")
 }
 
 // isWithheld reports whether text is a mark with which statisticians replace a number.
@@ -126,7 +122,7 @@ func hasFullStop(text string) bool {
 
 // isPrompt reports whether text ends with a colon, or with a colon and a footnote's mark.
 func isPrompt(text string) bool {
-	if !strings.ContainsAny(text, ":：") {
+	if !strings.Contains(text, ":") && !strings.Contains(text, "：") {
 		return false
 	}
 	text = withoutFootnoteMark(text)
@@ -161,9 +157,6 @@ var (
 		`(report |data |last )?(generated|exported|printed|created|prepared|updated|modified|downloaded|extracted)\s*(:|(on|at|by|from)\b|\d)|` +
 		`copyright (©|\(c\)|\d{4})|page \d+ of \d+$|end of (report|file|data)$|\(?\d+ (rows?|records?)(\(s\))?( affected| selected)?\)?$)`)
 	isUnitName = matcher(`^(\pS|%|[(\[].{1,30}[)\]]|[A-Z]{3}|[kcm]?[glm]|m[²³23]|t|h|s|°[CF]|kWh?|km/h|lbs?|oz|ft|in|pcs|min|hours|days|[Uu]nits?)$`)
-	// isDetailKey matches the names of the details that stand above an export.
-	isDetailKey = matcher(`(?i)^(account|branch|client|company|currency|department|filters?|from|holder|iban|invoice|owner|period|report|statement|to|` +
-		`created|exported|generated|printed|(opening|closing|beginning|ending) balance|konto\w*|kunde|währung|zeitraum)\b`)
 	// isNumbered matches text that starts as the first of some notes does: "1 Excludes", "1Includes" or "a. This".
 	isNumbered = matcher(`^(1\.? ?|a[.)] )\s*\pL\S* \S`)
 	// isTimestampOrCount matches text like "Records: 12", or the time at which a report was run.
@@ -172,20 +165,36 @@ var (
 
 // isFootnote reports whether text starts as footnotes do.
 func isFootnote(text string) bool {
-	return startsLikeNote(text) || isRule(text)
+	// Most text has no mark and no stamp, and so spares the pattern.
+	isMarked := text != "" && !isLetter(text[0]) || strings.ContainsAny(text, ":=") || strings.Contains(text, "：")
+	isStamped := startsWith(text, "report", "data", "last", "generated", "exported", "printed", "created", "prepared", "updated", "modified", "downloaded", "extracted",
+		"copyright", "page", "end of")
+	return (isMarked || isStamped) && startsLikeNote(text) || isRule(text)
+}
+
+// isDetailKey reports whether text starts with the name of a detail that stands above an export.
+func isDetailKey(text string) bool {
+	word := text
+	if end := strings.IndexFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }); end >= 0 {
+		word = text[:end]
+	}
+	return startsWith(text, "konto", "opening balance", "closing balance", "beginning balance", "ending balance") ||
+		isOneOf(word, "account", "branch", "client", "company", "currency", "department", "filter", "filters", "from", "holder", "iban", "invoice", "owner", "period",
+			"report", "statement", "to", "created", "exported", "generated", "printed", "kunde", "währung", "zeitraum")
 }
 
 // isRule reports whether text is a line drawn with dashes or the like.
-func isRule(text string) bool { return len(text) > 2 && strings.Trim(text, "-=_*~`+:| ") == "" }
+func isRule(text string) bool {
+	return len(text) > 2 && !isLetter(text[0]) && strings.Trim(text, "-=_*~`+:| ") == ""
+}
 
 // startsClause reports whether text is like the second half of "Sales, by region".
 func startsClause(text string) bool {
-	switch first, rest, _ := strings.Cut(text, " "); first {
-	case "and", "as", "at", "but", "by", "excluding", "for", "from", "in", "including", "not", "of", "on", "or", "per", "so", "to", "which", "with":
-		return rest != ""
-	}
-	return false
+	first, rest, _ := strings.Cut(text, " ")
+	return rest != "" && slices.Contains(clauseStarts, first)
 }
+
+var clauseStarts = []string{"and", "as", "at", "but", "by", "excluding", "for", "from", "in", "including", "not", "of", "on", "or", "per", "so", "to", "which", "with"}
 
 func isUnit(c cell) bool { return !isPlaceholder(c) && isUnitName(c.Text) }
 
@@ -234,22 +243,14 @@ func namesStatistic(text string) bool {
 
 // namesDifference reports whether text is a name for what remains, such as "Net pay".
 func namesDifference(text string) bool {
-	return slices.ContainsFunc(strings.Fields(strings.ToLower(text)), func(word string) bool {
-		switch strings.Trim(word, labelPadding+"()/") {
-		case "net", "profit", "loss", "margin", "ebit", "ebitda", "balance", "variance", "difference", "change", "surplus", "deficit", "savings", "remaining", "left",
-			"netto", "gewinn", "saldo", "differenz", "solde", "résultat", "bénéfice", "beneficio", "neto", "прибыль":
-			return true
-		}
-		return strings.Contains(word, "利益") || strings.Contains(word, "利润")
-	})
+	return strings.Contains(text, "利益") || strings.Contains(text, "利润") ||
+		hasWord(text, "net", "profit", "loss", "margin", "ebit", "ebitda", "balance", "variance", "difference", "change", "surplus", "deficit", "savings", "remaining", "left",
+			"netto", "gewinn", "saldo", "differenz", "solde", "résultat", "bénéfice", "beneficio", "neto", "прибыль")
 }
 
 // namesPart reports whether text starts like "of which", under the row that includes it.
 func namesPart(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{"of which", "davon ", "darunter", "dont ", "di cui", "в том числе", "うち", "其中"}, func(start string) bool {
-		return strings.HasPrefix(text, start)
-	})
+	return startsWith(text, "of which", "davon ", "darunter", "dont ", "di cui", "в том числе", "うち", "其中")
 }
 
 // namesCharge reports whether text names a line under an invoice's items, such as "VAT 20%".
@@ -281,6 +282,13 @@ func isOneOf(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return len(word) == len(text) && strings.EqualFold(word, text) })
 }
 
+// startsWith reports whether text starts with one of some words, in any letter case.
+func startsWith(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return len(word) <= len(text) && strings.EqualFold(word, text[:len(word)]) })
+}
+
+func isLetter(b byte) bool { return (b|0x20)-'a' <= 'z'-'a' }
+
 // hasWord reports whether text has one of some words, in any letter case.
 func hasWord(text string, words ...string) bool {
 	for word := range strings.FieldsSeq(text) {
@@ -293,25 +301,13 @@ func hasWord(text string, words ...string) bool {
 
 // isDefaultName reports whether a cell is like Column1, which Excel calls a Table's column that has no name.
 func isDefaultName(c cell) bool {
-	switch strings.TrimRight(c.Text, "0123456789") {
-	case "Column", "Spalte", "Colonne", "Columna", "Coluna", "Colonna", "Kolom", "Столбец", "列":
-		return scalar.HasDigit(c.Text)
-	}
-	return false
+	return scalar.HasDigit(c.Text) && isOneOf(strings.TrimRight(c.Text, "0123456789"), "Column", "Spalte", "Colonne", "Columna", "Coluna", "Colonna", "Kolom", "Столбец", "列")
 }
 
 func isStatistic(text string) bool {
-	switch strings.ToLower(strings.Trim(text, labelPadding)) {
-	case "median", "min", "max", "minimum", "maximum", "highest", "lowest", "count", "std dev", "stdev", "standard deviation":
-		return true
-	}
-	return isAverage(text)
+	return isAverage(text) || isOneOf(trimPadding(text), "median", "min", "max", "minimum", "maximum", "highest", "lowest", "count", "std dev", "stdev", "standard deviation")
 }
 
 func isAverage(text string) bool {
-	switch strings.ToLower(strings.Trim(text, labelPadding)) {
-	case "average", "averages", "avg", "mean", "durchschnitt", "mittelwert", "moyenne", "promedio", "平均":
-		return true
-	}
-	return false
+	return isOneOf(trimPadding(text), "average", "averages", "avg", "mean", "durchschnitt", "mittelwert", "moyenne", "promedio", "平均")
 }
