@@ -3,7 +3,6 @@ package scalar
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -30,7 +29,6 @@ func Folding(caseSensitive bool) *Mapping {
 var (
 	normalizing = newMapping(normalize)
 	folding     = newMapping(func(s string) string { return norm.NFC.String(cases.Fold().String(normalize(s))) })
-	unaccenting = newMapping(removeAccents)
 )
 
 func normalize(s string) string { return norm.NFC.String(keyboardForms.Replace(width.Fold.String(s))) }
@@ -43,43 +41,6 @@ var keyboardForms = func() *strings.Replacer {
 	}
 	return strings.NewReplacer(pairs...)
 }()
-
-// SortKey returns text whose bytes sort as folded text should: a Latin or Greek
-// letter with an accent stands with its plain letter, not after z.
-func SortKey(folded string) string {
-	if !MayHaveAccents(folded) {
-		return folded
-	}
-	var room [256]byte
-	return string(append(append(AppendUnaccented(room[:0], folded), 0), folded...))
-}
-
-// MayHaveAccents reports whether text has a byte that starts an accent, or an
-// accented Latin or Greek letter.
-func MayHaveAccents(text string) bool {
-	for i := range len(text) {
-		if text[i]-0xc3 <= 0xcf-0xc3 || text[i] == 0xe1 {
-			return true
-		}
-	}
-	return false
-}
-
-// AppendUnaccented appends folded text without the accents of its Latin and Greek letters.
-func AppendUnaccented(dst []byte, folded string) []byte { return unaccenting.Append(dst, folded) }
-
-func removeAccents(s string) string {
-	plain, base := make([]byte, 0, len(s)), ' '
-	for _, r := range norm.NFD.String(s) {
-		if r < '\u0300' || r > '\u036f' {
-			base = r
-		} else if base < '\u0400' {
-			continue
-		}
-		plain = utf8.AppendRune(plain, r)
-	}
-	return string(norm.NFC.Bytes(plain))
-}
 
 // Trim removes outer white space, no-break and zero-width spaces and NULs included.
 func Trim(s string) string {

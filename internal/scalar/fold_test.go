@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"encoding/binary"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -28,7 +29,7 @@ func TestFold(t *testing.T) {
 // The tables of single characters must give what folding the whole text does.
 func TestFoldTablesAgreeWithTheWhole(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	scripts := [][2]rune{{1, 0x80}, {1, 0x80}, {' ', '!'}, {0x300, 0x350}, {0xa0, 0x530}, {0x900, 0x1200}, {0x1e00, 0x2200}, {0x3000, 0x3100}, {0xac00, 0xac40}, {0xfb00, 0x10500}, {0x11000, 0x11400}, {0x1d150, 0x1d1d0}, {0x1ffe0, 0x20020}, {0x2f800, 0x2f810}}
+	scripts := [][2]rune{{1, 0x80}, {1, 0x80}, {' ', '!'}, {0x300, 0x350}, {0xa0, 0x530}, {0x900, 0x1200}, {0x1e00, 0x2280}, {0x3000, 0x3100}, {0xac00, 0xac40}, {0xfb00, 0x10500}, {0x11000, 0x11400}, {0x1d150, 0x1d1d0}, {0x1ffe0, 0x20020}, {0x2f800, 0x2f810}}
 	for range 50_000 {
 		runes := make([]rune, 1+r.IntN(10))
 		among := scripts[:1+r.IntN(len(scripts))]
@@ -39,6 +40,11 @@ func TestFoldTablesAgreeWithTheWhole(t *testing.T) {
 		for _, m := range []*Mapping{normalizing, folding} {
 			if got, want := m.Apply(string(runes)), m.whole(Trim(string(runes))); got != want {
 				t.Fatalf("%+q: got %+q, want %+q", string(runes), got, want)
+			}
+			var want [8]byte
+			copy(want[1:], SortKey(m.Apply(string(runes))))
+			if got, ok := m.LeadingSortKey(Trim(string(runes))); ok && got != binary.BigEndian.Uint64(want[:]) {
+				t.Fatalf("%+q: got the leading key %x, want %x", string(runes), got, want)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"slices"
@@ -28,6 +29,10 @@ type Mapping struct {
 
 // packedText holds up to seven bytes, and their number in the eighth.
 type packedText uint64
+
+// passiveMark stands for a combining character that is never changed or composed,
+// such as a Thai tone mark. Only its order beside another one may change.
+const passiveMark packedText = 1
 
 func (p packedText) len() int { return int(p >> 56) }
 
@@ -84,21 +89,27 @@ func (m *Mapping) Append(dst []byte, s string) []byte {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if mapped := m.alone(r); mapped != 0 {
+		mapped := m.entry(r)
+		if mapped.len() > 0 {
 			dst = binary.LittleEndian.AppendUint64(dst, uint64(mapped))[:len(dst)+mapped.len()]
 			i += size
 			continue
 		}
 		// Map as one the character before, and all that may combine with it.
 		before, beforeSize := utf8.DecodeLastRuneInString(s[:i])
-		end := m.NextBoundary(s, i)
-		dst, i = append(dst[:len(dst)-m.alone(before).len()], m.whole(s[i-beforeSize:end])...), end
+		end := m.NextBoundary(s, i+size)
+		if mapped == passiveMark && end == i+size && bytes.HasSuffix(dst, []byte(s[i-beforeSize:i])) && m.entry(before).len() == beforeSize {
+			dst = append(dst, s[i:end]...)
+		} else {
+			dst = append(dst[:len(dst)-m.entry(before).len()], m.whole(s[i-beforeSize:end])...)
+		}
+		i = end
 	}
 	return dst
 }
 
 // StandsAlone reports whether r never combines with the characters before it.
-func (m *Mapping) StandsAlone(r rune) bool { return m.alone(r) != 0 }
+func (m *Mapping) StandsAlone(r rune) bool { return m.entry(r).len() > 0 }
 
 // NextBoundary returns the first boundary of s from place i on. A boundary is an
 // end of s, or the start of a character that stands alone. The texts on either
@@ -126,8 +137,8 @@ func (m *Mapping) isBoundary(rest string) bool {
 	return m.StandsAlone(r)
 }
 
-// alone returns what r maps to, or 0 if that may depend on its neighbours.
-func (m *Mapping) alone(r rune) packedText {
+// entry returns what r maps to. That has no length if it may depend on r's neighbours.
+func (m *Mapping) entry(r rune) packedText {
 	if int(r>>8) >= len(m.pages) {
 		return 0
 	}
@@ -144,9 +155,13 @@ func (m *Mapping) fillPage(first rune) *[256]packedText {
 	page := new([256]packedText)
 	m.eachCharacter(first, first+256, func(r rune, mapped string, combines bool) {
 		var packed [8]byte
-		if n := copy(packed[:7], mapped); n == len(mapped) && !combines && r != utf8.RuneError && r != joiner {
+		switch n := copy(packed[:7], mapped); {
+		case n < len(mapped) || r == utf8.RuneError || r == joiner:
+		case !combines:
 			packed[7] = byte(n)
 			page[r&0xff] = packedText(binary.LittleEndian.Uint64(packed[:]))
+		case mapped == string(r) && norm.NFC.QuickSpanString(mapped) == n:
+			page[r&0xff] = passiveMark
 		}
 	})
 	m.pages[first>>8].Store(page)

@@ -17,7 +17,7 @@ import (
 )
 
 // Column is a table's column, or one that a query computes for its rows or its
-// groups. It belongs to one query, and is not safe for concurrent use.
+// groups. A computed one belongs to one query, and is not safe for concurrent use.
 type Column struct {
 	Type scalar.Type
 	// Lasting is set where later queries will read the same cells, which makes

@@ -20,8 +20,8 @@ type Filter struct {
 	// seek, if not nil, lists in order some rows that include all that pass,
 	// unless that takes more than limit.
 	seek func(limit int) ([]int32, bool)
-	// slow is set for a test that reads text, which is best left till last.
-	slow bool
+	// cost is about how many times as long as a test of keys this one takes, and 0 for such a test.
+	cost int
 }
 
 func (f Filter) candidates(limit int) ([]int32, bool) {
@@ -46,24 +46,18 @@ func (f Filter) keep(ctx context.Context, rows []int32) []int32 {
 	return kept
 }
 
-// And passes the rows that pass all of filters.
+// And passes the rows that pass all of filters. It tries the quickest first.
 func And(filters ...Filter) Filter {
-	var quick, slow []Filter
-	for _, f := range filters {
-		if f.slow {
-			slow = append(slow, f)
-		} else if f.test != nil {
-			quick = append(quick, f)
-		}
-	}
-	switch filters = slices.Concat(quick, slow); len(filters) {
+	filters = slices.DeleteFunc(slices.Clone(filters), func(f Filter) bool { return f.test == nil })
+	slices.SortStableFunc(filters, func(a, b Filter) int { return a.cost - b.cost })
+	switch len(filters) {
 	case 0:
 		return Filter{}
 	case 1:
 		return filters[0]
 	}
 	return Filter{
-		slow: len(slow) > 0,
+		cost: filters[len(filters)-1].cost,
 		test: func(word int, live uint64) uint64 {
 			for i := 0; i < len(filters) && live != 0; i++ {
 				live = filters[i].test(word, live)
@@ -111,7 +105,7 @@ func Not(f Filter) Filter {
 	if f.test == nil {
 		return none()
 	}
-	return Filter{slow: f.slow, test: func(word int, live uint64) uint64 { return live &^ f.test(word, live) }}
+	return Filter{cost: f.cost, test: func(word int, live uint64) uint64 { return live &^ f.test(word, live) }}
 }
 
 func none() Filter {
@@ -148,7 +142,7 @@ func Listed(lists [][]int32) Filter {
 
 // rowByRow makes a filter of a test of one row.
 func rowByRow(passes func(row int) bool) Filter {
-	return Filter{slow: true, test: func(word int, live uint64) uint64 {
+	return Filter{cost: 2, test: func(word int, live uint64) uint64 {
 		for w := live; w != 0; w &= w - 1 {
 			if bit := bits.TrailingZeros64(w); !passes(word*64 + bit) {
 				live &^= 1 << bit

@@ -2,11 +2,9 @@ package eval
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 	"strings"
 
-	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/index"
 )
 
@@ -34,6 +32,9 @@ func (p Place) Matches(text, part string) bool {
 	return strings.Contains(text, part)
 }
 
+// bytesPerKey is about how many bytes of text are searched in the time that it takes to test a key.
+const bytesPerKey = 4
+
 // Holding passes the cells whose spelling has a part, which is not empty.
 func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
 	if c.spell != nil {
@@ -41,38 +42,25 @@ func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
 	}
 	x := c.Index().AsText()
 	part = x.Fold(part)
-	f := Filter{slow: true, test: x.Search(part, place.matcher(x, part), c.Lasting)}
+	test, bytesPerText := x.Search(part, place.matcher(x.Needle(part)), c.Lasting)
+	f := Filter{test: test, cost: 1 + bytesPerText/bytesPerKey}
 	if n := x.Cells.Strings.Len(); x.Cells.IsDictionary() {
 		f = inCodes(&x.Cells.Codes, n, slices.Collect(AllRows(n).Where(ctx, f).All()))
 	}
 	return c.through(f)
 }
 
-// matcher returns the test for a folded part at this place in a column's texts.
-func (p Place) matcher(x *index.Index, part string) index.Matcher {
-	needle := x.Needle(part)
+// matcher returns the test for a needle's part at this place in a column's texts.
+func (p Place) matcher(needle *index.Needle) index.Matcher {
 	switch p {
 	case AtStart:
-		return textByText(needle.Starts)
+		return needle.Starting
 	case AtEnd:
-		return textByText(needle.Ends)
+		return needle.Ending
 	case AsItem:
-		hasItem := textByText(needle.IsItem)
-		return func(texts columnar.Strings, live uint64) uint64 { return hasItem(texts, needle.Among(texts, live)) }
+		return needle.Listing
 	}
-	return needle.Among
-}
-
-// textByText makes a matcher of a test of one text.
-func textByText(passes func(text string) bool) index.Matcher {
-	return func(texts columnar.Strings, live uint64) uint64 {
-		for w := live; w != 0; w &= w - 1 {
-			if i := bits.TrailingZeros64(w); !passes(texts.At(i)) {
-				live &^= 1 << i
-			}
-		}
-		return live
-	}
+	return needle.Containing
 }
 
 // SpellingsAmong is [Column.TwoSpellings] for those of rows that are in found,

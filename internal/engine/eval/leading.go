@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/index"
@@ -21,8 +22,7 @@ func ForFirst(ctx context.Context, rows *Rows, n int, by SortBy) *Column {
 	if c.Type != scalar.Text || c.via != nil || c.places != nil || c.x.Cells.IsDictionary() || n > maxLeading || !c.x.IsFirstSorted() {
 		return c
 	}
-	rows = rows.Where(ctx, c.Valid())
-	boards := make([]textBoard, partsFor(rows.Len, 8*n))
+	boards := make([]textBoard, parallel.Workers(rows.Len/max(rowsPerPart, 24*n)))
 	rows.scan(ctx, len(boards), func(part int, b *batch) { boards[part].offer(c.x, b, n, by.Desc) })
 	var all textBoard
 	for _, board := range boards {
@@ -43,9 +43,10 @@ func ForFirst(ctx context.Context, rows *Rows, n int, by SortBy) *Column {
 // textBoard keeps the first rows by text that it is offered, with their ties.
 type textBoard struct {
 	entries []textEntry
-	// Once it has been trimmed to n rows, worst is the key of the last, and
-	// trimAt the size at which to trim it again.
+	// Once it has been trimmed to n rows, worst is the key of the last, bound its
+	// first bytes, and trimAt the size at which to trim it again.
 	worst  string
+	bound  index.SortBound
 	trimAt int
 }
 
@@ -55,20 +56,28 @@ type textEntry struct {
 }
 
 func (t *textBoard) offer(x *index.Index, b *batch, n int, desc bool) {
-	flip := -uint64(oneIf(desc))
-	worst := index.LeadingKeyOf(t.worst) ^ flip
-	for i := range b.len {
-		row := b.row(i)
-		if leading, ok := x.LeadingKey(int(row)); ok && t.worst != "" && leading^flip > worst {
+	if b.list == nil {
+		t.offerRun(x, b.first, b.first+b.len, n, desc)
+	}
+	for _, row := range b.list {
+		t.offerRun(x, int(row), int(row)+1, n, desc)
+	}
+}
+
+func (t *textBoard) offerRun(x *index.Index, from, to, n int, desc bool) {
+	for row := from; ; row++ {
+		if t.worst != "" {
+			row = x.NextUpTo(t.bound, row, to)
+		}
+		if row >= to {
+			return
+		}
+		key := x.SortKey(row)
+		if key == "" || (t.worst != "" && key != t.worst && (key > t.worst) != desc) {
 			continue
 		}
-		key := x.SortKey(int(row))
-		if t.worst != "" && key != t.worst && (key > t.worst) != desc {
-			continue
-		}
-		if t.entries = append(t.entries, textEntry{key, row}); len(t.entries) > max(2*n, t.trimAt) {
+		if t.entries = append(t.entries, textEntry{key, int32(row)}); len(t.entries) > max(2*n, t.trimAt) {
 			t.trim(n, desc)
-			worst = index.LeadingKeyOf(t.worst) ^ flip
 		}
 	}
 }
@@ -82,5 +91,5 @@ func (t *textBoard) trim(n int, desc bool) {
 	for t.worst = t.entries[n-1].key; n < len(t.entries) && t.entries[n].key == t.worst; {
 		n++
 	}
-	t.entries, t.trimAt = t.entries[:n], 2*n
+	t.entries, t.bound, t.trimAt = t.entries[:n], index.NewSortBound(t.worst, desc), 2*n
 }

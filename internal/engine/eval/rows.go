@@ -94,7 +94,7 @@ func (r *Rows) Where(ctx context.Context, f Filter) *Rows {
 		return r.Among(f.keep(ctx, candidates))
 	}
 	passed := columnar.NewBitmap(r.table)
-	counts := make([]int, partsFor(r.table, 0))
+	counts := make([]int, partsFor(r.table*max(1, f.cost), 0))
 	eachPart(ctx, len(counts), index.Blocks(r.table), func(part int, blocks iter.Seq[int]) {
 		count := 0
 		for block := range blocks {

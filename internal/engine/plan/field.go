@@ -55,11 +55,27 @@ type field struct {
 // noSheetColumn is the SheetColumn of a column that is not in the sheet.
 const noSheetColumn = -1
 
-func tableField(c *columnar.Column, table *columnar.Table) *field {
+// sharedField is the field of a table's column, which all queries share and none may change.
+type sharedField struct {
+	of    *columnar.Column
+	field *field
+}
+
+// lastingField returns the field of a column that later queries will name too.
+// Making one for each query would take a third of the time of a wide row's lookup.
+func lastingField(c *columnar.Column) *field {
+	shared := columnar.Memo(c.Cells(), func(*columnar.Cells) *sharedField { return &sharedField{c, tableField(c, true)} })
+	if shared.of != c { // another column has the same cells
+		return tableField(c, true)
+	}
+	return shared.field
+}
+
+// tableField makes the field of a column. Lasting says whether its cells outlast the query.
+func tableField(c *columnar.Column, lasting bool) *field {
 	x := index.Of(c.Cells(), c.CaseSensitive)
 	f := &field{Spec: c.Spec, cells: x.Cells, shows: x, column: eval.NewColumn(x), scaled: c.Type == scalar.Number && c.Unit != "%"}
-	f.column.Mark = c.Convention.Mark
-	f.column.Lasting = !table.Scoped // a view builds those cells for one call
+	f.column.Mark, f.column.Lasting = c.Convention.Mark, lasting
 	if c.Calendar != 0 {
 		f.column.OrderByPlaces(func() *index.Index { return x.Periods(c.Calendar) })
 	}

@@ -94,5 +94,5 @@ func (p *Plan) inTotals(f *field, text string) bool {
 		return false
 	}
 	i := slices.IndexFunc(totals.Columns, func(c *columnar.Column) bool { return c.Name == f.Name })
-	return i >= 0 && tableField(totals.Columns[i], totals).holds(text)
+	return i >= 0 && tableField(totals.Columns[i], !totals.Scoped).holds(text)
 }

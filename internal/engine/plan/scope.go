@@ -43,15 +43,19 @@ func (s *scope) field(i int) (*field, error) {
 	if s.fields[i] != nil {
 		return s.fields[i], nil
 	}
-	if s.unpivoted {
+	switch c := s.table.Columns[i]; {
+	case s.unpivoted:
 		if err := s.plan.reserve("unpivot", bytesPerCopiedCell*s.table.Len); err != nil {
 			return nil, err
 		}
+		s.fields[i] = tableField(c, false)
+		s.fields[i].repeated = true
+	case s.table.Scoped: // a view builds those cells for one call
+		s.fields[i] = tableField(c, false)
+	default:
+		s.fields[i] = lastingField(c)
 	}
-	f := tableField(s.table.Columns[i], s.table)
-	f.repeated, f.column.Lasting = s.unpivoted, f.column.Lasting && !s.unpivoted
-	s.fields[i] = f
-	return f, nil
+	return s.fields[i], nil
 }
 
 // place returns the position of the column with a name, or -1. If no column has

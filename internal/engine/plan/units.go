@@ -128,7 +128,7 @@ func (r *run) noteMixedCurrencies(f *field, groups *eval.Groups, rows *eval.Rows
 		if c.Type != scalar.Text || !slices.Contains(currencyHeaders, scalar.Fold(c.Name)) || f.statedUnit() != "" {
 			continue
 		}
-		currency := tableField(c, r.table)
+		currency := tableField(c, false)
 		counts := groups.CountDistinct(r.ctx, rows.Where(r.ctx, f.column.Valid()), currency.column)
 		if r.stopped() {
 			return

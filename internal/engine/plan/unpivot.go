@@ -92,8 +92,8 @@ func (p *Plan) unpivotedTable(rows []int32, listed []*field, added ...*columnar.
 // bindUnpivoted makes the fields of the two new columns, which are the last.
 func (p *Plan) bindUnpivoted(long *unpivot.Table, listed []*field, headers []string) {
 	last := len(p.table.Columns) - 1
-	header, value := tableField(p.table.Columns[last-1], p.table), tableField(p.table.Columns[last], p.table)
-	header.column.Lasting, value.column.Lasting, header.unpivoted = false, false, true
+	header, value := tableField(p.table.Columns[last-1], false), tableField(p.table.Columns[last], false)
+	header.unpivoted = true
 	value.sheetColumnOf = func(row int) int { return listed[long.Sources[row]].SheetColumn }
 	if !header.Calendar.IsDated() { // keep the listed order, since a fiscal year may start in April
 		places := index.Of(&columnar.Cells{Type: scalar.Number, Len: p.table.Len, Narrow: long.Sources}, false)

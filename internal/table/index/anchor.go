@@ -22,29 +22,28 @@ import (
 //     a full-width letter or a combining accent. Each of those is searched for by its rarest byte.
 type anchor struct {
 	x     *Index
-	text  string
-	start int // where text stands in the part
+	text  string // is empty for a part of only accents
+	start int    // where text stands in the part
 	// ignored holds, for each byte of text, the bits in which usual spellings differ.
 	ignored [maxAnchor]byte
+	// words holds text eight bytes at a time, for comparing.
+	words     [maxAnchor / 8]anchorWord
+	wordCount int
 	// first and second are the places of the two bytes that are rarest in the column.
 	first, second int
 
 	// These are filled in when the first text outside ASCII is met.
 	once    sync.Once
 	unusual []rune
-	clues   []clue
+	clues   []byte // each unusual character has one of these
 }
+
+// anchorWord is eight bytes of an anchor, with the bits of them that every usual
+// spelling shares, and those that it shares if it differs only by ASCII capitals.
+type anchorWord struct{ text, usual, literal uint64 }
 
 // maxAnchor bounds the bytes of an anchor, and so the cost of trying it at one place.
 const maxAnchor = 32
-
-// A clue is what a search looks for: a byte of an unusual character, or one of these.
-type clue int
-
-const (
-	usualSpelling clue = -1 - iota
-	anyCharacter       // for a part of only accents, which has no anchor
-)
 
 // choose makes a the anchor of a part: its longest run of characters that stand alone.
 func (a *anchor) choose(x *Index, part string) {
@@ -61,6 +60,13 @@ func (a *anchor) choose(x *Index, part string) {
 	for at, r := range a.text {
 		a.ignoreDifferences(at, r)
 	}
+	for at := range len(a.text) {
+		w, shift := &a.words[at/8], at%8*8
+		w.text |= uint64(a.text[at]) << shift
+		w.usual |= uint64(^a.ignored[at]) << shift
+		w.literal |= uint64(^(a.ignored[at] * byte(oneIf(a.text[at] < utf8.RuneSelf)))) << shift
+	}
+	a.wordCount = (len(a.text) + 7) / 8
 	a.chooseRarest()
 }
 
@@ -123,22 +129,18 @@ func (x *Index) byteCounts() *[256]int32 {
 	})
 }
 
-// unusualClues returns the clues that together lead to every unusual spelling.
-func (a *anchor) unusualClues() []clue {
+// unusualClues returns some bytes, of which every unusual spelling has one.
+func (a *anchor) unusualClues() []byte {
 	a.once.Do(func() {
-		if a.text == "" {
-			a.clues = []clue{anyCharacter}
-		}
 		counts := a.x.byteCounts()
 		for _, r := range a.text {
 			for _, source := range a.x.folding.Sources(r) {
-				if a.isUsual(source, r) || slices.Contains(a.unusual, source) {
+				if slices.Contains(a.unusual, source) || a.isUsual(source, r) {
 					continue
 				}
 				a.unusual = append(a.unusual, source)
-				spelling := []byte(string(source))
-				if !slices.ContainsFunc(spelling, func(b byte) bool { return slices.Contains(a.clues, clue(b)) }) {
-					a.clues = append(a.clues, clue(slices.MinFunc(spelling, func(p, q byte) int { return int(counts[p] - counts[q]) })))
+				if spelling := []byte(string(source)); !slices.ContainsFunc(spelling, func(b byte) bool { return slices.Contains(a.clues, b) }) {
+					a.clues = append(a.clues, slices.MinFunc(spelling, func(p, q byte) int { return int(counts[p] - counts[q]) }))
 				}
 			}
 		}
@@ -146,17 +148,11 @@ func (a *anchor) unusualClues() []clue {
 	return a.clues
 }
 
-// next returns the first place in text, from at on, where a clue is found, or -1.
-// It may read text's spare capacity.
-func (a *anchor) next(c clue, text []byte, at int) int {
-	switch {
-	case c == anyCharacter:
-		return at
-	case c == usualSpelling:
-		return a.nextUsual(text, at)
-	}
+// nextUnusual returns the first place in text, from at on, where a clue is part
+// of an unusual character, or -1.
+func (a *anchor) nextUnusual(clue byte, text []byte, at int) int {
 	for ; ; at++ {
-		skipped := bytes.IndexByte(text[at:], byte(c))
+		skipped := bytes.IndexByte(text[at:], clue)
 		if skipped < 0 {
 			return -1
 		}
@@ -171,23 +167,33 @@ func (a *anchor) next(c clue, text []byte, at int) int {
 	}
 }
 
-func (a *anchor) nextUsual(text []byte, at int) int {
+// nextUsual returns the first place in text, from at on, that may have a usual
+// spelling, or -1. It also reports whether that is the anchor's own, apart from
+// ASCII capitals. It may read text's spare capacity.
+func (a *anchor) nextUsual(text []byte, at int) (place int, literal bool) {
 	places := len(text) - len(a.text) + 1
-	if at >= places || a.text == "" {
-		return -1
+	if at >= places {
+		return -1, false
 	}
 	readable := min(places+stride-1, cap(text)-max(a.first, a.second))
 	firsts, seconds := text[a.first:][:readable], text[a.second:][:readable]
 	for ; ; at++ {
 		if at = nextPair(firsts, seconds, a.text[a.first], a.text[a.second], a.ignored[a.first]|a.ignored[a.second], at); at >= places {
-			return -1
+			return -1, false
 		}
-		var differing byte
-		for i, b := range text[at:][:len(a.text)] {
-			differing |= (b ^ a.text[i]) &^ a.ignored[i%maxAnchor]
+		here := text[at:cap(text)]
+		if len(here) < maxAnchor {
+			var padded [maxAnchor]byte
+			copy(padded[:], here)
+			here = padded[:]
 		}
-		if differing == 0 {
-			return at
+		var unusual, respelled uint64
+		for i, w := range a.words[:a.wordCount] {
+			differing := binary.LittleEndian.Uint64(here[8*i:]) ^ w.text
+			unusual, respelled = unusual|differing&w.usual, respelled|differing&w.literal
+		}
+		if unusual == 0 {
+			return at, respelled == 0
 		}
 	}
 }

@@ -53,8 +53,8 @@ func (x *Index) scanFor(want string) []int32 {
 			if from += tail.next(texts.Bytes, texts.Offsets[min(from, to)+1:to+1]); from >= to {
 				return found
 			}
-			for w := needle.Among(textsFrom(texts, from), FirstBits(to-from)); w != 0; w &= w - 1 {
-				if i := from + bits.TrailingZeros64(w); needle.Starts(texts.At(i)) && x.foldsTo(texts.At(i), want) {
+			for w := needle.Starting(textsFrom(texts, from), FirstBits(to-from)); w != 0; w &= w - 1 {
+				if i := from + bits.TrailingZeros64(w); x.foldsTo(texts.At(i), want) {
 					found = append(found, int32(i))
 				}
 			}

@@ -166,7 +166,7 @@ func (x *Index) MatchingButForAccents(part string, matches func(text, part strin
 	if plainPart != part { // texts with no accents may match too
 		needle := x.Needle(plainPart)
 		for first, end := 0, x.sampledLen(); first < end && len(cells) < n; first += 64 {
-			for found := needle.Among(textsFrom(all, first), FirstBits(end-first)); found != 0; found &= found - 1 {
+			for found := needle.Containing(textsFrom(all, first), FirstBits(end-first)); found != 0; found &= found - 1 {
 				at := first + bits.TrailingZeros64(found)
 				try(at, x.Fold(all.At(at)))
 			}

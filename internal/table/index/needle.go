@@ -3,6 +3,7 @@ package index
 import (
 	"math/bits"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
@@ -14,8 +15,8 @@ type Needle struct {
 	x      *Index
 	part   string
 	anchor anchor
-	// reach is the most bytes that a text can take to spell the part.
-	reach int
+	// A text spells the part in at most reach bytes, of which at most spaces are ASCII spaces.
+	reach, spaces int
 	// literal is set if a text that has the part's very bytes, up to a boundary,
 	// still has them when it is folded.
 	literal bool
@@ -23,64 +24,115 @@ type Needle struct {
 
 // Needle returns the needle for a folded part, which is not empty, in a text column.
 func (x *Index) Needle(part string) *Needle {
-	n := &Needle{x: x, part: part, reach: 4 * len(part)}
+	n := &Needle{x: x, part: part, reach: 4 * len(part), spaces: strings.Count(part, " ")}
 	n.anchor.choose(x, part)
-	n.literal = x.Fold(part) == part && x.folding.NextBoundary(part, 0) == 0
+	n.literal = x.foldsTo(part, part) && x.folding.NextBoundary(part, 0) == 0
 	return n
 }
 
-// Among is the [Matcher] of texts that contain the part. It searches each run of
+// Containing is the [Matcher] of texts that contain the part. It searches each run of
 // live texts as one piece.
-func (n *Needle) Among(texts columnar.Strings, live uint64) (found uint64) {
+func (n *Needle) Containing(texts columnar.Strings, live uint64) (found uint64) {
+	if n.anchor.text == "" {
+		return textByText(texts, live, func(text string) bool { return strings.Contains(n.x.Fold(text), n.part) })
+	}
 	for live != 0 {
 		first := bits.TrailingZeros64(live)
 		end := first + bits.TrailingZeros64(^(live >> first))
-		run := live &^ (^uint64(0) << end)
+		run := live & FirstBits(end)
 		live &^= run
-		found = n.follow(texts, first, end, found, usualSpelling)
-		if run&^found == 0 || isASCII(texts.Bytes[texts.Offsets[first]:texts.Offsets[end]]) {
+		found = n.search(&texts, first, end, found, usual)
+		if run&^found == 0 || isASCII(bytesBetween(&texts, first, end)) {
 			continue
 		}
 		for _, clue := range n.anchor.unusualClues() {
-			found = n.follow(texts, first, end, found, clue)
+			found = n.search(&texts, first, end, found, clue)
 		}
 	}
 	return found
 }
 
-// follow searches the texts from first up to end for one clue to the anchor, and
-// adds to found those that have the part there.
-func (n *Needle) follow(texts columnar.Strings, first, end int, found uint64, c clue) uint64 {
+// usual stands in for a clue, in a search for the anchor's usual spellings.
+const usual = 0
+
+// search follows one clue through the texts from first up to end, and adds to
+// found those in which it leads to the part.
+func (n *Needle) search(texts *columnar.Strings, first, end int, found uint64, clue byte) uint64 {
 	offsets, bytes := texts.Offsets, texts.Bytes[:texts.Offsets[end]]
 	for i, at := first, int(offsets[first]); at < len(bytes); {
-		if at = n.anchor.next(c, bytes, at); at < 0 {
+		literal := false
+		if clue == usual {
+			at, literal = n.anchor.nextUsual(bytes, at)
+		} else {
+			at = n.anchor.nextUnusual(clue, bytes, at)
+		}
+		if at < 0 {
 			break
 		}
 		for int(offsets[i+1]) <= at {
 			i++
 		}
-		if start := int(offsets[i]); found>>i&1 == 0 {
-			if has, searchedTo := n.isNear(asString(bytes[start:offsets[i+1]]), at-start); !has {
+		start, stop := int(offsets[i]), int(offsets[i+1])
+		text := asString(bytes[start:stop])
+		if at -= start; found>>i&1 == 0 && (!literal || !n.surrounds(text, at)) {
+			if has, searchedTo := n.isNear(text, at); !has {
 				at = start + searchedTo
 				continue
 			}
 		}
-		found, at = found|1<<i, int(offsets[i+1])
+		found, at = found|1<<i, stop
 	}
 	return found
 }
 
-// isNear reports whether text has the part at or around a place. If not, no clue
-// before searchedTo leads to the part either.
-func (n *Needle) isNear(text string, at int) (has bool, searchedTo int) {
-	if n.isLiterallyAt(text, at-n.anchor.start) {
-		return true, 0
+// surrounds reports whether the anchor, which text has literally at a place, is
+// within the whole part there.
+func (n *Needle) surrounds(text string, at int) bool {
+	if len(n.anchor.text) < len(n.part) {
+		return n.isLiterallyAt(text, at-n.anchor.start)
 	}
+	end := at + len(n.part)
+	if end > len(text) || !n.literal {
+		return false
+	}
+	// This is the commonest case, and is written to take one branch.
+	isPlainEnd := oneIf(end == len(text))|oneIf(text[min(end, len(text)-1)] < utf8.RuneSelf) != 0
+	return isPlainEnd || n.x.folding.NextBoundary(text, end) == end
+}
+
+// isNear folds the text around a place, and reports whether that has the part. If
+// not, no clue before searchedTo leads to the part either.
+func (n *Needle) isNear(text string, at int) (has bool, searchedTo int) {
 	f := n.x.folding
-	searchedTo = f.NextBoundary(text, at+n.reach)
-	from, to := f.PreviousBoundary(text, f.PreviousBoundary(text, at)-n.reach), f.NextBoundary(text, searchedTo+n.reach)
+	searchedTo = n.skipForward(text, at+1, 0)
+	from, to := n.skipBack(text, f.PreviousBoundary(text, at)), n.skipForward(text, searchedTo, n.spaces)
 	var room foldRoom
 	return strings.Contains(room.fold(n.x, text[from:to]), n.part), searchedTo
+}
+
+// skipForward returns the first boundary that is the needle's reach past a place,
+// or that has passed so many spaces and stands at another.
+func (n *Needle) skipForward(text string, at, spaces int) int {
+	for end := min(len(text), at+n.reach); at < end; at++ {
+		if text[at] == ' ' {
+			if spaces--; spaces < 0 {
+				break
+			}
+		}
+	}
+	return n.x.folding.NextBoundary(text, at)
+}
+
+// skipBack is like skipForward, for as many spaces as the part has.
+func (n *Needle) skipBack(text string, at int) int {
+	for end, spaces := max(0, at-n.reach), n.spaces; at > end; at-- {
+		if text[at-1] == ' ' {
+			if spaces--; spaces < 0 {
+				break
+			}
+		}
+	}
+	return n.x.folding.PreviousBoundary(text, at)
 }
 
 // isLiterallyAt reports whether text has the part at a place, with no difference
@@ -90,9 +142,29 @@ func (n *Needle) isLiterallyAt(text string, at int) bool {
 	return n.literal && at >= 0 && end <= len(text) && n.x.lowersTo(text[at:end], n.part) && n.x.folding.NextBoundary(text, end) == end
 }
 
-// Starts reports whether text starts with the part. It folds ever more of the
+// Starting is the [Matcher] of texts that start with the part.
+func (n *Needle) Starting(texts columnar.Strings, live uint64) uint64 {
+	return textByText(texts, n.narrowed(texts, live), n.starts)
+}
+
+// Ending is the [Matcher] of texts that end with the part.
+func (n *Needle) Ending(texts columnar.Strings, live uint64) uint64 {
+	return textByText(texts, n.narrowed(texts, live), n.ends)
+}
+
+// narrowed rules out the texts that do not contain the part, if they are many and
+// short. That is quicker than looking at an end of each.
+func (n *Needle) narrowed(texts columnar.Strings, live uint64) uint64 {
+	const shortText = 100
+	if bits.OnesCount64(live) < 32 || len(bytesBetween(&texts, 0, bits.Len64(live))) > 64*shortText {
+		return live
+	}
+	return n.Containing(texts, live)
+}
+
+// starts reports whether text starts with the part. It folds ever more of the
 // start, until that decides.
-func (n *Needle) Starts(text string) bool {
+func (n *Needle) starts(text string) bool {
 	if isASCII(asBytes(text[:min(len(text), len(n.part)+1)])) {
 		return n.isLiterallyAt(text, 0)
 	}
@@ -106,8 +178,8 @@ func (n *Needle) Starts(text string) bool {
 	}
 }
 
-// Ends is like [Needle.Starts], for the end of text.
-func (n *Needle) Ends(text string) bool {
+// ends is like starts, for the end of text.
+func (n *Needle) ends(text string) bool {
 	if at := len(text) - len(n.part); isASCII(asBytes(text[max(0, at):])) {
 		return n.isLiterallyAt(text, at)
 	}
@@ -120,8 +192,10 @@ func (n *Needle) Ends(text string) bool {
 	}
 }
 
-// IsItem reports whether the part is an item of the list in text; see [HasItem].
-func (n *Needle) IsItem(text string) bool {
-	var room foldRoom
-	return HasItem(room.fold(n.x, text), n.part)
+// Listing is the [Matcher] of texts that have the part as an item; see [HasItem].
+func (n *Needle) Listing(texts columnar.Strings, live uint64) uint64 {
+	return textByText(texts, n.Containing(texts, live), func(text string) bool {
+		var room foldRoom
+		return HasItem(room.fold(n.x, text), n.part)
+	})
 }

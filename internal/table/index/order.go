@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -109,6 +110,9 @@ func (o *Order) Summarize() *Order {
 
 func summarize[T int32 | int64](keys []T, valid columnar.Bitmap, from, to int) (r Range, sum int64) {
 	low, high := int64(math.MaxInt64), int64(math.MinInt64)
+	if valid != nil && !slices.ContainsFunc(valid[from/64:(to+63)/64], func(word uint64) bool { return word != 0 }) {
+		return Range{low, high}, 0
+	}
 	rest := keys[from:to]
 	for ; len(rest) >= 4; rest = rest[4:] { // four at a time, so that the comparisons overlap
 		a, b, c, d := int64(rest[0]), int64(rest[1]), int64(rest[2]), int64(rest[3])

@@ -12,15 +12,28 @@ import (
 // A Matcher returns those of the live texts that pass a test, among the first 64 of texts.
 type Matcher func(texts columnar.Strings, live uint64) uint64
 
+// textByText returns those of the live texts that pass a test of one text.
+func textByText(texts columnar.Strings, live uint64, passes func(text string) bool) uint64 {
+	for w := live; w != 0; w &= w - 1 {
+		i := bits.TrailingZeros64(w)
+		live &^= uint64(oneIf(!passes(texts.At(i)))) << i
+	}
+	return live
+}
+
 // Search returns a test of the 64 texts of a text column from word*64 on, which are
 // the entries of its dictionary or, if it has none, its rows. Match must pass only
 // texts that contain part, which is folded. Lasting says that later queries will
 // search the same cells, which makes it worth building the n-grams on the second search.
-func (x *Index) Search(part string, match Matcher, lasting bool) func(word int, live uint64) uint64 {
+// It also returns about how many bytes the test reads for each text.
+func (x *Index) Search(part string, match Matcher, lasting bool) (test func(word int, live uint64) uint64, bytesPerText int) {
 	texts := &x.Cells.Strings
 	var sieves []columnar.Bitmap
 	if lasting && texts.Len() >= Block && !x.grams.isFirstUse() {
 		sieves = x.grams.get(x.buildGrams).sieves(part)
+	}
+	if bytesPerText = len(texts.Bytes) / max(1, texts.Len()); sieves != nil {
+		bytesPerText /= 4
 	}
 	return func(word int, live uint64) uint64 {
 		if sieves != nil && word%WordsPerBlock == 0 && live == ^uint64(0) {
@@ -33,7 +46,7 @@ func (x *Index) Search(part string, match Matcher, lasting bool) func(word int, 
 			return 0
 		}
 		return match(textsFrom(texts, word*64), live)
-	}
+	}, bytesPerText
 }
 
 // prefetch reads the start of the texts that pass all sieves, in the block that starts
@@ -47,12 +60,9 @@ func prefetch(texts *columnar.Strings, sieves []columnar.Bitmap, first int) {
 			passed &= sieve[word]
 		}
 		for passed &^= passed << 1; passed != 0; passed &= passed - 1 { // the first of each run
-			starts[n] = int32(word*64 + bits.TrailingZeros64(passed))
+			starts[n] = texts.Offsets[word*64+bits.TrailingZeros64(passed)]
 			n++
 		}
-	}
-	for i, text := range starts[:n] {
-		starts[i] = texts.Offsets[text]
 	}
 	var sum byte
 	last := int32(len(texts.Bytes) - 1)

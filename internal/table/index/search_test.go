@@ -19,7 +19,7 @@ var parts = flag.Int("parts", 18, "how many parts to search for in each alphabet
 // A first search scans and a second uses an index. Both must find what folding every text does.
 func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	ascii := "aAbBsSkKiI @`1'"
+	ascii := "aAbBsSkKiI @`1',"
 	for _, c := range []struct {
 		alphabet string
 		longest  int
@@ -28,9 +28,9 @@ func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 		{ascii + "ßẞſ\u212aİıﬁéÉe\u0301\u0323\u0307ẹｓＫ’\u00a0", 8},
 		{"сСрРᲃσςΣαᾳι\u0345\u0313µμᎠꭰ𐐀𐐨 ", 8},
 		{"가각\u1100\u1161\u11a8ガカｶﾞ\u3099請\ufabb\U0002f804你ส่งर्\u093c\u0958 ", 8},
-		{"aeêếE\u0302\u0301\u0341\u0323ệẾjǰJ\u030cÅ\u212b\u030aイﾊﾟパ\u309a😀\ufe0f\U0001d15e\U0001d157\U0001d165\ufffd\u200b", 6},
+		{"aeêếE\u0302\u0301\u0341\u0323ệẾjǰJ\u030cÅ\u212b\u030aイﾊﾟパ\u309a😀\ufe0f\U0001d15e\U0001d157\U0001d165\ufffd\u200b ", 6},
 		{strings.Repeat("ab ßsSяЯ", 20) + "\u0301ｓ", 400},
-		{"aαι\u0345" + strings.Repeat("\u0301\u0316\u0323", 20), 90},
+		{"aαι\u0345 " + strings.Repeat("\u0301\u0316\u0323", 20), 90},
 	} {
 		alphabet := []rune(c.alphabet)
 		random := func(longest int) string {
@@ -45,6 +45,10 @@ func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 			texts.Bytes = append(texts.Bytes, random(c.longest)...)
 			texts.Offsets = append(texts.Offsets, int32(len(texts.Bytes)))
 		}
+		foldedBy := map[bool][]string{}
+		for row := range texts.Len() {
+			foldedBy[true], foldedBy[false] = append(foldedBy[true], scalar.Normalize(texts.At(row))), append(foldedBy[false], scalar.Fold(texts.At(row)))
+		}
 		for i := range *parts {
 			x := index.Of(&columnar.Cells{Type: scalar.Text, Len: texts.Len(), Strings: texts}, i%4 == 0)
 			part := x.Fold(random(c.longest/3) + string(alphabet[0]))
@@ -52,29 +56,30 @@ func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 				from := r.IntN(len(whole))
 				part = cmp.Or(x.Fold(string(whole[from:from+1+r.IntN(len(whole)-from)])), part)
 			}
-			want := slices.DeleteFunc(columnar.AllRows(texts.Len()), func(row int32) bool { return x.Fold(texts.At(int(row))) != part })
+			folded := foldedBy[x.CaseSensitive()]
+			want := slices.DeleteFunc(columnar.AllRows(texts.Len()), func(row int32) bool { return folded[row] != part })
 			for call := range 2 {
 				if got, _ := x.Find([]string{part}); x.Fold(part) == part && !slices.Equal(got[0], want) {
 					t.Fatalf("call %d for %+q: got the rows %v, want %v", call, part, got[0], want)
 				}
 			}
 			needle := x.Needle(part)
-			first, second := x.Search(part, needle.Among, true), x.Search(part, needle.Among, true)
-			for row := range texts.Len() {
-				text := texts.At(row)
-				if folded := x.Fold(text); needle.Starts(text) != strings.HasPrefix(folded, part) || needle.Ends(text) != strings.HasSuffix(folded, part) {
-					t.Fatalf("%+q at the ends of %+q: got %t and %t", part, text, needle.Starts(text), needle.Ends(text))
-				}
-			}
-			for from := 0; from < texts.Len(); from += 64 {
-				live, want := (r.Uint64()|r.Uint64())>>max(0, from+64-texts.Len()), uint64(0)
-				for bit := range 64 {
-					if live>>bit&1 != 0 && strings.Contains(x.Fold(texts.At(from+bit)), part) {
-						want |= 1 << bit
+			for _, m := range []struct {
+				match index.Matcher
+				plain func(text, part string) bool
+			}{ // the first search scans
+				{needle.Containing, strings.Contains}, {needle.Containing, strings.Contains},
+				{needle.Starting, strings.HasPrefix}, {needle.Ending, strings.HasSuffix}, {needle.Listing, index.HasItem},
+			} {
+				test, _ := x.Search(part, m.match, true)
+				for from := 0; from < texts.Len(); from += 64 {
+					live := [...]uint64{r.Uint64(), r.Uint64() | r.Uint64(), ^uint64(0)}[r.IntN(3)] & index.FirstBits(texts.Len()-from)
+					found := test(from/64, live)
+					for bit := range min(64, texts.Len()-from) {
+						if want := live>>bit&1 != 0 && m.plain(folded[from+bit], part); want != (found>>bit&1 != 0) {
+							t.Fatalf("%+q in %+q: want %t", part, texts.At(from+bit), want)
+						}
 					}
-				}
-				if scanned, indexed := first(from/64, live), second(from/64, live); scanned != want || indexed != want {
-					t.Fatalf("%+q from row %d: the scan found %x and the index %x, want %x", part, from, scanned, indexed, want)
 				}
 			}
 		}

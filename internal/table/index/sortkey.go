@@ -16,27 +16,37 @@ func (x *Index) SortKey(row int) string { return x.sortKeyOf(x.Cells.Text(row)) 
 
 func (x *Index) sortKeyOf(text string) string { return scalar.SortKey(x.Fold(text)) }
 
-// LeadingKey returns the first bytes of the sort key of a row in a column with no
-// dictionary, as a number. It reports false unless they are ASCII, and so quick to get.
-func (x *Index) LeadingKey(row int) (uint64, bool) {
-	strings := &x.Cells.Strings
-	start, end := int(strings.Offsets[row]), int(strings.Offsets[row+1])
-	if start+8 > len(strings.Bytes) {
-		return 0, false
+// NextUpTo returns the first filled row in a range that may sort no later than bound,
+// or else the end of the range. It looks at only the first bytes of each text. The
+// column must have no dictionary.
+func (x *Index) NextUpTo(bound SortBound, from, to int) int {
+	offsets, bytes := x.Cells.Strings.Offsets[:to+1], x.Cells.Strings.Bytes
+	lowers := -uint64(oneIf(!x.caseSensitive))
+	for row := from; row < to; row++ {
+		start, end := int(offsets[row]), int(offsets[row+1])
+		word := scalar.TopBits
+		if start+8 <= len(bytes) {
+			word = binary.BigEndian.Uint64(bytes[start:start+8]) &^ (^uint64(0) >> (8 * uint(end-start)))
+		}
+		// An accent may follow the eighth byte and change it, so seven are used.
+		leading, known := (word|scalar.Capitals(word)&lowers)>>8, true
+		if word&scalar.TopBits != 0 {
+			leading, known = x.folding.LeadingSortKey(asString(bytes[start:end]))
+		}
+		if oneIf(!known)|oneIf(leading^bound.flip <= bound.leading)&oneIf(start < end) != 0 {
+			return row
+		}
 	}
-	word := binary.BigEndian.Uint64(strings.Bytes[start:]) &^ (^uint64(0) >> (8 * uint(end-start)))
-	if word&scalar.TopBits != 0 {
-		return 0, false
-	}
-	if !x.caseSensitive {
-		word |= scalar.Capitals(word)
-	}
-	return word >> 8, true // an accent may follow the eighth byte, and change it
+	return to
 }
 
-// LeadingKeyOf is [Index.LeadingKey] for a sort key.
-func LeadingKeyOf(sortKey string) uint64 {
+// SortBound is the first seven bytes of a sort key, and the direction of the sort.
+type SortBound struct{ leading, flip uint64 }
+
+// NewSortBound returns the bound for a sort key.
+func NewSortBound(sortKey string, desc bool) SortBound {
 	var first [8]byte
-	copy(first[:], sortKey)
-	return binary.BigEndian.Uint64(first[:]) >> 8
+	copy(first[1:], sortKey)
+	flip := -uint64(oneIf(desc))
+	return SortBound{binary.BigEndian.Uint64(first[:]) ^ flip, flip}
 }
