@@ -10,7 +10,12 @@ import (
 )
 
 // Workers is the number of goroutines that Do uses for n tasks.
-func Workers(n int) int { return max(1, min(n, runtime.GOMAXPROCS(0))) }
+func Workers(n int) int {
+	if n <= 1 { // asking for the number of cores takes a lock
+		return 1
+	}
+	return min(n, runtime.GOMAXPROCS(0))
+}
 
 // Do calls task for each i in [0, n) and waits for all calls to return. Tasks
 // start in order, and none starts after one has failed or ctx has ended. The
@@ -52,6 +57,10 @@ func Do(ctx context.Context, n int, task func(i int) error) error {
 // Each is [Do] for tasks that cannot fail and are never cancelled. If one
 // panics, Each panics on the caller's goroutine, where [Recover] can catch it.
 func Each(n int, task func(i int)) {
+	if n == 1 {
+		task(0)
+		return
+	}
 	err := Do(context.Background(), n, func(i int) error {
 		task(i)
 		return nil

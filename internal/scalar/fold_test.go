@@ -1,9 +1,9 @@
 package scalar
 
 import (
-	"encoding/binary"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -30,6 +30,7 @@ func TestFold(t *testing.T) {
 func TestFoldTablesAgreeWithTheWhole(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	scripts := [][2]rune{{1, 0x80}, {1, 0x80}, {' ', '!'}, {0x300, 0x350}, {0xa0, 0x530}, {0x900, 0x1200}, {0x1e00, 0x2280}, {0x3000, 0x3100}, {0xac00, 0xac40}, {0xfb00, 0x10500}, {0x11000, 0x11400}, {0x1d150, 0x1d1d0}, {0x1ffe0, 0x20020}, {0x2f800, 0x2f810}}
+	previous := ""
 	for range 50_000 {
 		runes := make([]rune, 1+r.IntN(10))
 		among := scripts[:1+r.IntN(len(scripts))]
@@ -41,11 +42,13 @@ func TestFoldTablesAgreeWithTheWhole(t *testing.T) {
 			if got, want := m.Apply(string(runes)), m.whole(Trim(string(runes))); got != want {
 				t.Fatalf("%+q: got %+q, want %+q", string(runes), got, want)
 			}
-			var want [8]byte
-			copy(want[1:], SortKey(m.Apply(string(runes))))
-			if got, ok := m.LeadingSortKey(Trim(string(runes))); ok && got != binary.BigEndian.Uint64(want[:]) {
-				t.Fatalf("%+q: got the leading key %x, want %x", string(runes), got, want)
+			key := SortKey(m.Apply(string(runes)))
+			for _, other := range []string{previous, key, key[:len(key)/2] + "m"} {
+				if got := m.CompareStart(Trim(string(runes)), other); got != 0 && got != strings.Compare(key, other) {
+					t.Fatalf("%+q against %+q: got %d", string(runes), other, got)
+				}
 			}
+			previous = key
 		}
 	}
 }

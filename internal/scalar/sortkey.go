@@ -1,8 +1,8 @@
 package scalar
 
 import (
+	"cmp"
 	"encoding/binary"
-	"math/bits"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -20,31 +20,42 @@ func SortKey(folded string) string {
 	return string(append(append(AppendUnaccented(room[:0], folded), 0), folded...))
 }
 
-// LeadingSortKey returns the first seven bytes of the [SortKey] of what s maps to,
-// as a number. It reports false where that takes more than a look at each of the
-// first characters.
-func (m *Mapping) LeadingSortKey(s string) (key uint64, ok bool) {
-	var size int // of the key so far
-	accented := false
+// CompareStart compares the [SortKey] of what s maps to with another key, by looking
+// up the first characters of s. It returns 0 if those do not decide.
+func (m *Mapping) CompareStart(s, key string) int {
+	order := 0 // by the characters so far, unless the next one combines with the last
 	for _, r := range s {
 		mapped := m.entry(r)
-		if size >= 7 || mapped.len() == 0 {
-			return bits.ReverseBytes64(key) >> 8, mapped.len() > 0
+		if mapped.len() == 0 {
+			return 0
+		} else if order != 0 {
+			break
 		}
-		if mapped&packedText(TopBits>>8) != 0 {
+		if first := byte(mapped); first >= utf8.RuneSelf && first < firstUnaccented {
 			var room [8]byte
 			binary.LittleEndian.PutUint64(room[:], uint64(mapped))
-			letter, n := utf8.DecodeRune(room[:])
-			if plain := unaccenting.entry(letter); n < mapped.len() || (plain != mapped && !startsAccented(room[0])) {
-				return 0, false
-			} else if startsAccented(room[0]) {
-				mapped, accented = plain, true
+			letter, size := utf8.DecodeRune(room[:])
+			plain := unaccenting.entry(letter)
+			if size < mapped.len() || (plain != mapped && !startsAccented(first)) || plain.len() == 0 {
+				return 0
+			}
+			mapped = plain
+		} else if first < utf8.RuneSelf && mapped&packedText(TopBits) != 0 {
+			return 0
+		}
+		for n := mapped.len(); n > 0 && order == 0; n, mapped = n-1, mapped>>8 {
+			if key == "" {
+				order = 1
+			} else {
+				order, key = cmp.Compare(byte(mapped), key[0]), key[1:]
 			}
 		}
-		key, size = key|uint64(mapped)<<8>>8<<(8*size), size+mapped.len()
 	}
-	return bits.ReverseBytes64(key) >> 8, size >= 7 || !accented
+	return order
 }
+
+// firstUnaccented is a byte from which on no character starts that has a Latin or Greek accent.
+const firstUnaccented = 0xe3
 
 // MayHaveAccents reports whether text has a byte that starts an accent, or an
 // accented Latin or Greek letter.

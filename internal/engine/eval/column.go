@@ -71,7 +71,7 @@ func Constant(t scalar.Type, value scalar.Decimal) *Column {
 
 // Blank returns a column of n empty rows, of any type but text.
 func Blank(t scalar.Type, n int) *Column {
-	return NewColumn(index.Of(columnar.NewBuilder(t, n).Finish(), false))
+	return NewColumn(index.New(columnar.NewBuilder(t, n).Finish()))
 }
 
 // OrderByPlaces makes a text column sort and compare as the cells that places
@@ -98,7 +98,7 @@ func (c *Column) Bucketed(b index.Bucket) *Column {
 // Index returns the indexes of the cells behind the column.
 func (c *Column) Index() *index.Index {
 	if c.x == nil {
-		c.x = index.Of(c.build(), false)
+		c.x = index.New(c.build())
 	}
 	return c.x
 }

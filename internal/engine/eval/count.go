@@ -110,8 +110,11 @@ func (g *Groups) counts(counts []int32) *Column {
 	return c
 }
 
-// nonZero marks the counts that are not zero.
-func nonZero(counts []int32) columnar.Bitmap {
+// nonZero marks the groups whose count is not zero.
+func (g *Groups) nonZero(counts []int32) columnar.Bitmap {
+	if g.Used.bits != nil && &counts[0] == &g.counted[g.rows][0] {
+		return g.Used.bits
+	}
 	marks := columnar.NewBitmap(len(counts))
 	for word := range marks {
 		marks[word] = inRange(counts[word*64:], index.Range{Low: 1, High: math.MaxInt32}, index.FirstBits(len(counts)-word*64))

@@ -18,7 +18,8 @@ type Groups struct {
 	// Used is the numbers that stand for a group.
 	Used *Rows
 
-	len int
+	rows *Rows // that were grouped
+	len  int
 	// A row's group is the number whose digits are the row's codes. With no
 	// digits, all rows are group 0.
 	digits []digit
@@ -37,7 +38,7 @@ type digit struct {
 // Group splits rows by the values of columns. With no columns there
 // is one group, even of no rows.
 func Group(ctx context.Context, rows *Rows, by []*Column) *Groups {
-	g := &Groups{Used: AllRows(1), len: 1, counted: map[*Rows][]int32{}, totaled: map[totalKey]*totals{}}
+	g := &Groups{Used: AllRows(1), rows: rows, len: 1, counted: map[*Rows][]int32{}, totaled: map[totalKey]*totals{}}
 	if len(by) == 0 {
 		return g
 	}
@@ -61,7 +62,7 @@ func Group(ctx context.Context, rows *Rows, by []*Column) *Groups {
 	} else {
 		g.counted[rows], g.first = g.tally(ctx, rows)
 	}
-	used := &Rows{table: g.len, bits: nonZero(g.counted[rows])}
+	used := &Rows{table: g.len, bits: g.nonZero(g.counted[rows])}
 	used.Len = countBits(used.bits)
 	g.Used = used
 	return g
@@ -82,7 +83,7 @@ func (c *Column) classes() *index.Classes {
 			codes.Narrow[i] = int32(classes.Codes.At(int(row)))
 		}
 	}
-	return index.Of(codes, false).Classes()
+	return index.New(codes).Classes()
 }
 
 // Len returns how many rows the columns that g computes have.

@@ -121,10 +121,18 @@ func (a *groupedTerms[G, T]) addMasked(sums []int64, from int, mask *blockMask) 
 }
 
 // addLoaded is add for rows whose groups and terms have been loaded.
-func addLoaded[G, T integer](sums []int64, groups []G, terms []T) {
+func addLoaded[S int32 | int64, G, T integer](sums []S, groups []G, terms []T) {
 	groups = groups[:len(terms)]
-	for i, term := range terms {
-		sums[groups[i]] += int64(term)
+	i := 0
+	for ; i+4 <= len(terms); i += 4 {
+		g, t := (*[4]G)(groups[i:i+4]), (*[4]T)(terms[i:i+4])
+		sums[g[0]] += S(t[0])
+		sums[g[1]] += S(t[1])
+		sums[g[2]] += S(t[2])
+		sums[g[3]] += S(t[3])
+	}
+	for ; i < len(terms); i++ {
+		sums[groups[i]] += S(terms[i])
 	}
 }
 

@@ -14,13 +14,13 @@ import (
 // maxLeading is the most rows that are found quicker by a scan than by ranking every text.
 const maxLeading = 2000
 
-// ForFirst returns a column that sorts the first n of rows, and those that tie
-// with the last of them, as by does. The first time that a long text column is
-// sorted, it finds them by a scan, and leaves the other rows unranked.
-func ForFirst(ctx context.Context, rows *Rows, n int, by SortBy) *Column {
+// ForFirst returns some of rows that include the first n and those that tie with
+// the last of them, and a column that sorts those as by does. The first time that
+// a long text column is sorted, it finds them by a scan, and ranks no other text.
+func ForFirst(ctx context.Context, rows *Rows, n int, by SortBy) (*Rows, *Column) {
 	c := by.Column
 	if c.Type != scalar.Text || c.via != nil || c.places != nil || c.x.Cells.IsDictionary() || n > maxLeading || !c.x.IsFirstSorted() {
-		return c
+		return rows, c
 	}
 	boards := make([]textBoard, parallel.Workers(rows.Len/max(rowsPerPart, 24*n)))
 	rows.scan(ctx, len(boards), func(part int, b *batch) { boards[part].offer(c.x, b, n, by.Desc) })
@@ -37,16 +37,18 @@ func ForFirst(ctx context.Context, rows *Rows, n int, by SortBy) *Column {
 		ranks.Narrow[e.row] = rank ^ -int32(oneIf(by.Desc))
 		ranks.Valid.Set(int(e.row))
 	}
-	return NewColumn(index.Of(ranks, false))
+	if len(all.entries) >= n { // otherwise some empty cells are among the first
+		rows = rows.listing(slices.Collect(ranks.Valid.Rows()))
+	}
+	return rows, NewColumn(index.New(ranks))
 }
 
 // textBoard keeps the first rows by text that it is offered, with their ties.
 type textBoard struct {
 	entries []textEntry
-	// Once it has been trimmed to n rows, worst is the key of the last, bound its
-	// first bytes, and trimAt the size at which to trim it again.
+	// Once it has been trimmed to n rows, worst is the key of the last, and
+	// trimAt the size at which to trim it again.
 	worst  string
-	bound  index.SortBound
 	trimAt int
 }
 
@@ -67,7 +69,7 @@ func (t *textBoard) offer(x *index.Index, b *batch, n int, desc bool) {
 func (t *textBoard) offerRun(x *index.Index, from, to, n int, desc bool) {
 	for row := from; ; row++ {
 		if t.worst != "" {
-			row = x.NextUpTo(t.bound, row, to)
+			row = x.NextUpTo(t.worst, desc, row, to)
 		}
 		if row >= to {
 			return
@@ -91,5 +93,5 @@ func (t *textBoard) trim(n int, desc bool) {
 	for t.worst = t.entries[n-1].key; n < len(t.entries) && t.entries[n].key == t.worst; {
 		n++
 	}
-	t.entries, t.bound, t.trimAt = t.entries[:n], index.NewSortBound(t.worst, desc), 2*n
+	t.entries, t.trimAt = t.entries[:n], 2*n
 }

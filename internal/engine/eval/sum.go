@@ -2,7 +2,9 @@ package eval
 
 import (
 	"context"
+	"math"
 	"math/big"
+	"slices"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
@@ -77,7 +79,11 @@ func (g *Groups) addUp(ctx context.Context, rows *Rows, factors ...*Column) *tot
 	if len(factors) > 1 {
 		y = factors[1].terms()
 	} else if x.keys != nil && x.keys.Mass < maxMass {
-		t.small, t.scale = g.add(ctx, rows, nil, x.keys), x.scale
+		if t.scale = x.scale; g.len > cachedGroups && rows.Len > 4*g.len && x.keys.Range.Size()*float64(slices.Max(t.counts)) <= math.MaxInt32 {
+			t.small = g.addNarrow(ctx, rows, x.keys)
+		} else {
+			t.small = g.add(ctx, rows, nil, x.keys)
+		}
 		return t
 	}
 	t.large, t.scale = g.addExactly(ctx, rows, x, y)
@@ -122,20 +128,42 @@ func (g *Groups) add(ctx context.Context, rows *Rows, f *formula, held *index.Or
 			addLoaded(sumsBy[part], g.of(b), load(b))
 		}
 	}, masked)
-	for _, sums := range sumsBy[1:] {
-		for group, all := 0, sumsBy[0][:len(sums)]; group < len(sums); group++ {
-			all[group] += sums[group]
+	return addParts(sumsBy[0], sumsBy[1:])
+}
+
+// cachedGroups is about the most groups whose sums a core's own cache holds.
+const cachedGroups = 1 << 16
+
+// addNarrow is add for sums that fit in 32 bits. With many groups, the time goes
+// to waiting for memory, so it pays to use half as much.
+func (g *Groups) addNarrow(ctx context.Context, rows *Rows, held *index.Order) []int64 {
+	sumsBy := perPart[int32](partsFor(rows.Len, g.len), g.len)
+	rows.scan(ctx, len(sumsBy), func(part int, b *batch) {
+		if b.list == nil && held.Narrow != nil {
+			addLoaded(sumsBy[part], g.of(b), held.Narrow[b.first:][:b.len])
+		} else {
+			addLoaded(sumsBy[part], g.of(b), b.keys(held))
+		}
+	})
+	return addParts(make([]int64, g.len), sumsBy)
+}
+
+// addParts adds the sums of each part to totals, and returns those.
+func addParts[S int32 | int64](totals []int64, sumsBy [][]S) []int64 {
+	for _, sums := range sumsBy {
+		for group, sum := range sums[:len(totals)] {
+			totals[group] += int64(sum)
 		}
 	}
-	return sumsBy[0]
+	return totals
 }
 
 func (g *Groups) sums(t scalar.Type, of *totals) *Column {
 	if of.large != nil {
-		return (&bigNumbers{coefs: of.large, scale: of.scale, valid: nonZero(of.counts)}).column(t)
+		return (&bigNumbers{coefs: of.large, scale: of.scale, valid: g.nonZero(of.counts)}).column(t)
 	}
 	return g.computed(t, func() *columnar.Cells {
-		return &columnar.Cells{Ints: of.small, Scale: of.scale, Valid: nonZero(of.counts)}
+		return &columnar.Cells{Ints: of.small, Scale: of.scale, Valid: g.nonZero(of.counts)}
 	})
 }
 
@@ -152,7 +180,7 @@ func (g *Groups) Avg(ctx context.Context, rows *Rows, c *Column) *Column {
 	// that are shown get computed, unless the column is filtered or sorted.
 	mean := func(group int) float64 { return t.at(group).paddedOver(whole(t.counts[group])).float() }
 	avg := g.computed(scalar.Number, func() *columnar.Cells {
-		cells := &columnar.Cells{Floats: make([]float64, g.len), Valid: nonZero(t.counts)}
+		cells := &columnar.Cells{Floats: make([]float64, g.len), Valid: g.nonZero(t.counts)}
 		AllRows(g.len).scan(ctx, partsFor(8*g.len, 0), func(_ int, b *batch) {
 			for group := b.first; group < b.first+b.len; group++ {
 				if t.counts[group] > 0 {

@@ -174,7 +174,7 @@ func collectIntegers(cells *columnar.Cells, results []result) *Column {
 	if cells.Type == scalar.Date {
 		cells.Narrow, cells.Ints = gather(make([]int32, cells.Len), cells.Ints, span{len: cells.Len}), nil
 	}
-	return NewColumn(index.Of(cells, false))
+	return NewColumn(index.New(cells))
 }
 
 // collectFloats keeps the decimals, which a sum reads, and makes floats of them

@@ -209,7 +209,7 @@ func (f *field) retyped(t scalar.Type) *field {
 	cells := columnar.NewBuilder(t, f.cells.Len).Finish()
 	cells.Errors = f.cells.Errors
 	blank := *f
-	blank.Type, blank.cells, blank.shows = t, cells, index.Of(cells, false)
+	blank.Type, blank.cells, blank.shows = t, cells, index.New(cells)
 	blank.column = eval.NewColumn(blank.shows)
 	return &blank
 }

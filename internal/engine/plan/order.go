@@ -119,8 +119,8 @@ func (r *run) splitBy(fields []*field) *eval.Groups {
 
 func (s *orderStage) run(r *run) {
 	q, by := r.request, append(r.sortColumns(s.by, "sorted last"), r.natural...)
-	asked := by[:len(s.by)]
-	first := func(n int) []int32 { return r.rows.First(r.ctx, n, by) }
+	asked, candidates := by[:len(s.by)], r.rows
+	first := func(n int) []int32 { return candidates.First(r.ctx, n, by) }
 	var parts *eval.Groups
 	if r.total = r.rows.Len; s.within != nil {
 		parts = r.splitBy(s.within)
@@ -137,7 +137,7 @@ func (s *orderStage) run(r *run) {
 		return
 	}
 	if r.truncated && len(asked) > 0 && parts == nil {
-		by[0].Column = eval.ForFirst(r.ctx, r.rows, end+1, by[0])
+		candidates, by[0].Column = eval.ForFirst(r.ctx, r.rows, end+1, by[0])
 	}
 	if !r.awaitOrder(by) {
 		return
@@ -150,7 +150,7 @@ func (s *orderStage) run(r *run) {
 	}
 	r.shown = sorted[q.Offset:end]
 	if mayCutTie && eval.Tied(sorted[end-1], sorted[end], asked) {
-		tied := r.rows.TiedWith(r.ctx, sorted[end], asked)
+		tied := candidates.TiedWith(r.ctx, sorted[end], asked)
 		kept, count := sorted[:end], tied.Len
 		if parts != nil { // limit_per may drop some of them
 			count = countAmong(first(end+tied.Len), tied)

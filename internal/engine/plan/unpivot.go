@@ -96,7 +96,7 @@ func (p *Plan) bindUnpivoted(long *unpivot.Table, listed []*field, headers []str
 	header.unpivoted = true
 	value.sheetColumnOf = func(row int) int { return listed[long.Sources[row]].SheetColumn }
 	if !header.Calendar.IsDated() { // keep the listed order, since a fiscal year may start in April
-		places := index.Of(&columnar.Cells{Type: scalar.Number, Len: p.table.Len, Narrow: long.Sources}, false)
+		places := index.New(&columnar.Cells{Type: scalar.Number, Len: p.table.Len, Narrow: long.Sources})
 		header.listed, header.Calendar = headers, 0
 		header.column.OrderByPlaces(func() *index.Index { return places })
 	}

@@ -62,7 +62,7 @@ func (x *Index) Buckets(b Bucket) *Buckets {
 		for i, cell := range x.Cells.Invalid {
 			keys.Invalid = append(keys.Invalid, columnar.InvalidCell{Row: int32(c.FirstText() + i), Text: cell.Text})
 		}
-		return &Buckets{c, Of(keys, false), x.Cells.Invalid}
+		return &Buckets{c, New(keys), x.Cells.Invalid}
 	})
 }
 
@@ -105,7 +105,7 @@ func (x *Index) Days() *Index {
 				c.Narrow[row] = int32(scalar.DayOf(x.Cells.Int(row)))
 			}
 		})
-		return Of(c, false)
+		return New(c)
 	})
 }
 

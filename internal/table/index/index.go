@@ -41,27 +41,22 @@ type Index struct {
 
 	// These are columns made from this one.
 	periods, days, asText lazy[*Index]
+	// sensitive is the same column with regard to letter case.
+	sensitive lazy[*Index]
 }
 
-// indexes holds the two ways to index one column's cells.
-type indexes struct{ folded, caseSensitive Index }
+// New returns the indexes of cells that one query or one index has computed. Their
+// text compares without regard to letter case.
+func New(cells *columnar.Cells) *Index { return &Index{Cells: cells, folding: scalar.Folding(false)} }
 
-func indexesOf(cells *columnar.Cells) *indexes {
-	return columnar.Memo(cells, func(cells *columnar.Cells) *indexes {
-		return &indexes{
-			Index{Cells: cells, folding: scalar.Folding(false)},
-			Index{Cells: cells, folding: scalar.Folding(true), caseSensitive: true},
-		}
-	})
-}
-
-// Of returns the indexes of cells, whose text compares with or without regard
-// to letter case.
+// Of returns the indexes that are kept with a table's cells, whose text compares
+// with or without regard to letter case.
 func Of(cells *columnar.Cells, caseSensitive bool) *Index {
-	if caseSensitive && cells.Type == scalar.Text {
-		return &indexesOf(cells).caseSensitive
+	x := columnar.Memo(cells, New)
+	if !caseSensitive || cells.Type != scalar.Text {
+		return x
 	}
-	return &indexesOf(cells).folded
+	return x.sensitive.get(func() *Index { return &Index{Cells: cells, folding: scalar.Folding(true), caseSensitive: true} })
 }
 
 // CaseSensitive reports whether letter case tells the column's texts apart.

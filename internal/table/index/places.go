@@ -41,5 +41,5 @@ func (x *Index) Placed(t scalar.Type, placeOf func(text string) (int32, bool)) *
 			cells.Invalid = append(cells.Invalid, columnar.InvalidCell{Row: int32(row), Text: x.Cells.Text(row)})
 		}
 	}
-	return Of(cells, false)
+	return New(cells)
 }

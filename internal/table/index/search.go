@@ -113,5 +113,5 @@ func OfSpellings(n int, spell func(dst []byte, row int) []byte) *Index {
 		offsets[row+1] += offsets[row]
 	}
 	cells.Strings = columnar.Strings{Offsets: offsets, Bytes: slices.Concat(blocks...)}
-	return Of(cells, false)
+	return New(cells)
 }

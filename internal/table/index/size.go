@@ -9,8 +9,11 @@ import (
 // Size returns about how many bytes the indexes of cells take so far, apart
 // from the cells themselves. It builds none.
 func Size(cells *columnar.Cells) int {
-	both := indexesOf(cells)
-	return both.folded.size() + both.caseSensitive.size()
+	x := Of(cells, false)
+	if sensitive := x.sensitive.peek(); sensitive != nil {
+		return x.size() + sensitive.size()
+	}
+	return x.size()
 }
 
 // CellsSize returns about how many bytes the values of cells take.

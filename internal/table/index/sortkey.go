@@ -16,37 +16,29 @@ func (x *Index) SortKey(row int) string { return x.sortKeyOf(x.Cells.Text(row)) 
 
 func (x *Index) sortKeyOf(text string) string { return scalar.SortKey(x.Fold(text)) }
 
-// NextUpTo returns the first filled row in a range that may sort no later than bound,
-// or else the end of the range. It looks at only the first bytes of each text. The
+// NextUpTo returns the first filled row in a range that may sort no later than a sort
+// key, or else the end of the range. It looks at only the start of each text. The
 // column must have no dictionary.
-func (x *Index) NextUpTo(bound SortBound, from, to int) int {
+func (x *Index) NextUpTo(key string, desc bool, from, to int) int {
 	offsets, bytes := x.Cells.Strings.Offsets[:to+1], x.Cells.Strings.Bytes
-	lowers := -uint64(oneIf(!x.caseSensitive))
+	lowers, flip, later := -uint64(oneIf(!x.caseSensitive)), -uint64(oneIf(desc)), 1-2*oneIf(desc)
+	// Seven bytes are compared as a number. An accent may follow the eighth, and change it.
+	var first [8]byte
+	copy(first[1:], key)
+	bound := binary.BigEndian.Uint64(first[:]) ^ flip
 	for row := from; row < to; row++ {
 		start, end := int(offsets[row]), int(offsets[row+1])
 		word := scalar.TopBits
 		if start+8 <= len(bytes) {
 			word = binary.BigEndian.Uint64(bytes[start:start+8]) &^ (^uint64(0) >> (8 * uint(end-start)))
 		}
-		// An accent may follow the eighth byte and change it, so seven are used.
-		leading, known := (word|scalar.Capitals(word)&lowers)>>8, true
 		if word&scalar.TopBits != 0 {
-			leading, known = x.folding.LeadingSortKey(asString(bytes[start:end]))
-		}
-		if oneIf(!known)|oneIf(leading^bound.flip <= bound.leading)&oneIf(start < end) != 0 {
+			if start < end && x.folding.CompareStart(asString(bytes[start:end]), key) != later {
+				return row
+			}
+		} else if leading := (word | scalar.Capitals(word)&lowers) >> 8; oneIf(leading^flip <= bound)&oneIf(start < end) != 0 {
 			return row
 		}
 	}
 	return to
-}
-
-// SortBound is the first seven bytes of a sort key, and the direction of the sort.
-type SortBound struct{ leading, flip uint64 }
-
-// NewSortBound returns the bound for a sort key.
-func NewSortBound(sortKey string, desc bool) SortBound {
-	var first [8]byte
-	copy(first[1:], sortKey)
-	flip := -uint64(oneIf(desc))
-	return SortBound{binary.BigEndian.Uint64(first[:]) ^ flip, flip}
 }
