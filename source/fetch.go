@@ -9,12 +9,12 @@ import (
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// fetch reads an origin's tables. It also returns the content, whose body has been
-// read, unless fetching that failed.
+// fetch reads an origin's tables, and fills the recording. It also returns the
+// content, which is closed, unless fetching that failed.
 //
 // The host's code runs all through a load, in its reader and its Progress. So a
 // panic anywhere comes back as an error, and fetch returns as soon as ctx ends.
-func fetch(ctx context.Context, from *origin.Origin, opts *Options, earlier *tabular.Dataset) (*tabular.Dataset, *origin.Content, error) {
+func fetch(ctx context.Context, from *origin.Origin, opts *Options, earlier *tabular.Dataset, recorded *recording) (*tabular.Dataset, *origin.Content, error) {
 	type result struct {
 		dataset *tabular.Dataset
 		content *origin.Content
@@ -26,7 +26,13 @@ func fetch(ctx context.Context, from *origin.Origin, opts *Options, earlier *tab
 		if r.content, err = from.Fetch(load, meter); err != nil {
 			return result{}, err
 		}
-		if r.dataset, err = read(load, r.content, opts, meter, earlier); err == nil {
+		err = r.content.Close(parallel.Try(func() (err error) {
+			if err = recorded.take(load, from, r.content, meter.Limits); err == nil {
+				r.dataset, err = read(load, r.content, opts, meter, earlier)
+			}
+			return err
+		}))
+		if err == nil {
 			r.dataset = opts.identify(r.dataset, from, earlier)
 		}
 		return r, err

@@ -12,7 +12,6 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/rowcall/rowcall/internal/testkit/xlstest"
-	"github.com/rowcall/rowcall/source"
 )
 
 // shownCell is a cell as a text file shows it and as a workbook stores it.
@@ -162,7 +161,7 @@ func TestEveryFormatReadsTheSame(t *testing.T) {
 		sheet, rows := randomSheet(rand.New(rand.NewPCG(seed, 3)))
 		var first string
 		for _, save := range []func(*testing.T, [][]shownCell) []byte{asCSV, asXLSX, asXLS, asODS, asXMLSpreadsheet, asHTML, asMHTML} {
-			d, err := source.Load(t.Context(), source.Bytes("Sheet1.dat", save(t, sheet)), nil)
+			d, err := loadBorrowed(t, "Sheet1.dat", save(t, sheet), nil)
 			check(t, err)
 			table := d.Tables()[0]
 			if table.Len() != rows {

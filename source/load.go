@@ -24,7 +24,7 @@ func Load(ctx context.Context, from *Origin, opts *Options) (*tabular.Dataset, e
 	if err := opts.check(o); err != nil {
 		return nil, err
 	}
-	dataset, _, err := fetch(ctx, o, opts, nil)
+	dataset, _, err := fetch(ctx, o, opts, nil, &recording{})
 	if err != nil {
 		return nil, err
 	}
@@ -33,8 +33,8 @@ func Load(ctx context.Context, from *Origin, opts *Options) (*tabular.Dataset, e
 	return dataset.WithInfo(info), nil
 }
 
-// read turns content into tables, and closes its body. Ambiguous dates and
-// numbers are read as they were in the earlier version, which may be nil.
+// read turns content into tables, which share no memory with it. Ambiguous dates
+// and numbers are read as they were in the earlier version, which may be nil.
 func read(ctx context.Context, content *origin.Content, opts *Options, meter *grid.Meter, earlier *tabular.Dataset) (*tabular.Dataset, error) {
 	info := tabular.Info{Name: content.Name, Description: opts.Description, Format: content.Format}
 	book := content.Workbook

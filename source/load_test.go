@@ -243,7 +243,7 @@ func FuzzLoad(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		d, err := source.Load(t.Context(), textFile(text), nil)
+		d, err := loadBorrowed(t, "t.csv", []byte(text), nil)
 		if err != nil {
 			return
 		}

@@ -45,14 +45,17 @@ func FuzzLoadWithOptions(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, seed uint64) {
 		r := dice{rand.New(rand.NewPCG(seed, uint64(len(text))))}
-		from := source.Bytes("t.csv", []byte(text))
+		var from *source.Origin
 		if r.oneIn(2) {
 			from = r.workbook(strings.ToValidUTF8(text, "?"))
 		}
 		opts := r.options(strings.Count(text, "\n"))
 		described, _ := json.Marshal(opts)
 		t.Logf("options: %s", described)
-		d, err := source.Load(t.Context(), from, opts)
+		d, err := loadBorrowed(t, "t.csv", []byte(text), opts)
+		if from != nil {
+			d, err = source.Load(t.Context(), from, opts)
+		}
 		if _, panicked := errors.AsType[*parallel.PanicError](err); panicked {
 			t.Fatal(err)
 		}

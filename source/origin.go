@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -38,7 +37,7 @@ func File(path string) *Origin {
 // FS is the named file of a file system, such as an embed.FS.
 func FS(fsys fs.FS, name string) *Origin {
 	if fsys == nil {
-		return upload(name, -1, func() (io.Reader, error) { return nil, errors.New("the file system is nil") })
+		return upload(name, -1, func() (io.ReadCloser, error) { return nil, errors.New("the file system is nil") })
 	}
 	return opaque.Seal[Origin]((&origin.File{
 		Name: path.Base(name),
@@ -50,7 +49,7 @@ func FS(fsys fs.FS, name string) *Origin {
 // Bytes is a file in memory, such as an upload. The name, like "orders.csv",
 // names the source and a CSV's table. Do not change data afterwards.
 func Bytes(name string, data []byte) *Origin {
-	return upload(name, int64(len(data)), func() (io.Reader, error) { return bytes.NewReader(data), nil })
+	return upload(name, int64(len(data)), func() (io.ReadCloser, error) { return origin.InMemory(data), nil })
 }
 
 // Reader is a file that r gives, named as for [Bytes]. It can be read once.
@@ -58,14 +57,14 @@ func Bytes(name string, data []byte) *Origin {
 // context ended.
 func Reader(name string, r io.Reader) *Origin {
 	var used atomic.Bool
-	return upload(name, -1, func() (io.Reader, error) {
+	return upload(name, -1, func() (io.ReadCloser, error) {
 		if r == nil {
 			return nil, errors.New("the reader is nil")
 		}
 		if used.Swap(true) {
 			return nil, errors.New("a Reader can be read only once; give the file again")
 		}
-		return r, nil
+		return io.NopCloser(r), nil
 	})
 }
 
@@ -130,18 +129,18 @@ func Stored() *Origin {
 
 func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
 
-func upload(name string, size int64, open func() (io.Reader, error)) *Origin {
+func upload(name string, size int64, open func() (io.ReadCloser, error)) *Origin {
 	name = baseName(name) // A browser may send the whole path, and models see the name.
 	return opaque.Seal[Origin](&origin.Origin{
 		Name:  name,
 		Place: name,
 		Fixed: true,
 		Fetch: func(context.Context, *grid.Meter) (*origin.Content, error) {
-			r, err := open()
+			body, err := open()
 			if err != nil {
 				return nil, err
 			}
-			return &origin.Content{Name: name, Body: io.NopCloser(r), Size: size}, nil
+			return &origin.Content{Name: name, Body: body, Size: size}, nil
 		},
 	})
 }

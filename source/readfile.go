@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -16,7 +15,11 @@ import (
 
 // readFile reads a file of any format into cells, and records in info what it found.
 func readFile(ctx context.Context, content *origin.Content, opts *Options, meter *grid.Meter, info *tabular.Info) (*grid.Workbook, error) {
-	data, err := readBody(ctx, content, meter.Limits)
+	data, err := content.Borrow(ctx, meter.Limits)
+	if err == nil && (isZipped(data) || xls.Sniff(data)) {
+		// A workbook's readers have goroutines of their own, and may wait for a password.
+		data, err = content.ReadAll(ctx, meter.Limits)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -30,14 +33,8 @@ func readFile(ctx context.Context, content *origin.Content, opts *Options, meter
 	return book, err
 }
 
-// readBody returns all the bytes of a file, and closes it.
-func readBody(ctx context.Context, content *origin.Content, limits grid.Limits) ([]byte, error) {
-	defer func() { _ = content.Body.Close() }()
-	data, err := origin.ReadAll(ctx, content.Body, content.Size, limits)
-	if err == nil && content.Size >= 0 && int64(len(data)) != content.Size {
-		return nil, fmt.Errorf("%w: it did not have the %d bytes that it said; save or download it again", ErrDamaged, content.Size)
-	}
-	return data, err
+func isZipped(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("PK\x05\x06"))
 }
 
 // fileReader chooses the reader for one file.
@@ -48,8 +45,7 @@ type fileReader struct {
 }
 
 func (f *fileReader) read(ctx context.Context, data []byte) (*grid.Workbook, error) {
-	zipped := bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("PK\x05\x06"))
-	switch {
+	switch zipped := isZipped(data); {
 	case len(data) == 0:
 		return nil, ErrEmpty
 	case zipped && ods.Sniff(data):

@@ -1,9 +1,8 @@
 package source
 
 import (
-	"bytes"
 	"context"
-	"io"
+	"fmt"
 
 	"github.com/zeebo/xxh3"
 
@@ -13,37 +12,25 @@ import (
 
 // A recording is what a store needs of the bytes that a load reads.
 type recording struct {
-	digest *xxh3.Hasher // nil for a remote origin, and for rows
+	digest string // empty for a remote origin, and for rows
 	upload []byte
+	// wanted is false where there is no store, so that nothing need be recorded.
+	wanted bool
 	// always keeps the bytes even of a file that could be read again.
 	always bool
 }
 
-// of returns an origin that gives the same content as from, and records it.
-func (r *recording) of(from *origin.Origin) *origin.Origin {
-	recorded := *from
-	recorded.Fetch = func(ctx context.Context, meter *grid.Meter) (*origin.Content, error) {
-		content, err := from.Fetch(ctx, meter)
-		if err != nil || from.Remote || content.Body == nil {
-			return content, err
-		}
-		r.digest = xxh3.New()
-		body := io.TeeReader(content.Body, r.digest)
-		if r.always || isUpload(from, content) {
-			r.upload, err = origin.ReadAll(ctx, body, content.Size, meter.Limits)
-			body = bytes.NewReader(r.upload)
-		}
-		if err != nil {
-			_ = content.Body.Close()
-			return nil, err
-		}
-		content.Body = readCloser{body, content.Body}
-		return content, nil
+// take records an origin's content.
+func (r *recording) take(ctx context.Context, from *origin.Origin, content *origin.Content, limits grid.Limits) (err error) {
+	if !r.wanted || from.Remote || content.Body == nil {
+		return nil
 	}
-	return &recorded
-}
-
-type readCloser struct {
-	io.Reader
-	io.Closer
+	if r.always || isUpload(from, content) {
+		if r.upload, err = content.ReadAll(ctx, limits); err != nil {
+			return err
+		}
+	}
+	data, err := content.Borrow(ctx, limits)
+	r.digest = fmt.Sprintf("%x", xxh3.Hash128(data).Bytes())
+	return err
 }

@@ -73,7 +73,7 @@ func TestRules(t *testing.T) {
 					t.Fatal(err)
 				}
 				for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
-					got, err := source.Load(t.Context(), source.Bytes("t.csv", []byte(strings.ReplaceAll(input, "\n", lineEnd))), &opts)
+					got, err := loadBorrowed(t, "t.csv", []byte(strings.ReplaceAll(input, "\n", lineEnd)), &opts)
 					if err != nil {
 						t.Fatal(err)
 					}

@@ -52,14 +52,6 @@ func newStorage(opts *Options, from *origin.Origin) *storage {
 	}
 }
 
-// addHashes gives a version that was just read the hashes that its record needs.
-func (k *storage) addHashes(v *version, recorded recording) {
-	v.Options = k.options
-	if recorded.digest != nil {
-		v.Digest = fmt.Sprintf("%x", recorded.digest.Sum128().Bytes())
-	}
-}
-
 // newUpdate returns the ID for the next record that this source writes.
 func (k *storage) newUpdate() string { return fmt.Sprint(k.writer, ".", k.updates.Add(1)) }
 

@@ -93,12 +93,9 @@ func sameTables(a, b *tabular.Dataset) bool {
 // load reads an origin's tables. The earlier dataset, which may be nil, says how
 // to read ambiguous dates and numbers. After a failure, the version has at most a stamp.
 func (s *Source) load(ctx context.Context, from *origin.Origin, earlier *tabular.Dataset, why cause) (*version, error) {
-	recorded := recording{always: why == replaced}
-	if s.storage != nil {
-		from = recorded.of(from)
-	}
+	recorded := &recording{wanted: s.storage != nil, always: why == replaced}
 	started := time.Now()
-	dataset, content, err := fetch(ctx, from, &s.opts, earlier)
+	dataset, content, err := fetch(ctx, from, &s.opts, earlier, recorded)
 	if content == nil {
 		return nil, err
 	}
@@ -109,7 +106,7 @@ func (s *Source) load(ctx context.Context, from *origin.Origin, earlier *tabular
 		v.UploadName = content.Name
 	}
 	if err == nil && s.storage != nil {
-		s.storage.addHashes(v, recorded)
+		v.Options, v.Digest = s.storage.options, recorded.digest
 	}
 	return v, err
 }

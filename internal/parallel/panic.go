@@ -34,8 +34,10 @@ func Recover(err *error) {
 	}
 }
 
-// Try calls f, and returns its error or its panic.
+// Try calls f, and returns its error or its panic. A memory fault counts as a
+// panic, such as reading from the mapping of a file that has been cut short.
 func Try(f func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer Recover(&err)
 	return f()
 }

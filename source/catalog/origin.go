@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -44,8 +43,7 @@ func (e *Entry) receive(ctx context.Context, file *source.Origin, m *metadata) (
 		if content.Body == nil {
 			return nil, errNotAFile
 		}
-		defer func() { _ = content.Body.Close() }()
-		data, err := origin.ReadAll(ctx, content.Body, content.Size, limits)
+		data, err := content.ReadAll(ctx, limits)
 		return &upload{content.Name, data}, err
 	})
 	if err != nil {

@@ -51,7 +51,8 @@ func (f *File) fetch(context.Context, *grid.Meter) (*Content, error) {
 	if !info.Mode().IsRegular() {
 		return &Content{Name: f.Name, Body: file, Size: -1}, nil
 	}
-	return &Content{Name: f.Name, Body: &steadyFile{file, info, info.Size(), &f.endedLine}, Size: info.Size(), Stamp: Stamp(info), Modified: info.ModTime()}, nil
+	body := &steadyFile{File: file, opened: info, left: info.Size(), endedLine: &f.endedLine}
+	return &Content{Name: f.Name, Body: body, Size: info.Size(), Stamp: Stamp(info), Modified: info.ModTime()}, nil
 }
 
 // withoutPath drops the path from an error, since the origin's Place gives it.
@@ -136,25 +137,3 @@ func Stamp(info fs.FileInfo) string {
 }
 
 func sameState(a, b fs.FileInfo) bool { return a.Size() == b.Size() && a.ModTime().Equal(b.ModTime()) }
-
-// steadyFile withholds a file's last bytes if it was written to since it was opened.
-type steadyFile struct {
-	fs.File
-	opened    fs.FileInfo
-	left      int64
-	endedLine *atomic.Bool
-}
-
-func (f *steadyFile) Read(p []byte) (int, error) {
-	n, err := f.File.Read(p)
-	f.left -= int64(n)
-	if f.left <= 0 || errors.Is(err, io.EOF) {
-		if now, statErr := f.Stat(); statErr == nil && !sameState(f.opened, now) {
-			return 0, fmt.Errorf("%w; try again once it is saved", ErrChanging)
-		}
-		if n > 0 {
-			f.endedLine.Store(p[n-1] == '\n')
-		}
-	}
-	return n, err
-}

@@ -47,8 +47,8 @@ type Origin struct {
 type Content struct {
 	// Name is the file's name or the spreadsheet's title.
 	Name string
-	// Body is the file, which the receiver closes. Size is its length, or -1
-	// where that is not known for certain.
+	// Body is the file, which the receiver releases with [Content.Close]. Size is
+	// its length, or -1 where that is not known for certain.
 	Body io.ReadCloser
 	Size int64
 	// Workbook is set in place of Body by a service that gives cells, and
@@ -59,4 +59,6 @@ type Content struct {
 	Stamp string
 	// Modified is when a local file was last written, if that is known.
 	Modified time.Time
+
+	copied, borrowed []byte // the body, from ReadAll or from Borrow
 }

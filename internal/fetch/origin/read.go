@@ -4,12 +4,22 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
-	"os"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
+
+// ReadAll returns the file's bytes, which the caller may keep, and closes the file.
+// A second call returns the same bytes.
+func (c *Content) ReadAll(ctx context.Context, limits grid.Limits) (_ []byte, err error) {
+	if c.copied == nil {
+		defer c.closeBody()
+		c.copied, err = ReadAll(ctx, c.Body, c.Size, limits)
+	}
+	return c.copied, err
+}
 
 // ReadAll reads a body of a given size, or -1, into memory. It stops at the
 // input limit, and when ctx ends.
@@ -25,6 +35,9 @@ func ReadAll(ctx context.Context, body io.Reader, size int64, limits grid.Limits
 	data := bytes.NewBuffer(buffer[:read])
 	if _, err := data.ReadFrom(&boundedReader{ctx: ctx, body: body, limits: limits, read: int64(read)}); err != nil {
 		return nil, err
+	}
+	if size >= 0 && int64(data.Len()) != size {
+		return nil, fmt.Errorf("%w: it did not have the %d bytes that it said; save or download it again", grid.ErrDamaged, size)
 	}
 	return data.Bytes(), nil
 }
@@ -47,26 +60,6 @@ func (r *boundedReader) Read(p []byte) (int, error) {
 
 // shareBytes is how much of a buffer one core fills or touches at a time.
 const shareBytes = 1 << 20
-
-// readShares reads all but the end of a large file on every core, and returns how many bytes
-// that is. It must come before any Read. It leaves failures, and the checks at the end, to Read.
-func (f *steadyFile) readShares(ctx context.Context, buffer []byte) int {
-	file, ok := f.File.(*os.File)
-	shares := int(min(f.left-1, int64(len(buffer))) / shareBytes)
-	if !ok || shares < 2 {
-		return 0
-	}
-	err := parallel.Do(ctx, shares, func(i int) error {
-		_, err := file.ReadAt(buffer[i*shareBytes:][:shareBytes], int64(i)*shareBytes)
-		return err
-	})
-	if err != nil {
-		return 0
-	}
-	read, _ := file.Seek(int64(shares)*shareBytes, io.SeekStart) // 0 if it fails
-	f.left -= read
-	return int(read)
-}
 
 // touchPages has every core touch a share of a new buffer's pages. One reader
 // would otherwise spend most of its time in page faults.

@@ -33,13 +33,12 @@ func TestReadAllOfALargeFile(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			defer func() { _ = content.Body.Close() }()
 			if c.sizeOnceOpen != c.size {
 				if err := os.Truncate(path, c.sizeOnceOpen); err != nil {
 					t.Fatal(err)
 				}
 			}
-			got, err := ReadAll(t.Context(), content.Body, content.Size, grid.Limits{InputBytes: 8 * shareBytes})
+			got, err := content.ReadAll(t.Context(), grid.Limits{InputBytes: 8 * shareBytes})
 			if !errors.Is(err, c.want) || err == nil && !bytes.Equal(got, data) {
 				t.Errorf("got %d bytes and %v, want the file's bytes or %v", len(got), err, c.want)
 			}
