@@ -7,6 +7,8 @@ require (
 	gocloud.dev v0.49.0
 )
 
+require github.com/segmentio/asm v1.2.1 // indirect
+
 require (
 	cloud.google.com/go/auth v0.24.1 // indirect
 	cloud.google.com/go/auth/oauth2adapt v0.3.1 // indirect

@@ -140,9 +140,9 @@ func (c *cursor) number() (value, digits int) {
 
 // pair reads exactly two digits, and returns -1 if they are not there.
 func (c *cursor) pair() int {
-	if c.i+2 > len(c.s) || !isDigit(c.s[c.i]) || !isDigit(c.s[c.i+1]) {
-		return -1
+	value := pairAt(c.s, c.i)
+	if value >= 0 {
+		c.i += 2
 	}
-	c.i += 2
-	return int(c.s[c.i-2]-'0')*10 + int(c.s[c.i-1]-'0')
+	return value
 }

@@ -227,16 +227,6 @@ func FuzzParse(f *testing.F) {
 
 func checkNumber(t *testing.T, text string) {
 	n, ok := scalar.ParseNumber(text, scalar.Point)
-	// The text alone, and after a number of each scale.
-	for _, texts := range [][]string{{text}, {"1", text}, {"1.5", text}, {"1.55", text}, {"1.555", text}, {"0.555", text}} {
-		var coefs [2]int32
-		run := scalar.ParseShortNumbers(texts, scalar.Point, coefs[:])
-		agrees := ok && n.Decimal == scalar.Decimal{Coef: int64(coefs[len(texts)-1]), Scale: run.Scale} && run.Evidence == n.Evidence &&
-			run.Padded == (n.Coef%10 == 0) && (run.Negatives == 1) == (n.Coef < 0) && (n.Shape == scalar.Digits) == (run.Scale+run.Negatives == 0) && n.Shape <= scalar.Digits
-		if run.Len == len(texts) && !agrees {
-			t.Errorf("%q is %d, %+v as a short number, and otherwise %+v, %v", texts, coefs, run, n, ok)
-		}
-	}
 	word := strings.ToLower(text)
 	if value, ok := scalar.ParseBool(text); value != (word == "true" || word == "yes") || ok != (value || word == "false" || word == "no") {
 		t.Errorf("%q is the boolean %v, %v", text, value, ok)

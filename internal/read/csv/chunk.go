@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/scalar/packed"
 )
 
 // chunk is the records that start from start up to stop. They end at end.
@@ -126,7 +127,7 @@ func (p *pending) setIndents(batch *grid.Batch, indents []indent) {
 // flush turns the pending rows into a batch of columns.
 func (c *chunk) flush(s *scanner, p *pending) {
 	if n := len(p.rows); n > 0 {
-		batch := &grid.Batch{Rows: slices.Clone(p.rows), Columns: make([]grid.Column, p.width), Text: s.text[s.base:s.pos], Long: s.long}
+		batch := &grid.Batch{Rows: slices.Clone(p.rows), Columns: make([]grid.Column, p.width), Text: s.text[s.base:min(s.pos+packed.MaxSpanLength, len(s.text))], Long: s.long}
 		refs := make([]grid.Ref, n*p.width)
 		start := int32(0)
 		for row, end := range p.ends {

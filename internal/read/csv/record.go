@@ -6,6 +6,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/scalar/packed"
 )
 
 // scanner splits text into records. It only reads the text, so any number of
@@ -70,8 +71,8 @@ func (s *scanner) plainCells() (int, bool) {
 	if pos >= len(s.text) || s.text[pos] == d.Quote {
 		return pos, false
 	}
-	data := unsafe.Slice(unsafe.StringData(s.text), min(len(s.text), s.base+grid.MaxSpanStart))
-	maxLength := uint(min(grid.MaxSpanLength, s.limits.CellBytes))
+	data := unsafe.Slice(unsafe.StringData(s.text), min(len(s.text), s.base+packed.MaxSpanStart))
+	maxLength := uint(min(packed.MaxSpanLength, s.limits.CellBytes))
 	s.refs = slices.Grow(s.refs, mostCells)
 	refs := (*[mostCells]grid.Ref)(s.refs[len(s.refs):][:mostCells])
 	ahead, n, ended := s.ahead.from(pos), 0, false
@@ -141,7 +142,7 @@ func (s *scanner) refTo(content string) grid.Ref {
 		return 0
 	}
 	start := uintptr(unsafe.Pointer(unsafe.StringData(content))) - uintptr(unsafe.Pointer(unsafe.StringData(s.text))) - uintptr(s.base)
-	if start <= grid.MaxSpanStart && start < uintptr(len(s.text)-s.base) && len(content) <= grid.MaxSpanLength {
+	if start <= packed.MaxSpanStart && start < uintptr(len(s.text)-s.base) && len(content) <= packed.MaxSpanLength {
 		return grid.SpanRef(int(start), len(content))
 	}
 	s.long = append(s.long, content)

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
+	"github.com/rowcall/rowcall/internal/scalar/packed"
 )
 
 // Most records are regular: they have as many fields as the one before, lie on
@@ -47,7 +48,7 @@ func (w *window) findStops(separators uint64) (n int) {
 // regularRecords appends the cells of up to most regular records, which start before
 // stop and have width fields. It returns how many it read.
 func (s *scanner) regularRecords(w *window, width, most, stop int) (records int) {
-	if s.pos+windowBytes > min(len(s.text), s.base+grid.MaxSpanStart) || s.limits.CellBytes < grid.MaxSpanLength {
+	if s.pos+windowBytes > min(len(s.text), s.base+packed.MaxSpanStart) || s.limits.CellBytes < packed.MaxSpanLength {
 		return 0
 	}
 	w.data = (*[windowBytes]byte)(unsafe.Slice(unsafe.StringData(s.text[s.pos:]), windowBytes))
@@ -85,7 +86,7 @@ func (d *Dialect) regularRecord(data *[windowBytes]byte, stops []uint16, pos int
 		}
 		ref := grid.Ref(0)
 		if to > from {
-			if to-from > grid.MaxSpanLength || !d.plainFirst[data[from&within]] || !d.plainLast[data[(to-1)&within]] && !isTrimmed(unsafe.String(&data[from], to-from)) {
+			if to-from > packed.MaxSpanLength || !d.plainFirst[data[from&within]] || !d.plainLast[data[(to-1)&within]] && !isTrimmed(unsafe.String(&data[from], to-from)) {
 				return 0, 0
 			}
 			ref = origin + grid.SpanRef(from, to-from)

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
-	"unsafe"
+
+	"github.com/rowcall/rowcall/internal/scalar/packed"
 )
 
 // Kind says what a cell holds. Its low bits are one of the kinds below, and its
@@ -43,19 +44,14 @@ func (k Kind) Base() Kind { return k & 0x0f }
 // The zero Ref is no text.
 type Ref uint32
 
-// A Ref holds either a start and a length in Batch.Text, or one of these flags and an index.
+// A Ref holds either a [packed.Span] of Batch.Text, or one of these flags and an index.
 const (
-	longRef    Ref = 1 << 31 // in Batch.Long
-	sharedRef  Ref = 1 << 30 // in Sheet.Shared
-	lengthBits     = 10
-
-	// MaxSpanLength and MaxSpanStart bound the arguments of [SpanRef].
-	MaxSpanLength = 1<<lengthBits - 1
-	MaxSpanStart  = 1<<(30-lengthBits) - 1
+	longRef   Ref = 1 << 31 // in Batch.Long
+	sharedRef Ref = 1 << 30 // in Sheet.Shared
 )
 
 // SpanRef refers to a part of [Batch.Text], which must not be empty.
-func SpanRef(start, length int) Ref { return Ref(start<<lengthBits | length) }
+func SpanRef(start, length int) Ref { return Ref(packed.NewSpan(start, length)) }
 
 // LongRef refers to an entry of [Batch.Long].
 func LongRef(index int) Ref { return longRef | Ref(index) }
@@ -98,8 +94,7 @@ func (b *Batch) search(index int) (int, bool) {
 // TextOf returns the text that ref locates in a batch of the sheet.
 func (s *Sheet) TextOf(b *Batch, ref Ref) string {
 	if ref < sharedRef {
-		start := ref >> lengthBits
-		return b.Text[start : start+ref&MaxSpanLength]
+		return packed.Span(ref).In(b.Text)
 	}
 	if ref < longRef {
 		return s.Shared[ref&^sharedRef]
@@ -151,29 +146,6 @@ func (s *Sheet) Format(c Cell) *Format {
 }
 
 var general Format
-
-// TextsOf sets texts[i] to the text that refs[i] locates.
-func (s *Sheet) TextsOf(b *Batch, refs []Ref, texts []string) {
-	texts = texts[:len(refs)]
-	for i := spansOf(b.Text, refs, texts); i < len(refs); i++ {
-		texts[i] = s.TextOf(b, refs[i])
-	}
-}
-
-// spansOf is TextsOf for as long as the refs are spans of text. It returns how many are.
-//
-//go:noinline
-func spansOf(text string, refs []Ref, texts []string) int {
-	data := unsafe.Pointer(unsafe.StringData(text))
-	for i, ref := range refs {
-		start, length := uint(ref>>lengthBits), uint(ref&MaxSpanLength)
-		if ref >= sharedRef || start+length >= uint(len(text)) {
-			return i
-		}
-		texts[i] = unsafe.String((*byte)(unsafe.Add(data, start)), length)
-	}
-	return len(refs)
-}
 
 // Prefetch brings the batch's text into the processor's cache. Reading it from start
 // to end is several times as fast as the jumps from one row's cell to the next.

@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/scalar/packed"
 )
 
 // A batch ends with the row that takes it to one of these sizes.
 const (
 	batchRows  = 1024
 	batchCells = 1 << 16
-	batchText  = MaxSpanStart / 2
+	batchText  = packed.MaxSpanStart / 2
 )
 
 // Builder fills a sheet's batches from its cells. It is fastest when rows come
@@ -173,7 +174,7 @@ func (b *Builder) addText(row, column int, kind Kind, text string) {
 	if text == "" || !b.enter(row, column) {
 		return
 	}
-	if len(text) > MaxSpanLength || len(b.text) > MaxSpanStart {
+	if len(text) > packed.MaxSpanLength || len(b.text) > packed.MaxSpanStart {
 		b.add(column, kind, style, LongRef(len(b.long)), 0)
 		b.long = append(b.long, strings.Clone(text))
 		return

@@ -1,6 +1,10 @@
 package grid
 
-import "math"
+import (
+	"math"
+
+	"github.com/rowcall/rowcall/internal/scalar/packed"
+)
 
 // Largest collects the cells of a column that may hold its largest number, without
 // parsing any: the largest Number, and the first few of the longest texts that end
@@ -29,7 +33,7 @@ func (l *Largest) Add(s *Sheet, b *Batch, c *Column, from, to, first int) {
 	const mostTexts = 32
 	shortest := l.length + len(l.textRows)/mostTexts // the least length that is still of interest
 	for i, ref := range c.Refs[from:to] {
-		if int(ref&MaxSpanLength) < shortest && ref < sharedRef {
+		if packed.Span(ref).Len() < shortest && ref < sharedRef {
 			continue
 		}
 		text := s.TextOf(b, ref)

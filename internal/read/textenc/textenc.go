@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kpym/utf8reader"
+	vectorized "github.com/segmentio/asm/utf8"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/transform"
 
@@ -116,7 +117,7 @@ func isUTF8(data []byte) bool {
 	}
 	var invalid atomic.Bool
 	parallel.Each(len(data)/share+1, func(i int) {
-		if !invalid.Load() && !utf8.Valid(data[start(i):start(i+1)]) {
+		if !invalid.Load() && !vectorized.Valid(data[start(i):start(i+1)]) {
 			invalid.Store(true)
 		}
 	})

@@ -44,8 +44,18 @@ func newColumn(r raw, script script, hints Hints) *column {
 	return &column{raw: r, script: script, hints: hints, spec: spec}
 }
 
-// firstSink starts the reading that the first pass fills.
+// firstSink returns the reading that the first pass fills.
 func (c *column) firstSink() sink {
+	if c.asText == nil && c.asType == nil {
+		c.startReading()
+	}
+	if c.asText != nil {
+		return c.asText
+	}
+	return c.asType
+}
+
+func (c *column) startReading() {
 	family, guessed := c.guess()
 	c.first.Convention = firstOf(guessed, c.hints.Locale.Convention, c.hints.Earlier, scalar.Convention{Mark: scalar.Point, Order: scalar.MonthFirst})
 	switch {
@@ -61,10 +71,9 @@ func (c *column) firstSink() sink {
 	}
 	if c.first.family == scalar.Text {
 		c.asText = c.newTextReading(c.hints.Verbatim)
-		return c.asText
+	} else {
+		c.asType = c.newReading(c.first)
 	}
-	c.asType = c.newReading(c.first)
-	return c.asType
 }
 
 // styleFor returns the style to try for a family of types.

@@ -47,19 +47,29 @@ type Table struct {
 // Run returns the typed columns of each table.
 func (job Job) Run(ctx context.Context) ([]Table, []tabular.Warning, error) {
 	var columns []*column
-	var passes []*pass
+	var byTable [][]*column
+	cells := 0
 	for _, t := range job.Tables {
 		first, script := len(columns), scriptOf(t)
 		for i, c := range t.Columns {
 			columns = append(columns, newColumn(raw{ctx, t, i}, script, job.Hints(t.Name, c.Name)))
 		}
-		passes = append(passes, passesOver(columns[first:])...)
+		byTable, cells = append(byTable, columns[first:]), cells+t.Len*len(t.Columns)
 	}
-	if err := runPasses(ctx, passes, job.Progress); err != nil {
+	// One core types so many cells in the time that it takes to wake another.
+	const fewCells = 2000
+	tasks := min(len(columns), cells/fewCells+1)
+	if err := runPasses(ctx, byTable, parallel.Workers(tasks), job.Progress); err != nil {
 		return nil, nil, err
 	}
 	shown := conventionShown(columns)
-	if err := parallel.Do(ctx, len(passes), func(i int) error { return passes[i].finish(shown) }); err != nil {
+	err := parallel.Do(ctx, tasks, func(task int) (err error) {
+		for i := task; i < len(columns) && err == nil; i += tasks {
+			err = columns[i].finish(shown)
+		}
+		return err
+	})
+	if err != nil {
 		return nil, nil, err
 	}
 	typed := make([]Table, len(job.Tables))

@@ -33,49 +33,25 @@ var (
 	firstShortBuddhist, afterShortBuddhist = startOf(1943), startOf(1980) // as 43 to 79 are usually read
 )
 
-func (r *reading) momentTexts(row int, texts []string) {
-	var days [runLength]int32
-	for len(texts) > 0 {
-		n := 0
-		if r.builder.Type() == scalar.Date && r.Notation == scalar.Common {
-			n = scalar.ParseISODates(texts, days[:])
-		}
-		if n > 0 {
-			r.builder.SetDays(row, days[:n])
-			r.typed += n
-			for _, day := range days[:n] {
-				r.moments.countYear(int64(day) * scalar.Day)
-			}
-		} else {
-			n = 1
-			r.momentText(row, texts[0])
-		}
-		row, texts = row+n, texts[n:]
-	}
-}
-
-// momentText takes any one cell.
-func (r *reading) momentText(row int, text string) {
+// weighMomentTexts is [reading.weighCells] for a column of dates or times.
+func (r *reading) weighMomentTexts(row int, text string, cells int) (micros int64, typed bool) {
 	m, ok := r.Notation.ParseMoment(text, r.Order)
-	if !ok && text != "" {
+	if !ok {
 		// A date that only the other order reads is still that date.
 		if m, ok = r.Notation.ParseMoment(text, r.opposite().Order); ok {
-			r.counterProofs++
+			r.counterProofs += cells
 			r.moments.dottedMonthFirst = r.moments.dottedMonthFirst || m.Dotted
 			m.Evidence, m.Dotted = scalar.Neutral, false
 		}
 	}
-	switch {
-	case ok && m.Type.Family() == r.family:
-		if m.Traits != 0 {
-			r.noteTraits(row, text, &m)
-		}
-		r.setMoment(row, &m)
-	case r.family == scalar.Date && r.isZeroDate(text):
-		r.noteMissing(row, text)
-	default:
-		r.other(row, text)
+	if !ok || m.Type.Family() != r.family {
+		return 0, false
 	}
+	if m.Traits != 0 {
+		r.noteTraits(row, text, &m, cells)
+	}
+	r.weighMoments(row, &m, cells)
+	return m.Micros, true
 }
 
 // isZeroDate reports whether text is what a database writes for no date.
@@ -83,7 +59,7 @@ func (r *reading) isZeroDate(text string) bool {
 	return text == "0000-00-00" || text == "0000-00-00 00:00:00" || text == "00000000" || text == "0" && r.Notation == scalar.CompactDates
 }
 
-func (r *reading) noteTraits(row int, text string, m *scalar.Moment) {
+func (r *reading) noteTraits(row int, text string, m *scalar.Moment, cells int) {
 	t := &r.moments
 	for fresh := m.Traits &^ t.traits; fresh != 0; fresh &= fresh - 1 {
 		if t.firstWith == nil {
@@ -92,8 +68,8 @@ func (r *reading) noteTraits(row int, text string, m *scalar.Moment) {
 		t.firstWith[fresh&-fresh] = row + 1
 	}
 	if t.traits |= m.Traits; m.Traits.Has(scalar.ShortYear) {
-		if t.shortYears++; m.Micros >= firstShortBuddhist && m.Micros < afterShortBuddhist {
-			t.shortBuddhist++
+		if t.shortYears += cells; m.Micros >= firstShortBuddhist && m.Micros < afterShortBuddhist {
+			t.shortBuddhist += cells
 		}
 	}
 	if m.Traits.Has(scalar.NamedZone) {
@@ -101,7 +77,8 @@ func (r *reading) noteTraits(row int, text string, m *scalar.Moment) {
 	}
 }
 
-func (r *reading) setMoment(row int, m *scalar.Moment) {
+// weighMoments adds the evidence of some cells that hold m. It converts m to UTC if the style says so.
+func (r *reading) weighMoments(row int, m *scalar.Moment, cells int) {
 	t := &r.moments
 	if m.Type > t.widest {
 		t.widest = m.Type
@@ -121,20 +98,15 @@ func (r *reading) setMoment(row int, m *scalar.Moment) {
 	}
 	switch {
 	case r.family == scalar.Date:
-		t.countYear(m.Micros)
+		if m.Micros >= firstBuddhist && isBuddhist(m.Micros) {
+			t.buddhist += cells
+		}
 	case m.Traits.Has(scalar.TwoParts):
 		t.longestTwoParts = max(t.longestTwoParts, m.Micros)
 	default:
 		t.longestOther, t.hasSeconds = max(t.longestOther, m.Micros), t.hasSeconds || m.Micros%scalar.Minute != 0
 	}
-	r.builder.SetMicros(row, m.Micros)
-	r.weigh(row, 1, m.Evidence)
-}
-
-func (t *momentTally) countYear(micros int64) {
-	if micros >= firstBuddhist && isBuddhist(micros) {
-		t.buddhist++
-	}
+	r.weigh(row, cells, m.Evidence)
 }
 
 // isBuddhist reports whether a far date is likely to count Buddhist years. Dates

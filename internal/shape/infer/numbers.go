@@ -45,52 +45,18 @@ func (t *numberTally) addPlaces(places int, padded bool) {
 	}
 }
 
-func (r *reading) numberTexts(row int, texts []string) {
-	var coefs [runLength]int32
-	t := &r.numbers
-	for plain := true; len(texts) > 0; {
-		var run scalar.ShortNumbers
-		if plain && texts[0] != "" && r.percents != onlyPercents {
-			run = scalar.ParseShortNumbers(texts, r.Mark, coefs[:])
-		}
-		if run.Len == 0 {
-			decorated := t.decorated
-			r.numberText(row, texts[0])
-			plain = t.decorated == decorated // after one like 1,234.50, the next is seldom short
-			row, texts = row+1, texts[1:]
-			continue
-		}
-		r.builder.SetNumbers(row, coefs[:run.Len], run.Scale)
-		r.weigh(row, run.Len, run.Evidence)
-		quantities := run.Negatives
-		if run.Scale > 0 {
-			quantities = run.Len
-		}
-		t.shapes[scalar.Quantity] += quantities
-		t.shapes[scalar.Digits] += run.Len - quantities
-		t.units.signed = t.units.signed || run.Negatives > 0
-		t.addPlaces(run.Scale, run.Padded)
-		row, texts = row+run.Len, texts[run.Len:]
-	}
-}
-
-// numberText takes any one cell.
-func (r *reading) numberText(row int, text string) {
-	if text == "" {
-		return
-	}
+// weighNumbers is [reading.weighCells] for a column of numbers.
+func (r *reading) weighNumbers(row int, text string, cells int) (scalar.Decimal, bool) {
 	var n scalar.Numeral
 	if !r.parseNumber(text, r.Mark, &n) {
 		if r.parseNumber(text, r.opposite().Mark, &n) && n.Shape != scalar.Code {
-			r.counterProofs++
-			r.otherwiseTyped++
+			r.counterProofs += cells
+			r.otherwiseTyped += cells
 		}
-		r.other(row, text)
-		return
+		return scalar.Decimal{}, false
 	}
-	if !r.admit(row, &n) {
-		r.other(row, text)
-		return
+	if !r.admit(row, &n, cells) {
+		return scalar.Decimal{}, false
 	}
 	t := &r.numbers
 	if n.Side == scalar.Credit && r.negativeCredit {
@@ -100,12 +66,12 @@ func (r *reading) numberText(row int, text string) {
 		t.long = append(t.long, longNumber{row, n.Rounded, n.Decimal})
 	}
 	if !isPlain(text, &n, r.Mark) {
-		t.decorated++
+		t.decorated += cells
 	}
-	r.builder.SetNumber(row, n.Decimal)
-	r.weigh(row, 1, n.Evidence)
-	t.shapes[n.Shape]++
+	r.weigh(row, cells, n.Evidence)
+	t.shapes[n.Shape] += cells
 	t.addPlaces(max(n.Scale, 0), n.Coef%10 == 0)
+	return n.Decimal, true
 }
 
 func (r *reading) parseNumber(text string, mark scalar.Mark, n *scalar.Numeral) (ok bool) {
@@ -126,7 +92,7 @@ func (r *reading) numberValues(row, formatIndex int, numbers []float64) {
 	t, format := &r.numbers, r.table.Sheet.Format(grid.Cell{Format: formatIndex})
 	for i, number := range numbers {
 		n := scalar.Numeral{Decimal: scalar.Round15(number), Unit: format.Unit}
-		if !r.allowsUnit(format.Unit) || !r.admit(row+i, &n) {
+		if !r.allowsUnit(format.Unit) || !r.admit(row+i, &n, 1) {
 			r.other(row+i, r.table.Sheet.Spell(grid.Cell{Kind: grid.Number, Number: number, Format: formatIndex}))
 			continue
 		}

@@ -44,13 +44,13 @@ func (r *reading) withPercentRule() style {
 	return s
 }
 
-// admit notes a number's unit, and reports whether the number is valid.
-func (r *reading) admit(row int, n *scalar.Numeral) bool {
+// admit notes the unit of some cells that are alike, and reports whether their number is valid.
+func (r *reading) admit(row int, n *scalar.Numeral, cells int) bool {
 	if !r.percents.allows(n) {
-		r.otherwiseTyped++
+		r.otherwiseTyped += cells
 		return false
 	}
-	if r.numbers.units.add(row, n); n.Unit == "%" {
+	if r.numbers.units.add(row, n, cells); n.Unit == "%" {
 		r.mark(&r.numbers.units.percents, row)
 	}
 	return true

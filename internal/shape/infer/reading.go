@@ -7,6 +7,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/scalar/packed"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -45,6 +46,8 @@ type reading struct {
 	style
 
 	builder *columnar.Builder
+	byForm  *formReader // made for the first run of texts
+	byCell  bool        // each cell is to be parsed by itself
 	invalid []columnar.InvalidCell
 	errors  []columnar.ErrorCell
 	missing []columnar.MissingMark
@@ -67,7 +70,10 @@ type reading struct {
 }
 
 func (r raw) newReading(s style) *reading {
-	return &reading{raw: r, style: s, builder: columnar.NewBuilder(s.family, r.table.Len), numbers: numberTally{fewestPlaces: scalar.MaxScale}}
+	return &reading{
+		raw: r, style: s, builder: columnar.NewBuilder(s.family, r.table.Len), numbers: numberTally{fewestPlaces: scalar.MaxScale},
+		byCell: s.anyUnit, // a unit such as m2 has digits that are not the number's
+	}
 }
 
 // read reads the whole column in a style.
@@ -96,20 +102,70 @@ func (r *reading) finish() *columnar.Cells {
 
 func (r *reading) errorCell(e columnar.ErrorCell) { r.errors = append(r.errors, e) }
 
-func (r *reading) texts(row int, texts []string) {
-	switch r.family {
-	case scalar.Number:
-		r.numberTexts(row, texts)
-	case scalar.Boolean:
-		r.boolTexts(row, texts)
-	default:
-		r.momentTexts(row, texts)
+func (r *reading) texts(row int, run packed.Run) {
+	if r.byCell {
+		eachText(r, row, run)
+		return
 	}
+	if r.byForm == nil {
+		r.byForm = r.newFormReader()
+	}
+	if r.byForm.read(row, run); r.byForm.isWasteful() {
+		r.end()
+	}
+}
+
+func (r *reading) end() {
+	if r.byForm != nil {
+		r.byForm.countRepeats()
+	}
+	r.byForm, r.byCell = nil, true
+}
+
+func (r *reading) text(row int, text string) { r.take(row, text) }
+
+// take reads one cell into the column. If the cell is of the type, it returns its
+// value, which for a boolean is 0 or 1, and for a date or a time is in microseconds.
+func (r *reading) take(row int, text string) (value scalar.Decimal, typed bool) {
+	switch value, typed = r.weighCells(row, text, 1); {
+	case !typed:
+		r.other(row, text)
+	case r.family == scalar.Number:
+		r.builder.SetNumber(row, value)
+	case r.family == scalar.Boolean:
+		r.builder.SetBool(row, value.Coef != 0)
+	default:
+		r.builder.SetMicros(row, value.Coef)
+	}
+	return value, typed
+}
+
+// weighCells parses a text, and adds the evidence of n cells like it, of which
+// the first is in the given row. It returns what [reading.take] does.
+func (r *reading) weighCells(row int, text string, n int) (value scalar.Decimal, typed bool) {
+	switch {
+	case text == "":
+		return value, false
+	case r.family == scalar.Number:
+		return r.weighNumbers(row, text, n)
+	case r.family != scalar.Boolean:
+		value.Coef, typed = r.weighMomentTexts(row, text, n)
+		return value, typed
+	}
+	isTrue, typed := scalar.ParseBool(text)
+	if typed {
+		r.typed, r.notCountries = r.typed+n, r.notCountries || text != "NO"
+	}
+	if isTrue {
+		value.Coef = 1
+	}
+	return value, typed
 }
 
 func (r *reading) boolean(row int, c grid.Cell) {
 	if r.family == scalar.Boolean {
-		r.setBool(row, c.Number != 0, true)
+		r.builder.SetBool(row, c.Number != 0)
+		r.typed, r.notCountries = r.typed+1, true
 	} else {
 		r.other(row, r.table.Sheet.Spell(c))
 	}
@@ -126,9 +182,10 @@ func (r *reading) values(row, format int, numbers []float64) {
 		switch m, isMoment := sheet.Moment(c); {
 		case number == 0 && sheet.IsMissing(c):
 		case r.family == scalar.Date && r.Notation != scalar.Common: // such as 20260128, or a date in the year 2569
-			r.momentText(row+i, sheet.Spell(c))
+			r.text(row+i, sheet.Spell(c))
 		case isMoment && m.Type.Family() == r.family:
-			if r.setMoment(row+i, &m); r.Notation == scalar.MinutesSeconds {
+			r.weighMoments(row+i, &m, 1)
+			if r.builder.SetMicros(row+i, m.Micros); r.Notation == scalar.MinutesSeconds {
 				r.widen(scalar.Duration)
 			}
 		case !isMoment && r.family == scalar.Number:
@@ -139,27 +196,11 @@ func (r *reading) values(row, format int, numbers []float64) {
 	}
 }
 
-func (r *reading) boolTexts(row int, texts []string) {
-	for i, text := range texts {
-		if value, ok := scalar.ParseBool(text); ok {
-			r.setBool(row+i, value, text != "NO")
-		} else {
-			r.other(row+i, text)
-		}
-	}
-}
-
-func (r *reading) setBool(row int, value, notCountry bool) {
-	r.builder.SetBool(row, value)
-	r.typed++
-	r.notCountries = r.notCountries || notCountry
-}
-
 // other takes a cell that is not of the type.
 func (r *reading) other(row int, text string) {
 	switch {
 	case text == "":
-	case scalar.IsMissing(text):
+	case scalar.IsMissing(text), r.family == scalar.Date && r.isZeroDate(text):
 		r.noteMissing(row, text)
 	case scalar.IsErrorValue(text):
 		r.errorCell(columnar.ErrorCell{Row: int32(row)})
@@ -191,7 +232,7 @@ func (r *reading) noteMissing(row int, text string) {
 	r.mark(&r.missing[at].Rows, row)
 }
 
-// weigh counts n cells of the type from a row on, and what they say of the convention.
+// weigh counts n cells of the type, of which the first is in the given row, and what they say of the convention.
 func (r *reading) weigh(row, n int, evidence scalar.Evidence) {
 	r.typed += n
 	switch evidence {

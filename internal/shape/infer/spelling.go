@@ -6,6 +6,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/scalar/packed"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -48,16 +49,20 @@ type spellings struct {
 	most  int // how many may be listed
 }
 
-func (s *spellings) texts(row int, texts []string) {
+func (s *spellings) texts(row int, run packed.Run) {
+	if !s.cells.Typed.Lost {
+		eachText(s, row, run)
+	}
+}
+
+func (s *spellings) text(row int, text string) {
 	typed := &s.cells.Typed
 	var buf [64]byte
-	for i := 0; i < len(texts) && !typed.Lost; i++ {
-		if !s.cells.IsValid(row+i) || texts[i] == string(s.spell(buf[:0], row+i)) {
-			continue
-		}
-		if typed.Others = append(typed.Others, columnar.TypedCell{Row: int32(row + i), Text: strings.Clone(texts[i])}); len(typed.Others) > s.most {
-			typed.Others, typed.Lost = nil, true
-		}
+	if typed.Lost || !s.cells.IsValid(row) || text == string(s.spell(buf[:0], row)) {
+		return
+	}
+	if typed.Others = append(typed.Others, columnar.TypedCell{Row: int32(row), Text: strings.Clone(text)}); len(typed.Others) > s.most {
+		typed.Others, typed.Lost = nil, true
 	}
 }
 
@@ -65,6 +70,7 @@ func (s *spellings) texts(row int, texts []string) {
 func (*spellings) boolean(int, grid.Cell)       {}
 func (*spellings) values(int, int, []float64)   {}
 func (*spellings) errorCell(columnar.ErrorCell) {}
+func (*spellings) end()                         {}
 
 // spell writes a row's number with the column's decimal mark and least number of places.
 func (s *spellings) spell(buf []byte, row int) []byte {

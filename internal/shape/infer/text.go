@@ -3,6 +3,7 @@ package infer
 import (
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/scalar/packed"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -33,15 +34,32 @@ func (t *textReading) finish() (*columnar.Cells, error) {
 
 func (t *textReading) errorCell(e columnar.ErrorCell) { t.errors = append(t.errors, e) }
 
-func (t *textReading) texts(row int, texts []string) {
-	for i, text := range texts {
-		if text != "" && text[0] == '#' && !t.verbatim && scalar.IsErrorValue(text) {
-			t.errorCell(columnar.ErrorCell{Row: int32(row + i)})
-			texts[i] = ""
+func (t *textReading) texts(row int, run packed.Run) {
+	if !t.verbatim && run.MayStartWith('#') && hasErrorValue(run) {
+		eachText(t, row, run)
+	} else {
+		t.builder.SetRun(row, run)
+	}
+}
+
+func hasErrorValue(run packed.Run) bool {
+	for i := range run.Len() {
+		if scalar.IsErrorValue(run.At(i)) {
+			return true
 		}
 	}
-	t.builder.SetRun(row, texts)
+	return false
 }
+
+func (t *textReading) text(row int, text string) {
+	if !t.verbatim && scalar.IsErrorValue(text) {
+		t.errorCell(columnar.ErrorCell{Row: int32(row)})
+	} else {
+		t.builder.Set(row, text)
+	}
+}
+
+func (*textReading) end() {}
 
 func (t *textReading) boolean(row int, c grid.Cell) { t.spell(row, c) }
 

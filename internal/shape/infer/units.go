@@ -25,9 +25,9 @@ type unitTally struct {
 	sideWithoutCents, signed bool
 }
 
-func (t *unitTally) add(row int, n *scalar.Numeral) {
+func (t *unitTally) add(row int, n *scalar.Numeral, cells int) {
 	if n.Side != 0 {
-		if t.sides[n.Side]++; t.firstSide == 0 {
+		if t.sides[n.Side] += cells; t.firstSide == 0 {
 			t.firstSide = row + 1
 		}
 		t.sideWithoutCents = t.sideWithoutCents || n.Scale != 2
@@ -37,7 +37,7 @@ func (t *unitTally) add(row int, n *scalar.Numeral) {
 	if n.Unit == "" {
 		return
 	}
-	switch t.withUnit++; {
+	switch t.withUnit += cells; {
 	case t.unit == "":
 		t.unit = strings.Clone(n.Unit)
 	case t.other == 0 && !scalar.SameUnit(t.unit, n.Unit):

@@ -1,6 +1,9 @@
 package columnar
 
-import "github.com/rowcall/rowcall/internal/scalar"
+import (
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/scalar/packed"
+)
 
 // Builder builds a column of any type but text. Rows must be set in order, and
 // any that are skipped are empty.
@@ -32,6 +35,22 @@ func (b *Builder) fillRun(row, n int) {
 		b.endRun(row)
 	}
 	b.next = row + n
+}
+
+// fillWhere notes that the rows from row on are filled where a run has a text.
+func (b *Builder) fillWhere(row int, run packed.Run) {
+	if !run.MayHaveEmpty() {
+		b.fillRun(row, run.Len())
+		return
+	}
+	b.endRun(row + run.Len())
+	b.next = b.runStart
+	for i := 0; i < run.Len(); {
+		bit := (row + i) & 63
+		end := min(i+64-bit, run.Len())
+		b.cells.Valid[(row+i)>>6] |= run.Slice(i, end).Filled() << bit
+		i = end
+	}
 }
 
 // endRun marks the filled rows so far, before a gap that ends at row.
@@ -122,19 +141,46 @@ func (b *Builder) SetNumber(row int, d scalar.Decimal) {
 	}
 }
 
-// SetNumbers is SetNumber for consecutive rows whose numbers have one scale and at most nine digits.
-func (b *Builder) SetNumbers(row int, coefs []int32, scale int) {
-	if c := &b.cells; c.Narrow != nil && c.Scale == scale {
-		b.fillRun(row, copy(c.Narrow[row:], coefs))
+// SetRun sets consecutive rows to values, but leaves those empty that have no text
+// in run. The value of such a row must be 0. The others are 0 or 1 for booleans,
+// microseconds for temporal types, and coefficients at the given scale for numbers.
+// A column of dates must have been widened if any value is not a midnight.
+func (b *Builder) SetRun(row int, run packed.Run, values []int64, scale int) {
+	c := &b.cells
+	switch {
+	case c.Type == scalar.Boolean:
+		for i, v := range values {
+			c.Bools[(row+i)>>6] |= uint64(v) << ((row + i) & 63)
+		}
+	case c.Type == scalar.Date:
+		days := c.Narrow[row:][:len(values)]
+		for i, v := range values {
+			days[i] = int32(v / scalar.Day)
+		}
+	case c.Ints != nil && c.Scale == scale:
+		copy(c.Ints[row:], values)
+	case c.Narrow == nil || c.Scale != scale || !narrowed(c.Narrow[row:], values):
+		for i, v := range values {
+			if run.At(i) != "" {
+				b.SetNumber(row+i, scalar.Decimal{Coef: v, Scale: scale})
+			}
+		}
 		return
 	}
-	for i, coef := range coefs {
-		b.SetNumber(row+i, scalar.Decimal{Coef: int64(coef), Scale: scale})
-	}
+	b.fillWhere(row, run)
 }
 
-// SetDays sets consecutive rows of a date column.
-func (b *Builder) SetDays(row int, days []int32) { b.fillRun(row, copy(b.cells.Narrow[row:], days)) }
+// narrowed copies coefficients, and reports whether all of them fit.
+func narrowed(narrow []int32, coefs []int64) bool {
+	narrow = narrow[:len(coefs)]
+	for i, coef := range coefs {
+		if !isNarrow(coef) {
+			return false
+		}
+		narrow[i] = int32(coef)
+	}
+	return true
+}
 
 // atOneScale returns d's coefficient at the column's scale. If d has more decimal
 // places, it first rescales the rows before end. It reports false if any number

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/scalar/packed"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -31,10 +32,15 @@ func TestTextBuilderKeepsEveryText(t *testing.T) {
 			}
 			b := columnar.NewTextBuilder(rows, sample)
 			b.ExpectSharedTexts()
-			for row := 0; row < rows; {
-				end := min(row+1+random.IntN(300), rows)
-				b.SetRun(row, texts[row:end])
-				row = end
+			var buffer packed.Buffer
+			for row := 0; row < rows; row++ {
+				first := row
+				for end := min(row+random.IntN(packed.MaxRun), rows-1); row < end && len(texts[row]) <= columnar.LongText; row++ {
+					buffer.Add(texts[row])
+				}
+				if b.SetRun(first, buffer.Run()); texts[row] != "" {
+					b.Set(row, texts[row])
+				}
 			}
 			cells, err := b.Finish()
 			if err != nil {
@@ -57,12 +63,16 @@ func TestBuilderMarksTheRowsOfEveryRun(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	b, want := columnar.NewBuilder(scalar.Number, rows), make([]string, rows)
 	for row := random.IntN(3); row < rows; row += random.IntN(3) {
-		coefs, scale := make([]int32, min(1+random.IntN(150), rows-row)), random.IntN(3)
+		var buffer packed.Buffer
+		coefs, scale, blanks := make([]int64, min(1+random.IntN(150), rows-row)), random.IntN(3), random.IntN(2)
 		for i := range coefs {
-			coefs[i] = random.Int32N(2_000_000) - 1_000_000
-			want[row+i] = string(scalar.AppendDecimal(nil, int64(coefs[i]), scale))
+			if random.IntN(3) >= blanks {
+				coefs[i] = random.Int64N(2_000_000) - 1_000_000
+				want[row+i] = string(scalar.AppendDecimal(nil, coefs[i], scale))
+			}
+			buffer.Add(want[row+i])
 		}
-		b.SetNumbers(row, coefs, scale)
+		b.SetRun(row, buffer.Run(), coefs, scale)
 		row += len(coefs)
 	}
 	cells := b.Finish()

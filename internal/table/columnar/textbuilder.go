@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/scalar/packed"
 )
 
 // ErrTooMuchText is returned for a column whose text outgrows Arrow's offsets.
@@ -17,8 +18,8 @@ var ErrTooMuchText = errors.New("a column holds more than 2 GiB of text")
 // and one string for each row where most are distinct.
 type TextBuilder struct {
 	cells    Cells
-	table    *internTable // nil while the column is plain, with one string for each row
-	filled   int
+	known    *packed.Dictionary // nil while the column is plain, with one string for each row
+	filled   int                // the rows that have a text
 	overflow bool
 
 	// shared holds the code of each long text by its place in memory, or 0 while
@@ -51,7 +52,7 @@ func NewTextBuilder(n int, sample func(row int) string) *TextBuilder {
 	const worthwhileRepeats = 6
 	distinct, size := survey(n, sample)
 	if distinct*worthwhileRepeats > n {
-		b.cells.Strings = Strings{make([]int32, 1, n+1), make([]byte, 0, size)}
+		b.cells.Strings = Strings{make([]int32, 1, n+1), make([]byte, 0, size+packed.Padding)}
 		return b
 	}
 	b.startDictionary(distinct)
@@ -107,24 +108,18 @@ func (b *TextBuilder) Set(row int, text string) {
 	} else {
 		b.set(row, text)
 	}
+	b.checkDictionary(row + 1)
 }
 
 // set returns the code that it gave the row, or 0 if the column is plain.
 func (b *TextBuilder) set(row int, text string) uint32 {
-	if b.table == nil {
+	if b.known == nil {
 		b.padTo(row)
 		b.push(text)
 		return 0
 	}
-	code, added := b.table.intern(text, &b.cells.Strings)
-	if added {
-		if int(code) > max(b.cells.Len/3, math.MaxUint8) && !b.needsDictionary() {
-			b.dropDictionary(row)
-			return b.set(row, text)
-		}
-		b.push(text)
-		b.cells.Codes.widen(int(code))
-	}
+	code := b.known.Code(text)
+	b.cells.Codes.widen(b.known.Len())
 	b.cells.Codes.set(row, code)
 	return code
 }
@@ -133,12 +128,12 @@ func (b *TextBuilder) setShared(row int, text string) {
 	address := textAddress{unsafe.StringData(text), len(text)}
 	code, again := b.shared[address]
 	if again {
-		if b.repeated += len(text); b.table == nil && b.needsDictionary() {
+		if b.repeated += len(text); b.known == nil && b.needsDictionary() {
 			b.makeDictionary()
 			code = 0
 		}
 	}
-	if code != 0 && b.table != nil {
+	if code != 0 && b.known != nil {
 		b.cells.Codes.set(row, code)
 	} else {
 		b.shared[address] = b.set(row, text)
@@ -151,78 +146,35 @@ func (b *TextBuilder) makeDictionary() {
 	b.startDictionary(plain.Len())
 	clear(b.shared)
 	for row := range plain.Len() {
-		if text := plain.At(row); text != "" {
-			b.set(row, text)
-		}
+		b.set(row, plain.At(row))
 	}
 }
 
 func (b *TextBuilder) startDictionary(expected int) {
-	b.table = newInternTable(expected, b.cells.Len)
-	b.cells.Strings = Strings{Offsets: []int32{0, 0}}
-	b.cells.Codes.U8 = make([]uint8, b.cells.Len)
+	b.known = packed.NewDictionary(expected, b.cells.Len)
+	b.cells.Strings, b.cells.Codes = Strings{}, Codes{U8: make([]uint8, b.cells.Len)}
 }
 
 // SetRun is Set for consecutive rows, of which those with no text are empty.
-func (b *TextBuilder) SetRun(row int, texts []string) {
-	for run := range slices.Chunk(texts, runLength) {
-		if b.table != nil {
-			b.setCoded(row, run)
-		} else {
-			b.setPlain(row, run)
+// None of the texts may be both long and shared.
+func (b *TextBuilder) SetRun(row int, run packed.Run) {
+	switch s := &b.cells.Strings; {
+	case b.known != nil:
+		var codes [packed.MaxRun]uint32
+		b.known.Encode(run, codes[:])
+		b.cells.Codes.widen(b.known.Len())
+		b.cells.Codes.setRun(row, codes[:run.Len()])
+		b.checkDictionary(row + run.Len())
+	case len(s.Bytes)+run.MaxSize() > math.MaxInt32:
+		for i := range run.Len() {
+			b.set(row+i, run.At(i))
 		}
-		row += len(run)
+	default:
+		b.padTo(row)
+		s.Offsets = s.Offsets[:row+1+run.Len()]
+		s.Bytes = run.AppendTo(s.Bytes, s.Offsets[row+1:])
 	}
-}
-
-const runLength = 128
-
-// setCoded looks a whole run up at once, and then deals with the texts that it did not find.
-func (b *TextBuilder) setCoded(row int, texts []string) {
-	var buffer [runLength]uint32
-	codes := buffer[:len(texts)]
-	found := b.table.findKnown(texts, &b.cells.Strings, codes)
-	b.cells.Codes.setRun(row, codes)
-	if b.filled += found; found == len(texts) {
-		return
-	}
-	for i, text := range texts {
-		if codes[i] != 0 || text == "" {
-			continue
-		}
-		if b.Set(row+i, text); b.table == nil { // the dictionary was dropped, and with it the codes of the later rows
-			for _, code := range codes[i+1:] {
-				b.filled -= int(min(code, 1))
-			}
-			b.setPlain(row+i+1, texts[i+1:])
-			return
-		}
-	}
-}
-
-func (b *TextBuilder) setPlain(row int, texts []string) {
-	size, longest, filled := 0, 0, 0
-	for _, text := range texts {
-		size, longest, filled = size+len(text), max(longest, len(text)), filled+min(len(text), 1)
-	}
-	s := &b.cells.Strings
-	if b.shared != nil && longest > LongText || len(s.Bytes)+size > math.MaxInt32 {
-		for i, text := range texts {
-			if text != "" {
-				b.Set(row+i, text)
-			}
-		}
-		return
-	}
-	b.padTo(row)
-	end := len(s.Bytes)
-	s.Bytes, s.Offsets = slices.Grow(s.Bytes, size)[:end+size], s.Offsets[:row+1+len(texts)]
-	bytes, offsets := s.Bytes, s.Offsets[row+1:]
-	for i, text := range texts {
-		end += copy(bytes[end:], text)
-		offsets[i] = int32(end)
-	}
-	b.filled += filled
+	b.filled += run.CountFilled()
 }
 
 func (b *TextBuilder) push(text string) {
@@ -240,26 +192,31 @@ func (b *TextBuilder) padTo(row int) {
 	}
 }
 
-// dropDictionary makes the column plain, and copies the text of each row before end.
-func (b *TextBuilder) dropDictionary(end int) {
-	coded := b.cells
-	b.table, b.cells.Codes = nil, Codes{}
-	b.cells.Strings = Strings{make([]int32, 1, coded.Len+1), make([]byte, 0, 2*len(coded.Strings.Bytes))}
-	for row := range end {
-		b.push(coded.Text(row))
+// checkDictionary makes the column plain if too many of its texts have turned out
+// to be distinct. The rows up to end have been set.
+func (b *TextBuilder) checkDictionary(end int) {
+	known, codes := b.known, &b.cells.Codes
+	if known == nil || known.Len()-1 <= max(b.cells.Len/3, math.MaxUint8) || b.needsDictionary() || known.Overflowed {
+		return
 	}
+	b.cells.Strings = Strings{make([]int32, 1, b.cells.Len+1), make([]byte, 0, 2*len(known.Bytes))}
+	for row := range end {
+		b.push(known.At(uint32(codes.At(row))))
+	}
+	b.known, *codes = nil, Codes{}
 }
 
 // Finish returns the cells.
 func (b *TextBuilder) Finish() (*Cells, error) {
+	if b.known == nil {
+		b.padTo(b.cells.Len)
+	} else {
+		b.cells.Strings, b.overflow = Strings{b.known.Offsets, b.known.Bytes}, b.overflow || b.known.Overflowed
+	}
 	if b.overflow {
 		return nil, ErrTooMuchText
 	}
 	c := b.cells
-	if b.table == nil {
-		b.padTo(c.Len)
-		c = b.cells
-	}
 	if bytes := c.Strings.Bytes; cap(bytes)-len(bytes) > len(bytes)/8 {
 		c.Strings.Bytes = slices.Clone(bytes)
 	}
@@ -268,7 +225,7 @@ func (b *TextBuilder) Finish() (*Cells, error) {
 		markCoded(c.Valid, c.Codes.U8)
 		markCoded(c.Valid, c.Codes.U16)
 		markCoded(c.Valid, c.Codes.U32)
-		for row := 0; b.table == nil && row < c.Len; row++ {
+		for row := 0; b.known == nil && row < c.Len; row++ {
 			c.Valid[row>>6] |= uint64(min(c.Strings.Offsets[row+1]-c.Strings.Offsets[row], 1)) << (row & 63)
 		}
 	}
@@ -280,53 +237,4 @@ func markCoded[Code uint8 | uint16 | uint32](rows Bitmap, codes []Code) {
 	for row, code := range codes {
 		rows[row>>6] |= uint64(min(code, 1)) << (row & 63)
 	}
-}
-
-func (c *Codes) setRun(row int, codes []uint32) {
-	switch {
-	case c.U8 != nil:
-		narrowInto(c.U8[row:], codes)
-	case c.U16 != nil:
-		narrowInto(c.U16[row:], codes)
-	default:
-		copy(c.U32[row:], codes)
-	}
-}
-
-func narrowInto[Code uint8 | uint16](narrow []Code, codes []uint32) {
-	narrow = narrow[:len(codes)]
-	for i, code := range codes {
-		narrow[i] = Code(code)
-	}
-}
-
-func (c *Codes) set(row int, code uint32) {
-	switch {
-	case c.U8 != nil:
-		c.U8[row] = uint8(code)
-	case c.U16 != nil:
-		c.U16[row] = uint16(code)
-	default:
-		c.U32[row] = code
-	}
-}
-
-// widen makes room for a code one above those so far.
-func (c *Codes) widen(code int) {
-	switch code {
-	case math.MaxUint8 + 1:
-		*c = Codes{U16: widened[uint16](c.U8)}
-	case math.MaxUint16 + 1:
-		*c = Codes{U32: widened[uint32](c.U16)}
-	}
-}
-
-func widened[Wide uint16 | uint32, Narrow uint8 | uint16](codes []Narrow) []Wide {
-	wide := make([]Wide, len(codes))
-	for i, code := range codes {
-		if code != 0 { // writing a zero would touch memory that is not needed yet
-			wide[i] = Wide(code)
-		}
-	}
-	return wide
 }
