@@ -64,28 +64,31 @@ func (b *block) cutsAtBlankColumns() (cuts []int) {
 // newStrip notes which rows fill some columns. It passes over totals and notes,
 // in which any table has blanks.
 func (b *block) newStrip(columns []int) *strip {
-	s := &strip{filled: make([]bool, b.end-b.body), last: -1}
-	filled := &strip{columns: columns, filled: make([]bool, len(s.filled))}
-	for _, run := range b.runs(roleData) {
-		b.segments(run.First, run.Last+1, func(segment Segment) {
-			for _, index := range columns {
-				c := segment.Batch.Column(index)
-				for i := segment.From; i < segment.To && c != nil; i++ {
-					at := segment.Row + i - segment.From - b.body
-					filled.filled[at] = filled.filled[at] || c.IsFilled(i)
+	s := &strip{columns: columns, filled: make([]bool, b.end-b.body), last: -1}
+	b.segmentsWith(roleData, func(segment Segment) {
+		for _, index := range columns {
+			c := segment.Batch.Column(index)
+			for i := segment.From; i < segment.To && c != nil; i++ {
+				if c.IsFilled(i) {
+					s.fill(segment.Row + i - segment.From - b.body)
 				}
 			}
-		})
-	}
-	s.join(filled)
+		}
+	})
 	return s
+}
+
+func (s *strip) fill(row int) {
+	if !s.filled[row] {
+		s.filled[row], s.rows, s.last = true, s.rows+1, max(s.last, row)
+	}
 }
 
 func (s *strip) join(other *strip) {
 	s.columns = append(s.columns, other.columns...)
 	for i, filled := range other.filled {
-		if filled && !s.filled[i] {
-			s.filled[i], s.rows, s.last = true, s.rows+1, max(s.last, i)
+		if filled {
+			s.fill(i)
 		}
 	}
 }
@@ -144,7 +147,7 @@ func (b *block) hasTotalBesideRecord(left, right *strip) bool {
 func (b *block) isNamed(s *strip) bool {
 	named := 0
 	for _, column := range s.columns {
-		if b.names(column) {
+		if b.hasHeading(column) {
 			named++
 		}
 	}

@@ -24,8 +24,8 @@ type block struct {
 	headerNames []*nameSet // for each row of the header
 }
 
-func (a *area) newBlock(h head, f declaration) *block {
-	b := &block{area: a, head: h, end: a.len, sample: a.profileFrom(h.body), declaration: f}
+func (a *area) newBlock(h head, declared declaration) *block {
+	b := &block{area: a, head: h, end: a.len, sample: a.profileFrom(h.body), declaration: declared}
 	for i := h.start; i < min(h.titlesEnd(), h.start+maxTitleLines); i++ {
 		b.firstTitles = append(b.firstTitles, a.row(i))
 	}
@@ -57,8 +57,8 @@ const shortTable = 2000
 
 // findBody walks down from a head to where the next table starts. It gives each
 // line the role of data, unless it repeats the head.
-func (a *area) findBody(ctx context.Context, h head, f declaration) (*block, error) {
-	b := a.newBlock(h, f)
+func (a *area) findBody(ctx context.Context, h head, declared declaration) (*block, error) {
+	b := a.newBlock(h, declared)
 	next := h.body // the first row that is in no line yet
 	add := func(end int, l line) {
 		if end > next {
@@ -66,7 +66,7 @@ func (a *area) findBody(ctx context.Context, h head, f declaration) (*block, err
 			b.lines, next = append(withRoom(b.lines), l), end
 		}
 	}
-	if f.allData {
+	if declared.allData {
 		add(b.end, line{})
 		return b, nil
 	}

@@ -121,7 +121,10 @@ func (b *block) mayBeHeader(r *row) bool {
 		return false // it is one of several rows with no values
 	}
 	repeats := b.sample.repeatsWordOf(r)
-	if b.row(r.index+1).values == 0 || repeats && b.sameCells(r, b.lastHeaderRow()) == 0 {
+	repeatsHeading := func(c cell) bool {
+		return b.lastHeaderRow().fills(c.column) && saysSame(c, b.lastHeaderRow().get(c.column))
+	}
+	if repeats && !r.any(repeatsHeading) || b.row(r.index+1).values == 0 {
 		return false
 	}
 	below := b.profileFrom(r.index + 1)
@@ -175,7 +178,7 @@ func (b *block) startsWithCode(r *row) bool {
 }
 
 // spans reports whether a column is one of the table's.
-func (b *block) spans(column int) bool { return b.sample.has(column) || b.names(column) }
+func (b *block) spans(column int) bool { return b.sample.has(column) || b.hasHeading(column) }
 
 // sampleAbove returns the sample less a row and those under it, which may be another table's.
 func (b *block) sampleAbove(r *row) *profile {
@@ -192,7 +195,7 @@ func (b *block) differsFrom(r *row, other *profile) bool {
 	return slices.ContainsFunc(other.order, func(column int) bool {
 		mine, theirs := above.column(column), other.column(column)
 		switch {
-		case mine == nil && !b.names(column):
+		case mine == nil && !b.hasHeading(column):
 			return other.isUsual(column)
 		case mine == nil || mine.typ == theirs.typ:
 			return false

@@ -15,15 +15,13 @@ func (b *block) caption() columnar.Caption {
 	var above, notes []string
 	add := func(lines *[]string, a *area, first, end int) {
 		for i := first; i < end && len(*lines) < maxCaptionLines; i++ {
-			if r := a.row(i); !r.isRuled() && a.text(r) != "" && !slices.Contains(*lines, a.text(r)) {
-				*lines = append(*lines, a.text(r))
+			if text := a.text(a.row(i)); text != "" && !a.row(i).isRuled() && !slices.Contains(*lines, text) {
+				*lines = append(*lines, text)
 			}
 		}
 	}
 	add(&above, b.area, b.start, b.titlesEnd())
-	for _, run := range b.runs(roleNote) {
-		add(&notes, b.area, run.First, run.Last+1)
-	}
+	b.segmentsWith(roleNote, func(s Segment) { add(&notes, b.area, s.Row, s.Row+s.To-s.From) })
 	for _, loose := range b.loose {
 		if b.roleOfLoose(loose) == roleTitle {
 			add(&above, loose.area, loose.start, loose.end)

@@ -75,7 +75,7 @@ func (cs cells) where(test func(cell) bool) (passed cells) {
 func (cs cells) distinct() int {
 	seen := map[content]bool{}
 	for i := range cs {
-		seen[content{cs[i].Text, cs[i].Number}] = true
+		seen[contentOf(cs[i].Cell)] = true
 	}
 	return len(seen)
 }
@@ -85,6 +85,8 @@ type content struct {
 	text   string
 	number float64
 }
+
+func contentOf(c grid.Cell) content { return content{c.Text, c.Number} }
 
 // nameOf returns a cell as it is compared with a heading, regardless of letter case.
 func nameOf(c cell) content { return content{strings.ToLower(c.Text), c.Number} }

@@ -28,7 +28,7 @@ func (m match) previous() int { return m.far - int(m.dir) }
 
 // addLink adds a match to the chain that ends next to its window, or starts a chain.
 func (f *totalFinder) addLink(i int, m match) {
-	if m.digits < digitsForLink || !m.most() || f.traitsAt(i).dated || f.isRecord(f.entries[i].line) {
+	if m.digits < digitsForLink || !m.inMostColumns() || f.traitsAt(i).dated || f.isRecord(f.entries[i].line) {
 		return
 	}
 	l := link{match: m}

@@ -116,7 +116,7 @@ func (b *block) unnamedColumns() (n int) {
 		if column <= b.sample.key() || b.covers(column) {
 			continue
 		}
-		qualifies := b.sample.typeOf(column) == scalar.Text && b.names(column-1) && b.sample.typeOf(column-1) != scalar.Text
+		qualifies := b.sample.typeOf(column) == scalar.Text && b.hasHeading(column-1) && b.sample.typeOf(column-1) != scalar.Text
 		if !qualifies {
 			n++
 		}

@@ -107,12 +107,12 @@ func (a *area) findDeclared(c *cutter, d grid.Declared) (*block, error) {
 	if first == a.len || a.number(first) > d.Rows.Last {
 		return nil, nil
 	}
-	f := declaration{last: d.Rows.Last}
+	declared := declaration{last: d.Rows.Last}
 	start := a.titlesAbove(first)
 	h := a.headOf(start, first, body)
 	switch {
 	case d.Kind == grid.Table:
-		f.name, f.totalRows, f.records = d.Name, d.TotalRows, true
+		declared.name, declared.totalRows, declared.records = d.Name, d.TotalRows, true
 		if first == body && a.isHeader(first-min(first, 1)) && start < first && !a.afterGap(first) && !a.row(first-1).lone {
 			h = a.headOf(start, first-1, first) // its header was typed above it
 		}
@@ -128,7 +128,7 @@ func (a *area) findDeclared(c *cutter, d grid.Declared) (*block, error) {
 	default:
 		h = a.headAround(start, first)
 	}
-	return a.findBlock(c.ctx, h, f)
+	return a.findBlock(c.ctx, h, declared)
 }
 
 // isFilterOnHeader reports whether a filter's buttons are on a header. They can

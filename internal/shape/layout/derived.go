@@ -37,7 +37,7 @@ func (f *totalFinder) markDerived() {
 // of it: a formula, or a second name for a difference.
 func (f *totalFinder) isBroughtForward(i int) bool {
 	t := f.traitsAt(i)
-	return t.numbers > 0 && (!t.typed && !t.dated || f.entries[i-1].reason == difference)
+	return t.numbers > 0 && (!t.entered && !t.dated || f.entries[i-1].reason == difference)
 }
 
 // markSideCalculations finds side calculations in the last few rows, if the table seems to
@@ -46,15 +46,15 @@ func (f *totalFinder) markSideCalculations() {
 	last := len(f.entries) - 1
 	computed := true
 	for start := last; start > max(2, last-fewRows) && f.entries[start].rows == 1; start-- {
-		computed = computed && !f.traitsAt(start).typed && !f.traitsAt(start).dated
+		computed = computed && !f.traitsAt(start).entered && !f.traitsAt(start).dated
 		above := &f.entries[start-1]
 		afterTotal := !above.isData() && f.isClosingTotal(start-1)
-		if !afterTotal && (!computed || !f.entries[start].gap || !f.followsTyped(start)) {
+		if !afterTotal && (!computed || !f.entries[start].gap || !f.followsEntered(start)) {
 			continue
 		}
 		for i := start; i <= last; i++ {
 			if t := f.traitsAt(i); f.entries[i].isData() && t.numbers > 0 && !f.isRecord(f.entries[i].line) {
-				f.record(i, verdictOf(!t.typed && !t.dated && (afterTotal || t.blanks), !t.dated), "stands under the end of the table")
+				f.record(i, verdictOf(!t.entered && !t.dated && (afterTotal || t.blanks), !t.dated), "stands under the end of the table")
 			}
 		}
 		return
@@ -82,8 +82,7 @@ func (f *totalFinder) markWholeGroups() {
 		l := &f.lines[i]
 		if l.role == roleSection || l.index+1 < f.end && f.labelsBlanks(l.index) {
 			name := f.rowOf(l).first().Text
-			label, _ := readLabel(name)
-			groups, whole = groups+1, label >= plainLabel || namesWhole(name)
+			groups, whole = groups+1, isTotalLabel(name) || namesWhole(name)
 		}
 		if whole && l.isData() {
 			marked = append(marked, l)
@@ -115,7 +114,7 @@ func (f *totalFinder) isDifference(e *entry, minuends []*entry, subtrahend *entr
 		w.addPart(minuend.tally)
 		w.addPart(&negative)
 		m := w.compare(&e.tally.sum)
-		return m.proofs > 0 && m.most()
+		return m.proofs > 0 && m.inMostColumns()
 	})
 }
 
@@ -127,9 +126,9 @@ func (f *totalFinder) weighStatistic(i int) verdict {
 	}
 	t := f.traitsAt(i)
 	afterTotal, beforeTotal := f.followsTotal(i), i+1 < len(f.entries) && !f.entries[i+1].isData()
-	computed := !t.typed && (afterTotal || f.followsTyped(i))
+	computed := !t.entered && (afterTotal || f.followsEntered(i))
 	switch {
-	case t.numbers == 0 || t.dated || !f.closes(i) && (!computed || f.traitsAt(i+1).typed):
+	case t.numbers == 0 || t.dated || !f.closes(i) && (!computed || f.traitsAt(i+1).entered):
 		return isData
 	case r.isSummary():
 		apart := t.blanks || t.misplaced || f.entries[i].gap
@@ -137,9 +136,10 @@ func (f *totalFinder) weighStatistic(i int) verdict {
 	case namesStatistic(r.first().Text):
 		return verdictOf(t.numbers > 1 && (afterTotal || beforeTotal || f.isMean(i)), f.found > 0 || f.isMean(i))
 	}
+	// The row lacks the key.
 	amongAmounts := func(c cell) bool { return f.sample.typeOf(c.column) == scalar.Number } // as "VAT 20%" under the prices
-	keyless := t.others < 2                                                                 // and it lacks the key
-	return verdictOf(keyless && (computed && (afterTotal || t.numbers > 1) || afterTotal && beforeTotal && f.othersOf(r).all(amongAmounts)), false)
+	betweenTotals := afterTotal && beforeTotal && f.othersOf(r).all(amongAmounts)
+	return totalIf(t.others < 2 && (betweenTotals || computed && (afterTotal || t.numbers > 1)))
 }
 
 // isMean reports whether a row is named for a mean, and holds the means of the data above it.

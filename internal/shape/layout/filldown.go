@@ -131,7 +131,7 @@ func (b *block) groupingOf(column, next int, outer []group) (g grouping, ok bool
 	}
 	var above, firstDetail grid.Cell
 	bounded := false // by a total since the last row of data
-	seen, row, open := map[grid.Cell]bool{}, -1, false
+	seen, row, open := map[content]bool{}, -1, false
 	for _, l := range b.lines {
 		if !l.isData() && l.role != roleTotal {
 			open = open && l.role != roleSection
@@ -142,11 +142,11 @@ func (b *block) groupingOf(column, next int, outer []group) (g grouping, ok bool
 			batch, i := b.locate(index)
 			label, number := b.Cell(batch, batch.Column(column), i), int(batch.Rows[i])
 			if len(outer) > 0 && outer[0].number <= number {
-				outer, open, seen, above = outer[1:], false, map[grid.Cell]bool{}, grid.Cell{}
+				outer, open, seen, above = outer[1:], false, map[content]bool{}, grid.Cell{}
 			}
 			if l.isData() {
 				row++
-			} else if kind, _ := readLabel(label.Text); kind != noLabel || label.Kind == grid.Empty || seen[label] {
+			} else if kind, _ := readLabel(label.Text); kind != noLabel || label.Kind == grid.Empty || seen[contentOf(label)] {
 				continue // a total gives its label to the rows under it only if that is a plain name
 			}
 			switch blank := label.Kind == grid.Empty; {
@@ -168,13 +168,13 @@ func (b *block) groupingOf(column, next int, outer []group) (g grouping, ok bool
 	return g, true
 }
 
-func (g *grouping) begin(next group, seen map[grid.Cell]bool) {
+func (g *grouping) begin(next group, seen map[content]bool) {
 	// Where labels far outnumber blanks, nothing will be filled, and they need not be kept.
-	if g.recurs = g.recurs || seen[next.label] || len(g.groups) > g.blanks+shortTable; g.recurs {
+	if g.recurs = g.recurs || seen[contentOf(next.label)] || len(g.groups) > g.blanks+shortTable; g.recurs {
 		g.groups = nil
 		return
 	}
-	seen[next.label], g.groups = true, append(g.groups, next)
+	seen[contentOf(next.label)], g.groups = true, append(withRoom(g.groups), next)
 }
 
 func (g *grouping) extend(row int) {

@@ -100,3 +100,34 @@ func (a *area) loneHeadingAbove(start, top int) *row {
 	}
 	return nil
 }
+
+// hasHeading reports whether the header has a cell in a column.
+func (h head) hasHeading(column int) bool {
+	return slices.ContainsFunc(h.header, func(r *row) bool { return r.fills(column) })
+}
+
+// covers reports whether a cell of the header stands in a column, or is merged across it.
+func (h head) covers(column int) bool {
+	return slices.ContainsFunc(h.header, func(r *row) bool {
+		after, _ := r.search(column + 1)
+		return after > 0 && r.cells[after-1].right >= column
+	})
+}
+
+// isIncomplete reports whether the header fails to tell the body's columns
+// apart: it leaves one unnamed, or gives two the same name.
+func (a *area) isIncomplete(h head, body *profile) bool {
+	seen := map[string]bool{}
+	for _, column := range body.order {
+		name := ""
+		for _, r := range h.header {
+			c := r.get(column)
+			name += a.Spell(c.Cell)
+		}
+		if name == "" && body.isUsual(column) || name != "" && seen[name] {
+			return true
+		}
+		seen[name] = true
+	}
+	return false
+}

@@ -25,7 +25,7 @@ func (a *area) headings(h head) map[int]heading {
 		}
 		for j, c := range r.cells {
 			last := min(c.right, c.column+maxGroupWidth)
-			for carries && lower.names(c.column) && lower.names(last+1) && headings[last+1].group == headings[c.column].group && !r.fills(last+1) {
+			for carries && lower.hasHeading(c.column) && lower.hasHeading(last+1) && headings[last+1].group == headings[c.column].group && !r.fills(last+1) {
 				last++
 			}
 			if j+1 < len(r.cells) {

@@ -1,11 +1,6 @@
 package layout
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/rowcall/rowcall/internal/scalar"
-)
+import "github.com/rowcall/rowcall/internal/scalar"
 
 // This file tells how a row that may be a total stands among the rows around it.
 
@@ -59,33 +54,29 @@ func (f *totalFinder) isParent(i int) bool {
 	return i+1 < len(f.entries) && f.indentAt(i+1) > f.indentAt(i)
 }
 
-// indentAt returns the indent of an entry's name. Numbers have none, since
-// spaces before them only align them.
+// indentAt returns the indent of an entry's name.
 func (f *totalFinder) indentAt(i int) int {
-	key := f.sample.key()
-	if key < 0 || f.sample.typeOf(key) != scalar.Text {
+	if !f.indented {
 		return 0
 	}
 	batch, at := f.locate(f.entries[i].index)
-	return batch.Column(key).Style(at).Indent()
+	return batch.Column(f.sample.key()).Style(at).Indent()
 }
 
-// isRanking reports whether the rows are sorted by one of their amounts, which
-// is reason enough for the first or the last to be large.
-func (f *totalFinder) isRanking() bool {
-	for j := range f.columns {
-		rising := func(a, b entry) int { return cmp.Compare(a.tally.sum[j], b.tally.sum[j]) }
-		falling := func(a, b entry) int { return rising(b, a) }
-		if f.columns[j].index != f.sample.key() && (slices.IsSortedFunc(f.entries, rising) || slices.IsSortedFunc(f.entries, falling)) {
-			return true
-		}
+// mayIndentNames reports whether the key has names with styles. Spaces before a number only align it.
+func (b *block) mayIndentNames() (styled bool) {
+	if key := b.sample.key(); key >= 0 && b.sample.typeOf(key) == scalar.Text {
+		b.segments(b.body, b.end, func(s Segment) {
+			c := s.Batch.Column(key)
+			styled = styled || c != nil && c.Styles != nil
+		})
 	}
-	return false
+	return styled
 }
 
-// followsTyped reports whether the row above an entry has a number that is no formula's.
-func (f *totalFinder) followsTyped(i int) bool {
-	return i > 0 && f.traitsOf(f.row(f.entries[i].index-1)).typed
+// followsEntered reports whether the row above an entry has a number that is no formula's.
+func (f *totalFinder) followsEntered(i int) bool {
+	return i > 0 && f.traitsOf(f.row(f.entries[i].index-1)).entered
 }
 
 // isEdge reports whether an entry is the first or the last.

@@ -124,7 +124,7 @@ func (b *block) whyNote(i int, data *profile) string {
 	// Among rows of text, "Updated by legal" is as likely one of them.
 	marked := l.gap || data.width > 1 && (!data.allText() || r.lone && strings.ContainsFunc(c.Text, isMark))
 	switch {
-	case l.gap && !b.names(c.column) && !data.has(c.column):
+	case l.gap && !b.hasHeading(c.column) && !data.has(c.column):
 		return "stands apart from the table's columns"
 	case unusual(isFootnote) && marked && (r.values == 0 || r.lone || len(data.headingsIn(r)) > 0 || strings.Contains(c.Text, ":")):
 		return "starts like a footnote"

@@ -63,17 +63,17 @@ func (c *cutter) readRange(whole *area, opts TableOptions) (*block, error) {
 	if a.len == 0 {
 		return nil, nil
 	}
-	f := declaration{name: d.Name, last: d.Rows.Last, totalRows: d.TotalRows, records: d.Name != ""}
+	declared := declaration{name: d.Name, last: d.Rows.Last, totalRows: d.TotalRows, records: d.Name != ""}
 	if rows := cmp.Or(opts.HeaderRows, d.HeaderRows); opts.HeaderRow == 0 && rows > 0 {
 		opts.HeaderRow, opts.HeaderRows = a.number(0)+rows-1, rows
 	}
-	return c.readWithOptions(a, opts, f)
+	return c.readWithOptions(a, opts, declared)
 }
 
 // readWithOptions reads the first table of an area as the options say.
-func (c *cutter) readWithOptions(a *area, opts TableOptions, f declaration) (*block, error) {
-	f.allData, f.hasOptions = opts.keepsAll(), true
-	return a.findBlock(c.ctx, a.givenHead(opts), f)
+func (c *cutter) readWithOptions(a *area, opts TableOptions, declared declaration) (*block, error) {
+	declared.allData, declared.hasOptions = opts.keepsAll(), true
+	return a.findBlock(c.ctx, a.givenHead(opts), declared)
 }
 
 // givenHead returns the head that the options describe, and finds what they leave open.

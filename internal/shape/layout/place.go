@@ -1,7 +1,7 @@
 package layout
 
-// This file weighs the rows that add nothing up exactly. A total may be stale,
-// may hold averages, or may include rows that the table does not list.
+// This file weighs the rows that are marked as totals, but add nothing up exactly.
+// A total may be stale, may hold averages, or may include rows that the table does not list.
 
 func (f *totalFinder) markByPlace() {
 	category := f.totalIsCategory()
@@ -9,7 +9,7 @@ func (f *totalFinder) markByPlace() {
 		switch e := &f.entries[i]; {
 		case !e.isCandidate():
 		case e.traits != nil && e.traits.sumFormula && !f.running:
-			f.record(i, verdictOf(e.traits.blanks || f.closes(i) && f.weight(i) > light, true), sumByFormula)
+			f.record(i, verdictOf(e.traits.blanks || f.closes(i) && f.sizeAt(i) > small, true), sumByFormula)
 		case e.label() == plainLabel && category && !e.traits.blanks:
 		case e.label() > groupLabel:
 			f.record(i, f.weighPlace(i), sumDisagrees)
@@ -22,25 +22,34 @@ func (f *totalFinder) markByPlace() {
 // weighPlace weighs a row that has a total's label by where it stands.
 func (f *totalFinder) weighPlace(i int) verdict {
 	t := f.traitsAt(i)
-	closes, opens := i > 0 && f.closes(i), f.entries[i].opens || f.followsTotal(i)
-	apart := t.blanks || t.misplaced || f.sample.standsOut(f.rowAt(i).first())
 	switch {
 	case t.label == sureLabel:
-		isValue := f.subtotalIsValue && t.subtotal && !t.blanks
-		return verdictOf(!f.hasOwnDetails(i) && !isValue && (t.numbers > 0 || closes), false)
+		return totalIf(!f.hasOwnDetails(i) && !f.isSubtotalValue(t) && (t.numbers > 0 || f.closesRows(i)))
 	case t.numbers == 0:
-		return verdictOf(t.label == plainLabel && closes && t.others == 0 && f.sample.isDense(), false)
-	case f.labelled*2 > f.rows && f.rows > 3 && f.found == 0:
+		return totalIf(t.label == plainLabel && t.others == 0 && f.closesRows(i) && f.sample.isDense())
+	case f.found == 0 && f.rows > 3 && f.labelled*2 > f.rows:
 		return isData // most rows are totals of something that is not in the table
 	case f.hasOwnDetails(i):
 		return f.weighDetailed(i)
 	case t.dated:
-		return verdictOf(false, t.blanks || closes && t.label == plainLabel)
+		return possibleIf(t.blanks || t.label == plainLabel && f.closesRows(i))
 	case t.label == plainLabel:
-		total := closes || t.numbers > 2 || t.numbers > 1 && (apart || opens) || opens && f.weight(i) > light
-		return verdictOf(total, t.blanks || opens || f.weight(i) >= covers || f.weight(i) == dwarfs)
+		return f.weighPlain(i)
 	}
-	return f.weighPartial(i, closes || opens, apart)
+	return f.weighPartial(i)
+}
+
+// opens reports whether an entry is the first of a group, or follows a total.
+func (f *totalFinder) opens(i int) bool { return f.entries[i].opens || f.followsTotal(i) }
+
+// closesRows reports whether an entry ends a group, and is not the table's first.
+func (f *totalFinder) closesRows(i int) bool { return i > 0 && f.closes(i) }
+
+// isSetOff reports whether an entry looks unlike a record: it has blanks, its label
+// stands among values, or it is bold.
+func (f *totalFinder) isSetOff(i int) bool {
+	t := f.traitsAt(i)
+	return t.blanks || t.misplaced || f.sample.standsOut(f.rowAt(i).first())
 }
 
 // weighDetailed weighs a labelled row that has details of its own, such as a
@@ -49,58 +58,45 @@ func (f *totalFinder) weighDetailed(i int) verdict {
 	if !f.isEdge(i) {
 		return isData
 	}
-	t, weight := f.traitsAt(i), f.weight(i)
-	total := weight >= covers && t.numbers > 2 || weight > light && t.label == plainLabel && f.report
-	return verdictOf(total && !t.dated && (!t.readsAsName || f.report), weight >= covers && t.numbers > 1)
+	t, size := f.traitsAt(i), f.sizeAt(i)
+	largeEnough := size >= aboutSum && t.numbers > 2 || size > small && t.label == plainLabel && f.report
+	likeRecord := t.dated || t.readsAsName && !f.report
+	return verdictOf(largeEnough && !likeRecord, size >= aboutSum && t.numbers > 1)
 }
 
-// weighPartial weighs a row with a label such as "Total exports". It is placed
-// if it opens or closes a group, and apart if it has blanks or is bold.
-func (f *totalFinder) weighPartial(i int, placed, apart bool) verdict {
-	t, weight := f.traitsAt(i), f.weight(i)
-	named := f.namesSection(i) || i > 0 && f.namesGroupOf(i, f.row(f.entries[i].index-1))
-	if weight == dwarfs && (t.trails || apart || named) {
-		weight = covers // only "Total visits" among other measures is likely to be a measure itself
-	}
-	switch {
-	case t.readsAsName && f.isKnownName(i):
-		return isData
-	case weight == dwarfs:
-		return verdictOf(false, placed || f.report)
-	case t.readsAsName && !apart && f.found == 0 && !f.report:
-		return verdictOf(placed && weight >= covers && t.numbers > 2, named || placed && weight >= covers)
-	case f.namesSection(i), f.followsTotal(i) && f.closes(i), weight >= covers && f.report:
+// weighPlain weighs a row that is called just Total. The more numbers it has, the less else it needs.
+func (f *totalFinder) weighPlain(i int) verdict {
+	t, opens := f.traitsAt(i), f.opens(i)
+	if f.closesRows(i) || t.numbers > 2 || t.numbers > 1 && (opens || f.isSetOff(i)) {
 		return isTotal
 	}
-	total := t.numbers > 1 && (apart && placed || weight >= covers || weight >= leads && (placed || f.report))
-	return verdictOf(total, named || apart && placed || weight >= covers || weight >= leads && f.report)
+	size := f.sizeAt(i)
+	return verdictOf(opens && size > small, opens || t.blanks || size >= aboutSum || size == farAboveSum)
 }
 
-// weighSize weighs a row with no label by its size, if it stands where a total would.
-func (f *totalFinder) weighSize(i int) verdict {
-	e := &f.entries[i]
-	if !f.isEdge(i) && !e.unusual && !f.isParent(i) {
+// weighPartial weighs a row with a label such as "Total exports".
+func (f *totalFinder) weighPartial(i int) verdict {
+	t := f.traitsAt(i)
+	if t.readsAsName && f.isKnownName(i) {
 		return isData
 	}
-	t, name := f.traitsAt(i), f.rowAt(i).first()
-	switch {
-	case t.dated:
-	case t.isNameless():
-		weight := f.weigh(i, f.group(i, up))
-		computed := !t.typed && f.followsTyped(i)
-		return verdictOf(f.closes(i) && (weight == nearly || computed && weight >= leads), i == len(f.entries)-1 && weight >= covers && t.numbers > 1)
-	case f.isEdge(i):
-		rest := f.allBut(i)
-		weight := f.weigh(i, rest)
-		if name.isWord() && namesWhole(name.Text) {
-			return verdictOf(weight >= covers && t.numbers > 1 && rest.parts > 2, weight >= leads || f.report)
+	size, placed, setOff := f.sizeAt(i), f.opens(i) || f.closesRows(i), f.isSetOff(i)
+	namesRows := f.namesSection(i) || i > 0 && f.namesGroupOf(i, f.row(f.entries[i].index-1))
+	if size == farAboveSum {
+		if !t.trails && !setOff && !namesRows {
+			return possibleIf(placed || f.report) // "Total visits" among other measures is likely to be one itself
 		}
-		return verdictOf(weight == nearly && rest.parts > 3, weight >= covers && rest.parts > 3 && f.report && !f.isRanking())
-	case f.isParent(i):
-		weight := f.weigh(i, f.children(i))
-		return verdictOf(weight == nearly || weight >= leads && f.unlabelled, weight >= covers)
+		size = aboutSum
 	}
-	return isData
+	large := size >= aboutSum
+	switch {
+	case t.readsAsName && !setOff && f.found == 0 && !f.report:
+		return verdictOf(placed && large && t.numbers > 2, namesRows || placed && large)
+	case f.namesSection(i), f.followsTotal(i) && f.closes(i), large && f.report:
+		return isTotal
+	}
+	likely := large || setOff && placed || size >= aboveParts && f.report
+	return verdictOf(t.numbers > 1 && (likely || size >= aboveParts && placed), likely || namesRows)
 }
 
 // totalIsCategory reports whether Total is one of its column's values, as in
@@ -122,18 +118,4 @@ func (f *totalFinder) totalIsCategory() bool {
 		regular = regular && at[n]-at[n-1] == at[1]-at[0]
 	}
 	return len(at) > 1 && !allOpen && !allClose && !regular && !f.report
-}
-
-func (f *totalFinder) weigh(i int, w window) weight {
-	return w.weigh(&f.entries[i].tally.sum)
-}
-
-// weight returns how a row compares in size with the group above it, the group
-// below it, or all the other rows, whichever makes it heaviest.
-func (f *totalFinder) weight(i int) weight {
-	weight := max(f.weigh(i, f.group(i, up)), f.weigh(i, f.group(i, down)))
-	if f.isEdge(i) {
-		weight = max(weight, f.weigh(i, f.allBut(i)))
-	}
-	return weight
 }

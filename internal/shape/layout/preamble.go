@@ -129,8 +129,7 @@ func (a *area) isDetail(index int) bool {
 	case !second.isValue() && !a.afterGap(index+1) && !isDetailKey(next.first().Text):
 		return false // it reads as well as a header of two names
 	}
-	label, _ := readLabel(r.first().Text)
-	return isDetailKey(r.first().Text) || label >= plainLabel || second.Text == "(All)" // a pivot table's filter
+	return isDetailKey(r.first().Text) || isTotalLabel(r.first().Text) || second.Text == "(All)" // a pivot table's filter
 }
 
 // startsWithPrompt reports whether a row is like "Printed:" and a date. A header

@@ -161,6 +161,8 @@ func (p *profile) key() int {
 	return p.usual[0]
 }
 
+func (p *profile) isRightOfKey(c cell) bool { return p.key() >= 0 && c.column > p.key() }
+
 // isDense reports whether most rows fill several columns with values, so that
 // a row with none is out of the ordinary.
 func (p *profile) isDense() bool {

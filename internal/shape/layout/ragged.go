@@ -52,13 +52,14 @@ func (b *block) fieldRuns(t *Table) (runs []fieldRun) {
 		return nil
 	}
 	from := sort.Search(len(b.Fields), func(i int) bool { return int(b.Fields[i].Row) > t.RowNumbers.At(0) })
-	last := t.RowNumbers.At(t.Len - 1)
-	for i := max(from-1, 0); i < len(b.Fields) && int(b.Fields[i].Row) <= last; i++ {
-		first := t.rowFrom(int(b.Fields[i].Row))
-		if len(runs) > 0 {
-			runs[len(runs)-1].end = first
+	to := sort.Search(len(b.Fields), func(i int) bool { return int(b.Fields[i].Row) > t.RowNumbers.At(t.Len-1) })
+	changes := b.Fields[max(from-1, 0):to]
+	runs = make([]fieldRun, len(changes))
+	for i, change := range changes {
+		runs[i] = fieldRun{t.rowFrom(int(change.Row)), t.Len, int(change.Count)}
+		if i > 0 {
+			runs[i-1].end = runs[i].first
 		}
-		runs = append(runs, fieldRun{first, t.Len, int(b.Fields[i].Count)})
 	}
 	return runs
 }

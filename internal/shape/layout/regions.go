@@ -80,8 +80,8 @@ func (c *cutter) cutStack(a *area, start, cuts int) error {
 }
 
 // findBlock finds the body under a head, and the roles of its rows.
-func (a *area) findBlock(ctx context.Context, h head, f declaration) (*block, error) {
-	b, err := a.findBody(ctx, h, f)
+func (a *area) findBlock(ctx context.Context, h head, declared declaration) (*block, error) {
+	b, err := a.findBody(ctx, h, declared)
 	if err != nil {
 		return nil, err
 	}

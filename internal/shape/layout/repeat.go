@@ -1,5 +1,7 @@
 package layout
 
+import "slices"
+
 // This file finds the titles and the header where a report repeats them on each page.
 
 // repeatOfHead looks for a repeat of the head at index, as a printed report has
@@ -28,20 +30,13 @@ func (b *block) repeatsRows(index int, rows []*row) bool {
 	if len(rows) == 1 && rows[0].lone && index > b.body && !b.afterGap(index) && b.sample.allText() {
 		return false
 	}
+	isRepeat := func(c, heading cell) bool { return c.column == heading.column && saysSame(c, heading) }
 	for i, h := range rows {
-		if index+i >= b.len || len(b.row(index+i).cells) != len(h.cells) || b.sameCells(b.row(index+i), h) != len(h.cells) {
+		if index+i >= b.len || !slices.EqualFunc(b.row(index+i).cells, h.cells, isRepeat) {
 			return false
 		}
 	}
 	return true
-}
-
-// sameCells counts the cells in which a row says what a row of the header does.
-func (b *block) sameCells(r, header *row) int {
-	return r.count(func(c cell) bool {
-		h, named := header.at(c.column)
-		return named && saysSame(c, h)
-	})
 }
 
 // repeatsTitle reports whether a row starts like one of the first titles, and is unlike the data.

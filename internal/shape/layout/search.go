@@ -67,7 +67,7 @@ func (f *totalFinder) matchWindows(i int, dir direction, stack []part) (taken in
 	marked := f.doubled || dir == up && f.isParent(i) || e.traits != nil && (e.traits.label != noLabel || e.traits.sumFormula || e.traits.blanks)
 	w, stated := window{columns: f.columns}, &e.tally.sum
 	needed := 1 // columns
-	if !marked && w.canReach(stated) > 2 {
+	if !marked && w.canReach(stated, 3) {
 		needed = 2
 	}
 	// Amounts of both signs can cancel out to any sum, so in a table of groups the whole group is tried.
@@ -84,7 +84,7 @@ func (f *totalFinder) matchWindows(i int, dir direction, stack []part) (taken in
 		}
 		f.effort++
 		toEdge = toEdge && !p.edge && w.parts < effortPerEntry/4
-		inReach := toEdge || w.canReach(stated) >= needed
+		inReach := toEdge || w.canReach(stated, needed)
 		if !inReach || f.isOverBudget() && (p.edge || len(stack)-n > 2) {
 			break
 		}
@@ -109,12 +109,12 @@ func (f *totalFinder) isOutermost(i int, dir direction) bool {
 func (f *totalFinder) findOtherBreakdown(i int, first, stack []part) int {
 	e := &f.entries[i]
 	w := window{columns: f.columns}
-	for n := len(stack) - 1; n >= 0 && w.canReach(&e.tally.sum) > 0 && !f.isOverBudget(); n-- {
+	for n := len(stack) - 1; n >= 0 && w.canReach(&e.tally.sum, 1) && !f.isOverBudget(); n-- {
 		p := &f.entries[stack[n].entry]
 		w.addPart(p.tally)
 		f.effort++
 		m := w.compare(&e.tally.sum)
-		if exact := m.isStrong() && m.most() || m.whole() && stack[n].edge && p.isData() && w.parts > 1; !exact && (n > 0 || w.weigh(&e.tally.sum) < nearly) {
+		if exact := m.isStrong() && m.inMostColumns() || m.inAllColumns() && stack[n].edge && p.isData() && w.parts > 1; !exact && (n > 0 || w.sizeOf(&e.tally.sum) < nearlySum) {
 			continue
 		}
 		names := map[string]bool{}
@@ -142,7 +142,7 @@ func (f *totalFinder) findHiddenSubtotals(i int) {
 		rest := f.allBut(i)
 		return rest.compare(e.tally.sum.times(times))
 	}
-	if m := against(2); f.rows < 5 || e.rows > 1 || !m.whole() || e.label() < plainLabel && (!m.isPrecise() || !e.isData()) {
+	if m := against(2); f.rows < 5 || e.rows > 1 || !m.inAllColumns() || e.label() < plainLabel && (!m.isPrecise() || !e.isData()) {
 		return
 	}
 	lines, found := slices.Clone(f.lines), f.found
@@ -150,7 +150,7 @@ func (f *totalFinder) findHiddenSubtotals(i int) {
 		f.record(i, isTotal, sumOfAll)
 		f.doubled = true
 		f.search(dir)
-		if f.doubled = false; against(1).whole() {
+		if f.doubled = false; against(1).inAllColumns() {
 			return
 		}
 		copy(f.lines, lines)

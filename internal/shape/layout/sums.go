@@ -153,15 +153,18 @@ type agreement struct {
 // A match is precise if about three significant digits agree in one column.
 const preciseDigits = 2
 
-// whole reports whether all the columns agree.
-func (a agreement) whole() bool     { return a.equal > 0 && a.equal == a.compared }
-func (a agreement) isPrecise() bool { return a.best >= preciseDigits }
+// inAllColumns reports whether all the columns agree.
+func (a agreement) inAllColumns() bool { return a.equal > 0 && a.equal == a.compared }
+func (a agreement) isPrecise() bool    { return a.best >= preciseDigits }
 
-// most reports whether more than half of the columns agree.
-func (a agreement) most() bool { return a.equal*2 > a.compared }
+// inMostColumns reports whether more than half of the columns agree.
+func (a agreement) inMostColumns() bool { return a.equal*2 > a.compared }
+
+// inSeveralColumns reports whether columns agree that are independent of each other.
+func (a agreement) inSeveralColumns() bool { return a.proofs > 1 }
 
 // isStrong reports whether the match is very unlikely to be chance, with no other evidence.
-func (a agreement) isStrong() bool { return a.proofs > 1 && a.digits > 4 }
+func (a agreement) isStrong() bool { return a.inSeveralColumns() && a.digits > 4 }
 
 // agrees reports whether enough columns match. Up to half may hold something else,
 // such as an average price, a share or a year, and more if the match is precise.
@@ -233,14 +236,14 @@ func isSimpleFraction(x float64) bool {
 	return false
 }
 
-// canReach counts the columns in which a larger window might still add up to a row's amounts.
-func (w *window) canReach(stated *amounts) (n int) {
-	for j := range w.columns {
-		if stated[j] != 0 && !isOutOfReach(stated[j], w.sum[j], w.size[j]) {
-			n++
+// canReach reports whether a larger window might still add up to a row's amounts in n columns.
+func (w *window) canReach(stated *amounts, n int) bool {
+	for j := 0; j < len(w.columns) && n > 0; j++ {
+		if !isOutOfReach(stated[j], w.sum[j], w.size[j]) {
+			n--
 		}
 	}
-	return n
+	return n == 0
 }
 
 // isOutOfReach reports whether some amounts are too large for more of them to add
@@ -251,47 +254,4 @@ func isOutOfReach(goal, sum, size float64) bool {
 		slack = 4 // amounts of both signs cancel out
 	}
 	return size >= math.Abs(goal)*slack
-}
-
-// isNear reports whether two numbers are within half a percent of each other, in
-// a column where that says something.
-func (c summed) isNear(stated, sum float64) bool {
-	return c.mostDigits > 0 && math.Abs(stated) >= 100*c.grain && math.Abs(stated-sum) <= math.Abs(stated)/200
-}
-
-// weight is how a row's amounts compare in size with a window's, in most columns.
-type weight uint8
-
-const (
-	light  weight = iota
-	dwarfs        // it is far larger than their sum, and so may measure something else
-	leads         // it is at least as large as each part
-	covers        // it is about as large as their sum, or somewhat larger
-	nearly        // it is within half a percent of their sum, in several columns
-)
-
-func (w *window) weigh(stated *amounts) weight {
-	compared := 0
-	var reached [nearly + 1]int
-	for j := range w.columns {
-		size := math.Abs(stated[j])
-		if size == 0 || w.size[j] == 0 {
-			continue
-		}
-		compared++
-		for level, holds := range [...]bool{dwarfs: size > 1.75*w.size[j], leads: size >= w.largest[j], covers: size >= 0.9*w.size[j], nearly: w.columns[j].isNear(stated[j], w.sum[j])} {
-			if holds {
-				reached[level]++
-			}
-		}
-	}
-	if w.parts > 1 && reached[dwarfs]*2 > compared {
-		return dwarfs
-	}
-	for level := nearly; level > dwarfs && w.parts > 1; level-- {
-		if n := reached[level]; n*2 >= compared && n > 0 && (level < nearly || n > 2) {
-			return level
-		}
-	}
-	return light
 }

@@ -8,18 +8,19 @@ import (
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// runs returns the indexes of the rows that have one of some roles, as runs.
-func (b *block) runs(roles ...role) (runs []grid.Span) {
-	for _, l := range b.lines {
-		switch n := len(runs); {
-		case !slices.Contains(roles, l.role):
-		case n > 0 && runs[n-1].Last+1 == l.index:
-			runs[n-1].Last += l.rows
-		default:
-			runs = append(runs, grid.Span{First: l.index, Last: l.index + l.rows - 1})
+// segmentsWith calls f for the rows that have a role, a run of one batch at a time.
+func (b *block) segmentsWith(role role, f func(Segment)) {
+	first, end := 0, 0
+	for i := range b.lines {
+		if l := &b.lines[i]; l.role == role {
+			if l.index > end {
+				b.segments(first, end, f)
+				first = l.index
+			}
+			end = l.index + l.rows
 		}
 	}
-	return runs
+	b.segments(first, end, f)
 }
 
 func (b *block) dataRows() (n int) {
@@ -49,29 +50,28 @@ func (b *block) findColumns() {
 			used[c.column] = true
 		}
 	}
-	runs := b.runs(roleData)
-	if len(runs) == 0 {
-		runs = b.runs(roleTotal)
+	role := roleData
+	if !b.hasRole(roleData) {
+		role = roleTotal
 	}
-	for _, run := range runs {
-		b.segments(run.First, run.Last+1, func(s Segment) {
-			for i := range s.Batch.Columns {
-				if c := &s.Batch.Columns[i]; !used[c.Index] && s.firstFilled(c) < s.To {
-					used[c.Index] = true
-				}
+	b.segmentsWith(role, func(s Segment) {
+		for i := range s.Batch.Columns {
+			if c := &s.Batch.Columns[i]; !used[c.Index] && s.fills(c) {
+				used[c.Index] = true
 			}
-		})
-	}
+		}
+	})
 	b.columns = slices.Sorted(maps.Keys(used))
 }
 
-// firstFilled returns the segment's first row that fills a column, or its end.
-func (s Segment) firstFilled(c *grid.Column) int {
-	i := s.From
-	for i < s.To && !c.IsFilled(i) {
-		i++
+// fills reports whether any of the segment's rows fills a column.
+func (s Segment) fills(c *grid.Column) bool {
+	for i := s.From; i < s.To; i++ {
+		if c.IsFilled(i) {
+			return true
+		}
 	}
-	return i
+	return false
 }
 
 // table makes the table of a block. It writes merged cells, labels that are
@@ -83,6 +83,7 @@ func (b *block) table(name string) *Table {
 	}
 	var names names
 	headings := b.headings(b.head)
+	t.Columns = make([]Column, 0, len(b.columns))
 	for _, column := range b.columns {
 		t.Columns = append(t.Columns, Column{Index: column, Name: names.claim(columnName(column, headings[column].parts...))})
 	}
@@ -90,22 +91,15 @@ func (b *block) table(name string) *Table {
 	fields := b.fieldRuns(t)
 	usual := b.usualFields(fields)
 	t.Ragged = b.raggedRows(t, fields, usual)
-	for _, l := range b.lines {
-		if l.ambiguity == mayBeTotal {
-			t.PossibleTotals = append(t.PossibleTotals, int32(t.rowFrom(b.number(l.index))))
-		}
-	}
+	t.PossibleTotals = b.rowsWhere(t, func(l *line) bool { return l.ambiguity == mayBeTotal })
 	sections := b.sectionColumns(&names)
-	totals := &Table{Name: name, Sheet: b.Sheet, HeaderRow: t.HeaderRow, Columns: slices.Concat(t.Columns, sections.columns)}
-	b.addRows(totals, roleTotal)
-	if totals.Len > 0 {
-		t.Totals, totals.Ragged = totals, b.raggedRows(totals, b.fieldRuns(totals), usual)
+	if b.hasRole(roleTotal) {
+		totals := &Table{Name: name, Sheet: b.Sheet, HeaderRow: t.HeaderRow, Columns: slices.Concat(t.Columns, sections.columns)}
+		b.addRows(totals, roleTotal)
+		totals.Ragged = b.raggedRows(totals, b.fieldRuns(totals), usual)
+		totals.PossibleTotals = b.rowsWhere(totals, func(l *line) bool { return l.mayBeData && l.role == roleTotal })
 		b.fillMerges(totals)
-		for _, l := range b.lines {
-			if l.mayBeData && l.role == roleTotal {
-				totals.PossibleTotals = append(totals.PossibleTotals, int32(totals.rowFrom(b.number(l.index))))
-			}
-		}
+		t.Totals = totals
 	}
 	b.fillMerges(t)
 	b.fillDown(t)
@@ -114,21 +108,29 @@ func (b *block) table(name string) *Table {
 	return t
 }
 
+// rowsWhere returns the rows of a table whose lines pass a test.
+func (b *block) rowsWhere(t *Table, test func(*line) bool) (rows []int32) {
+	for i := range b.lines {
+		if l := &b.lines[i]; test(l) {
+			rows = append(rows, int32(t.rowFrom(b.number(l.index))))
+		}
+	}
+	return rows
+}
+
 // addRows gives a table the rows that have a role.
 func (b *block) addRows(t *Table, role role) {
-	for _, run := range b.runs(role) {
-		b.segments(run.First, run.Last+1, func(s Segment) {
-			s.Row = t.Len
-			numbers := s.Batch.Rows[s.From:s.To]
-			if int(numbers[len(numbers)-1]-numbers[0]) == len(numbers)-1 {
-				numbers = numbers[:1] // they count on from the first
-			}
-			for j, number := range numbers {
-				t.RowNumbers.Add(int32(t.Len+j), number)
-			}
-			t.Segments, t.Len = append(t.Segments, s), t.Len+s.To-s.From
-		})
-	}
+	b.segmentsWith(role, func(s Segment) {
+		s.Row = t.Len
+		numbers := s.Batch.Rows[s.From:s.To]
+		if int(numbers[len(numbers)-1]-numbers[0]) == len(numbers)-1 {
+			numbers = numbers[:1] // they count on from the first
+		}
+		for j, number := range numbers {
+			t.RowNumbers.Add(int32(t.Len+j), number)
+		}
+		t.Segments, t.Len = append(withRoom(t.Segments), s), t.Len+s.To-s.From
+	})
 }
 
 // fillMerges gives a cell that is merged downward to each row that it spans.

@@ -30,11 +30,12 @@ type totalFinder struct {
 	recurs   bool            // more than one row is called Total
 	running  bool            // most rows are running sums by formula, and so are data
 	report   bool            // see [block.isReport]
+	indented bool            // see [block.mayIndentNames]
 	sections map[string]bool // the labels of the sections, in lower case
 	firstUse map[string]int  // the first entry whose label names each group
-	// subtotalIsValue is set where the first row is a Subtotal, as in Subtotal,
+	// startsWithSubtotal is set where the first row is a Subtotal, as in Subtotal,
 	// Tax and Shipping for each order.
-	subtotalIsValue bool
+	startsWithSubtotal bool
 
 	found      int  // how many totals have been found
 	unlabelled bool // one of them has no label, so others like it are likelier
@@ -90,13 +91,13 @@ func (b *block) markTotals() {
 	} else if !worthAdding {
 		return
 	}
-	f.sections = b.sectionNames()
+	f.sections, f.indented = b.sectionNames(), b.mayIndentNames()
 	tallies := make([]tally, len(f.entries))
 	for i := range f.entries {
 		e := &f.entries[i]
 		tallies[i] = b.tallyOf(f.columns, e.index, e.index+e.rows)
 		e.tally = &tallies[i]
-		if t := e.traits; t != nil && t.sumFormula && !f.running && (!t.typed || t.label != noLabel || t.isNameless()) {
+		if t := e.traits; t != nil && t.sumFormula && !f.running && (!t.entered || t.label != noLabel || t.isNameless()) {
 			f.record(i, isTotal, sumByFormula)
 		}
 	}
@@ -166,7 +167,7 @@ func (f *totalFinder) survey() bool {
 		suspect = suspect || f.isSuspect(i)
 	}
 	f.recurs, f.running = plain > 1, formulas > 3 && formulas*3 > 2*f.rows
-	f.subtotalIsValue = f.traitsAt(0).subtotal
+	f.startsWithSubtotal = f.traitsAt(0).subtotal
 	dated := slices.ContainsFunc(f.sample.usual, func(column int) bool { return f.sample.typeOf(column) == scalar.Date })
 	return suspect || f.rows <= shortTable && !dated
 }
@@ -181,7 +182,7 @@ func (f *totalFinder) isSuspect(i int) bool {
 	case t.label != noLabel && !f.hasOwnDetails(i), t.isNameless():
 		return true
 	case f.isEdge(i):
-		return !t.typed || t.blanks && !t.dated || f.outweighsSample(i)
+		return !t.entered || t.blanks && !t.dated || f.outweighsSample(i)
 	default:
 		return t.blanks && !t.dated && f.rows <= shortTable
 	}
@@ -251,6 +252,9 @@ func verdictOf(total, possible bool) verdict {
 	}
 	return isData
 }
+
+func totalIf(total bool) verdict       { return verdictOf(total, false) }
+func possibleIf(possible bool) verdict { return verdictOf(false, possible) }
 
 // record gives an entry the role that a verdict calls for.
 func (f *totalFinder) record(i int, v verdict, reason string) {

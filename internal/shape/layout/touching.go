@@ -66,7 +66,7 @@ func (b *block) signsOfTwoTables(left, right grid.Span) (signs int) {
 	sameKey := b.shareHeading(left.First, right.First) && !b.holdsAmounts(right.First)
 	leftEnds, rightEnds := b.endsOf(left, right)
 	switch {
-	case !b.names(right.First), leftEnds != nil && b.isFooter(leftEnds.index+1, left):
+	case !b.hasHeading(right.First), leftEnds != nil && b.isFooter(leftEnds.index+1, left):
 		return 0
 	case sameKey && (leftEnds != nil || rightEnds != nil):
 		return 2
@@ -105,7 +105,7 @@ func (b *block) holdsNumbers(side grid.Span) bool {
 // hasHeaderFurtherDown reports whether the header names only the other side, and a
 // side starts with a row of words over its numbers.
 func (b *block) hasHeaderFurtherDown(side, other grid.Span) bool {
-	if !b.names(other.First) || b.names(side.First) || b.names(side.Last) {
+	if !b.hasHeading(other.First) || b.hasHeading(side.First) || b.hasHeading(side.Last) {
 		return false
 	}
 	for index := b.body; index < min(b.body+sampleRows, b.end-1); index++ {

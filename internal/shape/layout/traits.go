@@ -18,7 +18,7 @@ type traits struct {
 
 	numbers    int
 	sumFormula bool // a formula in it adds up its own column
-	typed      bool // it has a number that is no formula's
+	entered    bool // it has a number that was entered, and is no formula's result
 
 	others int  // how many names and dates it has, apart from the label
 	dated  bool // one of them is a date
@@ -47,7 +47,7 @@ func (b *block) readTraits(r *row, onOther func(cell)) traits {
 			t.others++ // a number before the name is the row's ID
 		case c.isAmount():
 			t.numbers++
-			t.typed = t.typed || c.Kind&grid.Formula == 0
+			t.entered = t.entered || c.Kind&grid.Formula == 0
 		case c.missing || c.isWord() && !isName(c):
 		case kind != noLabel && t.label == noLabel:
 			t.label, t.group, t.misplaced = kind, group, typ != scalar.Text
@@ -70,8 +70,8 @@ func isSumFormula(c cell) bool { return c.Kind&sumFormulas != 0 }
 // isMarkedTotal reports whether the row has numbers, and a total's label or formula.
 func (t traits) isMarkedTotal() bool { return t.numbers > 0 && (t.label > groupLabel || t.sumFormula) }
 
-// isPlainRecord reports whether the row has a name and a typed number, and nothing that marks a total.
-func (t traits) isPlainRecord() bool { return !t.isMarkedTotal() && t.typed && t.others > 0 }
+// isPlainRecord reports whether the row has a name and an entered number, and nothing that marks a total.
+func (t traits) isPlainRecord() bool { return !t.isMarkedTotal() && t.entered && t.others > 0 }
 
 func (b *block) looksLikeTotal(r *row) bool { return b.traitsOf(r).isMarkedTotal() }
 
