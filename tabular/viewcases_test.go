@@ -155,3 +155,84 @@ func TestViewsOfAwkwardSheets(t *testing.T) {
 		}
 	}
 }
+
+func TestPossibleTotalsRestOnVisibleCellsAlone(t *testing.T) {
+	const (
+		costs  = "Cust,Item,Amt,Cost\nC-1,pen,%d,1234\nC-1,ink,%d,2345\nC-1,pad,%d,3456\nC-1,%s,%d,%d\n"
+		others = "Cust,Item,Amt,Cost\nC-2,pen,1234,1\nC-2,ink,2345,1\nC-2,pad,%d,1\nC-1,mop,7035,1\n"
+	)
+	for about, c := range map[string]struct {
+		sheets []string // which differ only in what is hidden
+		want   string
+	}{
+		"hidden numbers add up":  {[]string{fmt.Sprintf(costs, 7, 9, 4, "mop", 5, 7035), fmt.Sprintf(costs, 7, 9, 4, "mop", 5, 7036)}, "notes=[]"},
+		"visible numbers add up": {[]string{fmt.Sprintf(costs, 71, 92, 44, "mop", 207, 5), fmt.Sprintf(costs, 71, 92, 44, "mop", 207, 6)}, "may be a total"},
+		"a visible label":        {[]string{fmt.Sprintf(costs, 7, 9, 4, "of which blue", 3, 5)}, "may be a total"},
+		"a name is not a label":  {[]string{fmt.Sprintf(costs, 7, 9, 4, "Total Energies", 3, 5)}, "notes=[]"},
+		"a label is hidden":      {[]string{"Cust,Amt,Cost\nC-1,12,a\nC-1,7,a\nC-1,50,a total\nC-1,3,b\n", "Cust,Amt,Cost\nC-1,12,a\nC-1,7,a\nC-1,50,c\nC-1,3,b\n"}, "notes=[]"},
+		"others' numbers add up": {[]string{fmt.Sprintf(others, 3456), fmt.Sprintf(others, 3457)}, "notes=[]"},
+	} {
+		for _, rule := range []tabular.Rule{scoped("", "Cust", "Cost"), open("", "Cost")} {
+			if rule.Open && strings.Contains(c.sheets[0], "C-2") {
+				continue
+			}
+			first := outcome(t, tooltest.CSV(t, "t.csv", c.sheets[0]), rule, "C-1")
+			if last := outcome(t, tooltest.CSV(t, "t.csv", c.sheets[len(c.sheets)-1]), rule, "C-1"); last != first || !strings.Contains(first, c.want) {
+				t.Errorf("%s: want %q in both\n%s\n%s", about, c.want, first, last)
+			}
+		}
+	}
+}
+
+func TestACallerIsToldOfARowThatWasTakenForATotal(t *testing.T) {
+	d := tooltest.CSV(t, "t.csv", "Cust,Amt,Cost\nC-1,1234,517\nC-2,2345,829\nC-3,3456,113\nC-4,7035,1459\n")
+	tooltest.Expect(t, outcome(t, d, scoped("", "Cust", "Cost"), "C-4"), "sum= …left out as a total")
+	tooltest.Expect(t, outcome(t, d, scoped("", "Cust", "Cost"), "C-1"), "sum=1234 notes=[]")
+}
+
+func TestASecondHeaderInATableOfText(t *testing.T) {
+	const (
+		items    = "Cust,Item,Secret\nC-1,pen,late\nC-2,ink,rude\nC-2,pen,late\nC-3,ink,rude\n"
+		contacts = "Cust,Name,Secret\nC-1,Ann Lee,ann@a.example\nC-2,Bo Ray,bo@b.example\nC-3,Cy Fox,cy@c.example\n"
+		names    = "Cust,Item,Secret\nann,pen,late\nbob,ink,rude\nann,pen,late\nbob,ink,rude\n"
+	)
+	for about, c := range map[string]struct {
+		csv    string
+		header bool
+	}{
+		"common headings":             {items + "Client,Internal notes,Product\nC-1,owes us,cup\n", true},
+		"in lower case":               {names + "client_id,notes,product\nann,owes us,cup\n", true},
+		"words among codes":           {contacts + "Asiakas,Posti,Nimi\nC-1,di@d.example,Di Orr\n", true},
+		"columns that change places":  {names + "Asiakas,Salaisuus,Tuote\nann,late,pen\nbob,rude,cup\n", true},
+		"pasted twice":                {items + strings.Repeat("Client,Remarks,Product\nC-1,owes us,cup\n", 2), true},
+		"one column of numbers stays": {"Cust,Item,Secret,Qty\nC-1,pen,late,1\nC-2,ink,rude,2\nC-2,pen,late,3\nC-3,ink,rude,4\nClient,Remarks,Product,Units\nC-1,owes us,cup,5\n", true},
+
+		"a customer with no code":     {items + "Acme,gizmo,new here\nC-1,cup,late\n", false},
+		"a new customer":              {names + "cyd,cup,kind\nann,pen,late\nbob,ink,rude\n", false},
+		"missing details":             {contacts + "Walk-in,Front desk,no email\nC-1,Di Orr,di@d.example\n", false},
+		"a caller who types headings": {items + "C-9,Product,Notes\nC-1,cup,late\n", false},
+	} {
+		for _, rule := range []tabular.Rule{scoped("t", "Cust", "Secret"), open("t", "Secret")} {
+			_, err := tooltest.Must(tabular.NewView(tooltest.CSV(t, "t.csv", c.csv), rule)).Dataset(tooltest.As(t.Context(), "C-1"))
+			if denied := strings.Contains(fmt.Sprint(err), "another header"); denied != c.header {
+				t.Errorf("%s, open %v: got %v", about, rule.Open, err)
+			}
+		}
+	}
+}
+
+func TestRowNumbersDoNotCountWithheldRows(t *testing.T) {
+	ask := func(staff int, rules ...tabular.Rule) (all string) {
+		csv := "Name,Pay\n" + strings.Repeat("Ann,5\n", staff) + "\nItem,Colour,Price\npen,red,1\nink,blue,TBD\ncup,red,4\npad,red,9\nmop,red,7\nTotal,,21\n"
+		view := tooltest.Must(tabular.NewView(tooltest.CSV(t, "t.csv", csv), append(rules, open("t (2)"))...))
+		tools := tooltest.Must(query.Tools(view, query.ToolConfig{Name: "items", WhenToUse: "Always."}))
+		for _, args := range []string{``, `,"totals":true`, `,"unpivot":["Price"]`, `,"aggregates":{"fn":"sum","column":"Price"}`} {
+			all += tooltest.Call(t, tools[0], `{"table":"t (2)"`+args+`}`)
+		}
+		return all + tooltest.Call(t, tools[1], `{"table":"t (2)"}`)
+	}
+	if few, many := ask(3), ask(9); few != many || !strings.Contains(few, "1 cell that is not a number was left out") {
+		t.Errorf("under a short table\n%s\nand under a long one\n%s", few, many)
+	}
+	tooltest.Expect(t, ask(3, open("t")), `"row_numbers":[7,`)
+}

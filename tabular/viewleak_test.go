@@ -24,7 +24,7 @@ var (
 	leakWords   = []string{"Bolt", "bolt", "BOLT", "Bolts", "Nut", "Nuts", "Gasket", "Café", "Washer", "Zebra", ""}
 	leakNumbers = []string{"0.1", "0.2", "3", "1200", "-45", "0.0625", "TBD", "#N/A", "", "1E+25", "0.000000000001", "999999999999999"}
 	leakDays    = []string{"2026-01-05", "2026-02-14", "1999-12-31", "2030-06-01", "soon", ""}
-	// Totals are found from every column, so no secret may look like the sum of others.
+	// The totals that are left out are found from every column, so no secret may surely be the sum of others.
 	leakSecrets = slices.Concat(leakWords, []string{"1200", "1200.5", "TBD", "#N/A"})
 	leakColumns = []string{"Item", "item", "Amount", "Amount", "Day", "Customer", "Ref", "Cost", "Cots", "Margin", "Pay"}
 	leakTables  = []string{"Orders", "Orders", "Orders", "Items", "Staff", "Staf", ""}

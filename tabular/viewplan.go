@@ -47,10 +47,15 @@ func newViewPlan(whole *Dataset, rules []Rule, earlier, inner *viewPlan) (*viewP
 		if ruleOf[i] == nil {
 			continue
 		}
+		unnumbered := ruleOf[i].Open && (t.Unnumbered || standsUnderWithheld(t, candidates, ruleOf))
 		ruled, known := earlier.find(t, ruleOf[i])
-		if !known {
+		if !known || ruled.visible.Unnumbered != unnumbered {
 			if ruled, err = ruleOf[i].apply(whole, t, headersOf(whole, t, inner)); err != nil {
 				return nil, err
+			}
+			if unnumbered {
+				ruled.visible = ruled.visible.WithoutRowNumbers()
+				ruled.anonymous = opaque.Seal[Table](ruled.visible)
 			}
 		}
 		plan.scoped = plan.scoped || ruled.scope != nil
@@ -137,7 +142,9 @@ func (r *Rule) apply(dataset *Dataset, t *columnar.Table, headers headers) (rule
 		ruled.visible.RowTabs = nil
 	}
 	if r.Open {
-		ruled.visible = withoutRagged(ruled.visible, t)
+		if ruled.visible = withoutRagged(ruled.visible, t); len(ruled.visible.Columns) < len(t.Columns) {
+			ruled.visible = withOwnPossibleTotals(ruled.visible)
+		}
 		ruled.anonymous = opaque.Seal[Table](ruled.visible)
 		return ruled, nil
 	}
@@ -152,7 +159,7 @@ func generalCaveats(t *columnar.Table) []string {
 	if !t.IsPrepared() {
 		return t.Caveats
 	}
-	general := []string{raggedCaveat, unownedCaveat, apartCaveat, shiftedCaveat, combine.IncompleteCaveat}
+	general := []string{raggedCaveat, unownedCaveat, apartCaveat, shiftedCaveat, takenForTotalCaveat, combine.IncompleteCaveat}
 	return slices.DeleteFunc(slices.Clone(t.Caveats), func(caveat string) bool { return !slices.Contains(general, caveat) })
 }
 
@@ -198,7 +205,7 @@ func (p *viewPlan) info() Info {
 
 // mayShow reports whether w tells only of cells of t that every caller sees.
 func (t ruledTable) mayShow(w Warning) bool {
-	if w.Table != t.whole.Name || !t.rule.Open || w.HostOnly() || w.Code == WarnSecondTable {
+	if w.Table != t.whole.Name || !t.rule.Open || w.HostOnly() || w.Code == WarnSecondTable || t.visible.Unnumbered {
 		return false
 	}
 	if w.Column == "" || t.visible.Len < t.whole.Len { // it may quote a row that is withheld

@@ -1,18 +1,14 @@
 package tabular
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
-	"unicode"
 
-	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/table/columnar"
-	"github.com/rowcall/rowcall/internal/table/index"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
-// This file finds the rows whose cells may not be in the columns that a rule names.
+// This file takes from an open table the rows and row numbers that could tell of what is hidden.
 
 const raggedCaveat = "Some rows were left out, because they have more or fewer cells than the header. Counts and sums may be too low, so tell the user."
 
@@ -40,126 +36,24 @@ func without(rows, others []int32) []int32 {
 	})
 }
 
-// checkOneHeader refuses a table that has a second, different header among its
-// rows. Below that, cells are not in the columns that the rule names.
-func checkOneHeader(t *columnar.Table, columns ruledColumns) error {
-	if t.Scoped {
-		return nil // the view that scoped it has checked the whole table
-	}
-	keys := columns.hidden
-	if columns.scope != nil {
-		keys = []*columnar.Column{columns.scope}
-	}
-	row, found := reorderedHeader(t, keys)
-	if !found {
-		row, found = rewordedHeader(t)
-	}
-	if found {
-		return fmt.Errorf("row %d of table %q seems to be another header, with other words or in another order; put a blank row above it", t.RowNumbers.At(row), t.Name)
-	}
-	return nil
+// withOwnPossibleTotals returns an open table whose possible totals are judged from its own cells.
+func withOwnPossibleTotals(visible *columnar.Table) *columnar.Table {
+	part := *visible
+	part.PossibleTotals = totals.Possible(visible, columnar.AllRows(visible.Len))
+	return &part
 }
 
-// reorderedHeader finds a row that holds most of the header's names, not all in
-// their places. It looks only at rows in which a key column holds such a name.
-// Callers do not fill in those columns, so a caller cannot fake a header and so
-// get everyone's calls denied.
-func reorderedHeader(t *columnar.Table, keys []*columnar.Column) (row int, found bool) {
-	names, place := t.ColumnNames(), map[string]int{}
-	for i, name := range names {
-		place[scalar.Fold(name)] = i
-	}
-	for _, key := range keys {
-		for _, row := range index.RowsSpelled(key.Cells(), names) {
-			met, moved := map[int]bool{}, false
-			for i, c := range t.Columns {
-				if at, ok := place[scalar.Fold(c.Cells().Value(int(row)).String())]; ok {
-					met[at], moved = true, moved || at != i
-				}
-			}
-			if moved && len(met) > max(1, len(names)/2) {
-				return int(row), true
-			}
-		}
-	}
-	return 0, false
-}
-
-// rewordedHeader finds a row that seems to be a header in other words. It has
-// text where the table has numbers or dates, and its words are those of no data row.
-func rewordedHeader(t *columnar.Table) (row int, found bool) {
-	h := headerSearch{inData: map[cellText]bool{}}
-	invalid := map[int]int{} // for each row, the number of its invalid cells
-	for _, c := range t.Columns {
-		if !c.IsHeaded() {
+// standsUnderWithheld reports whether t is lower on its tab than a table of which callers
+// may not see every row. Its row numbers would tell how long that table is.
+func standsUnderWithheld(t *columnar.Table, tables []*Table, ruleOf []*Rule) bool {
+	for i, table := range tables {
+		other := opaque.Open(table)
+		if other == t || other.Parts != nil || slices.Contains(t.Parts, other.Name) || !t.IsOnTab(other.Tab) || ruleOf[i] != nil && ruleOf[i].Open {
 			continue
 		}
-		if h.columns = append(h.columns, c); c.Type != scalar.Text {
-			h.typed = append(h.typed, c.Cells())
-			for _, cell := range c.Cells().Invalid {
-				invalid[int(cell.Row)]++
-			}
+		if t.Parts != nil || other.RowNumbers.At(0) < max(t.HeaderRow, t.RowNumbers.At(0)) {
+			return true
 		}
 	}
-	for _, row := range t.Ragged { // their text has only shifted
-		delete(invalid, int(row))
-	}
-	for _, row := range slices.Sorted(maps.Keys(invalid)) {
-		// One invalid cell is common, so it counts only if the next row has one too.
-		if (invalid[row] > 1 || invalid[row+1] > 0) && row+1 < t.Len && h.isHeader(row) {
-			return row, true
-		}
-	}
-	return 0, false
-}
-
-type headerSearch struct {
-	columns []*columnar.Column // those that have a header
-	typed   []*columnar.Cells  // of those that are not text
-	inData  map[cellText]bool  // caches occursInData
-}
-
-type cellText struct {
-	column *columnar.Column
-	text   string
-}
-
-// placeholders stand for a value that is not known yet, so none of them is a header.
-var placeholders = []string{"tbd", "tbc", "tba", "pending", "unknown", "soon", "?"}
-
-// isHeader reports whether a row could be a header other than the table's own.
-// In such a row, most cells are filled and they all differ. The first has no
-// digit, which would suggest an ID.
-func (h headerSearch) isHeader(row int) bool {
-	if h.hasValue(int32(row)) {
-		return false
-	}
-	texts, reworded := map[string]bool{}, false
-	for _, c := range h.columns {
-		text := c.Cells().Value(row).String()
-		if text == "" {
-			continue
-		}
-		isID := len(texts) == 0 && strings.ContainsFunc(text, unicode.IsDigit)
-		if isID || texts[text] || slices.Contains(placeholders, scalar.Fold(text)) || h.occursInData(cellText{c, text}) {
-			return false
-		}
-		texts[text], reworded = true, reworded || !headedAs(c, text)
-	}
-	return reworded && len(texts)*2 > len(h.columns)
-}
-
-func (h headerSearch) hasValue(row int32) bool {
-	return slices.ContainsFunc(h.typed, func(cells *columnar.Cells) bool { return cells.IsValid(int(row)) })
-}
-
-// occursInData reports whether a text column holds a text in a row that has a
-// number or a date.
-func (h headerSearch) occursInData(cell cellText) bool {
-	occurs, known := h.inData[cell]
-	if !known && cell.column.Type == scalar.Text {
-		occurs = slices.ContainsFunc(index.RowsSpelled(cell.column.Cells(), []string{cell.text}), h.hasValue)
-		h.inData[cell] = occurs
-	}
-	return occurs
+	return false
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/index"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // minCachedRows is the size from which a caller's table costs more to copy and
@@ -19,9 +20,10 @@ const minCachedRows = 1024
 // These tell a caller that an answer may be wrong. They name no column, since the
 // scope column may be hidden.
 const (
-	unownedCaveat = "Some rows that may be this user's were left out, because the sheet does not say in each row whose it is. Counts and sums may be too low, so tell the user."
-	apartCaveat   = "This user has more rows under another header in the sheet, which are not in this table. Counts and sums may be too low, so tell the user."
-	shiftedCaveat = "Some of these rows have more or fewer cells than the header, so their values may be in the wrong columns."
+	unownedCaveat       = "Some rows that may be this user's were left out, because the sheet does not say in each row whose it is. Counts and sums may be too low, so tell the user."
+	apartCaveat         = "This user has more rows under another header in the sheet, which are not in this table. Counts and sums may be too low, so tell the user."
+	takenForTotalCaveat = "A row of this user's was left out as a total of other rows, although it is not labelled as one. Counts and sums may be too low, so tell the user."
+	shiftedCaveat       = "Some of these rows have more or fewer cells than the header, so their values may be in the wrong columns."
 )
 
 // scope cuts one version of a table to each caller's rows. It caches the large
@@ -70,6 +72,9 @@ func newScope(dataset *Dataset, whole, visible *columnar.Table, columns ruledCol
 			s.elsewhere = append(s.elsewhere, idPlace{c, unownedCaveat})
 		}
 	}
+	if sums := whole.Totals; sums != nil && len(sums.PossibleTotals) > 0 {
+		s.elsewhere = append(s.elsewhere, idPlace{sums.Take(sums.PossibleTotals).Columns[slices.Index(whole.Columns, s.column)], takenForTotalCaveat})
+	}
 	inScopeColumn := func(c *columnar.Column) bool { return c.SheetColumn == s.column.SheetColumn }
 	for _, table := range dataset.tables {
 		t := opaque.Open(table)
@@ -105,6 +110,7 @@ func (s *scope) tableOf(identity []string) (*Table, error) {
 	}
 	rows := without(index.RowsTyped(s.column, identity), s.withheld)
 	own := s.visible.Scope(rows)
+	own.PossibleTotals = totals.Possible(s.visible, rows)
 	own.Caveats = append(own.Caveats, s.caveats(identity, rows, own)...)
 	if table = opaque.Seal[Table](own); own.Len >= minCachedRows {
 		s.cache(key, table)

@@ -111,7 +111,7 @@ const placesShown = 5
 // the sheet: as cells of f, or as whole rows if f is nil. It returns "" for a
 // scoped table, whose caller may not know that.
 func (r *run) places(f *field, rows *eval.Rows) string {
-	if r.table.Scoped || rows.Len == 0 {
+	if !r.table.ShowsRowNumbers() || rows.Len == 0 {
 		return ""
 	}
 	places := make([]string, 0, placesShown+1)

@@ -53,7 +53,10 @@ func (r *run) unlabelledTotalsNote() string {
 	if found == nil {
 		return ""
 	}
-	row := "Row " + strconv.Itoa(found.RowNumbers[0])
+	row := "A row"
+	if found.RowNumbers != nil {
+		row = "Row " + strconv.Itoa(found.RowNumbers[0])
+	}
 	if i := slices.IndexFunc(found.Rows[0], func(v tabular.Value) bool { return v.Type() == tabular.Text && !v.IsEmpty() }); i >= 0 {
 		row += " (" + suggest.Quote(found.Rows[0][i].String()) + ")"
 	}

@@ -73,7 +73,7 @@ func (p *Plan) execute(ctx context.Context) (*Answer, error) {
 	answer := &Answer{Matched: r.matched.Len, Total: r.total, Truncated: r.truncated, Ran: p.ran.String()}
 	r.narrowToShown()
 	answer.Columns, answer.Rows = r.render()
-	if !p.grouped && !p.table.Scoped {
+	if !p.grouped && p.table.ShowsRowNumbers() {
 		answer.RowNumbers = make([]int, len(r.shown))
 		for i, row := range r.shown {
 			answer.RowNumbers[i] = p.table.RowNumbers.At(int(row))

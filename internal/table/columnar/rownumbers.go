@@ -42,3 +42,16 @@ func (t *Table) TabOf(row int) (source, tab string) {
 	}
 	return t.RowTabs[i-1].Source, t.RowTabs[i-1].Tab
 }
+
+// ShowsRowNumbers reports whether an answer may say where t's rows stand in the sheet.
+func (t *Table) ShowsRowNumbers() bool { return !t.Scoped && !t.Unnumbered }
+
+// WithoutRowNumbers returns a copy of t that does not know where its rows stand in the sheet.
+func (t *Table) WithoutRowNumbers() *Table {
+	moved := *t
+	moved.Unnumbered, moved.HeaderRow, moved.RowNumbers, moved.Roles = true, 0, nil, nil
+	if t.Totals != nil {
+		moved.Totals = t.Totals.WithoutRowNumbers()
+	}
+	return &moved
+}

@@ -11,7 +11,7 @@ import (
 // describe all of t. A column's cells are copied when they are first needed.
 func (t *Table) Take(rows []int32) *Table {
 	part := t.takeCells(rows)
-	part.HeaderRow, part.Headed, part.Caption, part.Scoped = t.HeaderRow, t.Headed, t.Caption, t.Scoped
+	part.HeaderRow, part.Headed, part.Caption, part.Scoped, part.Unnumbered = t.HeaderRow, t.Headed, t.Caption, t.Scoped, t.Unnumbered
 	for i, row := range rows {
 		part.RowNumbers.Add(int32(i), int32(t.RowNumbers.At(int(row))))
 	}

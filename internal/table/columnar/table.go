@@ -50,6 +50,8 @@ type Table struct {
 	// Scoped marks a table that a view has cut to one caller's rows. Nothing
 	// may tell a model where those rows stand in the sheet.
 	Scoped bool
+	// Unnumbered marks a table whose row numbers a view withholds, although it shows the rows.
+	Unnumbered bool
 }
 
 // ColumnNames returns the names of the columns, in order.

@@ -115,7 +115,7 @@ func (l Lookup) match() (*matching, error) {
 
 func (l Lookup) repeated(first, second int) error {
 	where := ""
-	if !l.Other.Scoped {
+	if l.Other.ShowsRowNumbers() {
 		where = fmt.Sprintf(", in rows %d and %d", l.Other.RowNumbers.At(first), l.Other.RowNumbers.At(second))
 	}
 	return fmt.Errorf("column %s of %s has the key %s twice%s",

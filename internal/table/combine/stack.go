@@ -223,7 +223,7 @@ func appendRows(t *columnar.Table, p Part) {
 	self := func(row *int32) *int32 { return row }
 	t.PossibleTotals = appendShifted(t.PossibleTotals, from.PossibleTotals, start, self)
 	t.Ragged = appendShifted(t.Ragged, from.Ragged, start, self)
-	t.Len, t.Scoped = t.Len+from.Len, t.Scoped || from.Scoped
+	t.Len, t.Scoped, t.Unnumbered = t.Len+from.Len, t.Scoped || from.Scoped, t.Unnumbered || from.Unnumbered
 }
 
 func labelCells(parts []Part, rows int) *columnar.Cells {

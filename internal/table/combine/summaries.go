@@ -5,13 +5,12 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // This file finds the tabs that would count rows twice if they were stacked with the rest.
@@ -178,16 +177,11 @@ func (c *comparison) addsUp(t *tab, parts []*tab, enoughDigits int) bool {
 				sum, terms = sum+term, terms+1
 			}
 		}
-		if terms >= 2 && total != 0 && math.Abs(sum-total) <= 1e-9*math.Abs(total) {
-			digits += significantDigits(total)
+		if terms >= 2 && totals.IsSum(total, sum) {
+			digits += totals.SignificantDigits(total)
 		}
 	}
 	return digits >= enoughDigits || digits > 0 && (addsUpByRow(t, parts) || listsTabs(t, parts))
-}
-
-func significantDigits(f float64) int {
-	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(f), 'e', 8, 64), "e")
-	return len(strings.TrimRight(strings.Replace(mantissa, ".", "", 1), "0"))
 }
 
 // addsUpByRow reports whether t has two or more labels, and for each of them some column's sum is that of the parts.
@@ -199,7 +193,7 @@ func addsUpByRow(t *tab, parts []*tab) bool {
 	}
 	agrees := map[string]bool{}
 	for key, sum := range own {
-		agrees[key[0]] = agrees[key[0]] || sum != 0 && math.Abs(others[key]-sum) <= 1e-9*math.Abs(sum)
+		agrees[key[0]] = agrees[key[0]] || totals.IsSum(sum, others[key])
 	}
 	return len(agrees) >= 2 && !slices.Contains(slices.Collect(maps.Values(agrees)), false)
 }

@@ -35,6 +35,7 @@ type Table struct {
 	Parts          []string `json:"parts,omitempty"`
 	Caveats        []string `json:"caveats,omitempty"`
 	Scoped         bool     `json:"scoped,omitempty"`
+	Unnumbered     bool     `json:"unnumbered,omitempty"`
 }
 
 type caption struct {
@@ -63,7 +64,7 @@ type tabRun struct {
 func Of(t *columnar.Table) *Table {
 	m := &Table{
 		Name: t.Name, Tab: t.Tab, TabID: t.TabID, Description: t.Description, Aliases: t.Aliases, HeaderRow: t.HeaderRow, Rows: t.Len,
-		Columns: convert(t.Columns, columnOf), caption: caption(t.Caption), Headed: t.Headed, Parts: t.Parts, Caveats: t.Caveats, Scoped: t.Scoped,
+		Columns: convert(t.Columns, columnOf), caption: caption(t.Caption), Headed: t.Headed, Parts: t.Parts, Caveats: t.Caveats, Scoped: t.Scoped, Unnumbered: t.Unnumbered,
 		PossibleTotals: rowSetOfList(t.PossibleTotals, t.Len), Ragged: rowSetOfList(t.Ragged, t.Len),
 		Roles:   convert(t.Roles, func(r columnar.RowRole) role { return role(r) }),
 		RowTabs: convert(t.RowTabs, func(r columnar.TabRun) tabRun { return tabRun(r) }),
@@ -83,7 +84,7 @@ func (m *Table) Build(values []*columnar.Cells) (*columnar.Table, error) {
 	sets := rowSetReader{rows: m.Rows}
 	t := &columnar.Table{
 		Name: m.Name, Tab: m.Tab, TabID: m.TabID, Description: m.Description, Aliases: m.Aliases, HeaderRow: m.HeaderRow, Len: m.Rows,
-		Caption: columnar.Caption(m.caption), Headed: m.Headed, Parts: m.Parts, Caveats: m.Caveats, Scoped: m.Scoped,
+		Caption: columnar.Caption(m.caption), Headed: m.Headed, Parts: m.Parts, Caveats: m.Caveats, Scoped: m.Scoped, Unnumbered: m.Unnumbered,
 		PossibleTotals: slices.Collect(sets.bitmap(m.PossibleTotals).Rows()), Ragged: slices.Collect(sets.bitmap(m.Ragged).Rows()),
 		Roles:   convert(m.Roles, func(r role) columnar.RowRole { return columnar.RowRole(r) }),
 		RowTabs: convert(m.RowTabs, func(r tabRun) columnar.TabRun { return columnar.TabRun(r) }),

@@ -29,7 +29,7 @@ func Full() *columnar.Table {
 			Title: "Orders of 2026", Details: []string{"in thousands of euros"}, Notes: []string{"* estimated"},
 			ScaleNote: "in thousands of euros", ScalePower: 3, ExcelName: "Table1",
 		},
-		PossibleTotals: []int32{3}, Ragged: []int32{1, 2}, Caveats: []string{"Some rows were left out."}, Scoped: true,
+		PossibleTotals: []int32{3}, Ragged: []int32{1, 2}, Caveats: []string{"Some rows were left out."}, Scoped: true, Unnumbered: true,
 		Roles: []columnar.RowRole{{First: 1, Last: 2, Role: columnar.RoleTitle, Reason: "stands above the header"}},
 		Columns: []*columnar.Column{
 			column(columnar.Spec{Name: "Region", Description: "Where", Aliases: []string{"area"}, CaseSensitive: true, LabelsOnce: true}, "北", "北", "", "South"),
