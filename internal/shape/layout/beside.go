@@ -122,7 +122,8 @@ func (b *block) standApart(left, right *strip) bool {
 		if b.isNamed(right) {
 			loose, table = left, right
 		}
-		return len(loose.columns) > 1 && loose.rows*2 < table.rows || loose.rowsOutside(table) > 0 && (loose == right || loose.rows*2 < table.rows)
+		short, sticksOut := loose.rows*2 < table.rows, loose.rowsOutside(table) > 0
+		return short && (len(loose.columns) > 1 || sticksOut) || sticksOut && loose == right
 	case b.mayBeKey(right.columns[0]) && right.last > left.last && rightOnly > 2 && rightOnly*4 > right.rows:
 		return true
 	}

@@ -16,6 +16,7 @@ type block struct {
 	declaration declaration
 	columns     []int    // those that have a heading or a cell of data
 	loose       []*block // loose cells nearby, which become its titles and notes
+	cuts        int      // how often its area was cut from the side of a wider block
 	touchAt     int      // the column at which a second table starts with no blank column before it, or 0
 	mayCutAt    int      // the column at which a second table may start, or 0
 

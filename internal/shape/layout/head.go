@@ -69,7 +69,7 @@ func (a *area) isHeader(index int) bool {
 		return len(values) == 0 || len(values) < len(r.cells) && arePeriods(values, below, false)
 	}
 	like, _ := below.compare(r)
-	headings := len(below.headingsIn(r))
+	headings := r.count(below.isHeading)
 	for _, c := range r.cells {
 		// In a column of mixed types, the next cell tells.
 		next := below.rows[0].get(c.column)
@@ -94,7 +94,7 @@ func (a *area) loneHeadingAbove(start, top int) *row {
 	below := a.profileFrom(top)
 	for i := top - 1; i >= max(start, top-maxTitleLines) && !a.afterGap(i+1) && a.row(i).lone; i-- {
 		r := a.row(i)
-		if r.first().column > a.row(top).first().column && (len(below.headingsIn(r)) > 0 || isYear(r.first())) && below.width == 2 {
+		if r.first().column > a.row(top).first().column && (r.any(below.isHeading) || isYear(r.first())) && below.width == 2 {
 			return r
 		}
 	}

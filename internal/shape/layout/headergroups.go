@@ -44,7 +44,7 @@ func (a *area) extendsHeaderUpward(h head, r *row) bool {
 	case r.lone:
 		// It may be a centred title, which is long, or is the first line of all.
 		likeHeading := adjacent && (overPeriods || countWords(r.first().Text) <= 3)
-		return len(body.headingsIn(r)) > 0 && (likeHeading || deep && r.index > h.start)
+		return r.any(body.isHeading) && (likeHeading || deep && r.index > h.start)
 	case !adjacent && atLeft:
 		return needed && blankCorner
 	case !adjacent:

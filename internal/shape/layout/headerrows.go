@@ -73,7 +73,7 @@ func (a *area) continuesHeader(h head, r *row) bool {
 		return true
 	}
 	// The header is complete without the row, which could be data with invalid cells.
-	headsEveryColumn := headings.distinct() > 2 && len(below.headingsIn(r)) >= len(below.typed)
+	headsEveryColumn := headings.distinct() > 2 && r.count(below.isHeading) >= len(below.typed)
 	return adjacent && headsEveryColumn && !below.repeatsWordOf(r)
 }
 

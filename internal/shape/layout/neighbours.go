@@ -102,3 +102,30 @@ func (f *totalFinder) closes(i int) bool {
 	onlyTextFollows := r.isLoneText() && len(f.entries)-i <= fewRows+1 && f.rowAt(len(f.entries)-1).lone
 	return t.label == sureLabel || t.sumFormula || r.isSummary() || onlyTextFollows
 }
+
+// hasOwnDetails reports whether a labelled row has names or dates as data does,
+// beyond those that it shares with a row next to it. It is then data, whatever
+// its customer is called, unless the arithmetic leaves no room for chance.
+func (f *totalFinder) hasOwnDetails(i int) bool {
+	t, index := f.traitsAt(i), f.entries[i].index
+	own := t.others
+	for _, neighbour := range []int{index - 1, index + 1} {
+		if own > 0 && neighbour >= f.body && neighbour < f.end {
+			beside := f.row(neighbour)
+			own = min(own, f.othersOf(f.rowAt(i)).count(func(c cell) bool { return !saysSame(beside.get(c.column), c) }))
+		}
+	}
+	switch {
+	case t.sumFormula || t.misplaced:
+		return false
+	case t.label == sureLabel:
+		return own > 0 && !t.blanks && !f.closes(i)
+	}
+	return own > 1 || own == 1 && !t.blanks
+}
+
+// opens reports whether an entry is the first of a group, or follows a total.
+func (f *totalFinder) opens(i int) bool { return f.entries[i].opens || f.followsTotal(i) }
+
+// closesRows reports whether an entry ends a group, and is not the table's first.
+func (f *totalFinder) closesRows(i int) bool { return i > 0 && f.closes(i) }

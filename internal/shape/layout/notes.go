@@ -17,14 +17,14 @@ func (b *block) markNotes() {
 	}
 	for i := range b.lines[:tail] {
 		l := &b.lines[i]
-		if !l.isData() || !l.loneText || b.isRecord(l) || b.sample.width < 2 {
+		if !l.isData() || !l.loneText || b.isRecord(l) || b.sample.width < 2 || b.sample.allText() {
 			continue
 		}
-		if r := b.rowOf(l); !isPrompt(r.first().Text) && r.first().column <= b.sample.key() {
-			text := r.first().Text
-			if (isFootnote(text) || isSentence(text) && hasFullStop(text)) && !b.sample.allText() && !b.isUsualText(r, isSentence) {
-				l.set(roleNote, "is a remark among the rows")
-			}
+		r := b.rowOf(l)
+		c := r.first()
+		isRemark := !isPrompt(c.Text) && (isFootnote(c.Text) || hasFullStop(c.Text) && isSentence(c.Text))
+		if isRemark && c.column <= b.sample.key() && !b.isUsualText(r, isSentence) {
+			l.set(roleNote, "is a remark among the rows")
 		}
 	}
 	if tail < len(b.lines) {
@@ -123,10 +123,11 @@ func (b *block) whyNote(i int, data *profile) string {
 	}
 	// Among rows of text, "Updated by legal" is as likely one of them.
 	marked := l.gap || data.width > 1 && (!data.allText() || r.lone && strings.ContainsFunc(c.Text, isMark))
+	unlikeRecord := r.values == 0 || r.lone || r.any(data.isHeading) || strings.Contains(c.Text, ":")
 	switch {
 	case l.gap && !b.hasHeading(c.column) && !data.has(c.column):
 		return "stands apart from the table's columns"
-	case unusual(isFootnote) && marked && (r.values == 0 || r.lone || len(data.headingsIn(r)) > 0 || strings.Contains(c.Text, ":")):
+	case marked && unlikeRecord && unusual(isFootnote):
 		return "starts like a footnote"
 	case l.gap && r.isBlankForm() && unusual(isPrompt):
 		return "is a line to fill in"
@@ -171,23 +172,28 @@ func (b *block) readsAsNote(r *row, gap bool, data *profile) bool {
 		under := other.get(c.column)
 		longest = max(longest, countWords(under.Text))
 	}
-	lower, titled := strings.ToLower(c.Text), b.isTitled()
-	if label, _ := readLabel(c.Text); label != noLabel && !scalar.HasDigit(c.Text) && words < 4 || data.width < 2 && !gap {
+	label, _ := readLabel(c.Text)
+	isEmptyTotal := label != noLabel && !scalar.HasDigit(c.Text) && words < 4
+	if isEmptyTotal || data.width < 2 && !gap {
 		return false
 	}
-	numbered := isNumbered(c.Text) && !data.any(c.column, r, func(other cell) bool { return isNumbered(other.Text) && len(other.Text) >= len(c.Text)/2 })
-	switch {
-	case data.typeOf(c.column) != scalar.Text:
-		return words > 2 || gap && (words > 1 || data.typeOf(c.column) == scalar.Date && !isPlaceholder(c))
+	titled, dense, longer := b.isTitled(), data.isDense(), words > longest+1
+	likeIt := func(other cell) bool { return isNumbered(other.Text) && len(other.Text) >= len(c.Text)/2 }
+	numbered := isNumbered(c.Text) && !data.any(c.column, r, likeIt)
+	switch typ := data.typeOf(c.column); {
+	case typ != scalar.Text:
+		return words > 2 || gap && (words > 1 || typ == scalar.Date && !isPlaceholder(c))
 	case !gap && c.column > data.key():
 		return false // it may go on with the text above it
-	case data.isDense() && (words > 3 && (numbered || isSentence(c.Text)) || words > 1 && gap || titled && words > longest+2),
-		gap && titled && len(data.typed) > 1 && (words > 1 || data.isDense()):
+	case dense && words > 3 && (numbered || isSentence(c.Text)), dense && titled && words > longest+2:
 		return true
-	case isSentence(c.Text) && words > longest+1:
+	case gap && dense && (words > 1 || titled), gap && titled && words > 1 && len(data.typed) > 1:
+		return true
+	case isSentence(c.Text) && longer:
 		return gap || hasFullStop(c.Text) && !data.allText() || words > 2*longest+4
 	}
-	return numbered && words > longest+1 && data.width > 1 || gap && (lower == "notes" || lower == "sources" || lower[0] == '*' && data.width > 1)
+	headsNotes := isOneOf(c.Text, "notes", "sources") || c.Text[0] == '*' && data.width > 1
+	return numbered && longer && data.width > 1 || gap && headsNotes
 }
 
 // markNotesUnderTotal makes notes of the lone lines between a closing total and the end.

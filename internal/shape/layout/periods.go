@@ -104,7 +104,6 @@ func (p periods) areYears() bool {
 // over numbers that are not years, or a long run such as the days of a month.
 // It takes less to show that where the row is known to hold headings.
 func arePeriods(numbers cells, below *profile, amongHeadings bool) bool {
-	const longRun = 5
 	if years := numbers.where(isYear); len(years) >= longRun && len(years)*4 >= len(numbers)*3 {
 		numbers = years // beside a few other numbers
 	}
@@ -113,22 +112,35 @@ func arePeriods(numbers cells, below *profile, amongHeadings bool) bool {
 	if len(below.rows) > 0 {
 		next = periodsIn(below.rows[0], numbers)
 	}
-	run := p.isRun()
-	onlyRun := run && !next.isRun()
+	if !p.areYears() {
+		return p.isSeries(next, numbers, below, amongHeadings)
+	}
+	yearsBelow := below.countBetween(firstYear, lastYear, numbers)
+	recurs := numbers.distinct() < len(numbers) && (len(p) > 2 || numbers[len(numbers)-1].column > numbers[0].column+1)
 	switch {
-	case !p.areYears():
-		counts := run && len(p) > 2 && math.Abs(p[0]) <= 1
-		ordered := p.isOrdered() && !slices.ContainsFunc(below.rows, func(r *row) bool { return periodsIn(r, numbers).isOrdered() })
-		return counts && (amongHeadings || len(p) > longRun) || (onlyRun || p.isCycle() && !next.isCycle()) && len(p) >= longRun ||
-			ordered && len(below.rows) > 1 && (len(p) > longRun || amongHeadings && len(p) > 3)
-	case onlyRun && len(p) > 2:
+	case len(p) > 2 && p.isRun() && !next.isRun():
 		return true
-	case run || amongHeadings || len(p) > 2 && (p.isOrdered() || numbers.distinct() < len(numbers)):
-		return below.countBetween(firstYear, lastYear, numbers)*2 <= len(numbers)*len(below.rows)
+	case amongHeadings || recurs || p.isRun() || len(p) > 2 && p.isOrdered():
+		return yearsBelow*2 <= len(numbers)*len(below.rows)
 	case p.isOrdered() && math.Abs(p[1]-p[0]) <= 30 && len(below.rows) > 1: // as with censuses
-		return below.countBetween(firstYear, lastYear, numbers) == 0
+		return yearsBelow == 0
 	}
 	return len(below.rows) > 2 && below.countBetween(500, 5000, numbers) == 0
+}
+
+const longRun = 5
+
+// isSeries is [arePeriods] for numbers that are no years. next holds those of the row below.
+func (p periods) isSeries(next periods, numbers cells, below *profile, amongHeadings bool) bool {
+	switch {
+	case p.isRun() && len(p) > 2 && math.Abs(p[0]) <= 1 && (amongHeadings || len(p) > longRun):
+		return true // they count the columns
+	case len(p) >= longRun && (p.isRun() && !next.isRun() || p.isCycle() && !next.isCycle()):
+		return true
+	}
+	longEnough := len(p) > longRun || amongHeadings && len(p) > 3
+	isOrdered := func(r *row) bool { return periodsIn(r, numbers).isOrdered() }
+	return longEnough && p.isOrdered() && len(below.rows) > 1 && !slices.ContainsFunc(below.rows, isOrdered)
 }
 
 // countBetween counts the whole numbers from low to high in the columns of the given cells.

@@ -39,12 +39,6 @@ func (f *totalFinder) weighPlace(i int) verdict {
 	return f.weighPartial(i)
 }
 
-// opens reports whether an entry is the first of a group, or follows a total.
-func (f *totalFinder) opens(i int) bool { return f.entries[i].opens || f.followsTotal(i) }
-
-// closesRows reports whether an entry ends a group, and is not the table's first.
-func (f *totalFinder) closesRows(i int) bool { return i > 0 && f.closes(i) }
-
 // isSetOff reports whether an entry looks unlike a record: it has blanks, its label
 // stands among values, or it is bold.
 func (f *totalFinder) isSetOff(i int) bool {

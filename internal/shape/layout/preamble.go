@@ -216,5 +216,6 @@ func (a *area) isSmallTable(top, end int, gap bool) bool {
 	}
 	// Details come in pairs, and have a number or a date somewhere.
 	digits := slices.ContainsFunc(rows, func(r *row) bool { return scalar.HasDigit(a.text(r)) })
-	return !mixed && (gap && full == len(rows) && (len(first.cells) > 2 || !digits && next.width() < 4) || full >= fewRows-1)
+	likeDetails := len(first.cells) <= 2 && (digits || next.width() >= 4)
+	return !mixed && (full >= fewRows-1 || gap && full == len(rows) && !likeDetails)
 }

@@ -41,11 +41,11 @@ func (c *cutter) cut(whole *area, opts TableOptions) error {
 		if b, err = c.readWithOptions(whole, opts, declaration{}); err != nil {
 			return err
 		}
-		return cmp.Or(c.add(b), c.cutStack(whole, b.end, 0))
+		return cmp.Or(c.add(b), c.cutStack(whole, b.end, nil))
 	}
 	rest, err := c.cutDeclared(whole)
 	if err == nil {
-		err = c.cutStack(rest, 0, 0)
+		err = c.cutStack(rest, 0, nil)
 	}
 	sortBlocks(c.blocks)
 	return err
@@ -56,27 +56,40 @@ func (c *cutter) cut(whole *area, opts TableOptions) error {
 const maxCuts = 3
 
 // cutStack cuts an area, from a row on, into the blocks that stand one under another.
-func (c *cutter) cutStack(a *area, start, cuts int) error {
+// If the area was cut from the side of another block, whole is that block.
+func (c *cutter) cutStack(a *area, start int, whole *block) error {
 	for start < a.len {
-		b, err := a.findBlock(c.ctx, a.findHead(start), declaration{})
+		h := a.findHead(start)
+		if whole != nil && len(h.header) == 0 && whole.sharesHeaderWith(a.row(h.body)) {
+			h = a.headOf(start, h.body, h.body+1)
+		}
+		b, err := a.findBlock(c.ctx, h, declaration{})
 		if err != nil {
 			return err
 		}
-		start = b.end
+		if start = b.end; whole != nil {
+			b.cuts = whole.cuts + 1
+		}
 		parts := b.sideBySide()
-		if len(parts) < 2 || cuts == maxCuts {
+		if len(parts) < 2 || b.cuts == maxCuts {
 			if err := c.add(b); err != nil {
 				return err
 			}
 			continue
 		}
 		for _, columns := range parts {
-			if err := c.cutStack(a.crop(grid.Range{Rows: b.rows(), Columns: columns}), 0, cuts+1); err != nil {
+			if err := c.cutStack(a.crop(grid.Range{Rows: b.rows(), Columns: columns}), 0, b); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// sharesHeaderWith reports whether a row of one side is a part of the block's header, and
+// reads as one. Alone, a side may have too little to show that, as with "Assets, 2026".
+func (b *block) sharesHeaderWith(r *row) bool {
+	return len(b.header) > 0 && r.number == b.lastHeaderRow().number && !r.lone && r.all(mayBeHeading)
 }
 
 // findBlock finds the body under a head, and the roles of its rows.

@@ -7,10 +7,6 @@ import (
 	"github.com/rowcall/rowcall/internal/scalar"
 )
 
-// A total shows by its formula, by arithmetic (search.go, match.go), or by its
-// label and its place (place.go). Each kind of evidence can mislead, so where one
-// is weak, another has to be strong.
-
 // The reasons for a total that other stages tell apart.
 const (
 	sumOfAll     = "is the sum of all the other rows"
@@ -210,59 +206,4 @@ func (f *totalFinder) traitsAt(i int) *traits {
 		e.traits = new(f.traitsOf(f.rowAt(i)))
 	}
 	return e.traits
-}
-
-// hasOwnDetails reports whether a labelled row has names or dates as data does,
-// beyond those that it shares with a row next to it. It is then data, whatever
-// its customer is called, unless the arithmetic leaves no room for chance.
-func (f *totalFinder) hasOwnDetails(i int) bool {
-	t, index := f.traitsAt(i), f.entries[i].index
-	own := t.others
-	for _, neighbour := range []int{index - 1, index + 1} {
-		if own > 0 && neighbour >= f.body && neighbour < f.end {
-			beside := f.row(neighbour)
-			own = min(own, f.othersOf(f.rowAt(i)).count(func(c cell) bool { return !saysSame(beside.get(c.column), c) }))
-		}
-	}
-	switch {
-	case t.sumFormula || t.misplaced:
-		return false
-	case t.label == sureLabel:
-		return own > 0 && !t.blanks && !f.closes(i)
-	}
-	return own > 1 || own == 1 && !t.blanks
-}
-
-// verdict is what the evidence makes of a row.
-type verdict uint8
-
-const (
-	isData verdict = iota
-	isPossible
-	isTotal
-)
-
-// verdictOf returns the strongest verdict whose condition holds.
-func verdictOf(total, possible bool) verdict {
-	switch {
-	case total:
-		return isTotal
-	case possible:
-		return isPossible
-	}
-	return isData
-}
-
-func totalIf(total bool) verdict       { return verdictOf(total, false) }
-func possibleIf(possible bool) verdict { return verdictOf(false, possible) }
-
-// record gives an entry the role that a verdict calls for.
-func (f *totalFinder) record(i int, v verdict, reason string) {
-	switch e := &f.entries[i]; {
-	case v == isTotal:
-		e.set(roleTotal, reason)
-		f.found++
-	case v == isPossible && e.ambiguity != mayBeTotal:
-		e.ambiguity, e.reason = mayBeTotal, "may be a total: it "+reason
-	}
 }

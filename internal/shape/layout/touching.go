@@ -57,39 +57,50 @@ func (b *block) seams() []int {
 // signsOfTwoTables counts the signs that two sides are different tables. One sign
 // is a close call, and a sign that leaves no doubt counts as two.
 func (b *block) signsOfTwoTables(left, right grid.Span) (signs int) {
-	if len(b.header) == 0 || !b.holdsNumbers(right) && !b.shareHeading(left.First, right.First) {
+	if len(b.header) == 0 {
 		return 0
 	}
 	if b.hasHeaderFurtherDown(left, right) || b.hasHeaderFurtherDown(right, left) {
 		return 2
 	}
-	sameKey := b.shareHeading(left.First, right.First) && !b.holdsAmounts(right.First)
-	leftEnds, rightEnds := b.endsOf(left, right)
-	switch {
-	case !b.hasHeading(right.First), leftEnds != nil && b.isFooter(leftEnds.index+1, left):
+	if !b.hasHeading(right.First) {
 		return 0
-	case sameKey && (leftEnds != nil || rightEnds != nil):
-		return 2
-	case sameKey && b.holdsNumbers(right):
-		if b.arePaired(left.First, right.First) {
-			return 1
-		}
-		return 2
-	case leftEnds != nil:
-		// Records of one table do not go on without their names. A single such row may be
-		// a typo, and a single row of names may stand for all the rows.
-		if signs++; leftEnds.index > b.body && b.lastDataRow().index > leftEnds.index+1 {
-			signs++
-		}
-	case !b.holdsNumbers(right) || !b.listsNames(right.First) || b.sample.typeOf(left.First) != scalar.Text:
-		return 0 // it reads as more details of the same records, which the last may lack
-	case rightEnds != nil && rightEnds.index > b.body:
-		if signs++; isTotalLabel(rightEnds.get(right.First).Text) {
-			signs++
-		}
 	}
-	return signs + countTrue(b.repeatsHeading(left, right), b.hasTitleOverEach(left, right))
+	if b.shareHeading(left.First, right.First) && !b.holdsAmounts(right.First) {
+		return b.signsUnderOneKey(left, right)
+	}
+	if !b.holdsNumbers(right) || namesQuantity(b.headingAt(left.Last)) && namesPrice(b.headingAt(right.Last)) {
+		return 0
+	}
+	repeats := b.repeatedHeadings(left, right)
+	switch leftEnds, rightEnds := b.endsOf(left, right); {
+	case leftEnds != nil && !isFooter(b.row(leftEnds.index+1).within(right)):
+		// Records of one table do not go on without their names. But a single such row
+		// may be a typo, and a single row of names may stand for all the rows.
+		signs = 1 + countTrue(leftEnds.index > b.body && b.lastDataRow().index > leftEnds.index+1)
+	case !b.listsNames(right.First) || b.sample.typeOf(left.First) != scalar.Text:
+		return 0 // it reads as more details of the same records
+	case rightEnds != nil && rightEnds.index > b.body && b.row(rightEnds.index+1).fills(left.Last):
+		// The last records of one table may lack details too, even under a heading that recurs.
+		signs, repeats = 1+countTrue(isTotalLabel(rightEnds.get(right.First).Text)), repeats-1
+	}
+	return signs + countTrue(repeats > 0, b.hasTitleOverEach(left, right), nameOpposites(b.headingAt(left.First), b.headingAt(right.First)))
 }
+
+// signsUnderOneKey is [block.signsOfTwoTables] for sides whose keys have the same heading.
+func (b *block) signsUnderOneKey(left, right grid.Span) int {
+	switch leftEnds, rightEnds := b.endsOf(left, right); {
+	case leftEnds != nil || rightEnds != nil && b.holdsNumbers(right):
+		return 2
+	case !b.holdsNumbers(right):
+		return countTrue(rightEnds != nil) // as with a second name and address in each record
+	case b.arePaired(left.First, right.First):
+		return 1
+	}
+	return 2
+}
+
+func (b *block) headingAt(column int) string { return b.lastHeaderRow().get(column).Text }
 
 // holdsNumbers reports whether a side has a column of numbers after its key.
 func (b *block) holdsNumbers(side grid.Span) bool {
@@ -110,7 +121,7 @@ func (b *block) hasHeaderFurtherDown(side, other grid.Span) bool {
 	}
 	for index := b.body; index < min(b.body+sampleRows, b.end-1); index++ {
 		if top := b.row(index).within(side); len(top) > 0 {
-			return len(top) > 1 && top.all(cell.isWord) && len(top.where(b.sample.isHeading)) > 0 && b.row(index+1).within(side).any(cell.isValue)
+			return len(top) > 1 && top.all(cell.isWord) && top.any(b.sample.isHeading) && b.row(index+1).within(side).any(cell.isValue)
 		}
 	}
 	return false
@@ -137,16 +148,8 @@ func (b *block) endsOf(left, right grid.Span) (leftEnds, rightEnds *row) {
 	return end(left, leftKey, rightKey), end(right, rightKey, leftKey)
 }
 
-// isFooter reports whether the rows from an index on, which leave the left side
-// blank, work out the sum of an invoice, as Shipping, Tax and Total do.
-func (b *block) isFooter(index int, left grid.Span) bool {
-	for end := min(index+fewRows, b.end); index < end; index++ {
-		if c := b.row(index).first(); c.column > left.Last && (namesCharge(c.Text) || isPrompt(c.Text)) {
-			return true
-		}
-	}
-	return false
-}
+// isFooter reports whether some cells start the lines under an invoice's items, as Shipping does.
+func isFooter(cs cells) bool { return len(cs) > 0 && (namesCharge(cs[0].Text) || isPrompt(cs[0].Text)) }
 
 // namesIn returns the words of the sample in a column.
 func (b *block) namesIn(column int) (names cells) {
@@ -172,14 +175,12 @@ func (b *block) arePaired(column, other int) bool {
 	return one.distinct()+two.distinct() < len(one)+len(two) && slices.Concat(one, two).distinct() < one.distinct()+two.distinct()
 }
 
-// repeatsHeading reports whether a heading stands on both sides, as far from the key on each.
-func (b *block) repeatsHeading(left, right grid.Span) bool {
+// repeatedHeadings counts the headings that stand on both sides, as far from the key on each.
+func (b *block) repeatedHeadings(left, right grid.Span) (n int) {
 	for offset := range min(left.Last-left.First, right.Last-right.First) + 1 {
-		if b.shareHeading(left.First+offset, right.First+offset) {
-			return true
-		}
+		n += countTrue(b.shareHeading(left.First+offset, right.First+offset))
 	}
-	return false
+	return n
 }
 
 // hasTitleOverEach reports whether the row above the headings has one cell for each side, over its key.
