@@ -3,64 +3,25 @@ package eval
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/rowcall/rowcall/internal/table/index"
 )
-
-// Place is where in a cell a part must stand.
-type Place uint8
-
-// The places.
-const (
-	Anywhere Place = iota
-	AtStart
-	AtEnd
-	AsItem // as a whole item of a list; see [index.HasItem]
-)
-
-// Matches reports whether a folded text has a folded part at this place.
-func (p Place) Matches(text, part string) bool {
-	switch p {
-	case AtStart:
-		return strings.HasPrefix(text, part)
-	case AtEnd:
-		return strings.HasSuffix(text, part)
-	case AsItem:
-		return index.HasItem(text, part)
-	}
-	return strings.Contains(text, part)
-}
 
 // bytesPerKey is about how many bytes of text are searched in the time that it takes to test a key.
 const bytesPerKey = 4
 
 // Holding passes the cells whose spelling has a part, which is not empty.
-func (c *Column) Holding(ctx context.Context, part string, place Place) Filter {
+func (c *Column) Holding(ctx context.Context, part string, place index.Place) Filter {
 	if c.spell != nil {
 		return c.Spelled().Holding(ctx, part, place)
 	}
 	x := c.Index().AsText()
-	part = x.Fold(part)
-	test, bytesPerText := x.Search(part, place.matcher(x.Needle(part)), c.Lasting)
+	test, bytesPerText := x.Search(x.Fold(part), place, c.Lasting)
 	f := Filter{test: test, cost: 1 + bytesPerText/bytesPerKey}
 	if n := x.Cells.Strings.Len(); x.Cells.IsDictionary() {
 		f = inCodes(&x.Cells.Codes, n, slices.Collect(AllRows(n).Where(ctx, f).All()))
 	}
 	return c.through(f)
-}
-
-// matcher returns the test for a needle's part at this place in a column's texts.
-func (p Place) matcher(needle *index.Needle) index.Matcher {
-	switch p {
-	case AtStart:
-		return needle.Starting
-	case AtEnd:
-		return needle.Ending
-	case AsItem:
-		return needle.Listing
-	}
-	return needle.Containing
 }
 
 // SpellingsAmong is [Column.TwoSpellings] for those of rows that are in found,

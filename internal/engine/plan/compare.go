@@ -133,18 +133,18 @@ func bindFilled(t *test) (condition, error) {
 }
 
 // bindPart returns the binder of a test for a text at some place in a cell.
-func bindPart(place eval.Place) func(*test) (condition, error) {
+func bindPart(place index.Place) func(*test) (condition, error) {
 	return func(t *test) (condition, error) {
 		f, part := t.field, t.text(0)
-		if place == eval.AsItem && strings.ContainsAny(part, index.ListSeparators) {
+		if place == index.AsItem && strings.ContainsAny(part, index.ListSeparators) {
 			return condition{}, mistake(tool.InvalidQuery, t.valuePath(0), "%q takes one item of a list. Give each item a condition of its own.", t.Op)
 		}
 		if f.Type == scalar.Number && strings.ContainsFunc(part, unicode.IsLetter) {
 			t.notes.about(f, "it holds numbers, which are searched without the unit or mark that the sheet writes beside them.")
 		}
 		u := use{field: f}
-		if f.Type == scalar.Text && f.cells != nil && !t.noteAccents(f, part, f.shows.MatchingButForAccents(part, place.Matches, nearestValues)) {
-			u.ifNonePass = func() { t.noteAccents(f, part, f.shows.AnyMatchingButForAccents(part, place.Matches)) }
+		if f.Type == scalar.Text && f.cells != nil && !t.noteAccents(f, part, f.shows.MatchingButForAccents(part, place, nearestValues)) {
+			u.ifNonePass = func() { t.noteAccents(f, part, f.shows.AnyMatchingButForAccents(part, place)) }
 		}
 		t.uses, t.findsText = append(t.uses, u), t.findsText || !t.negates
 		return condition{words: suggest.Quote(part), compile: func(r *run) eval.Filter { return r.column(f).Holding(r.ctx, part, place) }}, t.refuseEmpty()

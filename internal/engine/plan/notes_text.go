@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/index"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 func (p *Plan) noteMisses(f *field, texts, absent []string) {
 	for i := 0; i < len(texts) && len(texts) <= maxSought && !p.notes.full(); i++ {
 		if !slices.Contains(absent, texts[i]) { // noteAbsent lists the near misses of an absent text
-			p.noteAccents(f, texts[i], f.shows.MatchingButForAccents(texts[i], func(text, value string) bool { return text == value }, nearestValues))
+			p.noteAccents(f, texts[i], f.shows.MatchingButForAccents(texts[i], index.Whole, nearestValues))
 		}
 		if list := f.shows.ListHolding(texts[i]); list != "" {
 			p.notes.about(f, "cells that list "+suggest.Quote(texts[i])+" among other items, such as "+suggest.Quote(list)+", do not equal it."+hasAdvice)

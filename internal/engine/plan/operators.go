@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/rowcall/rowcall/internal/engine/eval"
+	"github.com/rowcall/rowcall/internal/table/index"
 	"github.com/rowcall/rowcall/internal/tools/lenient"
 )
 
@@ -29,12 +30,12 @@ var operators = []operator{
 	{Word: Word{Name: "gte"}, words: ">=", values: 1, relation: eval.Relation{Equal: true, Above: true}, bind: bindRange},
 	{Word: Word{Name: "lt"}, words: "<", values: 1, relation: eval.Relation{Below: true}, bind: bindRange},
 	{Word: Word{Name: "lte"}, words: "<=", values: 1, relation: eval.Relation{Below: true, Equal: true}, bind: bindRange},
-	{Word: Word{Name: "contains"}, words: "contains", values: 1, bind: bindPart(eval.Anywhere)},
-	{Word: Word{Name: "not_contains"}, words: "does not contain", values: 1, negates: true, bind: bindPart(eval.Anywhere)},
-	{Word: Word{Name: "starts_with"}, words: "starts with", values: 1, bind: bindPart(eval.AtStart)},
-	{Word: Word{Name: "ends_with"}, words: "ends with", values: 1, bind: bindPart(eval.AtEnd)},
-	{Word: Word{Name: "has", Hint: "item of a comma or ; list", advanced: true}, words: "has the item", values: 1, bind: bindPart(eval.AsItem)},
-	{Word: Word{Name: "not_has", advanced: true}, words: "does not have the item", values: 1, negates: true, bind: bindPart(eval.AsItem)},
+	{Word: Word{Name: "contains"}, words: "contains", values: 1, bind: bindPart(index.Anywhere)},
+	{Word: Word{Name: "not_contains"}, words: "does not contain", values: 1, negates: true, bind: bindPart(index.Anywhere)},
+	{Word: Word{Name: "starts_with"}, words: "starts with", values: 1, bind: bindPart(index.AtStart)},
+	{Word: Word{Name: "ends_with"}, words: "ends with", values: 1, bind: bindPart(index.AtEnd)},
+	{Word: Word{Name: "has", Hint: "item of a comma or ; list", advanced: true}, words: "has the item", values: 1, bind: bindPart(index.AsItem)},
+	{Word: Word{Name: "not_has", advanced: true}, words: "does not have the item", values: 1, negates: true, bind: bindPart(index.AsItem)},
 	{Word: Word{Name: "in"}, words: "is one of", values: anyValues, bind: bindEqual},
 	{Word: Word{Name: "not_in"}, words: "is none of", values: anyValues, negates: true, bind: bindEqual},
 	{Word: Word{Name: "between"}, words: "is between", values: 2, bind: bindRange},

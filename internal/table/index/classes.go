@@ -145,18 +145,17 @@ func (c *Classes) mergeEntries() {
 
 // classifyKeys gives each value the class that add returns for its key. Add must number the classes in keys.
 func (x *Index) classifyKeys(keys *Numbering, add func(key int64) uint32) *Classes {
-	order, invalid := x.Order(), &columnar.Strings{Offsets: []int32{0}}
+	order, invalid := x.Order(), make([]string, len(x.Cells.Invalid))
 	classOf := make([]uint32, x.Cells.Len)
 	for row := range classOf {
 		if x.Cells.IsValid(row) {
 			classOf[row] = add(order.Key(row))
 		}
 	}
-	for _, cell := range x.Cells.Invalid {
-		invalid.Bytes = append(invalid.Bytes, scalar.Trim(cell.Text)...)
-		invalid.Offsets = append(invalid.Offsets, int32(len(invalid.Bytes)))
+	for i, cell := range x.Cells.Invalid {
+		invalid[i] = scalar.Trim(cell.Text)
 	}
-	c := &Classes{x: x, keys: keys, texts: x.numberTexts(invalid), firstText: keys.Len() + 1}
+	c := &Classes{x: x, keys: keys, texts: x.numberTexts(new(joinTexts(invalid))), firstText: keys.Len() + 1}
 	for i, cell := range x.Cells.Invalid {
 		classOf[cell.Row] = uint32(c.ofTextNumber(c.texts.at(i)))
 	}

@@ -47,16 +47,14 @@ func (x *Index) Find(texts []string) (rows [][]int32, ok bool) {
 
 // scanFor reads every text of the column, and returns the rows that fold to want.
 func (x *Index) scanFor(want string) []int32 {
-	texts, tail, needle := &x.Cells.Strings, newTail(want), x.Needle(want)
+	texts, tail, needle := &x.Cells.Strings, newTail(want), x.newNeedle(want)
 	found := collectBlocks(texts.Len(), func(from, to int) (found []int32) {
 		for ; ; from += 64 {
 			if from += tail.next(texts.Bytes, texts.Offsets[min(from, to)+1:to+1]); from >= to {
 				return found
 			}
-			for w := needle.Starting(textsFrom(texts, from), FirstBits(to-from)); w != 0; w &= w - 1 {
-				if i := from + bits.TrailingZeros64(w); x.foldsTo(texts.At(i), want) {
-					found = append(found, int32(i))
-				}
+			for w := needle.equal(textsFrom(texts, from), FirstBits(to-from)); w != 0; w &= w - 1 {
+				found = append(found, int32(from+bits.TrailingZeros64(w)))
 			}
 		}
 	})

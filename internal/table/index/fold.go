@@ -2,9 +2,6 @@ package index
 
 import (
 	"cmp"
-	"encoding/binary"
-	"sync"
-	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
@@ -25,30 +22,22 @@ func (x *Index) foldsTo(text, folded string) bool {
 	return room.fold(x, text) == folded
 }
 
-var foldedBlocks = sync.Pool{New: func() any { return new(columnar.Strings) }}
-
-// eachFoldedBlock calls visit with each block of texts, folded, and the place of its
-// first. It works on several cores, and visit must not keep the texts.
-func (x *Index) eachFoldedBlock(texts *columnar.Strings, visit func(first int, folded *columnar.Strings)) {
-	eachBlock(texts.Len(), func(from, to int) {
-		folded := foldedBlocks.Get().(*columnar.Strings)
-		defer foldedBlocks.Put(folded)
-		offsets, bytes := append(folded.Offsets[:0], texts.Offsets[from:to+1]...), folded.Bytes[:0]
-		if all := bytesBetween(texts, from, to); isASCII(all) && len(scalar.Trim(asString(all))) == len(all) { // no text changes its length, so all fold as one
-			bytes = x.folding.Append(bytes, asString(all))
-			for i, first := 0, offsets[0]; i < len(offsets); i++ {
-				offsets[i] -= first
-			}
-		} else {
-			offsets[0] = 0
-			for i := from; i < to; i++ {
-				bytes = x.folding.Append(bytes, texts.At(i))
-				offsets[i-from+1] = int32(len(bytes))
-			}
+// foldBlock sets folded to some of texts, from one place up to another, folded. It reuses folded's memory.
+func (x *Index) foldBlock(folded, texts *columnar.Strings, from, to int) {
+	offsets, bytes := append(folded.Offsets[:0], texts.Offsets[from:to+1]...), folded.Bytes[:0]
+	if all := bytesBetween(texts, from, to); isASCII(all) && len(scalar.Trim(asString(all))) == len(all) { // no text changes its length, so all fold as one
+		bytes = x.folding.Append(bytes, asString(all))
+		for i, first := 0, offsets[0]; i < len(offsets); i++ {
+			offsets[i] -= first
 		}
-		folded.Offsets, folded.Bytes = offsets, bytes
-		visit(from, folded)
-	})
+	} else {
+		offsets[0] = 0
+		for i := from; i < to; i++ {
+			bytes = x.folding.Append(bytes, texts.At(i))
+			offsets[i-from+1] = int32(len(bytes))
+		}
+	}
+	folded.Offsets, folded.Bytes = offsets, bytes
 }
 
 // caseBit tells an ASCII capital from its small letter, and caseBits does so for eight bytes.
@@ -78,29 +67,3 @@ func (x *Index) compareLowered(a, b string) int {
 	}
 	return cmp.Compare(len(a), len(b))
 }
-
-func isASCII(bytes []byte) bool {
-	var all uint64
-	word := func(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
-	for ; len(bytes) >= 64 && all&scalar.TopBits == 0; bytes = bytes[64:] {
-		all |= word(bytes) | word(bytes[8:]) | word(bytes[16:]) | word(bytes[24:]) | word(bytes[32:]) | word(bytes[40:]) | word(bytes[48:]) | word(bytes[56:])
-	}
-	for ; len(bytes) >= 8 && all&scalar.TopBits == 0; bytes = bytes[8:] {
-		all |= word(bytes)
-	}
-	for i := 0; i < len(bytes) && all&scalar.TopBits == 0; i++ {
-		all |= uint64(bytes[i])
-	}
-	return all&scalar.TopBits == 0
-}
-
-// bytesBetween returns the bytes of the texts from one place up to another.
-func bytesBetween(texts *columnar.Strings, from, to int) []byte {
-	return texts.Bytes[texts.Offsets[from]:texts.Offsets[to]]
-}
-
-// asString returns bytes as a string, with no copy. It is good until they change.
-func asString(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
-
-// asBytes returns the bytes of text, with no copy. They must not be changed.
-func asBytes(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }

@@ -2,15 +2,21 @@ package index
 
 import (
 	"hash/maphash"
+	"sync"
 
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
+var foldedBlocks = sync.Pool{New: func() any { return new(columnar.Strings) }}
+
 // hashFolded returns a hash of each of texts once it is folded.
 func (x *Index) hashFolded(seed maphash.Seed, texts *columnar.Strings) []uint32 {
 	hashes := make([]uint32, texts.Len())
-	x.eachFoldedBlock(texts, func(first int, folded *columnar.Strings) {
-		for i, hashes := 0, hashes[first:][:folded.Len()]; i < len(hashes); i++ {
+	eachBlock(len(hashes), func(from, to int) {
+		folded := foldedBlocks.Get().(*columnar.Strings)
+		defer foldedBlocks.Put(folded)
+		x.foldBlock(folded, texts, from, to)
+		for i, hashes := 0, hashes[from:to]; i < len(hashes); i++ {
 			hashes[i] = hashOf(seed, folded.At(i))
 		}
 	})

@@ -33,7 +33,7 @@ type Index struct {
 
 	// These are for text.
 	keys     lazy[*keyTable]
-	grams    lazy[*grams]
+	text     lazy[*textIndex]
 	counts   lazy[*[256]int32]
 	copies   lazy[*foldedCopies]
 	lists    lazy[*sample]
@@ -99,6 +99,15 @@ func collectBlocks(n int, search func(from, to int) []int32) []int32 {
 	found := make([][]int32, Blocks(n))
 	eachBlock(n, func(from, to int) { found[from/Block] = search(from, to) })
 	return slices.Concat(found...)
+}
+
+// accumulate replaces each count with the sum of it and those before it.
+func accumulate(counts []int32) {
+	sum := int32(0)
+	for i, count := range counts {
+		sum += count
+		counts[i] = sum
+	}
 }
 
 // oneIf compiles to no branch.

@@ -47,9 +47,7 @@ func newKeySegment(hashes []uint32, first int, rowBits uint32) keySegment {
 	for _, hash := range hashes {
 		starts[placeOf(hash, buckets)] += int32(oneIf(hash != 0))
 	}
-	for b := 1; b < len(starts); b++ {
-		starts[b] += starts[b-1]
-	}
+	accumulate(starts)
 	entries := make([]uint32, starts[buckets])
 	for i := len(hashes) - 1; i >= 0; i-- {
 		if hash := hashes[i]; hash != 0 {

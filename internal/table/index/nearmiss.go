@@ -2,7 +2,6 @@ package index
 
 import (
 	"bytes"
-	"iter"
 	"math/bits"
 	"slices"
 	"sort"
@@ -13,25 +12,6 @@ import (
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
-
-// ListSeparators are the characters that separate the items of a list in a cell.
-const ListSeparators = ",;|\n\r"
-
-// HasItem reports whether item is the whole of a text, or one of the items of
-// the list that it holds.
-func HasItem(text, item string) bool {
-	for strings.Contains(text, item) {
-		end := strings.IndexAny(text, ListSeparators)
-		if end < 0 {
-			return scalar.Trim(text) == item
-		}
-		if scalar.Trim(text[:end]) == item {
-			return true
-		}
-		text = text[end+1:]
-	}
-	return false
-}
 
 // A search for near misses runs with every filter, so it reads only the start of
 // a column: so many texts, and at most so many bytes.
@@ -83,25 +63,6 @@ func (x *Index) buildSample(worth func(all []byte) bool, form func(dst []byte, t
 	return s
 }
 
-// containing yields the place and the form of each text in the sample that contains part.
-func (s *sample) containing(part string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		offsets, all := s.folded.Offsets, asString(s.folded.Bytes)
-		for i := 0; i < s.folded.Len(); i++ {
-			at := strings.Index(all[offsets[i]:], part)
-			if at < 0 {
-				return
-			}
-			for at += int(offsets[i]); int(offsets[i+1]) <= at; {
-				i++
-			}
-			if at+len(part) <= int(offsets[i+1]) && !yield(int(s.places[i]), s.folded.At(i)) {
-				return
-			}
-		}
-	}
-}
-
 func (s *sample) size() int {
 	if s == nil {
 		return 0
@@ -114,9 +75,10 @@ func (x *Index) ListHolding(item string) string {
 	if item = x.Fold(item); strings.ContainsAny(item, ListSeparators) {
 		return ""
 	}
-	for at, list := range x.lists.get(x.sampleLists).containing(item) {
-		if HasItem(list, item) {
-			return x.Cells.Strings.At(at)
+	lists := x.lists.get(x.sampleLists)
+	for i := range containing(&lists.folded, item) {
+		if hasItem(lists.folded.At(i), item) {
+			return x.Cells.Strings.At(int(lists.places[i]))
 		}
 	}
 	return ""
@@ -148,25 +110,26 @@ func (x *Index) sampleAccented() *sample {
 }
 
 // MatchingButForAccents returns up to n cells of a text column that do not match
-// part, but would if accents did not matter. A text that matches must contain part.
-func (x *Index) MatchingButForAccents(part string, matches func(text, part string) bool, n int) (cells []string) {
+// part, but would if accents did not matter.
+func (x *Index) MatchingButForAccents(part string, place Place, n int) (cells []string) {
 	all, part := &x.Cells.Strings, x.Fold(part)
 	plainPart := string(appendUnaccented(nil, part))
 	if !takesAccents(plainPart) {
 		return nil
 	}
 	try := func(at int, plain string) {
-		if cell := all.At(at); len(cells) < n && matches(plain, plainPart) && !slices.Contains(cells, cell) && !matches(x.Fold(cell), part) {
+		if cell := all.At(at); len(cells) < n && place.Matches(plain, plainPart) && !slices.Contains(cells, cell) && !place.Matches(x.Fold(cell), part) {
 			cells = append(cells, cell)
 		}
 	}
-	for at, plain := range x.accented.get(x.sampleAccented).containing(plainPart) {
-		try(at, plain)
+	accented := x.accented.get(x.sampleAccented)
+	for i := range containing(&accented.folded, plainPart) {
+		try(int(accented.places[i]), accented.folded.At(i))
 	}
 	if plainPart != part { // texts with no accents may match too
-		needle := x.Needle(plainPart)
+		needle := x.newNeedle(plainPart)
 		for first, end := 0, x.sampledLen(); first < end && len(cells) < n; first += 64 {
-			for found := needle.Containing(textsFrom(all, first), FirstBits(end-first)); found != 0; found &= found - 1 {
+			for found := needle.containing(textsFrom(all, first), FirstBits(end-first)); found != 0; found &= found - 1 {
 				at := first + bits.TrailingZeros64(found)
 				try(at, x.Fold(all.At(at)))
 			}
@@ -177,7 +140,7 @@ func (x *Index) MatchingButForAccents(part string, matches func(text, part strin
 
 // AnyMatchingButForAccents is for a part that matches no cell, where a miss matters
 // most. It searches further than [Index.MatchingButForAccents], and keeps nothing.
-func (x *Index) AnyMatchingButForAccents(part string, matches func(text, part string) bool) (cells []string) {
+func (x *Index) AnyMatchingButForAccents(part string, place Place) (cells []string) {
 	const searchedBytes = 16 << 20
 	all, part := &x.Cells.Strings, x.Fold(part)
 	n := sort.Search(all.Len(), func(i int) bool { return all.Offsets[i] > searchedBytes })
@@ -193,7 +156,7 @@ func (x *Index) AnyMatchingButForAccents(part string, matches func(text, part st
 		for at := from; at < to; at++ {
 			folded = x.folding.Append(folded[:0], all.At(at))
 			plain = appendUnaccented(plain[:0], asString(folded))
-			if matches(asString(plain), plainPart) && !matches(asString(folded), part) {
+			if place.Matches(asString(plain), plainPart) && !place.Matches(asString(folded), part) {
 				return []int32{int32(at)}
 			}
 		}

@@ -8,10 +8,10 @@ import (
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// A Needle finds a folded part in the texts of a column, which are not folded.
+// A needle finds a folded part in the texts of a column, which are not folded.
 // It searches their bytes for the part's [anchor], and folds only the text
 // around what it finds.
-type Needle struct {
+type needle struct {
 	x      *Index
 	part   string
 	anchor anchor
@@ -22,19 +22,45 @@ type Needle struct {
 	literal bool
 }
 
-// Needle returns the needle for a folded part, which is not empty, in a text column.
-func (x *Index) Needle(part string) *Needle {
-	n := &Needle{x: x, part: part, reach: 4 * len(part), spaces: strings.Count(part, " ")}
+// newNeedle returns the needle for a folded part, which is not empty, in a text column.
+func (x *Index) newNeedle(part string) *needle {
+	n := &needle{x: x, part: part, reach: 4 * len(part), spaces: strings.Count(part, " ")}
 	n.anchor.choose(x, part)
 	n.literal = x.foldsTo(part, part) && x.folding.NextBoundary(part, 0) == 0
 	return n
 }
 
-// Containing is the [Matcher] of texts that contain the part. It searches each run of
+// at returns the needle's test for its part at a place.
+func (n *needle) at(place Place) matcher {
+	switch place {
+	case AtStart:
+		return n.starting
+	case AtEnd:
+		return n.ending
+	case Whole:
+		return n.equal
+	case AsItem:
+		return n.listing
+	}
+	return n.containing
+}
+
+// equal returns the live texts that fold to the part.
+func (n *needle) equal(texts columnar.Strings, live uint64) uint64 {
+	return textByText(texts, n.starting(texts, live), func(text string) bool { return n.x.foldsTo(text, n.part) })
+}
+
+// containing returns the live texts that contain the part. It searches each run of
 // live texts as one piece.
-func (n *Needle) Containing(texts columnar.Strings, live uint64) (found uint64) {
+func (n *needle) containing(texts columnar.Strings, live uint64) (found uint64) {
 	if n.anchor.text == "" {
 		return textByText(texts, live, func(text string) bool { return strings.Contains(n.x.Fold(text), n.part) })
+	}
+	wanted := live
+	// Starting on a run costs about as much as searching so many bytes, so shorter gaps are searched too.
+	const bytesPerRun = 96
+	if runs, end := bits.OnesCount64(live&^(live<<1)), bits.Len64(live); runs > 2 && len(bytesBetween(&texts, 0, end)) < runs*bytesPerRun {
+		live, found = FirstBits(end), ^live
 	}
 	for live != 0 {
 		first := bits.TrailingZeros64(live)
@@ -49,7 +75,7 @@ func (n *Needle) Containing(texts columnar.Strings, live uint64) (found uint64) 
 			found = n.search(&texts, first, end, found, clue)
 		}
 	}
-	return found
+	return found & wanted
 }
 
 // usual stands in for a clue, in a search for the anchor's usual spellings.
@@ -57,7 +83,7 @@ const usual = 0
 
 // search follows one clue through the texts from first up to end, and adds to
 // found those in which it leads to the part.
-func (n *Needle) search(texts *columnar.Strings, first, end int, found uint64, clue byte) uint64 {
+func (n *needle) search(texts *columnar.Strings, first, end int, found uint64, clue byte) uint64 {
 	offsets, bytes := texts.Offsets, texts.Bytes[:texts.Offsets[end]]
 	for i, at := first, int(offsets[first]); at < len(bytes); {
 		literal := false
@@ -87,7 +113,7 @@ func (n *Needle) search(texts *columnar.Strings, first, end int, found uint64, c
 
 // surrounds reports whether the anchor, which text has literally at a place, is
 // within the whole part there.
-func (n *Needle) surrounds(text string, at int) bool {
+func (n *needle) surrounds(text string, at int) bool {
 	if len(n.anchor.text) < len(n.part) {
 		return n.isLiterallyAt(text, at-n.anchor.start)
 	}
@@ -102,7 +128,7 @@ func (n *Needle) surrounds(text string, at int) bool {
 
 // isNear folds the text around a place, and reports whether that has the part. If
 // not, no clue before searchedTo leads to the part either.
-func (n *Needle) isNear(text string, at int) (has bool, searchedTo int) {
+func (n *needle) isNear(text string, at int) (has bool, searchedTo int) {
 	f := n.x.folding
 	searchedTo = n.skipForward(text, at+1, 0)
 	from, to := n.skipBack(text, f.PreviousBoundary(text, at)), n.skipForward(text, searchedTo, n.spaces)
@@ -112,7 +138,7 @@ func (n *Needle) isNear(text string, at int) (has bool, searchedTo int) {
 
 // skipForward returns the first boundary that is the needle's reach past a place,
 // or that has passed so many spaces and stands at another.
-func (n *Needle) skipForward(text string, at, spaces int) int {
+func (n *needle) skipForward(text string, at, spaces int) int {
 	for end := min(len(text), at+n.reach); at < end; at++ {
 		if text[at] == ' ' {
 			if spaces--; spaces < 0 {
@@ -124,7 +150,7 @@ func (n *Needle) skipForward(text string, at, spaces int) int {
 }
 
 // skipBack is like skipForward, for as many spaces as the part has.
-func (n *Needle) skipBack(text string, at int) int {
+func (n *needle) skipBack(text string, at int) int {
 	for end, spaces := max(0, at-n.reach), n.spaces; at > end; at-- {
 		if text[at-1] == ' ' {
 			if spaces--; spaces < 0 {
@@ -137,34 +163,34 @@ func (n *Needle) skipBack(text string, at int) int {
 
 // isLiterallyAt reports whether text has the part at a place, with no difference
 // but ASCII capitals, and no accent after it.
-func (n *Needle) isLiterallyAt(text string, at int) bool {
+func (n *needle) isLiterallyAt(text string, at int) bool {
 	end := at + len(n.part)
 	return n.literal && at >= 0 && end <= len(text) && n.x.lowersTo(text[at:end], n.part) && n.x.folding.NextBoundary(text, end) == end
 }
 
-// Starting is the [Matcher] of texts that start with the part.
-func (n *Needle) Starting(texts columnar.Strings, live uint64) uint64 {
+// starting returns the live texts that start with the part.
+func (n *needle) starting(texts columnar.Strings, live uint64) uint64 {
 	return textByText(texts, n.narrowed(texts, live), n.starts)
 }
 
-// Ending is the [Matcher] of texts that end with the part.
-func (n *Needle) Ending(texts columnar.Strings, live uint64) uint64 {
+// ending returns the live texts that end with the part.
+func (n *needle) ending(texts columnar.Strings, live uint64) uint64 {
 	return textByText(texts, n.narrowed(texts, live), n.ends)
 }
 
 // narrowed rules out the texts that do not contain the part, if they are many and
 // short. That is quicker than looking at an end of each.
-func (n *Needle) narrowed(texts columnar.Strings, live uint64) uint64 {
+func (n *needle) narrowed(texts columnar.Strings, live uint64) uint64 {
 	const shortText = 100
 	if bits.OnesCount64(live) < 32 || len(bytesBetween(&texts, 0, bits.Len64(live))) > 64*shortText {
 		return live
 	}
-	return n.Containing(texts, live)
+	return n.containing(texts, live)
 }
 
 // starts reports whether text starts with the part. It folds ever more of the
 // start, until that decides.
-func (n *Needle) starts(text string) bool {
+func (n *needle) starts(text string) bool {
 	if isASCII(asBytes(text[:min(len(text), len(n.part)+1)])) {
 		return n.isLiterallyAt(text, 0)
 	}
@@ -179,7 +205,7 @@ func (n *Needle) starts(text string) bool {
 }
 
 // ends is like starts, for the end of text.
-func (n *Needle) ends(text string) bool {
+func (n *needle) ends(text string) bool {
 	if at := len(text) - len(n.part); isASCII(asBytes(text[max(0, at):])) {
 		return n.isLiterallyAt(text, at)
 	}
@@ -192,10 +218,10 @@ func (n *Needle) ends(text string) bool {
 	}
 }
 
-// Listing is the [Matcher] of texts that have the part as an item; see [HasItem].
-func (n *Needle) Listing(texts columnar.Strings, live uint64) uint64 {
-	return textByText(texts, n.Containing(texts, live), func(text string) bool {
+// listing returns the live texts that have the part as an item of a list.
+func (n *needle) listing(texts columnar.Strings, live uint64) uint64 {
+	return textByText(texts, n.containing(texts, live), func(text string) bool {
 		var room foldRoom
-		return HasItem(room.fold(n.x, text), n.part)
+		return hasItem(room.fold(n.x, text), n.part)
 	})
 }

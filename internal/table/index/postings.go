@@ -58,9 +58,9 @@ func (c *Classes) Rows(class int) []int32 {
 }
 
 // RowsOf returns the rows of some classes, in order, unless there are more than
-// limit or a scan would be quicker than building what it takes to list them.
+// limit, or a scan is likely to be quicker.
 func (c *Classes) RowsOf(classes []int, limit int) ([]int32, bool) {
-	if len(classes) > limit || (c.x.Cells.Len >= 64*Block && c.counts.isFirstUse()) {
+	if likely := int64(len(classes)) * int64(c.x.Cells.Len/c.Len()); likely > int64(limit) && c.counts.isFirstUse() {
 		return nil, false
 	}
 	count := 0

@@ -20,7 +20,7 @@ var parts = flag.Int("parts", 18, "how many parts to search for in each alphabet
 func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	ascii := "aAbBsSkKiI @`1',"
-	for _, c := range []struct {
+	for n, c := range []struct {
 		alphabet string
 		longest  int
 	}{
@@ -41,8 +41,20 @@ func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 			return scalar.Trim(string(runes))
 		}
 		texts := columnar.Strings{Offsets: []int32{0}}
-		for range 2100 {
-			texts.Bytes = append(texts.Bytes, random(c.longest)...)
+		frequent := make([]string, 30)
+		for i := range frequent {
+			frequent[i] = random(6)
+		}
+		rows := 2100
+		if n == 0 {
+			rows = 17_000 // more than one segment of the index
+		}
+		for range rows {
+			text := random(c.longest)
+			if c.longest < 20 && r.IntN(3) > 0 {
+				text = scalar.Trim([]string{text, ""}[r.IntN(2)] + " " + frequent[r.IntN(30)] + " " + frequent[r.IntN(30)])
+			}
+			texts.Bytes = append(texts.Bytes, text...)
 			texts.Offsets = append(texts.Offsets, int32(len(texts.Bytes)))
 		}
 		foldedBy := map[bool][]string{}
@@ -63,21 +75,15 @@ func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 					t.Fatalf("call %d for %+q: got the rows %v, want %v", call, part, got[0], want)
 				}
 			}
-			needle := x.Needle(part)
-			for _, m := range []struct {
-				match index.Matcher
-				plain func(text, part string) bool
-			}{ // the first search scans
-				{needle.Containing, strings.Contains}, {needle.Containing, strings.Contains},
-				{needle.Starting, strings.HasPrefix}, {needle.Ending, strings.HasSuffix}, {needle.Listing, index.HasItem},
-			} {
-				test, _ := x.Search(part, m.match, true)
+			// The first search scans.
+			for _, place := range []index.Place{index.Anywhere, index.Anywhere, index.AtStart, index.AtEnd, index.Whole, index.AsItem} {
+				test, _ := x.Search(part, place, true)
 				for from := 0; from < texts.Len(); from += 64 {
 					live := [...]uint64{r.Uint64(), r.Uint64() | r.Uint64(), ^uint64(0)}[r.IntN(3)] & index.FirstBits(texts.Len()-from)
 					found := test(from/64, live)
 					for bit := range min(64, texts.Len()-from) {
-						if want := live>>bit&1 != 0 && m.plain(folded[from+bit], part); want != (found>>bit&1 != 0) {
-							t.Fatalf("%+q in %+q: want %t", part, texts.At(from+bit), want)
+						if want := live>>bit&1 != 0 && place.Matches(folded[from+bit], part); want != (found>>bit&1 != 0) {
+							t.Fatalf("%+q at place %d in %+q: want %t", part, place, texts.At(from+bit), want)
 						}
 					}
 				}

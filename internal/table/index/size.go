@@ -30,15 +30,12 @@ func (x *Index) size() int {
 			n += bytesOf(o.Wide) + bytesOf(o.Narrow)
 		}
 	}
-	if g := x.grams.peek(); g != nil {
-		n += len(g.bitmaps) * bytesOf(g.bitmaps[0])
-	}
 	for i := range x.buckets {
 		if b := x.buckets[i].peek(); b != nil {
 			n += b.Classes.size() + b.Keys.sizeWithCells()
 		}
 	}
-	n += x.classes.peek().size() + x.keys.peek().size() + x.copies.peek().size() + x.lists.peek().size() + x.accented.peek().size()
+	n += x.classes.peek().size() + x.keys.peek().size() + x.text.peek().size() + x.copies.peek().size() + x.lists.peek().size() + x.accented.peek().size()
 	return n + x.periods.peek().sizeWithCells() + x.days.peek().sizeWithCells() + x.asText.peek().sizeWithCells()
 }
 

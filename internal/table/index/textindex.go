@@ -1,0 +1,193 @@
+package index
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+)
+
+// textIndex narrows a search for a part of a text. It lists the texts that have each
+// of the column's frequent words, so a part of such a word is found without reading
+// any text. The other words are in n-grams, which only rule texts out.
+//
+// A word is a run of folded text between spaces. Long texts have no frequent words
+// here: nearly each has them all, so the n-grams of whole texts rule out more.
+type textIndex struct {
+	frequent columnar.Strings
+	segments []wordLists
+	others   *grams
+}
+
+// A segment is a run of texts whose places fit in 16 bits, and which one core indexes.
+const (
+	textsPerSegment = 16 * Block
+	wordsPerSegment = textsPerSegment / 64 // in a bitmap
+)
+
+// wordLists holds the texts of a segment that have each frequent word. Those of
+// word w are places[starts[w]:starts[w+1]].
+type wordLists struct {
+	starts []int32
+	places []uint16
+}
+
+func (x *Index) buildTextIndex() *textIndex {
+	texts := &x.Cells.Strings
+	n, size := texts.Len(), len(bytesBetween(texts, 0, texts.Len()))
+	t := &textIndex{segments: make([]wordLists, (n+textsPerSegment-1)/textsPerSegment)}
+	numbers, share := map[string]uint16{}, 0.0
+	if size/n < longText {
+		var words []string
+		words, share = x.frequentWords()
+		for number, word := range words {
+			numbers[word] = uint16(number)
+		}
+		t.frequent = joinTexts(words)
+	}
+	t.others = newGrams(n, int(float64(size)*(1-share)))
+	parallel.Each(len(t.segments), func(segment int) {
+		first := segment * textsPerSegment
+		t.segments[segment] = t.indexSegment(x, first, min(n, first+textsPerSegment), numbers)
+	})
+	return t
+}
+
+// frequentWords returns the commonest words in a sample of the column's texts, and
+// their share of its bytes. It returns none if that would be small.
+func (x *Index) frequentWords() (words []string, share float64) {
+	const sampled, leastCount, maxWords, leastShare = 4096, 4, 2048, 0.25
+	texts, counts, size := &x.Cells.Strings, map[string]int{}, 0
+	for i := 0; i < texts.Len(); i += 1 + texts.Len()/sampled {
+		for word := range strings.SplitSeq(x.Fold(texts.At(i)), " ") {
+			counts[word]++
+			size += len(word)
+		}
+	}
+	maps.DeleteFunc(counts, func(word string, count int) bool { return count < leastCount || word == "" })
+	words = slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	words = words[:min(len(words), maxWords)]
+	for _, word := range words {
+		share += float64(counts[word]*len(word)) / float64(size)
+	}
+	if share < leastShare {
+		return nil, 0
+	}
+	return words, share
+}
+
+// indexSegment indexes the texts from first up to end. Numbers holds the frequent words.
+func (t *textIndex) indexSegment(x *Index, first, end int, numbers map[string]uint16) wordLists {
+	type occurrence struct{ word, place uint16 }
+	var occurrences []occurrence
+	others, starts := t.others.writer(), make([]int32, len(numbers)+1)
+	if len(numbers) > 0 {
+		occurrences = make([]occurrence, 0, len(bytesBetween(&x.Cells.Strings, first, end))/4)
+	}
+	var folded columnar.Strings
+	for from := first; from < end; from += Block {
+		x.foldBlock(&folded, &x.Cells.Strings, from, min(end, from+Block))
+		for i := range folded.Len() {
+			if len(numbers) == 0 {
+				others.add(from+i, folded.At(i))
+				continue
+			}
+			for rest := folded.At(i); rest != ""; {
+				end := strings.IndexByte(rest, ' ')
+				if end < 0 {
+					end = len(rest)
+				}
+				if number, isFrequent := numbers[rest[:end]]; isFrequent {
+					occurrences = append(occurrences, occurrence{number, uint16(from + i - first)})
+					starts[number]++
+				} else {
+					others.add(from+i, rest[:end])
+				}
+				rest = rest[min(len(rest), end+1):]
+			}
+		}
+		others.flush(from)
+	}
+	accumulate(starts)
+	places := make([]uint16, len(occurrences))
+	for _, o := range occurrences {
+		starts[o.word]--
+		places[starts[o.word]] = o.place
+	}
+	return wordLists{starts, places}
+}
+
+// A piece is a word of a part, or all of it if there are no frequent words. A
+// text that has the piece has one of these frequent words, or passes all the sieves.
+type piece struct {
+	frequent []int
+	sieves   []columnar.Bitmap
+}
+
+// pieces returns the longest few pieces of a folded part.
+func (t *textIndex) pieces(part string) (pieces []piece) {
+	const maxPieces = 4
+	words := []string{part}
+	if t.frequent.Len() > 0 {
+		words = strings.Split(part, " ")
+		slices.SortFunc(words, func(a, b string) int { return len(b) - len(a) })
+	}
+	for _, word := range words[:min(len(words), maxPieces)] {
+		if word != "" {
+			pieces = append(pieces, piece{slices.Collect(containing(&t.frequent, word)), t.others.sieves(word)})
+		}
+	}
+	return pieces
+}
+
+// candidates marks the texts of a segment that are certain to match, and the others that may.
+type candidates struct{ certain, possible columnar.Bitmap }
+
+// candidates looks up the texts of a segment that may have all of pieces. IsSettled
+// says that there is one piece, and that any text which has it matches.
+func (t *textIndex) candidates(segment int, pieces []piece, isSettled bool) candidates {
+	first, lists := segment*wordsPerSegment, t.segments[segment]
+	n := min(wordsPerSegment, len(t.others.filled)-first)
+	all := make(columnar.Bitmap, 2*n)
+	c := candidates{certain: all[:n], possible: all[n:]}
+	for i, p := range pieces {
+		var room [2][wordsPerSegment]uint64
+		listed, passed := columnar.Bitmap(room[0][:n]), room[1][:n]
+		for _, word := range p.frequent {
+			for _, place := range lists.places[lists.starts[word]:lists.starts[word+1]] {
+				listed.Set(int(place))
+			}
+		}
+		copy(passed, p.sieves[0][first:])
+		for _, sieve := range p.sieves[1:] {
+			for at, marks := range sieve[first:][:len(passed)] {
+				passed[at] &= marks
+			}
+		}
+		for at := range passed {
+			switch {
+			case isSettled:
+				c.certain[at], c.possible[at] = listed[at], passed[at]&^listed[at]
+			case i == 0:
+				c.possible[at] = passed[at] | listed[at]
+			default:
+				c.possible[at] &= passed[at] | listed[at]
+			}
+		}
+	}
+	return c
+}
+
+func (t *textIndex) size() int {
+	if t == nil {
+		return 0
+	}
+	n := bytesOf(t.frequent.Bytes) + bytesOf(t.frequent.Offsets) + t.others.size()
+	for _, lists := range t.segments {
+		n += bytesOf(lists.starts) + bytesOf(lists.places)
+	}
+	return n
+}
