@@ -211,7 +211,7 @@ func (c *Column) order() *index.Order {
 				}
 			}
 		}
-		c.viaOrder = o.Summarize()
+		c.viaOrder = o
 	}
 	return c.viaOrder
 }

@@ -40,7 +40,7 @@ func compareKeys(a *Column, relation Relation, b *Column) (Filter, bool) {
 	first, second := a.Index().Cells, b.Index().Cells
 	x, y, scale := a.x.Order(), b.x.Order(), max(first.Scale, second.Scale)
 	shifts := [2]int{scale - first.Scale, scale - second.Scale}
-	size := max(x.Range.Size()*math.Pow10(shifts[0]), y.Range.Size()*math.Pow10(shifts[1]))
+	size := max(x.Range().Size()*math.Pow10(shifts[0]), y.Range().Size()*math.Pow10(shifts[1]))
 	if first.Floats != nil || second.Floats != nil || scale > scalar.MaxScale || size >= maxMass {
 		return Filter{}, false
 	}

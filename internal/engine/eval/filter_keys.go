@@ -49,13 +49,15 @@ func within(o *index.Order, r index.Range) Filter {
 	if r.Low > r.High {
 		return none()
 	}
-	return Filter{test: func(word int, live uint64) uint64 { return keysWithin(o, r, word, live) }}
+	ranges := o.Ranges()
+	return Filter{test: func(word int, live uint64) uint64 { return keysWithin(o, ranges, r, word, live) }}
 }
 
 // keysWithin returns the live rows of a word whose key is in r, which is not empty.
-func keysWithin(o *index.Order, r index.Range, word int, live uint64) uint64 {
+// Ranges are those of o's blocks.
+func keysWithin(o *index.Order, ranges []index.Range, r index.Range, word int, live uint64) uint64 {
 	live &= wordOf(o.Valid, word)
-	switch block := o.Ranges[word/index.WordsPerBlock]; {
+	switch block := ranges[word/index.WordsPerBlock]; {
 	case block.Low > r.High || block.High < r.Low:
 		return 0
 	case block.Low >= r.Low && block.High <= r.High:

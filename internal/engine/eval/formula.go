@@ -40,7 +40,7 @@ type integers struct {
 	wide    []int64
 	formula *formula
 
-	sums     []int64 // of each block of narrow or wide
+	sums     func() []int64 // of each block of narrow or wide
 	constant int64
 	scale    int
 	size     float64
@@ -59,7 +59,13 @@ func (c *Column) integers() (integers, bool) {
 		return integers{}, false
 	}
 	o, scale := c.x.Order(), c.x.Cells.Scale
-	return integers{narrow: o.Narrow, wide: o.Wide, sums: o.Sums, scale: scale, size: o.Range.Size()}, scale <= scalar.MaxScale
+	var size float64
+	if c.Type == scalar.Date { // dates are only subtracted, for which a rough bound will do
+		size = o.RoughSize()
+	} else {
+		size = o.Range().Size()
+	}
+	return integers{narrow: o.Narrow, wide: o.Wide, sums: o.Sums, scale: scale, size: size}, scale <= scalar.MaxScale
 }
 
 // allIntegers returns the operands of a formula, if all of columns can be ones.
@@ -97,7 +103,7 @@ func sumFormula(columns []*Column, signs []int64) *formula {
 			case o.formula != nil:
 				return 0, false
 			case o.sums != nil:
-				sum += factors[i] * o.sums[block.first/index.Block]
+				sum += factors[i] * o.sums()[block.first/index.Block]
 			default:
 				sum += factors[i] * o.constant * int64(block.len)
 			}

@@ -102,8 +102,8 @@ func sortItems(ctx context.Context, items, spare []index.Keyed, keys []sortKey, 
 // It visits the most promising blocks first, and stops at one that cannot win.
 func (r *Rows) contenders(ctx context.Context, n int, keys []sortKey) []index.Keyed {
 	lead := keys[0]
-	blocks := make([]index.Keyed, len(lead.Ranges))
-	for block, keys := range lead.Ranges {
+	blocks := make([]index.Keyed, len(lead.Ranges()))
+	for block, keys := range lead.Ranges() {
 		blocks[block] = index.Keyed{Key: invalidPlace, Item: int32(block)}
 		if keys.Low <= keys.High {
 			blocks[block].Key = min(keys.Low^lead.flip, keys.High^lead.flip)
@@ -152,7 +152,7 @@ func (l *leaderboard) offerWord(word int, live uint64) {
 	lead := l.keys[0]
 	if l.full() && l.heap[0].Key < invalidPlace && live != 0 {
 		best, worst := math.MinInt64^lead.flip, l.heap[0].Key^lead.flip
-		live = keysWithin(lead.Order, index.Range{Low: min(best, worst), High: max(best, worst)}, word, live)
+		live = keysWithin(lead.Order, lead.Ranges(), index.Range{Low: min(best, worst), High: max(best, worst)}, word, live)
 	}
 	for ; live != 0; live &= live - 1 {
 		row := int32(word*64 + bits.TrailingZeros64(live))

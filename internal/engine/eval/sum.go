@@ -78,8 +78,8 @@ func (g *Groups) addUp(ctx context.Context, rows *Rows, factors ...*Column) *tot
 	x, y := c.terms(), ones
 	if len(factors) > 1 {
 		y = factors[1].terms()
-	} else if x.keys != nil && x.keys.Mass < maxMass {
-		if t.scale = x.scale; g.len > cachedGroups && rows.Len > 4*g.len && x.keys.Range.Size()*float64(slices.Max(t.counts)) <= math.MaxInt32 {
+	} else if x.keys != nil && x.keys.Mass() < maxMass {
+		if t.scale = x.scale; g.len > cachedGroups && rows.Len > 4*g.len && x.keys.RoughSize()*float64(slices.Max(t.counts)) <= math.MaxInt32 {
 			t.small = g.addNarrow(ctx, rows, x.keys)
 		} else {
 			t.small = g.add(ctx, rows, nil, x.keys)
@@ -94,7 +94,8 @@ func (g *Groups) addUp(ctx context.Context, rows *Rows, factors ...*Column) *tot
 // holds. The sums must not overflow.
 func (g *Groups) add(ctx context.Context, rows *Rows, f *formula, held *index.Order) []int64 {
 	if f == nil {
-		f = &formula{sumOf: func(block span) (int64, bool) { return held.Sums[block.first/index.Block], true }}
+		sums := held.Sums()
+		f = &formula{sumOf: func(block span) (int64, bool) { return sums[block.first/index.Block], true }}
 	}
 	load := func(b *batch) []int64 {
 		if held != nil {

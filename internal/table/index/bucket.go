@@ -67,7 +67,7 @@ func (x *Index) Buckets(b Bucket) *Buckets {
 }
 
 func (x *Index) classifyBuckets(b Bucket) *Classes {
-	isDate, days := x.Cells.Type == scalar.Date, x.Order().Range
+	isDate, days := x.Cells.Type == scalar.Date, x.Order().Range()
 	if !isDate && days.Low <= days.High {
 		days = Range{scalar.DayOf(days.Low), scalar.DayOf(days.High)}
 	}

@@ -100,7 +100,7 @@ func (x *Index) Classes() *Classes {
 		if x.Cells.Type == scalar.Text {
 			return x.classifyTexts()
 		}
-		keys := NewNumbering(x.Order().Range, x.Cells.Len)
+		keys := NewNumbering(x.Order().Range(), x.Cells.Len)
 		return x.classifyKeys(keys, keys.Add)
 	})
 }

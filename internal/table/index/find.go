@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 	"math/bits"
+	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 )
@@ -75,18 +76,23 @@ func newTail(text string) tail {
 	return tail{binary.LittleEndian.Uint64(last[:]), ^uint64(0) << (64 - 8*n) &^ caseBits}
 }
 
-// next returns the first of the texts, given by where they end in bytes, that may
-// have this tail, or else their number.
+// next returns how many of some texts, given by where they end in bytes, can be
+// skipped because they do not have this tail.
 func (t tail) next(bytes []byte, ends []int32) int {
-	word, mask, topBits := t.word, t.mask, t.mask&scalar.TopBits
-	for i, end := range ends {
-		at := int(end) - 8
-		if at < 0 || at > len(bytes)-8 {
-			return i
+	// This is the whole cost of a first lookup, so it has one check of bounds for each text.
+	base, limit := unsafe.Pointer(unsafe.SliceData(bytes)), uint(max(0, len(bytes)-7))
+	last := func(at uint) uint64 { return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(base, at))[:]) }
+	word, mask, i := t.word, t.mask, 0
+	for ; i+4 <= len(ends); i += 4 {
+		e := (*[4]int32)(ends[i : i+4])
+		p, q, r, s := uint(e[0])-8, uint(e[1])-8, uint(e[2])-8, uint(e[3])-8
+		if p >= limit || q >= limit || r >= limit || s >= limit {
+			break
 		}
-		if last := binary.LittleEndian.Uint64(bytes[at : at+8]); (last^word)&mask == 0 || last&topBits != 0 {
-			return i
+		a, b, c, d := last(p), last(q), last(r), last(s)
+		if (a|b|c|d)&mask&scalar.TopBits != 0 || (a^word)&mask == 0 || (b^word)&mask == 0 || (c^word)&mask == 0 || (d^word)&mask == 0 {
+			break
 		}
 	}
-	return len(ends)
+	return i
 }

@@ -33,11 +33,14 @@ func (x *Index) Search(part string, place Place, lasting bool) (test func(word i
 		return func(word int, live uint64) uint64 { return match(textsFrom(texts, word*64), live) }, bytesPerText
 	}
 	index := x.text.get(x.buildTextIndex)
-	pieces, segments := index.pieces(part), make([]lazy[candidates], len(index.segments))
+	pieces, segments := index.pieces(part), make([]lazy[*candidates], len(index.segments))
 	isSettled := place == Anywhere && !strings.Contains(part, " ")
 	return func(word int, live uint64) (found uint64) {
-		segment, at := word/wordsPerSegment, word%wordsPerSegment
-		c := segments[segment].get(func() candidates { return index.candidates(segment, pieces, isSettled) })
+		segment, at := int(uint(word)/wordsPerSegment), uint(word)%wordsPerSegment
+		c := segments[segment].peek()
+		if c == nil {
+			c = segments[segment].get(func() *candidates { return index.candidates(segment, pieces, isSettled) })
+		}
 		if at%WordsPerBlock == 0 && live == ^uint64(0) {
 			prefetch(textsFrom(texts, word*64), c.possible[at:][:WordsPerBlock])
 		}

@@ -148,11 +148,11 @@ type candidates struct{ certain, possible columnar.Bitmap }
 
 // candidates looks up the texts of a segment that may have all of pieces. IsSettled
 // says that there is one piece, and that any text which has it matches.
-func (t *textIndex) candidates(segment int, pieces []piece, isSettled bool) candidates {
+func (t *textIndex) candidates(segment int, pieces []piece, isSettled bool) *candidates {
 	first, lists := segment*wordsPerSegment, t.segments[segment]
 	n := min(wordsPerSegment, len(t.others.filled)-first)
 	all := make(columnar.Bitmap, 2*n)
-	c := candidates{certain: all[:n], possible: all[n:]}
+	c := &candidates{certain: all[:n], possible: all[n:]}
 	for i, p := range pieces {
 		var room [2][wordsPerSegment]uint64
 		listed, passed := columnar.Bitmap(room[0][:n]), room[1][:n]
