@@ -43,16 +43,15 @@ func (b *block) goesOnWith(r *row) bool {
 	if t := b.traitsOf(r); t.label != noLabel || t.sumFormula {
 		return true
 	}
-	like, _ := b.sample.compare(r)
-	full := len(r.cells)*4 >= b.sample.width*3 && (len(like) > 0 || b.sample.repeatsWordOf(r))
+	full := len(r.cells)*4 >= b.sample.width*3 && (r.any(b.sample.isLike) || b.sample.repeatsWordOf(r))
 	return !r.lone && b.sample.fits(r) && (full || !b.declaration.records)
 }
 
 // startsTable reports whether a row is the header of another table, and not
 // data with invalid cells in it. With no gap above it, it has to be like a header.
 func (b *block) startsTable(r *row, gap, likeHeader bool) bool {
-	like, unlike := b.sample.compare(r)
-	isRecord := len(like) > len(unlike) && !like.all(isPeriod)
+	like := r.where(b.sample.isLike)
+	isRecord := !like.all(isPeriod) && len(like) > r.count(b.sample.isUnlike)
 	if isRecord || r.count(mayBeHeading)*2 < len(r.cells) {
 		return false
 	}
@@ -102,7 +101,7 @@ func (b *block) contrastAt(r *row, below *profile, sharesName bool) contrast {
 
 // headsText reports whether a row after a gap heads a table of text, whose types cannot show that.
 func (b *block) headsText(r *row, below *profile, c contrast) bool {
-	if _, unlike := b.sampleAbove(r).compare(r); (c.outside || len(unlike) > 0) && (c.differs || c.sharesName) {
+	if (c.differs || c.sharesName) && (c.outside || r.any(b.sampleAbove(r).isUnlike)) {
 		return true
 	}
 	return c.styled && len(r.cells) >= below.width && !slices.ContainsFunc(below.rows, b.sample.repeatsWordOf)
@@ -114,7 +113,7 @@ func (b *block) mayBeHeader(r *row) bool {
 	if !r.all(mayBeHeading) || r.lone || r.index+1 == b.len || len(b.header) == 0 {
 		return false
 	}
-	if like, _ := b.sample.compare(r); len(like) > 0 || !b.looksLikeHeadings(b.sample.headingsIn(r)) || b.startsWithCode(r) {
+	if r.any(b.sample.isLike) || !b.looksLikeHeadings(b.sample.headingsIn(r)) || b.startsWithCode(r) {
 		return false
 	}
 	if above := b.row(r.index - 1); r.index > b.body && above.values == 0 && above.words > 1 {

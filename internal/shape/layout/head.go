@@ -44,7 +44,7 @@ func (a *area) findHead(start int) head {
 	}
 	// With no header, lone cells right above top are data if they fit their column.
 	for below := a.profileFrom(top); top > start && !a.afterGap(top); top-- {
-		if like, _ := below.compare(a.row(top - 1)); len(like) == 0 || !a.row(top-1).lone {
+		if above := a.row(top - 1); !above.lone || !above.any(below.isLike) {
 			break
 		}
 	}
@@ -68,7 +68,7 @@ func (a *area) isHeader(index int) bool {
 		values := r.where(cell.isValue)
 		return len(values) == 0 || len(values) < len(r.cells) && arePeriods(values, below, false)
 	}
-	like, _ := below.compare(r)
+	like := r.where(below.isLike)
 	headings := r.count(below.isHeading)
 	for _, c := range r.cells {
 		// In a column of mixed types, the next cell tells.
@@ -84,8 +84,8 @@ func (a *area) isHeader(index int) bool {
 
 // isClearHeader reports whether the types of the rows below show a row to be a header.
 func (a *area) isClearHeader(index int) bool {
-	like, unlike := a.profileFrom(index + 1).compare(a.row(index))
-	return len(like)+len(unlike) > 0 && a.isHeader(index)
+	r, below := a.row(index), a.profileFrom(index+1)
+	return (r.any(below.isLike) || r.any(below.isUnlike)) && a.isHeader(index)
 }
 
 // loneHeadingAbove finds a header that is one heading beside a blank corner,

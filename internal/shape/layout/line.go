@@ -73,6 +73,13 @@ func (b *block) rowOf(l *line) *row {
 	return b.row(l.index)
 }
 
+func (b *block) lastRowOf(l *line) *row {
+	if l.rows == 1 {
+		return b.rowOf(l)
+	}
+	return b.row(l.index + l.rows - 1)
+}
+
 func (l *line) isData() bool { return l.role == roleData }
 
 func (l *line) set(to role, reason string) { l.role, l.reason, l.ambiguity = to, reason, unambiguous }

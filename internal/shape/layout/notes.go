@@ -159,9 +159,8 @@ func (b *block) isAfterEnd(i int, data *profile) bool {
 		isTotal := func(l line) bool { return l.unusual && b.looksLikeTotal(b.row(l.index)) }
 		return !data.fits(r) || r.width()*2 <= data.width && !slices.ContainsFunc(b.lines[:i-1], isTotal)
 	}
-	_, unlike := data.compare(r)
 	nameless := !r.fills(data.key()) && r.count(cell.isAmount) < len(r.cells)
-	return !data.fits(r) && data.width > 2 && (nameless || len(unlike) > 0 && !r.lone && len(r.cells) < data.width)
+	return !data.fits(r) && data.width > 2 && (nameless || r.any(data.isUnlike) && !r.lone && len(r.cells) < data.width)
 }
 
 // readsAsNote reports whether a lone line of text is unlike the cells of its column.

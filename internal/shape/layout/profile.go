@@ -225,9 +225,11 @@ func (p *profile) repeatsWordOf(r *row) bool {
 // compare sorts a row's cells in the typed columns: those that are like the
 // rest of their column, and those that are not.
 func (p *profile) compare(r *row) (like, unlike cells) {
-	like = r.where(func(c cell) bool { return c.isValue() && p.typeOf(c.column) == c.typ })
-	return like, r.where(p.isUnlike)
+	return r.where(p.isLike), r.where(p.isUnlike)
 }
+
+// isLike reports whether a cell is a value of its column's type.
+func (p *profile) isLike(c cell) bool { return c.isValue() && p.typeOf(c.column) == c.typ }
 
 // isUnlike reports whether a cell stands in a typed column, and has another type.
 func (p *profile) isUnlike(c cell) bool {
@@ -243,8 +245,7 @@ func (p *profile) isHeading(c cell) bool { return p.isUnlike(c) && !isPlaceholde
 // headingsOf returns the cells over the typed columns of a row that is known to
 // be a header: its words, and its periods.
 func (p *profile) headingsOf(header *row) cells {
-	periods, _ := p.compare(header)
-	return append(p.headingsIn(header), periods...)
+	return append(p.headingsIn(header), header.where(p.isLike)...)
 }
 
 // lacksKey reports whether a row leaves blank the column that names the rows.

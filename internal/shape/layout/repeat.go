@@ -43,8 +43,7 @@ func (b *block) repeatsRows(index int, rows []*row) bool {
 func (b *block) repeatsTitle(r *row) bool {
 	for _, title := range b.firstTitles {
 		if len(title.cells) == len(r.cells) && withoutDigits(title.first().Text) == withoutDigits(r.first().Text) {
-			like, _ := b.sample.compare(r)
-			return len(like) == 0 && r.first().isWord()
+			return !r.any(b.sample.isLike) && r.first().isWord()
 		}
 	}
 	return false

@@ -25,7 +25,7 @@ var scales = []scale{
 		`hundred millions?`, `100 ?mn`, `[億亿]\p{Han}|억\s?원`),
 	newScale(7, "crore 千万",
 		`crores?`, `cr`, `千万\p{Han}`),
-	newScale(6, "millio millon milio milh miljo 百 백만",
+	newScale(6, "millio millo milio milh miljo 百 백만",
 		`millions?|millionen|millones|milioni|milhões|miljoenen|miljoner|millioner`, `m|mm|mn|mio|mln|млн`, `百[万萬]\p{Han}|백만\s?원|\bM(EUR|USD|SEK|NOK|CHF)\b|\bM€`),
 	newScale(5, "lakh lacs 十万",
 		`lakhs?|lacs`, `lac`, `十万円`),

@@ -81,8 +81,7 @@ func (b *block) holdsOnlyLabel(r *row) bool {
 	case len(b.sample.order) < 2:
 		return false
 	case r.lone:
-		like, _ := b.sample.compare(r)
-		return isName(first) && !isRunTogether(first.Text) || isPeriod(first) && (len(like) == 0 || b.sample.standsOut(first))
+		return isName(first) && !isRunTogether(first.Text) || isPeriod(first) && (!r.any(b.sample.isLike) || b.sample.standsOut(first))
 	case r.values > 0 || !isName(first) || b.sample.allText():
 		return false
 	}

@@ -38,7 +38,7 @@ func (b *block) lastDataRow() *row {
 	for !b.lines[i].isData() {
 		i--
 	}
-	return b.row(b.lines[i].index + b.lines[i].rows - 1)
+	return b.lastRowOf(&b.lines[i])
 }
 
 // findColumns lists the columns that have a heading or a cell of data. In a table

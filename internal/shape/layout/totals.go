@@ -142,7 +142,9 @@ func (f *totalFinder) isEmptyTotal() bool {
 // survey reads the unusual rows, and reports whether the table is worth adding
 // up. A long table or a ledger is not, unless one of its rows looks like a total.
 func (f *totalFinder) survey() bool {
-	suspect, plain, formulas := false, 0, 0
+	isDates := func(column int) bool { return f.sample.typeOf(column) == scalar.Date }
+	worth := f.rows <= shortTable && !slices.ContainsFunc(f.sample.usual, isDates)
+	plain, formulas := 0, 0
 	for i := range f.entries {
 		if e := &f.entries[i]; e.rows > 1 || !e.unusual && !f.isEdge(i) {
 			continue
@@ -151,21 +153,13 @@ func (f *totalFinder) survey() bool {
 		if _, used := f.firstUse[t.group]; !used {
 			f.firstUse[t.group] = i
 		}
-		if t.label > groupLabel {
-			f.labelled++
-		}
-		if t.label == plainLabel {
-			plain++
-		}
-		if t.sumFormula {
-			formulas++
-		}
-		suspect = suspect || f.isSuspect(i)
+		f.labelled += countTrue(t.label > groupLabel)
+		plain, formulas = plain+countTrue(t.label == plainLabel), formulas+countTrue(t.sumFormula)
+		worth = worth || f.isSuspect(i)
 	}
 	f.recurs, f.running = plain > 1, formulas > 3 && formulas*3 > 2*f.rows
 	f.startsWithSubtotal = f.traitsAt(0).subtotal
-	dated := slices.ContainsFunc(f.sample.usual, func(column int) bool { return f.sample.typeOf(column) == scalar.Date })
-	return suspect || f.rows <= shortTable && !dated
+	return worth
 }
 
 // isSuspect reports whether a row looks like a total before anything is added up.

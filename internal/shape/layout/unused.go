@@ -29,9 +29,12 @@ func (b *block) markUnusedAbove(end int) bool {
 	for ; start > 0 && b.lines[start-1].isData(); start-- {
 		l := &b.lines[start-1]
 		unused := 0
-		for ; unused < l.rows && b.row(l.index+l.rows-1-unused).isUnused(); unused++ {
-			for _, c := range b.row(l.index + l.rows - 1 - unused).cells {
+		for r := b.lastRowOf(l); r.isUnused(); r = b.row(r.index - 1) {
+			for _, c := range r.cells {
 				used[c.column] = true
+			}
+			if unused++; unused == l.rows {
+				break
 			}
 		}
 		if unused < l.rows {
