@@ -10,6 +10,7 @@ import (
 	"github.com/rowcall/rowcall/internal/read/ods"
 	"github.com/rowcall/rowcall/internal/read/xls"
 	"github.com/rowcall/rowcall/internal/read/xlsx"
+	"github.com/rowcall/rowcall/internal/read/xmlscan"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -45,15 +46,11 @@ type fileReader struct {
 }
 
 func (f *fileReader) read(ctx context.Context, data []byte) (*grid.Workbook, error) {
-	switch zipped := isZipped(data); {
+	switch {
 	case len(data) == 0:
 		return nil, ErrEmpty
-	case zipped && ods.Sniff(data):
-		f.info.Format = "ods"
-		return ods.Read(ctx, data, f.meter)
-	case zipped:
-		f.info.Format = "xlsx"
-		return xlsx.Read(ctx, data, f.meter)
+	case isZipped(data):
+		return f.readZipped(ctx, data)
 	case xls.Sniff(data):
 		f.info.Format = "xls"
 		return xls.Read(ctx, data, f.meter)
@@ -62,6 +59,19 @@ func (f *fileReader) read(ctx context.Context, data []byte) (*grid.Workbook, err
 		return nil, err
 	}
 	return f.readText(ctx, data)
+}
+
+func (f *fileReader) readZipped(ctx context.Context, data []byte) (*grid.Workbook, error) {
+	archive, err := xmlscan.OpenArchive(data, f.meter)
+	switch {
+	case err != nil:
+		return nil, err
+	case ods.Sniff(archive):
+		f.info.Format = "ods"
+		return ods.Read(ctx, archive)
+	}
+	f.info.Format = "xlsx"
+	return xlsx.Read(ctx, archive)
 }
 
 // password asks the host for the workbook's password. It returns "" if there is none.

@@ -100,11 +100,12 @@ func ParsePeriod(s string) (Period, bool) {
 	if s == "" || len(s) > longestPeriod {
 		return Period{}, false
 	}
-	if startsAsText(s) && isLetter(s[0]) && isLetter(s[1]) && isLetter(s[2]) && !HasDigit(s) { // most words
+	if !startsAsText(s) {
+		if m, ok := ParseMoment(s, DayFirst); ok {
+			return Period{Calendar: Days, First: m.Micros / Day, Last: m.Micros / Day}, m.Type == Date && m.Evidence != Ambiguous
+		}
+	} else if isLetter(s[0]) && isLetter(s[1]) && isLetter(s[2]) && !HasDigit(s) { // most words
 		return Period{}, false
-	}
-	if m, ok := ParseMoment(s, DayFirst); ok {
-		return Period{Calendar: Days, First: m.Micros / Day, Last: m.Micros / Day}, m.Type == Date && m.Evidence != Ambiguous
 	}
 	var p periodParts
 	if c := (cursor{s: s}); p.read(&c) {

@@ -12,9 +12,8 @@ import (
 )
 
 // Sniff reports whether a zip file is an OpenDocument file, for [Read] to read or to refuse.
-func Sniff(data []byte) bool {
-	a, err := xmlscan.OpenArchive(data, &grid.Meter{Limits: grid.Limits{InputBytes: int64(len(data))}})
-	return err == nil && a.Part("[Content_Types].xml") == nil && (a.Part("content.xml") != nil || a.Part(encryptedPart) != nil)
+func Sniff(a *xmlscan.Archive) bool {
+	return a.Part("[Content_Types].xml") == nil && (a.Part("content.xml") != nil || a.Part(encryptedPart) != nil)
 }
 
 // SniffFlat reports whether UTF-8 text is a flat OpenDocument file.
@@ -28,14 +27,10 @@ const encryptedPart = "encrypted-package"
 
 var errPassword = fmt.Errorf("%w, and an ODS file cannot be opened with its password; save it as XLSX, or without one", grid.ErrPassword)
 
-// Read returns the sheets of the zip file in data, with the cells of the
-// visible ones. The result does not refer to data. An error is ctx's, or wraps
+// Read returns the sheets of a zip file, with the cells of the visible
+// ones. The result does not refer to the file. An error is ctx's, or wraps
 // one of grid's.
-func Read(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workbook, error) {
-	a, err := xmlscan.OpenArchive(data, meter)
-	if err != nil {
-		return nil, err
-	}
+func Read(ctx context.Context, a *xmlscan.Archive) (*grid.Workbook, error) {
 	if err := a.Parse(ctx, a.Part("META-INF/manifest.xml"), refuseEncrypted); err != nil {
 		return nil, err
 	}
@@ -43,7 +38,7 @@ func Read(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workbook, 
 	if content == nil {
 		return nil, grid.Damaged("its content is missing")
 	}
-	d := newDocument(ctx, meter)
+	d := newDocument(ctx, a.Meter)
 	for _, name := range []string{"styles.xml", "settings.xml"} {
 		if err := a.Parse(ctx, a.Part(name), d.read); err != nil {
 			return nil, err

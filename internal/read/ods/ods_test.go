@@ -3,6 +3,7 @@ package ods_test
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/read/ods"
+	"github.com/rowcall/rowcall/internal/read/xmlscan"
 	"github.com/rowcall/rowcall/internal/testkit/gridtest"
 )
 
@@ -97,7 +99,7 @@ var cases = map[string]struct{ table, cells, layout string }{
 
 func TestCells(t *testing.T) {
 	for name, c := range cases {
-		book, err := ods.Read(t.Context(), zipped(t, map[string]string{"content.xml": string(document(c.table))}), gridtest.Meter())
+		book, err := readZip(t.Context(), zipped(t, map[string]string{"content.xml": string(document(c.table))}), gridtest.Meter())
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
@@ -115,7 +117,7 @@ func TestLayoutAsLibreOfficeSavesIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	book, err := ods.Read(t.Context(), data, gridtest.Meter())
+	book, err := readZip(t.Context(), data, gridtest.Meter())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -142,7 +144,7 @@ func TestRefusals(t *testing.T) {
 		"encrypted":        {map[string]string{"encrypted-package": "x", "META-INF/manifest.xml": `<m><manifest:encryption-data/></m>`}, grid.ErrPassword, "ODS"},
 	} {
 		data := zipped(t, c.parts)
-		if _, err := ods.Read(t.Context(), data, gridtest.Meter()); !ods.Sniff(data) || !errors.Is(err, c.is) || !strings.Contains(fmt.Sprint(err), c.says) {
+		if _, err := readZip(t.Context(), data, gridtest.Meter()); !sniffZip(t, data) || !errors.Is(err, c.is) || !strings.Contains(fmt.Sprint(err), c.says) {
 			t.Errorf("%s: error %v, want %v and %q", name, err, c.is, c.says)
 		}
 	}
@@ -165,4 +167,20 @@ func FuzzContent(f *testing.F) {
 			t.Errorf("fast: %s\nslow: %s", fast, slow)
 		}
 	})
+}
+
+func readZip(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workbook, error) {
+	archive, err := xmlscan.OpenArchive(data, meter)
+	if err != nil {
+		return nil, err
+	}
+	return ods.Read(ctx, archive)
+}
+
+func sniffZip(t *testing.T, data []byte) bool {
+	archive, err := xmlscan.OpenArchive(data, gridtest.Meter())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ods.Sniff(archive)
 }

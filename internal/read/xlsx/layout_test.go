@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
-	"github.com/rowcall/rowcall/internal/read/xlsx"
 	"github.com/rowcall/rowcall/internal/testkit/gridtest"
 )
 
@@ -90,7 +89,7 @@ func TestDamagedStylesNeverChangeAValue(t *testing.T) {
 	long := dated.with(stylesPart, strings.Replace(styles, "<dxfs>", "<dxfs>"+strings.Repeat("<dxf/>", 50_000), 1))
 	altered := bytes.Replace(long.zip(t, zip.Store), []byte(`"14"><align`), []byte(`"12"><align`), 1)
 	for _, data := range [][]byte{missing.zip(t, zip.Store), altered} {
-		if _, err := xlsx.Read(t.Context(), data, gridtest.Meter()); !errors.Is(err, grid.ErrDamaged) {
+		if _, err := readZip(t.Context(), data, gridtest.Meter()); !errors.Is(err, grid.ErrDamaged) {
 			t.Errorf("got %v", err)
 		}
 	}

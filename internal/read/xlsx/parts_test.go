@@ -3,6 +3,7 @@ package xlsx_test
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"io"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/read/xlsx"
+	"github.com/rowcall/rowcall/internal/read/xmlscan"
 	"github.com/rowcall/rowcall/internal/testkit/gridtest"
 )
 
@@ -83,7 +85,7 @@ func (p parts) zip(t testing.TB, method uint16) []byte {
 
 func (p parts) read(t testing.TB) (*grid.Workbook, error) {
 	t.Helper()
-	return xlsx.Read(t.Context(), p.zip(t, zip.Store), gridtest.Meter())
+	return readZip(t.Context(), p.zip(t, zip.Store), gridtest.Meter())
 }
 
 // check compares every sheet, spelled out, with want.
@@ -97,4 +99,12 @@ func (p parts) check(t *testing.T, want string) *grid.Workbook {
 		t.Errorf("got  %.500s\nwant %.500s", got, want)
 	}
 	return workbook
+}
+
+func readZip(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workbook, error) {
+	archive, err := xmlscan.OpenArchive(data, meter)
+	if err != nil {
+		return nil, err
+	}
+	return xlsx.Read(ctx, archive)
 }

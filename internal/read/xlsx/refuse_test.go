@@ -12,7 +12,6 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
-	"github.com/rowcall/rowcall/internal/read/xlsx"
 	"github.com/rowcall/rowcall/internal/testkit/gridtest"
 )
 
@@ -48,7 +47,7 @@ func TestRefusals(t *testing.T) {
 		"huge string":       {book(row).with(sharedPart, "<sst><si><t>"+huge[:1001]+"</t></si></sst>"), grid.ErrLimit, "CellBytes"},
 		"endless runs":      {book(row).with(sharedPart, "<sst><si>"+strings.Repeat("<r><t>abc</t></r>", 9000)), grid.ErrLimit, "CellBytes"},
 	} {
-		_, err := xlsx.Read(t.Context(), tc.parts.zip(t, zip.Deflate), &grid.Meter{Limits: limits})
+		_, err := readZip(t.Context(), tc.parts.zip(t, zip.Deflate), &grid.Meter{Limits: limits})
 		if !errors.Is(err, tc.cause) || !strings.Contains(err.Error(), tc.says) {
 			t.Errorf("%s: got %v, want %v with %q", name, err, tc.cause, tc.says)
 		}
@@ -68,7 +67,7 @@ func TestCutOffAnywhere(t *testing.T) {
 	}
 	data := whole.zip(t, zip.Deflate)
 	for size := 1; size < len(data); size++ {
-		if _, err := xlsx.Read(t.Context(), data[:size], gridtest.Meter()); !errors.Is(err, grid.ErrDamaged) {
+		if _, err := readZip(t.Context(), data[:size], gridtest.Meter()); !errors.Is(err, grid.ErrDamaged) {
 			t.Fatalf("the file cut to %d bytes: got %v", size, err)
 		}
 	}
@@ -81,7 +80,7 @@ func TestZipThatLies(t *testing.T) {
 	binary.LittleEndian.PutUint32(understated[bytes.LastIndex(understated, []byte(sheetPart))-nameOffset+sizeOffset:], 400_000)
 	altered := bytes.Replace(book(rows).zip(t, zip.Store), []byte("<v>7.5"), []byte("<v>8.5"), 1)
 	for _, data := range [][]byte{understated, altered} {
-		if _, err := xlsx.Read(t.Context(), data, gridtest.Meter()); !errors.Is(err, grid.ErrDamaged) {
+		if _, err := readZip(t.Context(), data, gridtest.Meter()); !errors.Is(err, grid.ErrDamaged) {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -96,7 +95,7 @@ func TestTightlyPackedValuesAreRefusedUnread(t *testing.T) {
 			t.Error("the sheet is being scanned")
 		}
 	}
-	if _, err := xlsx.Read(t.Context(), data, meter); !errors.Is(err, grid.ErrLimit) {
+	if _, err := readZip(t.Context(), data, meter); !errors.Is(err, grid.ErrLimit) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -107,7 +106,7 @@ func TestProgressAndCancel(t *testing.T) {
 	meter := gridtest.Meter()
 	var reports, left int64
 	meter.Progress = func(done, total int64) { reports, left = reports+1, total-done }
-	if _, err := xlsx.Read(t.Context(), data, meter); err != nil || reports < 10 || left != 0 {
+	if _, err := readZip(t.Context(), data, meter); err != nil || reports < 10 || left != 0 {
 		t.Errorf("%d reports leave %d, with error %v", reports, left, err)
 	}
 
@@ -118,7 +117,7 @@ func TestProgressAndCancel(t *testing.T) {
 			cancel()
 		}
 	}
-	if _, err := xlsx.Read(ctx, data, meter); !errors.Is(err, context.Canceled) || left == 0 {
+	if _, err := readZip(ctx, data, meter); !errors.Is(err, context.Canceled) || left == 0 {
 		t.Errorf("got %v with %d left", err, left)
 	}
 }

@@ -14,14 +14,10 @@ import (
 	"github.com/rowcall/rowcall/internal/read/xmlscan"
 )
 
-// Read returns the worksheets of the zip file in data, with the cells of the
-// visible ones. The result does not refer to data. An error is ctx's, or wraps
+// Read returns the worksheets of a zip file, with the cells of the visible
+// ones. The result does not refer to the file. An error is ctx's, or wraps
 // one of grid's.
-func Read(ctx context.Context, data []byte, meter *grid.Meter) (*grid.Workbook, error) {
-	zipped, err := xmlscan.OpenArchive(data, meter)
-	if err != nil {
-		return nil, err
-	}
+func Read(ctx context.Context, zipped *xmlscan.Archive) (*grid.Workbook, error) {
 	zipped.CountCells = countValues
 	a := &archive{zipped}
 	b, err := openBook(ctx, a)

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
-	"github.com/rowcall/rowcall/internal/read/xlsx"
 	"github.com/rowcall/rowcall/internal/testkit/gridtest"
 )
 
@@ -193,7 +192,7 @@ func FuzzParts(f *testing.F) {
 func FuzzZip(f *testing.F) {
 	f.Add(book(cellCases[2].rows).zip(f, zip.Deflate))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		workbook, err := xlsx.Read(t.Context(), data, gridtest.Meter())
+		workbook, err := readZip(t.Context(), data, gridtest.Meter())
 		gridtest.Outcome(t, workbook, err)
 	})
 }
