@@ -33,7 +33,7 @@ func (a *affixes) strip(s string) (string, bool) {
 	for !isDigit(s[last-1]) {
 		last--
 	}
-	if first > 0 && (s[first-1] == '.' || s[first-1] == ',') && (first == 1 || !isLetter(s[first-2])) {
+	if first > 0 && (s[first-1] == '.' || s[first-1] == ',') && !endsWithLetter(s[:first-1]) {
 		first-- // .5, but not Rs.5
 	}
 	before, digits, after := s[:first], s[first:last], s[last:]

@@ -29,7 +29,7 @@ func (c *cursor) date(m *Moment, order Order) bool {
 	first, digits := c.number()
 	switch separator := c.peek(); {
 	case digits == 0:
-		return c.eraDate(m) || c.dateFromWord(m)
+		return c.eraDate(m) || c.dateFromWord(m, order)
 	case digits == 4:
 		return c.dateFromYear(m, c.fullYear(first))
 	case digits > 4:
@@ -153,7 +153,7 @@ func (c *cursor) dateAfterDay(m *Moment, day int) bool {
 }
 
 // dateFromWord reads Jan 31, 2026, or any date after the name of its weekday.
-func (c *cursor) dateFromWord(m *Moment) bool {
+func (c *cursor) dateFromWord(m *Moment, order Order) bool {
 	start := c.i
 	month := c.month()
 	if month == 0 {
@@ -161,7 +161,7 @@ func (c *cursor) dateFromWord(m *Moment) bool {
 			return false
 		}
 		c.filler()
-		return c.date(m, DayFirst) && m.Evidence == Neutral
+		return c.date(m, order)
 	}
 	c.filler()
 	day, digits := c.number()

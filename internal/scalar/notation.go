@@ -19,9 +19,10 @@ const (
 	EraLetters              // R08.01.13, in Japanese eras
 	Croatian                // listopad is October
 	MinutesSeconds          // 41:30
+	LateYears               // 31/12/35 is in 2035
 )
 
-var storedNotations = []string{"", "compact_dates", "year_first", "buddhist_years", "roc_years", "era_letters", "croatian", "minutes_seconds"}
+var storedNotations = []string{"", "compact_dates", "year_first", "buddhist_years", "roc_years", "era_letters", "croatian", "minutes_seconds", "late_years"}
 
 // String returns the notation's name as a snapshot stores it.
 func (n Notation) String() string { return storedNotations[n] }
@@ -47,6 +48,9 @@ const (
 	TwoParts                         // like 41:30, which was read as hours and minutes
 	NoHours                          // a duration that was read as minutes and seconds
 	NamedZone                        // the last word names a time zone; see [ZoneName]
+	Year00To29                       // a short year that is always 20xx
+	Year30To69                       // a short year that is 20xx only in the notation LateYears
+	Year70To99                       // a short year that is always 19xx
 )
 
 // Has reports whether t has any of the given traits.
@@ -74,7 +78,14 @@ func (c *cursor) shortYear(year int) int {
 	case c.notation == BuddhistYears && year >= 2000+BuddhistOffset-2500:
 		return c.fullYear(2500 + year)
 	case year < 30:
+		c.traits |= Year00To29
 		return 2000 + year
+	case year < 70:
+		if c.traits |= Year30To69; c.notation == LateYears {
+			return 2000 + year
+		}
+	default:
+		c.traits |= Year70To99
 	}
 	return 1900 + year
 }

@@ -156,7 +156,9 @@ func endsWithMinus(before string) bool {
 	return (last == '-' || last == '−') && endsBetweenWords(before[:len(before)-size])
 }
 
-func endsBetweenWords(s string) bool {
+func endsBetweenWords(s string) bool { return !endsWithLetter(s) && !strings.HasSuffix(s, ".") }
+
+func endsWithLetter(s string) bool {
 	last, _ := utf8.DecodeLastRuneInString(s)
-	return s == "" || !unicode.IsLetter(last) && last != '.'
+	return unicode.IsLetter(last)
 }

@@ -37,6 +37,8 @@ var (
 		*datum* *tag valuta wertstellung fecha data jour dag dato *päivä* pvm dátum tarih* дата ημερομηνία วันที่* *日期* *日付* *日 *일자 *날짜 *일`))
 	identifierWords = vocabulary(strings.Fields("id no nr num number *code codes ref reference sku serial version model *nummer *番号 *編號 *编号"))
 	codeWords       = slices.Concat(identifierWords, strings.Fields("release series size address street room seat gate flat apt unit class grade *größe talla taille"))
+	birthWords      = vocabulary(strings.Fields("birth* born dob geburt* geboren geboorte* naissance nacimiento nascita nascimento *生年月日* *出生*"))
+	endWords        = vocabulary(strings.Fields("expir* exp maturity matures due until renewal deadline fällig* ablauf* échéance vencimiento vencimento scadenza"))
 	lengthWords     = vocabulary(strings.Fields("duration length elapsed runtime *dauer durée duración durata"))
 	moneyWords      = vocabulary(strings.Fields(`amount* amt price* cost* revenue* sales salary salaries wage* fee fees balance payment* paid pay spend spent budget
 		income expense* profit rent debit credit tax charge* *betrag *preis *kosten umsatz montant prix importe precio prezzo importo bedrag prijs belopp *金額 *金额`))

@@ -77,8 +77,17 @@ func (c *column) withNotation(r *reading) style {
 		s.Notation = scalar.Croatian
 	case t.traits.Has(scalar.TwoParts) && t.showsMinutes(lengthWords.isIn(c.spec.Name)) && !namesHours(c.spec.Name):
 		s.Notation = scalar.MinutesSeconds
+	case c.hasLateYears(t) && !c.mayHaveYearFirst(r):
+		s.Notation = scalar.LateYears
 	}
 	return s
+}
+
+// hasLateYears reports whether a year such as 35 is likelier 2035 than 1935: the header
+// names an end, or the column goes on from years like 28 and has none like 85.
+func (c *column) hasLateYears(t *momentTally) bool {
+	goesOn := t.traits.Has(scalar.Year00To29) && !t.traits.Has(scalar.Year70To99)
+	return t.traits.Has(scalar.Year30To69) && !birthWords.isIn(c.spec.Name) && (goesOn || endWords.isIn(c.spec.Name))
 }
 
 // showsMinutes reports whether a column's other cells show that 41:30 is minutes

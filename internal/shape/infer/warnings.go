@@ -72,6 +72,8 @@ func (c *column) assumption(r *reading) (row int, words string) {
 		{scalar.ROCYear, true, "is read in years of the Republic of China, which count from 1912"},
 		{scalar.JapaneseEra, true, "is read in years of the Japanese eras"},
 		{scalar.Compact, true, "is read as dates with no separators, year first"},
+		{scalar.Year30To69, r.Notation == scalar.LateYears, "has years of two digits, of which 30 to 69 are read as 2030 to 2069"},
+		{scalar.Year30To69, !t.traits.Has(scalar.Year70To99) && !birthWords.isIn(c.spec.Name), "has years of two digits, of which 30 to 69 are read as 1930 to 1969"},
 		{scalar.SharedMonth, !t.traits.Has(scalar.CroatianMonth|scalar.OtherMonth) && c.hints.Locale.Language == "",
 			"is read with Polish or Czech names of months, which are other months in Croatian"},
 		{scalar.NoHours, r.Notation == scalar.MinutesSeconds && !namesMinutes(c.spec.Name), "is read as minutes and seconds where a cell has two parts"},
