@@ -2,7 +2,6 @@ package scalar
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
@@ -136,75 +135,4 @@ func (a *affixes) take(s string, bracket byte, leading bool) (bracketed, ok bool
 func cutDash(s string) (string, bool) {
 	r, size := utf8.DecodeRuneInString(s)
 	return s[size:], r == '-' || r == '−' || r == '–' || r == '－'
-}
-
-// leadingUnit returns the percent sign or currency that starts s, if any.
-func leadingUnit(s string) string {
-	if s[0] == '$' || s[0] == '%' {
-		return s[:1]
-	}
-	end := 0
-	for end < len(s) {
-		r, size := utf8.DecodeRuneInString(s[end:])
-		if unicode.Is(unicode.Sc, r) && end <= len("NTD") && s[:end] == strings.ToUpper(s[:end]) {
-			return s[:end+size] // €, NT$
-		}
-		if !unicode.IsLetter(r) || end > len("руб") {
-			break
-		}
-		end += size
-	}
-	if !currencyWords[s[:end]] {
-		return ""
-	}
-	if strings.HasPrefix(s[end:], ".") {
-		end++
-	}
-	return s[:end]
-}
-
-// IsCurrency reports whether a unit is a currency, such as $, NT$, EUR or kr.
-func IsCurrency(unit string) bool { return unit != "" && unit != "%" && leadingUnit(unit) == unit }
-
-// currencyWords lists currency codes and words. It leaves out the codes that are
-// more often ordinary words, such as TOP and ALL.
-var currencyWords = wordSet(`USD EUR GBP JPY CNY RMB TWD NTD HKD SGD KRW INR AUD NZD CAD CHF SEK NOK DKK ISK PLN CZK HUF
-	RON BGN RUB UAH TRY ILS AED SAR QAR KWD EGP ZAR NGN KES BRL MXN ARS CLP COP THB VND IDR MYR PHP PKR BDT LKR
-	kr Kr zł Kč lei лв руб грн Rs Rp Fr SFr Ft TL 元 円 圓 원`)
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
-
-// SameUnit reports whether two spellings are certainly of one unit, such as € and EUR, or day and days.
-func SameUnit(a, b string) bool { return a == b || canonicalUnit(a) == canonicalUnit(b) }
-
-func canonicalUnit(unit string) string {
-	switch unit = strings.TrimSuffix(unit, "."); unit {
-	case "€":
-		return "EUR"
-	case "£":
-		return "GBP"
-	case "₹":
-		return "INR"
-	case "US$":
-		return "USD"
-	case "NT$", "NTD":
-		return "TWD"
-	case "￥":
-		return "¥"
-	case "Kr":
-		return "kr"
-	}
-	if measure, ok := findMeasure(unit); ok {
-		return measure
-	}
-	if len(unit) > 3 && isLetter(unit[len(unit)-1]) { // a counted thing, such as box and boxes
-		return strings.TrimSuffix(strings.TrimSuffix(unit, "s"), "e")
-	}
-	return unit
 }

@@ -108,10 +108,11 @@ func (c *cursor) seconds() int64 {
 	return int64(second)*Second + int64(fraction)*Pow10[9-digits]/1000
 }
 
+// halfDay reads AM or PM, if one follows.
 func (c *cursor) halfDay() (half halfDay) {
 	start := c.i
 	switch b := c.peek(); {
-	case b|0x20 != 'a' && b|0x20 != 'p' && b < 0x80:
+	case b|0x20 != 'a' && b|0x20 != 'p' && b < 0x80: // none of the words below starts so
 	case c.anyWord("am", "a.m.", "a. m.", "上午", "午前", "오전"):
 		half = morning
 	case c.anyWord("pm", "p.m.", "p. m.", "下午", "午後", "오후"):

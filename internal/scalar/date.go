@@ -16,14 +16,6 @@ func isoDate(s string) (day int32, ok bool) {
 	return day, ok && min(century, year) >= 0
 }
 
-// pairAt returns the value of the two digits at s[i:], or -1 if they are not there.
-func pairAt(s string, i int) int {
-	if i+2 > len(s) || !isDigit(s[i]) || !isDigit(s[i+1]) {
-		return -1
-	}
-	return int(s[i]-'0')*10 + int(s[i+1]-'0')
-}
-
 // date reads a calendar date into m.
 func (c *cursor) date(m *Moment, order Order) bool {
 	first, digits := c.number()
@@ -41,9 +33,11 @@ func (c *cursor) date(m *Moment, order Order) bool {
 	case digits == 3:
 		return false
 	case (separator == '/' || separator == '-' || separator == '.') && c.i+1 < len(c.s) && !isWordByte(c.s[c.i+1]):
-		if start := c.i; c.dateInDigits(m, order, first, digits) {
+		start := c.i
+		if c.dateInDigits(m, order, first, digits) {
 			return true
-		} else if c.i = start; separator != '.' {
+		}
+		if c.i = start; separator != '.' { // A point may also follow the day, as in 3. März 2026.
 			return false
 		}
 	}
@@ -85,6 +79,7 @@ func (c *cursor) dateFromYear(m *Moment, year int) bool {
 	return digits <= 2 && m.setDate(year, month, day)
 }
 
+// eastAsianDate reads what follows the year in 2026年1月31日 or 2026년 1월 31일.
 func (c *cursor) eastAsianDate(m *Moment, year int) bool {
 	part := func(marks ...string) (int, bool) {
 		c.spaces()
@@ -185,6 +180,7 @@ func (c *cursor) year() (year, digits int) {
 	return c.shortYear(year), digits
 }
 
+// ordinal skips the ending of 1st or 1er.
 func (c *cursor) ordinal() {
 	if end := c.i; c.anyWord("st", "nd", "rd", "th", "er") && isWordByte(c.peek()) {
 		c.i = end
@@ -222,7 +218,7 @@ func dayNumber(year, month, day int) (int32, bool) {
 	y := uint(year)
 	start, end := daysBefore[month-1], daysBefore[month]
 	// A leap day has passed from March on, in a year that has one.
-	leapYears := (y*16 + uint(month) - 3) / 16
+	leapYears := (y*16 + uint(month) - 3) / 16 // y from March on and y-1 before, with no branch
 	const daysBefore1970 = 719162
 	days := int32((y-1)*365+leapYears/4-leapYears/100+leapYears/400+start) + int32(day-1) - daysBefore1970
 	return days, uint(day) <= end-start || month == 2 && day == 29 && y%4 == 0 && (y%100 != 0 || y%400 == 0)

@@ -34,7 +34,7 @@ func (n Notation) ParseMoment(s string, order Order) (m Moment, ok bool) {
 	if len(s) < len("8pm") || len(s) > maxMomentLen {
 		return m, false
 	}
-	if s[0] == "２"[0] {
+	if s[0] == "２"[0] { // every full-width digit starts with this byte
 		s = width.Narrow.String(s)
 	}
 	c := cursor{s: s, notation: n}
@@ -77,72 +77,4 @@ func withYearBeforeTime(s string) (string, bool) {
 		return "", false
 	}
 	return s[:colon-3] + s[year:] + s[colon-3:year], true
-}
-
-// cursor walks over the text of a moment or a period.
-type cursor struct {
-	s        string
-	i        int
-	notation Notation
-	traits   Traits // of the text so far
-}
-
-func (c *cursor) done() bool { return c.i == len(c.s) }
-
-func (c *cursor) peek() byte {
-	if c.i < len(c.s) {
-		return c.s[c.i]
-	}
-	return 0
-}
-
-func (c *cursor) skip(b byte) bool {
-	if c.peek() != b {
-		return false
-	}
-	c.i++
-	return true
-}
-
-// word skips w, in any letter case.
-func (c *cursor) word(w string) bool {
-	if end := c.i + len(w); end <= len(c.s) && c.s[c.i]|0x20 == w[0]|0x20 && strings.EqualFold(c.s[c.i:end], w) {
-		c.i = end
-		return true
-	}
-	return false
-}
-
-func (c *cursor) anyWord(words ...string) bool {
-	for _, w := range words {
-		if c.word(w) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c *cursor) spaces() {
-	for c.skip(' ') || (c.peek() >= 0x80 && c.anyWord("\u00a0", "\u202f", "\u3000")) {
-		continue
-	}
-}
-
-// number reads up to nine digits.
-func (c *cursor) number() (value, digits int) {
-	s, i := c.s, c.i
-	for ; i < len(s) && isDigit(s[i]) && i < c.i+9; i++ {
-		value = value*10 + int(s[i]-'0')
-	}
-	digits, c.i = i-c.i, i
-	return value, digits
-}
-
-// pair reads exactly two digits, and returns -1 if they are not there.
-func (c *cursor) pair() int {
-	value := pairAt(c.s, c.i)
-	if value >= 0 {
-		c.i += 2
-	}
-	return value
 }

@@ -75,7 +75,7 @@ func (c *cursor) fullYear(year int) int {
 // shortYear returns the Gregorian year that two digits stand for.
 func (c *cursor) shortYear(year int) int {
 	switch c.traits |= ShortYear; {
-	case c.notation == BuddhistYears && year >= 2000+BuddhistOffset-2500:
+	case c.notation == BuddhistYears && year >= 2000+BuddhistOffset-2500: // from 43, which is the year 2000
 		return c.fullYear(2500 + year)
 	case year < 30:
 		c.traits |= Year00To29
@@ -150,7 +150,7 @@ func (c *cursor) compactDate(m *Moment, digits int) bool {
 	if c.notation == Common || digits < len("1150105") {
 		return false
 	}
-	var year int
+	var year int // stays 0, which is no year, for seven digits in any other notation
 	switch {
 	case digits == len("1150105") && c.notation == ROCYears:
 		hundreds := int(c.s[c.i] - '0')

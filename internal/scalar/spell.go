@@ -4,21 +4,7 @@ import (
 	"math"
 	"strconv"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
-
-// AppendJSON appends v as JSON. A number keeps every digit.
-func (v Value) AppendJSON(dst []byte) []byte {
-	switch {
-	case v.spelling == "":
-		return append(dst, "null"...)
-	case v.typ == Number, v.typ == Boolean:
-		return append(dst, v.spelling...)
-	}
-	dst, _ = jsontext.AppendQuote(dst, v.spelling) // its only error is for bad UTF-8, which it replaces
-	return dst
-}
 
 // AppendDecimal appends coef × 10^-scale with no exponent and no trailing
 // zeros after the point. The scale is not negative.
@@ -90,14 +76,6 @@ func AppendTemporal(dst []byte, t Type, n int64) []byte {
 	default:
 		return appendPadded(append(dst, '.'), fraction, 6)
 	}
-}
-
-// DayOf returns the date of a datetime.
-func DayOf(micros int64) int64 {
-	if micros < 0 {
-		return (micros+1)/Day - 1
-	}
-	return micros / Day
 }
 
 func appendPadded(dst []byte, n int64, width int) []byte {

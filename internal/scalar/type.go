@@ -45,28 +45,6 @@ func ParseType(name string) (Type, bool) {
 	return Text, false
 }
 
-// Value is one cell or result, held as its exact spelling. The zero Value is
-// an empty cell.
-type Value struct {
-	typ      Type
-	spelling string
-}
-
-// NewValue returns the value of type t that is spelled s, which must be as
-// this package's Append functions write it. An empty s is an empty cell.
-func NewValue(t Type, s string) Value {
-	if s == "" {
-		return Value{}
-	}
-	return Value{t, s}
-}
-
-// Type returns the value's type. Empty and invalid cells are Text.
-func (v Value) Type() Type { return v.typ }
-
-// String returns the value's spelling, without JSON's quotes.
-func (v Value) String() string { return v.spelling }
-
 // Family returns [Date] for a datetime, [Time] for a duration, and otherwise
 // t. The types of one family can share a column.
 func (t Type) Family() Type {
@@ -77,4 +55,12 @@ func (t Type) Family() Type {
 		return Time
 	}
 	return t
+}
+
+// DayOf returns the date of a datetime.
+func DayOf(micros int64) int64 {
+	if micros < 0 {
+		return (micros+1)/Day - 1
+	}
+	return micros / Day
 }

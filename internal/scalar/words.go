@@ -25,3 +25,11 @@ func IsErrorValue(s string) bool {
 	}
 	return false
 }
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
