@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 	"unsafe"
 )
 
@@ -32,7 +31,7 @@ func NewDictionary(expected, rows int) *Dictionary {
 	d := &Dictionary{
 		Offsets: make([]int32, 2, room), Bytes: make([]byte, 0, 4*Padding),
 		heads: make([]head, 1, room), hashes: make([]uint32, 1, room),
-		sparse: min(rows, 1<<16), salt: [2]uint64{rand.Uint64(), rand.Uint64()}, seed: maphash.MakeSeed(),
+		sparse: min(rows/8, 1<<16), salt: [2]uint64{rand.Uint64(), rand.Uint64()}, seed: maphash.MakeSeed(),
 	}
 	d.resize(1 << bits.Len(uint(3*expected+63)))
 	return d
@@ -145,19 +144,22 @@ func (d *Dictionary) compareHeads(heads []head, codes []uint32) {
 
 // compareTails changes to notFound each code whose text differs after its head.
 func (d *Dictionary) compareTails(r Run, codes []uint32) {
-	base, known, offsets, width := r.base(), unsafe.Pointer(unsafe.SliceData(d.Bytes)), d.Offsets, min(r.longest, wordsBytes)
-	codes = codes[:len(r.spans)]
+	var startBuffer [MaxRun]int32
+	var differenceBuffer [MaxRun]uint64
+	starts, differences, codes := startBuffer[:r.Len()], differenceBuffer[:r.Len()], codes[:r.Len()]
+	for i, code := range codes {
+		starts[i] = d.Offsets[code&^uint32(int32(code)>>31)] // any text will do for notFound
+	}
+	base, known := r.base(), unsafe.Pointer(unsafe.SliceData(d.Bytes))
+	for at := headBytes; at < min(r.longest, wordsBytes); at += 8 {
+		for i, s := range r.spans {
+			differences[i] |= (load(base, s.start()+at) ^ load(known, int(starts[i])+at)) & s.mask(at)
+		}
+	}
 	for i, s := range r.spans {
-		code := codes[i]
-		other := unsafe.Add(known, offsets[code&^uint32(int32(code)>>31)]) // any text will do for notFound
-		difference := uint64(wordsBytes-s.Len()) >> 63
-		for at := headBytes; at < width; at += 8 {
-			difference |= s.word(base, at) ^ (s&MaxSpanLength).word(other, at)
+		if differences[i] != 0 || s.Len() > wordsBytes {
+			codes[i] = notFound
 		}
-		if difference != 0 {
-			code = notFound
-		}
-		codes[i] = code
 	}
 }
 
@@ -176,18 +178,23 @@ func (d *Dictionary) findOrAdd(text string, key head, hash uint32) uint32 {
 		d.Overflowed = true
 		return 0
 	}
-	if room := len(text) + Padding; cap(d.Bytes)-len(d.Bytes) < room {
-		d.Bytes = slices.Grow(d.Bytes, room+len(d.Bytes)) // append grows a long slice by only a quarter
-	}
 	code := uint32(d.Len())
-	d.Bytes = append(d.Bytes, text...)
-	d.slots[slot], d.Offsets = code, append(d.Offsets, int32(len(d.Bytes)))
-	d.heads, d.hashes = append(d.heads, key), append(d.hashes, hash)
+	d.Bytes = append(withRoom(d.Bytes, len(text)+Padding), text...)
+	d.slots[slot], d.Offsets = code, append(withRoom(d.Offsets, 1), int32(len(d.Bytes)))
+	d.heads, d.hashes = append(withRoom(d.heads, 1), key), append(withRoom(d.hashes, 1), hash)
 	// A text that is not in its first slot costs ten times as much to find.
 	if size := len(d.slots); d.Len() > size/3 || size < d.sparse && d.Len() > size/64 {
 		d.resize(4 * size)
 	}
 	return code
+}
+
+// withRoom is [slices.Grow], but it doubles even a long slice, and leaves the new memory untouched.
+func withRoom[T any](s []T, n int) []T {
+	if cap(s)-len(s) >= n {
+		return s
+	}
+	return append(make([]T, 0, 2*len(s)+n), s...)
 }
 
 func (d *Dictionary) resize(size int) {

@@ -118,7 +118,7 @@ func (r Run) AppendTo(data []byte, ends []int32) []byte {
 		size += s.Len()
 		ends[i] = int32(end + size)
 	}
-	data = slices.Grow(data, size+Padding)
+	data = withRoom(data, size+Padding)
 	from, to := r.base(), unsafe.Pointer(unsafe.SliceData(data))
 	for _, s := range r.spans {
 		// Each copy takes too much, which the next one overwrites.
@@ -172,8 +172,11 @@ var ramp = func() (ramp [MaxSpanLength + Padding]byte) {
 // word returns eight bytes of a text, which start at most Padding-8 bytes into it.
 // The first byte is the lowest, and those past the text's end are zero.
 func (s Span) word(base unsafe.Pointer, at int) uint64 {
-	return load(base, s.start()+at) & load(unsafe.Pointer(&ramp), int(^s&MaxSpanLength)+at)
+	return load(base, s.start()+at) & s.mask(at)
 }
+
+// mask selects the bytes of such a word that are the text's.
+func (s Span) mask(at int) uint64 { return load(unsafe.Pointer(&ramp), int(^s&MaxSpanLength)+at) }
 
 func load(p unsafe.Pointer, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, at))[:])

@@ -82,3 +82,24 @@ func TestBuilderMarksTheRowsOfEveryRun(t *testing.T) {
 		}
 	}
 }
+
+// TestCodesWidenInTime has just as many distinct texts as a width of codes can hold, and one more.
+func TestCodesWidenInTime(t *testing.T) {
+	for _, distinct := range []int{255, 256, 65_535, 65_536} {
+		text := func(row int) string { return strconv.Itoa(row % distinct) }
+		rows := make([]int32, 8*distinct)
+		for i := range rows {
+			rows[i] = int32(i)
+		}
+		built, err := columnar.BuildText(len(rows), text)
+		if err != nil || !built.IsDictionary() {
+			t.Fatalf("%d texts: %v, or no dictionary", distinct, err)
+		}
+		taken := built.Take(rows)
+		for row := range rows {
+			if built.Text(row) != text(row) || taken.Text(row) != text(row) {
+				t.Fatalf("%d texts: row %d is %q, and %q once taken", distinct, row, built.Text(row), taken.Text(row))
+			}
+		}
+	}
+}

@@ -31,22 +31,20 @@ func (c *Codes) set(row int, code uint32) {
 	}
 }
 
-// widen makes room for so many codes.
-func (c *Codes) widen(count int) {
+// widen makes room for so many codes. The rows before end have been set.
+func (c *Codes) widen(count, end int) {
 	if c.U8 != nil && count > math.MaxUint8+1 {
-		*c = Codes{U16: widened[uint16](c.U8)}
+		*c = Codes{U16: widened[uint16](c.U8, end)}
 	}
 	if c.U16 != nil && count > math.MaxUint16+1 {
-		*c = Codes{U32: widened[uint32](c.U16)}
+		*c = Codes{U32: widened[uint32](c.U16, end)}
 	}
 }
 
-func widened[Wide uint16 | uint32, Narrow uint8 | uint16](codes []Narrow) []Wide {
+func widened[Wide uint16 | uint32, Narrow uint8 | uint16](codes []Narrow, end int) []Wide {
 	wide := make([]Wide, len(codes))
-	for i, code := range codes {
-		if code != 0 { // writing a zero would touch memory that is not needed yet
-			wide[i] = Wide(code)
-		}
+	for i, code := range codes[:end] {
+		wide[i] = Wide(code)
 	}
 	return wide
 }

@@ -71,7 +71,7 @@ func (c *Cells) takeText(rows []int32) *Cells {
 		code := c.Codes.At(int(row))
 		if code != 0 && renumbered[code] == 0 {
 			renumbered[code] = uint32(b.cells.Strings.Len())
-			b.cells.Codes.widen(int(renumbered[code]))
+			b.cells.Codes.widen(int(renumbered[code])+1, i)
 			b.push(c.Strings.At(code))
 		}
 		b.cells.Codes.set(i, renumbered[code])

@@ -3,7 +3,6 @@ package columnar
 import (
 	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"unsafe"
 
@@ -70,36 +69,6 @@ func BuildText(n int, text func(row int) string) (*Cells, error) {
 	return b.Finish()
 }
 
-// survey estimates, from 4√n random rows, how many of n texts are distinct and
-// their size in bytes. Both are 0 where there are plainly few.
-func survey(n int, sample func(row int) string) (distinct, size int) {
-	const smallColumn, longestSurveyed = 256, 1024
-	if n <= smallColumn {
-		return 0, 0
-	}
-	picks := 4 * int(math.Sqrt(float64(n)))
-	random := rand.New(rand.NewPCG(1, 1))
-	seen := map[string]int{}
-	var times [3]int // how many texts were met at least once, twice and three times
-	for i := range picks {
-		text := sample(i*n/picks + random.IntN(n/picks))
-		length := len(text)
-		if text = text[:min(length, longestSurveyed)]; seen[text] > 0 {
-			length = len(text) // a long text that repeats may be stored only once
-		}
-		if size += length; seen[text] < len(times) {
-			times[seen[text]]++
-			seen[text]++
-		}
-		if i == smallColumn && len(seen) < i/4 {
-			return 0, 0
-		}
-	}
-	// Chao's estimator of the number of kinds, from those met once and twice.
-	once, twice := times[0]-times[1], times[1]-times[2]
-	return len(seen) + once*(once-1)/(2*(twice+1)), int(min(float64(size)/float64(picks)*float64(n)*1.03, math.MaxInt32))
-}
-
 // Set gives a row its text, which is trimmed and not empty. Rows must be
 // set in order, and any that are skipped are empty. The text is copied.
 func (b *TextBuilder) Set(row int, text string) {
@@ -119,7 +88,7 @@ func (b *TextBuilder) set(row int, text string) uint32 {
 		return 0
 	}
 	code := b.known.Code(text)
-	b.cells.Codes.widen(b.known.Len())
+	b.cells.Codes.widen(b.known.Len(), row)
 	b.cells.Codes.set(row, code)
 	return code
 }
@@ -162,7 +131,7 @@ func (b *TextBuilder) SetRun(row int, run packed.Run) {
 	case b.known != nil:
 		var codes [packed.MaxRun]uint32
 		b.known.Encode(run, codes[:])
-		b.cells.Codes.widen(b.known.Len())
+		b.cells.Codes.widen(b.known.Len(), row)
 		b.cells.Codes.setRun(row, codes[:run.Len()])
 		b.checkDictionary(row + run.Len())
 	case len(s.Bytes)+run.MaxSize() > math.MaxInt32:
@@ -217,9 +186,7 @@ func (b *TextBuilder) Finish() (*Cells, error) {
 		return nil, ErrTooMuchText
 	}
 	c := b.cells
-	if bytes := c.Strings.Bytes; cap(bytes)-len(bytes) > len(bytes)/8 {
-		c.Strings.Bytes = slices.Clone(bytes)
-	}
+	c.Strings = Strings{fitted(c.Strings.Offsets), fitted(c.Strings.Bytes)}
 	if b.filled < c.Len {
 		c.Valid = NewBitmap(c.Len)
 		markCoded(c.Valid, c.Codes.U8)
@@ -230,6 +197,14 @@ func (b *TextBuilder) Finish() (*Cells, error) {
 		}
 	}
 	return &c, nil
+}
+
+// fitted returns s, or a copy if s has much capacity to spare.
+func fitted[T any](s []T) []T {
+	if cap(s)-len(s) > len(s)/8 {
+		return slices.Clone(s)
+	}
+	return s
 }
 
 // markCoded marks the rows whose code is not 0.
