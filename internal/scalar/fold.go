@@ -47,8 +47,19 @@ func Trim(s string) string {
 	if s == "" || (IsGraphicASCII(s[0]) && IsGraphicASCII(s[len(s)-1])) {
 		return s
 	}
+	if n := len(s); n > 2 && isVisible(s[0], s[1]) && isVisible(s[n-1], s[n-2]) {
+		return s
+	}
 	return strings.TrimFunc(strings.Trim(s, " "), isSpace) // most padding is plain spaces, which need no decoding
 }
+
+// isVisible reports true only if the character at one end of a text is no white space. It is
+// given the two bytes there. White space outside ASCII has one of five bytes next to its last.
+func isVisible(outer, inner byte) bool {
+	return IsGraphicASCII(outer) || outer > unicode.MaxASCII && outer != 0xc2 && !inSpace[inner]
+}
+
+var inSpace = [256]bool{0x80: true, 0x81: true, 0x9a: true, 0xbb: true, 0xc2: true}
 
 // IsGraphicASCII reports whether b is a visible ASCII character.
 func IsGraphicASCII(b byte) bool { return b-'!' <= '~'-'!' }

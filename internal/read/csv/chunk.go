@@ -124,23 +124,34 @@ func (p *pending) setIndents(batch *grid.Batch, indents []indent) {
 	}
 }
 
+// copyColumn copies one column out of the cells of the pending rows.
+func (p *pending) copyColumn(column, cells []grid.Ref, index int) {
+	at := index
+	if width := p.width; int(p.ends[len(p.ends)-1]) == len(column)*width { // no row ends early
+		for row := range column {
+			column[row], at = cells[at], at+width
+		}
+		return
+	}
+	for row, end := range p.ends {
+		if at < int(end) {
+			column[row] = cells[at]
+		}
+		at = int(end) + index
+	}
+}
+
 // flush turns the pending rows into a batch of columns.
 func (c *chunk) flush(s *scanner, p *pending) {
 	if n := len(p.rows); n > 0 {
 		batch := &grid.Batch{Rows: slices.Clone(p.rows), Columns: make([]grid.Column, p.width), Text: s.text[s.base:min(s.pos+packed.MaxSpanLength, len(s.text))], Long: s.long}
-		refs := make([]grid.Ref, n*p.width)
-		start := int32(0)
-		for row, end := range p.ends {
-			for column, ref := range s.refs[start:end] {
-				refs[column*n+row] = ref
-			}
-			start = end
-		}
+		refs := s.arena.take(n * p.width)
 		for i := range batch.Columns {
 			batch.Columns[i] = grid.Column{Index: i, Refs: refs[i*n : (i+1)*n]}
+			p.copyColumn(batch.Columns[i].Refs, s.refs, i)
 		}
 		p.setIndents(batch, s.indents)
-		c.batches, c.cells = append(c.batches, batch), c.cells+int(start)
+		c.batches, c.cells = append(c.batches, batch), c.cells+int(p.ends[n-1])
 	}
 	p.rows, p.ends, p.width = p.rows[:0], p.ends[:0], 0
 	s.reset()

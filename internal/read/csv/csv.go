@@ -35,6 +35,7 @@ func Read(ctx context.Context, text string, given Dialect, meter *grid.Meter) (*
 	}
 	found := detect(text, start, given)
 	blank := scanner{text: text, dialect: found.dialect, shape: found.shape(), limits: meter.Limits}
+	blank.arena = newArena(blank)
 
 	// Each chunk guesses where its first record starts. A chunk is read again
 	// below if the chunk before it turns out to end somewhere else.

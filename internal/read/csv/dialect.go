@@ -19,7 +19,7 @@ type Dialect struct {
 	escapedQuote string
 	endsCell     [256]bool
 	separators   uint64 // the separator, repeated in each of the eight bytes
-	// A cell whose first and last bytes are marked here needs no trimming or unquoting.
+	// A cell whose first and last bytes are marked here is sure to pass [Dialect.isPlain].
 	plainFirst, plainLast [256]bool
 }
 
@@ -37,6 +37,11 @@ func newDialect(separator, quote, escape, newline byte) *Dialect {
 	}
 	d.plainFirst[quote], d.plainFirst['='] = false, false
 	return d
+}
+
+// isPlain reports whether a cell that is not empty needs no trimming or unquoting.
+func (d *Dialect) isPlain(cell string) bool {
+	return cell[0] != d.Quote && cell[0] != '=' && len(scalar.Trim(cell)) == len(cell)
 }
 
 // cutSeparatorLine reads a first line such as sep=; and returns where it ends.

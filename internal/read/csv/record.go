@@ -17,6 +17,7 @@ type scanner struct {
 	dialect *Dialect
 	shape   shape
 	limits  grid.Limits
+	arena   *arena
 	ahead   stops
 
 	// The cells read since the last reset, row after row. Spans count from base.
@@ -87,7 +88,7 @@ cells:
 		end := ahead.first()
 		var ref grid.Ref
 		if end > pos {
-			if uint(end-pos) > maxLength || !d.plainFirst[data[pos]] || !d.plainLast[data[end-1]] && !isTrimmed(s.text[pos:end]) {
+			if uint(end-pos) > maxLength || (!d.plainFirst[data[pos]] || !d.plainLast[data[end-1]]) && !d.isPlain(s.text[pos:end]) {
 				break
 			}
 			ref = grid.SpanRef(pos-s.base, end-pos)
@@ -104,8 +105,6 @@ cells:
 	s.refs, s.ahead = s.refs[:len(s.refs)+n], ahead
 	return pos, ended
 }
-
-func isTrimmed(s string) bool { return len(scalar.Trim(s)) == len(s) }
 
 // cell reads a cell of any kind, and returns where it ends. Field is its index in the record.
 func (s *scanner) cell(pos, field int) (ref grid.Ref, end int) {

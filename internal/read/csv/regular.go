@@ -86,7 +86,7 @@ func (d *Dialect) regularRecord(data *[windowBytes]byte, stops []uint16, pos int
 		}
 		ref := grid.Ref(0)
 		if to > from {
-			if to-from > packed.MaxSpanLength || !d.plainFirst[data[from&within]] || !d.plainLast[data[(to-1)&within]] && !isTrimmed(unsafe.String(&data[from], to-from)) {
+			if to-from > packed.MaxSpanLength || (!d.plainFirst[data[from&within]] || !d.plainLast[data[(to-1)&within]]) && !d.isPlain(unsafe.String(&data[from], to-from)) {
 				return 0, 0
 			}
 			ref = origin + grid.SpanRef(from, to-from)

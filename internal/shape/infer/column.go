@@ -14,9 +14,10 @@ type column struct {
 	hints  Hints
 	first  style // how to read it first
 
-	// The first pass over the table fills one of these.
+	// The first pass over the table fills one of these, or both for codes such as 01234.
 	asType *reading
 	asText *textReading
+	sinks  []sink
 
 	// The first round leaves a reading, or else the column's cells as text.
 	chosen        *reading
@@ -44,19 +45,16 @@ func newColumn(r raw, script script, hints Hints) *column {
 	return &column{raw: r, script: script, hints: hints, spec: spec}
 }
 
-// firstSink returns the reading that the first pass fills.
-func (c *column) firstSink() sink {
-	if c.asText == nil && c.asType == nil {
-		c.startReading()
+// firstSinks returns the readings that the first pass fills.
+func (c *column) firstSinks() []sink {
+	if c.sinks == nil {
+		c.startReadings()
 	}
-	if c.asText != nil {
-		return c.asText
-	}
-	return c.asType
+	return c.sinks
 }
 
-func (c *column) startReading() {
-	family, guessed := c.guess()
+func (c *column) startReadings() {
+	family, guessed, hasCodes := c.guess()
 	c.first.Convention = firstOf(guessed, c.hints.Locale.Convention, c.hints.Earlier, scalar.Convention{Mark: scalar.Point, Order: scalar.MonthFirst})
 	switch {
 	case c.hints.Verbatim:
@@ -69,10 +67,13 @@ func (c *column) startReading() {
 			c.first.family, c.first.Notation = scalar.Date, notation
 		}
 	}
-	if c.first.family == scalar.Text {
-		c.asText = c.newTextReading(c.hints.Verbatim)
-	} else {
+	if c.first.family != scalar.Text {
 		c.asType = c.newReading(c.first)
+		c.sinks = append(c.sinks, c.asType)
+	}
+	if c.first.family == scalar.Text || c.first.family == scalar.Number && hasCodes && c.hints.Type == nil {
+		c.asText = c.newTextReading(c.hints.Verbatim)
+		c.sinks = append(c.sinks, c.asText)
 	}
 }
 
@@ -95,6 +96,10 @@ func firstOf(conventions ...scalar.Convention) (first scalar.Convention) {
 
 // decide is the first round: it types the column as far as its own cells can.
 func (c *column) decide() error {
+	for _, s := range c.firstSinks() {
+		s.end()
+	}
+	c.sinks = nil
 	if c.asType != nil {
 		if decided, err := c.try(c.asType); decided || err != nil {
 			return err

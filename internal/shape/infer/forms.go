@@ -145,8 +145,8 @@ func (f *formReader) factorOf(text string, value scalar.Decimal, digits int64) (
 
 // isWasteful reports whether the cells repeat too seldom for their forms to be worth keeping.
 func (f *formReader) isWasteful() bool {
-	const fiveYears = 5 * 366
-	return f.known != nil && f.known.Len() > max(fiveYears, f.table.Len/16)
+	const year = 366
+	return f.known != nil && f.known.Len() > min(max(f.table.Len/16, 5*year), 40*year)
 }
 
 // countRepeats adds the evidence of the cells that were not parsed.

@@ -72,19 +72,17 @@ func (ps *passes) run(ctx context.Context, p *pass, buffer *packed.Buffer) error
 		}
 		ps.share(p)
 		seg := p.left[0]
-		if (seg.To-seg.From)*2 > len(seg.Batch.Rows) {
-			seg.Batch.Prefetch()
-		}
+		seg.Prefetch()
 		for _, c := range p.columns {
-			c.feedSegment(c.firstSink(), seg, buffer)
+			for _, s := range c.firstSinks() {
+				c.feedSegment(s, seg, buffer)
+			}
 		}
 		ps.progress(ps.done.Add(int64(len(p.columns))), ps.total)
 	}
 	for ; len(p.columns) > 0; p.columns = p.columns[1:] {
 		ps.share(p)
-		c := p.columns[0]
-		c.firstSink().end()
-		if err := c.decide(); err != nil {
+		if err := p.columns[0].decide(); err != nil {
 			return err
 		}
 		ps.progress(ps.done.Add(1), ps.total)

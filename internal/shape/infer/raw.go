@@ -44,8 +44,8 @@ func (r raw) mark(rows *columnar.Bitmap, row int) {
 const sampleSize = 16
 
 // guess looks at a few rows spread over the column. It returns the type and the
-// convention to try first.
-func (r raw) guess() (t scalar.Type, convention scalar.Convention) {
+// convention to try first, and whether it met a code that looks like a number.
+func (r raw) guess() (t scalar.Type, convention scalar.Convention, hasCodes bool) {
 	sheet, n := r.table.Sheet, r.table.Len
 	var votes [scalar.Duration + 1]int
 	for i := range min(sampleSize, n) {
@@ -60,7 +60,8 @@ func (r raw) guess() (t scalar.Type, convention scalar.Convention) {
 		}
 		switch cellType {
 		case scalar.Number:
-			if _, ok := scalar.ParseNumber(c.Text, scalar.Point); !ok {
+			n, ok := scalar.ParseNumber(c.Text, scalar.Point)
+			if hasCodes = hasCodes || ok && n.Shape == scalar.Code; !ok {
 				convention.Mark = scalar.Comma
 			}
 		case scalar.Date:
@@ -69,7 +70,7 @@ func (r raw) guess() (t scalar.Type, convention scalar.Convention) {
 			}
 		}
 	}
-	return commonest(votes), convention
+	return commonest(votes), convention, hasCodes
 }
 
 // commonest returns the type with the most votes, and text in a tie.

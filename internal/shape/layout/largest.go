@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
@@ -17,19 +18,26 @@ import (
 // quarter of the table, since any one total may be stale, or may prove little.
 func (f *totalFinder) hidesTotals() bool {
 	const stretches = 4
-	var largest [stretches][summedColumns]grid.Largest
+	var unmarked [stretches][]Segment
 	add := func(s Segment) {
-		for j, column := range f.columns {
-			if c := s.Batch.Column(column.index); c != nil && column.mostDigits > 0 {
-				largest[(s.Row-f.body)*stretches/(f.end-f.body)][j].Add(f.Sheet, s.Batch, c, s.From, s.To, s.Row)
-			}
-		}
+		n := (s.Row - f.body) * stretches / (f.end - f.body)
+		unmarked[n] = append(unmarked[n], s)
 	}
 	for i := 1; i < len(f.entries)-1; i++ {
 		if e := &f.entries[i]; !e.looksLikeTotal() {
 			f.segments(e.index, e.index+e.rows, add)
 		}
 	}
+	var largest [stretches][summedColumns]grid.Largest
+	parallel.Each(stretches, func(n int) {
+		for _, s := range unmarked[n] {
+			for j, column := range f.columns {
+				if c := s.Batch.Column(column.index); c != nil && column.mostDigits > 0 {
+					largest[n][j].Add(f.Sheet, s.Batch, c, s.From, s.To, s.Row)
+				}
+			}
+		}
+	})
 	// Among the dozens of windows that are tried, chance explains some digits of each match.
 	const digitsOfChance, digitsNeeded = 1.5, 2.5
 	proven := 0.0

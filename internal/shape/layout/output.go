@@ -76,3 +76,10 @@ type Segment struct {
 	Batch         *grid.Batch
 	From, To, Row int
 }
+
+// Prefetch brings the segment's text into the processor's cache, if that is worthwhile.
+func (s Segment) Prefetch() {
+	if (s.To-s.From)*2 > len(s.Batch.Rows) {
+		s.Batch.Prefetch()
+	}
+}
