@@ -22,6 +22,7 @@ func fetch(ctx context.Context, from *origin.Origin, opts *Options, earlier *tab
 	load, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	r, err := parallel.Call(load, func() (r result, err error) {
+		parallel.GrowStack()
 		meter := opts.meter(load, abort)
 		if r.content, err = from.Fetch(load, meter); err != nil {
 			return result{}, err
