@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/scalar/packed"
@@ -33,14 +34,23 @@ type Builder struct {
 	unsorted bool  // some row came after a later one, or lies in two batches
 
 	// The batch that is being built.
-	rows     []int32
-	cells    []pending
+	buffers
 	rowStart int // where the last row starts in cells
 	columns  int // how many entries of slots are in use
 	slots    []slot
-	text     []byte
 	long     []string
 }
+
+// buffers holds a batch until it is complete.
+type buffers struct {
+	rows  []int32
+	cells []pending
+	text  []byte
+}
+
+// spareBuffers passes buffers on from one sheet to the next. Growing them afresh
+// would be half of all that a workbook of many sheets allocates.
+var spareBuffers = sync.Pool{New: func() any { return &buffers{cells: make([]pending, 0, batchRows)} }}
 
 // pending is a cell that waits for its batch.
 type pending struct {
@@ -63,7 +73,7 @@ const flagged = 1 << 15
 
 // NewBuilder returns a builder that adds to sheet and counts on meter.
 func NewBuilder(sheet *Sheet, meter *Meter) *Builder {
-	return &Builder{sheet: sheet, meter: meter, cells: make([]pending, 0, batchRows)}
+	return &Builder{sheet: sheet, meter: meter, buffers: *spareBuffers.Get().(*buffers)}
 }
 
 // SetStyle sets the style of the cells that are added from now on.
@@ -150,6 +160,8 @@ func (b *Builder) Err() error { return b.err }
 // Finish completes the sheet's batches. The builder must not be used afterwards.
 func (b *Builder) Finish() error {
 	b.flush()
+	spareBuffers.Put(&buffers{b.rows[:0], b.cells[:0], b.text[:0]})
+	b.buffers = buffers{}
 	if b.err == nil && b.unsorted {
 		return b.sort()
 	}

@@ -6,6 +6,7 @@ package xlsx
 import (
 	"cmp"
 	"context"
+	"runtime"
 
 	"github.com/klauspost/compress/zip"
 
@@ -52,6 +53,8 @@ func Read(ctx context.Context, zipped *xmlscan.Archive) (*grid.Workbook, error) 
 	if sharedErr != nil && !isDamage(sharedErr) { // damage matters only if a cell needs a shared string
 		return nil, sharedErr
 	}
+	const sheetsPerCore = 4 // with this many, the cores finish at about the same time
+	a.InlineUpTo = uint64(a.Total) / uint64(sheetsPerCore*runtime.GOMAXPROCS(0))
 	err = parallel.Do(ctx, len(wanted), func(i int) error {
 		sheet := wanted[i].sheet
 		shared.AttachTo(sheet)

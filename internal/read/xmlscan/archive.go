@@ -22,6 +22,9 @@ type Archive struct {
 	// Total is how many inflated bytes count as the whole of the progress. While
 	// it is zero, no progress is reported.
 	Total int64
+	// InlineUpTo is a size up to which a part is not inflated ahead on another
+	// goroutine. A reader sets it while other parts keep every core busy.
+	InlineUpTo uint64
 	// CountCells, if not nil, counts the cells in a piece of a part. A very large
 	// part is then checked against the limits before it is scanned.
 	CountCells func(piece []byte) int64

@@ -20,7 +20,8 @@ import (
 const (
 	chunkSize   = 1 << 17
 	chunksAhead = 8
-	// smallChunkSize is for a part that is not inflated ahead. Touching fresh memory is much of the cost of a small file.
+	// smallChunkSize is for a part that is not inflated ahead. It stays in the
+	// processor's cache, and spares a small file most of its page faults.
 	smallChunkSize = 1 << 13
 	// maxEscape is the most bytes that XML spends on a byte of text, as in &#x00000D;.
 	maxEscape = 10
@@ -39,7 +40,7 @@ type stream struct {
 	tail     []byte    // what followed the last chunk
 	err      error     // why no chunk follows; io.EOF at the end
 
-	ahead chan []byte // nil for a small part
+	ahead chan []byte // nil for a part that is not inflated ahead
 	stop  chan struct{}
 	chunk []byte // the chunk that next returned last
 }
@@ -56,7 +57,7 @@ func (a *Archive) open(ctx context.Context, part *zip.File) (*stream, error) {
 		return nil, inflateError(part, err)
 	}
 	s := &stream{archive: a, part: part, ctx: ctx, inflater: inflater}
-	if part.UncompressedSize64 > 2*chunkSize {
+	if part.UncompressedSize64 > max(2*chunkSize, a.InlineUpTo) {
 		s.ahead, s.stop = make(chan []byte, chunksAhead), make(chan struct{})
 		go s.runAhead()
 	} else {
