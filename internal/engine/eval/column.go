@@ -31,8 +31,8 @@ type Column struct {
 	// A computed column builds its cells only when they are needed.
 	x     *index.Index
 	build func() *columnar.Cells
-	// marks, if not nil, says what is known of the cells without building them.
-	marks *marking
+	// outline, if not nil, says what is known of the cells without building them.
+	outline *outline
 	// via, if not nil, holds the row of the cells that each row shows, or -1.
 	via []int32
 	// buckets, if not nil, stands in for via: it says which row of the cells each row shows.
@@ -54,8 +54,8 @@ type Column struct {
 	exact    *bigNumbers     // too long for a key; the cells hold ranks
 }
 
-// marking says which rows of a computed column have a value, and which show one merged cell.
-type marking struct {
+// outline says which rows of a computed column have a value, and which show one merged cell.
+type outline struct {
 	valid  columnar.Bitmap
 	merges []columnar.Merge
 }
@@ -66,7 +66,7 @@ func NewColumn(x *index.Index) *Column { return &Column{Type: x.Cells.Type, len:
 // Constant returns a column that has one value in every row. It can only be an
 // operand of a step. A date counts days, and other temporal values microseconds.
 func Constant(t scalar.Type, value scalar.Decimal) *Column {
-	return &Column{Type: t, constant: new(short(value)), marks: &marking{}}
+	return &Column{Type: t, constant: new(short(value)), outline: &outline{}}
 }
 
 // Blank returns a column of n empty rows, of any type but text.
@@ -126,7 +126,7 @@ func (c *Column) Value(row int) scalar.Value {
 		return scalar.Value{}
 	case c.spell != nil:
 		return c.spell(row)
-	case c.rounded != nil && c.x == nil && c.marks.valid.Has(row):
+	case c.rounded != nil && c.x == nil && c.outline.valid.Has(row):
 		return scalar.NewValue(scalar.Number, string(scalar.AppendFloat(nil, c.rounded.Rows[row].Float())))
 	}
 	return c.Index().Cells.Value(row)
@@ -135,7 +135,7 @@ func (c *Column) Value(row int) scalar.Value {
 // Key returns the key that a row is ordered by, and whether it has one.
 func (c *Column) Key(row int) (int64, bool) {
 	o := c.order()
-	return o.Key(row), marks(o.Valid, row)
+	return o.Key(row), isMarked(o.Valid, row)
 }
 
 // Spelled returns a text column of what c shows.
@@ -203,9 +203,9 @@ func (c *Column) order() *index.Order {
 	if c.viaOrder == nil {
 		o := &index.Order{Wide: make([]int64, c.len), Valid: columnar.NewBitmap(c.len), Filled: columnar.NewBitmap(c.len)}
 		for i, row := range c.via {
-			if row >= 0 && marks(of.Filled, int(row)) {
+			if row >= 0 && isMarked(of.Filled, int(row)) {
 				o.Filled.Set(i)
-				if marks(of.Valid, int(row)) {
+				if isMarked(of.Valid, int(row)) {
 					o.Valid.Set(i)
 					o.Wide[i] = of.Key(int(row))
 				}
@@ -220,8 +220,8 @@ func (c *Column) order() *index.Order {
 // its type, and then those and its invalid cells. Nil marks all.
 func (c *Column) validAndFilled() (valid, filled columnar.Bitmap) {
 	switch {
-	case c.marks != nil:
-		return c.marks.valid, c.marks.valid
+	case c.outline != nil:
+		return c.outline.valid, c.outline.valid
 	case c.via != nil:
 		return c.order().Valid, c.order().Filled
 	}
@@ -236,8 +236,8 @@ func (c *Column) valid() columnar.Bitmap {
 // Merges returns the runs of the column's rows that show one merged cell.
 func (c *Column) Merges() []columnar.Merge {
 	switch {
-	case c.marks != nil:
-		return c.marks.merges
+	case c.outline != nil:
+		return c.outline.merges
 	case c.via != nil:
 		return nil
 	}
@@ -246,26 +246,15 @@ func (c *Column) Merges() []columnar.Merge {
 
 // merged gives a column that was just computed its merges, and returns it.
 func (c *Column) merged(merges []columnar.Merge) *Column {
-	if c.marks == nil {
+	if c.outline == nil {
 		c.x.Cells.Merges = merges
 		return c
 	}
 	build := c.build
-	c.marks.merges, c.build = merges, func() *columnar.Cells {
+	c.outline.merges, c.build = merges, func() *columnar.Cells {
 		cells := build()
 		cells.Merges = merges
 		return cells
 	}
 	return c
-}
-
-// marks reports whether a bitmap has a row, where nil has all.
-func marks(b columnar.Bitmap, row int) bool { return b == nil || b.Has(row) }
-
-// wordOf returns 64 rows of a bitmap, where nil has all.
-func wordOf(b columnar.Bitmap, word int) uint64 {
-	if b == nil {
-		return ^uint64(0)
-	}
-	return b[word]
 }

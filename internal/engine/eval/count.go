@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"math"
-	"math/bits"
 	"slices"
 	"strconv"
 
@@ -120,20 +119,4 @@ func (g *Groups) nonZero(counts []int32) columnar.Bitmap {
 		marks[word] = inRange(counts[word*64:], index.Range{Low: 1, High: math.MaxInt32}, index.FirstBits(len(counts)-word*64))
 	}
 	return marks
-}
-
-func countBits(b columnar.Bitmap) int {
-	count := 0
-	for _, w := range b {
-		count += bits.OnesCount64(w)
-	}
-	return count
-}
-
-// oneIf compiles to no branch.
-func oneIf(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

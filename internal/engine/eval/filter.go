@@ -154,8 +154,8 @@ func rowByRow(passes func(row int) bool) Filter {
 
 // Filled passes the rows that hold a value or an invalid cell.
 func (c *Column) Filled() Filter {
-	if c.marks != nil {
-		return marked(c.marks.valid)
+	if c.outline != nil {
+		return marked(c.outline.valid)
 	}
 	return c.through(marked(c.Index().Filled()))
 }
@@ -163,8 +163,8 @@ func (c *Column) Filled() Filter {
 // Valid passes the rows that hold a value of the column's type and, in a text
 // column that is ordered by places, have a place.
 func (c *Column) Valid() Filter {
-	if c.marks != nil {
-		return marked(c.marks.valid)
+	if c.outline != nil {
+		return marked(c.outline.valid)
 	}
 	return c.through(marked(c.keys().Cells.Valid))
 }
@@ -176,7 +176,7 @@ func (c *Column) FilledDown() Filter {
 }
 
 // HasInvalid reports whether any row may be [Column.Filled] but not [Column.Valid].
-func (c *Column) HasInvalid() bool { return c.marks == nil && len(c.keys().Cells.Invalid) > 0 }
+func (c *Column) HasInvalid() bool { return c.outline == nil && len(c.keys().Cells.Invalid) > 0 }
 
 // through turns a filter of c's cells that passes no empty one into a filter
 // of its rows.

@@ -233,7 +233,7 @@ func (f *formula) column(ctx context.Context, t scalar.Type, rows *Rows, valid c
 			return sum, ok && countBits(valid[block.first/64:][:(block.len+63)/64]) == block.len
 		}
 	}
-	return &Column{Type: t, len: rows.table, formula: f, marks: &marking{valid: valid}, build: func() *columnar.Cells {
+	return &Column{Type: t, len: rows.table, formula: f, outline: &outline{valid: valid}, build: func() *columnar.Cells {
 		cells := &columnar.Cells{Type: t, Len: rows.table, Valid: valid, Scale: f.scale, Ints: make([]int64, rows.table)}
 		rows.scan(ctx, partsFor(rows.Len, 0), func(_ int, b *batch) {
 			if b.list == nil {

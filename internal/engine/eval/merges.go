@@ -54,7 +54,7 @@ func (g *Groups) ZeroRepeats(ctx context.Context, rows *Rows, c *Column) *Column
 func (c *Column) RepeatsAmong(rows *Rows) bool {
 	for _, merge := range c.Merges() {
 		shown := 0
-		for row := int(merge.First); row <= int(merge.Last) && marks(c.valid(), row); row++ {
+		for row := int(merge.First); row <= int(merge.Last) && isMarked(c.valid(), row); row++ {
 			if shown += oneIf(rows.Has(row)); shown == 2 {
 				return true
 			}

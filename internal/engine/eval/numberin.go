@@ -17,7 +17,7 @@ func NumberIn(ctx context.Context, rows *Rows, of []*Column) *Column {
 		values, valid := c.terms(), c.valid()
 		return compute(ctx, scalar.Number, rows, func() func(int) (decimal, bool) {
 			return func(row int) (decimal, bool) {
-				if marks(valid, row) {
+				if isMarked(valid, row) {
 					return values.at(row), true
 				}
 				return firstNumber(c.Value(row), mark)

@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -12,8 +13,11 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/rowcall/rowcall/internal/engine/eval"
 	"github.com/rowcall/rowcall/internal/engine/plan"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/index"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular"
 )
@@ -156,6 +160,59 @@ func TestFirstAndLaterCallsAgainstPlainEvaluator(t *testing.T) {
 					t.Fatalf("call %d of %+v: %v, %q", call, q, err, notes)
 				}
 				notes = got.Notes
+			}
+		}
+	}
+}
+
+// The first query for a number in a long column scans it. Later ones use a hash
+// table if the numbers lie far apart, and otherwise the classes.
+func TestLookupsOfNumbersAgainstPlainEvaluator(t *testing.T) {
+	r := random{rand.New(rand.NewPCG(*seed, 2))}
+	for _, spread := range []int{2, 700, 100_000} {
+		name := pick(r, "whole", "money", "float")
+		c := &column{name: name, typ: scalar.Number, like: name, cells: make([]*cell, 33_000)}
+		for row := range c.cells {
+			c.cells[row] = pick(r, nil, r.value(c, spread), r.value(c, 1+spread/50))
+		}
+		columns := []*column{c}
+		dataset := r.dataset(columns)
+		for range 6 {
+			sought := cmp.Or(pick(r, c.cells...), r.value(c, spread))
+			q := query.Query{Where: query.Eq(name, sought.text), Limit: 20}
+			if r.IntN(3) == 0 {
+				q.Where = query.Not(q.Where)
+			}
+			rows := keep(upTo(len(c.cells)), passes(columns, q.Where))
+			want := answer{len(rows), len(rows), columns, rows[:min(q.Limit, len(rows))], upTo(len(c.cells))}
+			got, err := query.Run(t.Context(), dataset, q)
+			if err == nil {
+				err = want.check(got)
+			}
+			if err != nil {
+				t.Fatalf("%s among %d values like %s: %v", sought.text, spread, c.like, err)
+			}
+		}
+	}
+}
+
+// The sums of very many groups are kept in 32 bits, but only if all fit.
+func TestSumsOfManyGroups(t *testing.T) {
+	const rows, groups = 350_000, 70_000
+	for _, largest := range []int32{1000, 1<<28 - 1, 999_999_999} {
+		keys := &columnar.Cells{Type: scalar.Number, Len: rows, Narrow: make([]int32, rows)}
+		terms := &columnar.Cells{Type: scalar.Number, Len: rows, Narrow: make([]int32, rows)}
+		want := make([]int64, groups)
+		for row := range int32(rows) {
+			keys.Narrow[row], terms.Narrow[row] = row%groups, (largest-row%997)*(1-row%2*2)
+			want[row%groups] += int64(terms.Narrow[row])
+		}
+		all, by := eval.AllRows(rows), eval.NewColumn(index.New(keys))
+		g := eval.Group(t.Context(), all, []*eval.Column{by})
+		shown, sums := g.Key(by), g.Sum(t.Context(), all, eval.NewColumn(index.New(terms)))
+		for group := range g.Used.All() {
+			if key, _ := shown.Key(group); sums.Value(group).String() != strconv.FormatInt(want[key], 10) {
+				t.Fatalf("terms up to %d: group %d has the sum %s, want %d", largest, key, sums.Value(group), want[key])
 			}
 		}
 	}

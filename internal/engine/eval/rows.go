@@ -50,7 +50,7 @@ func (r *Rows) Has(row int) bool {
 		_, found := slices.BinarySearch(r.list, int32(row))
 		return found
 	}
-	return marks(r.bits, row)
+	return isMarked(r.bits, row)
 }
 
 // All yields the rows in order.
@@ -60,7 +60,7 @@ func (r *Rows) All() iter.Seq[int] { return r.Marked(nil) }
 func (r *Rows) Marked(by columnar.Bitmap) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for _, row := range r.list {
-			if marks(by, int(row)) && !yield(int(row)) {
+			if isMarked(by, int(row)) && !yield(int(row)) {
 				return
 			}
 		}

@@ -3,44 +3,11 @@ package eval
 import (
 	"context"
 	"iter"
-	"math/bits"
 	"sync"
 
-	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/index"
 )
-
-// rowsPerPart is the least work that is worth another core.
-const rowsPerPart = 32 * index.Block
-
-// partsFor returns how many parts to split work on so many rows into, where
-// each part needs so many entries of its own to work in.
-func partsFor(rows, entries int) int {
-	parts := parallel.Workers(min(rows/rowsPerPart, rows/(3*entries+1)))
-	// Spare parts let a core that starts early take more than its share.
-	if parts > 1 && rows/(4*parts) >= max(rowsPerPart, 32*entries) {
-		return 4 * parts
-	}
-	return parts
-}
-
-// eachPart splits the numbers below n into runs, and works on them at once.
-// The runs stop short when ctx ends.
-func eachPart(ctx context.Context, parts, n int, work func(part int, run iter.Seq[int])) {
-	parallel.Each(parts, func(part int) {
-		if ctx.Err() != nil {
-			return
-		}
-		work(part, func(yield func(int) bool) {
-			for i := n * part / parts; i < n*(part+1)/parts; i++ {
-				if (i%16 == 15 && ctx.Err() != nil) || !yield(i) {
-					return
-				}
-			}
-		})
-	})
-}
 
 // span is the rows in list or, if that is nil, len rows from first on.
 type span struct {
@@ -112,36 +79,6 @@ func (b *batch) load(r *Rows, block int) {
 	for i, w := range words {
 		room = listBits(room, w, int32(b.first+i*64))
 	}
-}
-
-// bitPlaces lists the set bits of each byte, and then how many there are.
-var bitPlaces = func() (places [256][9]int32) {
-	for b := range places {
-		for w := uint8(b); w != 0; w &= w - 1 {
-			places[b][places[b][8]] = int32(bits.TrailingZeros8(w))
-			places[b][8]++
-		}
-	}
-	return places
-}()
-
-// listBits writes the rows that a word marks to the start of room, which has
-// eight to spare, and returns the rest of it.
-func listBits(room []int32, w uint64, first int32) []int32 {
-	at := int32(0)
-	if bits.OnesCount64(w) <= fewRows {
-		for ; w != 0; w &= w - 1 {
-			room[at] = first + int32(bits.TrailingZeros64(w))
-			at++
-		}
-	}
-	for ; w != 0; w, first = w>>8, first+8 {
-		p, to := &bitPlaces[uint8(w)], (*[8]int32)(room[at:at+8])
-		to[0], to[1], to[2], to[3] = first+p[0], first+p[1], first+p[2], first+p[3]
-		to[4], to[5], to[6], to[7] = first+p[4], first+p[5], first+p[6], first+p[7]
-		at += p[8]
-	}
-	return room[at:]
 }
 
 func (b span) row(i int) int32 {

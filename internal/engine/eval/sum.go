@@ -149,16 +149,6 @@ func (g *Groups) addNarrow(ctx context.Context, rows *Rows, held *index.Order) [
 	return addParts(make([]int64, g.len), sumsBy)
 }
 
-// addParts adds the sums of each part to totals, and returns those.
-func addParts[S int32 | int64](totals []int64, sumsBy [][]S) []int64 {
-	for _, sums := range sumsBy {
-		for group, sum := range sums[:len(totals)] {
-			totals[group] += int64(sum)
-		}
-	}
-	return totals
-}
-
 func (g *Groups) sums(t scalar.Type, of *totals) *Column {
 	if of.large != nil {
 		return (&bigNumbers{coefs: of.large, scale: of.scale, valid: g.nonZero(of.counts)}).column(t)

@@ -94,7 +94,7 @@ func (w *Window) Rank(ctx context.Context) *Column {
 	by := w.Order[0].Column.order()
 	standings, results := make([]standing, w.Parts.len), make([]result, 0, w.Rows.Len)
 	w.walk(ctx, func(part int, row int32) {
-		if !marks(by.Valid, int(row)) {
+		if !isMarked(by.Valid, int(row)) {
 			return
 		}
 		s, key := &standings[part], by.Key(int(row))

@@ -105,10 +105,6 @@ func (x *Index) Classes() *Classes {
 	})
 }
 
-// IsFirstClassified reports whether the column's classes are wanted for the first
-// time. A caller that can do without them should then scan the cells.
-func (x *Index) IsFirstClassified() bool { return x.classes.isFirstUse() }
-
 func (x *Index) classifyTexts() *Classes {
 	cells := x.Cells
 	c := &Classes{x: x, texts: x.numberTexts(&cells.Strings), firstText: 1}

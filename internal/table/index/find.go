@@ -27,7 +27,7 @@ func (x *Index) Find(texts []string) (rows [][]int32, ok bool) {
 	if !x.isLongText() || x.classes.peek() != nil {
 		return nil, false
 	}
-	scans := x.keys.isFirstUse() && len(texts) <= maxScans
+	scans := x.IsFirstLookup() && len(texts) <= maxScans
 	if !scans && x.Cells.IsDictionary() {
 		return nil, false
 	}
@@ -38,9 +38,33 @@ func (x *Index) Find(texts []string) (rows [][]int32, ok bool) {
 		case scans:
 			rows[i] = x.scanFor(text)
 		default:
-			if rows[i], ok = x.keys.get(x.buildKeys).find(x, text); !ok {
+			t := x.keys.get(x.buildKeys)
+			if rows[i], ok = t.find(hashOf(t.seed, text), func(row int) bool { return x.foldsTo(x.Cells.Strings.At(row), text) }); !ok {
 				return nil, false
 			}
+		}
+	}
+	return rows, true
+}
+
+// IsFirstLookup reports whether the column is searched for a key for the first time.
+// The caller should then scan the cells, and leave building an index to the next.
+func (x *Index) IsFirstLookup() bool { return x.classes.peek() == nil && x.keys.isFirstUse() }
+
+// FindKeys is [Index.Find] for the keys of a column that is not text. It suits one
+// with so wide a range that its values may mostly differ, as IDs do.
+func (x *Index) FindKeys(keys []int64) (rows [][]int32, ok bool) {
+	if x.Cells.Type == scalar.Text || x.Cells.Len < leastScanned || x.classes.peek() != nil {
+		return nil, false
+	}
+	order := x.Order()
+	if r := order.Range(); r.Low > r.High || uint64(r.High-r.Low) < uint64(x.Cells.Len/4) {
+		return nil, false
+	}
+	t, rows := x.keys.get(x.buildKeys), make([][]int32, len(keys))
+	for i, key := range keys {
+		if rows[i], ok = t.find(hashOfKey(t.seed, key), func(row int) bool { return order.Key(row) == key }); !ok {
+			return nil, false
 		}
 	}
 	return rows, true

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"sync"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -21,6 +22,27 @@ func (x *Index) hashFolded(seed maphash.Seed, texts *columnar.Strings) []uint32 
 		}
 	})
 	return hashes
+}
+
+// hashRows returns a hash of each row of a column with no dictionary, and 0 where it has no value.
+func (x *Index) hashRows(seed maphash.Seed) []uint32 {
+	if x.Cells.Type == scalar.Text {
+		return x.hashFolded(seed, &x.Cells.Strings)
+	}
+	hashes, order := make([]uint32, x.Cells.Len), x.Order()
+	eachBlock(len(hashes), func(from, to int) {
+		for row := from; row < to; row++ {
+			if x.Cells.IsValid(row) {
+				hashes[row] = hashOfKey(seed, order.Key(row))
+			}
+		}
+	})
+	return hashes
+}
+
+// hashOfKey returns a hash that is never 0.
+func hashOfKey(seed maphash.Seed, key int64) uint32 {
+	return max(1, uint32(maphash.Comparable(seed, key)))
 }
 
 // hashOf returns a hash that is 0 for an empty text, and for no other.

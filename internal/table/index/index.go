@@ -1,6 +1,6 @@
 // Package index builds what makes a column quick to query: its values as
-// ordered integers, its classes of equal cells, the n-grams of its text and its date
-// buckets. Each is built when first asked for, in about linear time, and lives
+// ordered integers, its classes of equal cells, the words and n-grams of its text and its
+// date buckets. Each is built when first asked for, in about linear time, and lives
 // as long as the column's cells. All are safe for concurrent use, and nothing
 // that they return may be changed.
 package index
@@ -28,11 +28,11 @@ type Index struct {
 	filled   lazy[columnar.Bitmap]
 	order    lazy[*Order]
 	classes  lazy[*Classes]
+	keys     lazy[*keyTable]
 	decimals lazy[Decimals]
 	buckets  [bucketCount]lazy[*Buckets]
 
 	// These are for text.
-	keys     lazy[*keyTable]
 	text     lazy[*textIndex]
 	counts   lazy[*[256]int32]
 	copies   lazy[*foldedCopies]

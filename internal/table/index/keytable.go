@@ -7,8 +7,8 @@ import (
 	"github.com/rowcall/rowcall/internal/parallel"
 )
 
-// keyTable finds rows by their text in a column with no dictionary. It holds no
-// text, and takes five bytes a row where the classes take about eighteen.
+// keyTable is a hash table of the rows of a column whose values are mostly different.
+// It holds no value, and takes five bytes a row where the classes take about twenty.
 type keyTable struct {
 	seed maphash.Seed
 	// Each segment covers a run of rows, so that several cores can build the table.
@@ -24,7 +24,7 @@ type keySegment struct {
 	entries []uint32
 }
 
-// maxFound is the most rows of one text that a [keyTable] lists. Classes test
+// maxFound is the most rows of one value that a [keyTable] lists. Classes test
 // more than that quicker.
 const maxFound = 4 * Block
 
@@ -32,7 +32,7 @@ func (x *Index) buildKeys() *keyTable {
 	const maxSegments = 4
 	n := x.Cells.Len
 	t := &keyTable{seed: maphash.MakeSeed(), segments: make([]keySegment, min(maxSegments, 1+n/(64*Block))), rowBits: 1<<bits.Len(uint(n)) - 1}
-	hashes := x.hashFolded(t.seed, &x.Cells.Strings)
+	hashes := x.hashRows(t.seed)
 	parallel.Each(len(t.segments), func(i int) {
 		from, to := n*i/len(t.segments), n*(i+1)/len(t.segments)
 		t.segments[i] = newKeySegment(hashes[from:to], from, t.rowBits)
@@ -59,13 +59,12 @@ func newKeySegment(hashes []uint32, first int, rowBits uint32) keySegment {
 	return keySegment{starts, entries}
 }
 
-// find returns the rows that fold to want, unless there are too many.
-func (t *keyTable) find(x *Index, want string) (rows []int32, ok bool) {
-	hash := hashOf(t.seed, want)
+// find returns the rows that have a hash and pass a test, unless there are too many.
+func (t *keyTable) find(hash uint32, isSought func(row int) bool) (rows []int32, ok bool) {
 	for _, s := range t.segments {
 		bucket := placeOf(hash, len(s.starts)-1)
 		for _, entry := range s.entries[s.starts[bucket]:s.starts[bucket+1]] {
-			if row := entry & t.rowBits; entry^row == tagOf(hash, t.rowBits) && x.foldsTo(x.Cells.Strings.At(int(row)), want) {
+			if row := entry & t.rowBits; entry^row == tagOf(hash, t.rowBits) && isSought(int(row)) {
 				if rows = append(rows, int32(row)); len(rows) > maxFound {
 					return nil, false
 				}

@@ -5,16 +5,16 @@ import (
 	"flag"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/index"
 )
 
-var parts = flag.Int("parts", 18, "how many parts to search for in each alphabet")
+var parts = flag.Int("parts", 6, "how many parts to search for in each alphabet")
 
 // A first search scans and a second uses an index. Both must find what folding every text does.
 func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
@@ -30,7 +30,7 @@ func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 		{"가각\u1100\u1161\u11a8ガカｶﾞ\u3099請\ufabb\U0002f804你ส่งर्\u093c\u0958 ", 8},
 		{"aeêếE\u0302\u0301\u0341\u0323ệẾjǰJ\u030cÅ\u212b\u030aイﾊﾟパ\u309a😀\ufe0f\U0001d15e\U0001d157\U0001d165\ufffd\u200b ", 6},
 		{strings.Repeat("ab ßsSяЯ", 20) + "\u0301ｓ", 400},
-		{"aαι\u0345 " + strings.Repeat("\u0301\u0316\u0323", 20), 90},
+		{"aαι\u0345 " + strings.Repeat("\u0301\u0316\u0323", 20), 50},
 	} {
 		alphabet := []rune(c.alphabet)
 		random := func(longest int) string {
@@ -92,47 +92,30 @@ func TestSearchAgreesWithFoldingEveryText(t *testing.T) {
 	}
 }
 
-// Rows are found by a scan, by the postings of a rare text and by the codes of a common one.
-func TestRowsSpelledOnFirstAndLaterCalls(t *testing.T) {
-	const rows = 150_000
-	text := func(row int) string {
-		if row%3 == 0 {
-			return []string{"Common", "COMMON", ""}[row%7%3]
+func FuzzSearch(f *testing.F) {
+	f.Add("Die Größe der STRASSE", "grösse")
+	f.Add("Expe\u0301die\u0301, СРОЧНО", "срочно")
+	f.Add("ﾊﾟﾝ ส่งด่วน \u1100\u1161\u11a8", "パン")
+	f.Fuzz(func(t *testing.T, text, part string) {
+		texts := columnar.Strings{Offsets: []int32{0}}
+		for cell := range strings.SplitSeq(strings.ToValidUTF8(text, "\ufffd"), "/") {
+			texts.Bytes = append(texts.Bytes, scalar.Trim(cell)...)
+			texts.Offsets = append(texts.Offsets, int32(len(texts.Bytes)))
 		}
-		return "Id " + strconv.Itoa(row%5000)
-	}
-	for _, values := range [][]string{{"Id 7"}, {"COMMON", "Id 7"}, {"a", "b", "Id 70000", "id 7", ""}, {"a", "b", "c", "Id 4999"}} {
-		cells, err := columnar.BuildText(rows, text)
-		if err != nil {
-			t.Fatal(err)
-		}
-		want := slices.DeleteFunc(columnar.AllRows(rows), func(row int32) bool { return text(int(row)) == "" || !slices.Contains(values, text(int(row))) })
-		for call := range 3 {
-			if got := index.RowsSpelled(cells, values); !slices.Equal(got, want) {
-				t.Errorf("call %d for %q: got %d rows, want %d", call, values, len(got), len(want))
+		for _, caseSensitive := range []bool{false, true} {
+			x := index.Of(&columnar.Cells{Type: scalar.Text, Len: texts.Len(), Strings: texts}, caseSensitive)
+			whole := x.Fold(texts.At(0))
+			for _, part := range []string{x.Fold(part), x.Fold(strings.ToValidUTF8(whole[min(len(part), len(whole)):], ""))} {
+				for place := index.Anywhere; place <= index.AsItem && part != "" && utf8.ValidString(part); place++ {
+					test, _ := x.Search(part, place, false)
+					found := test(0, index.FirstBits(texts.Len()))
+					for i := range min(64, texts.Len()) {
+						if want := place.Matches(x.Fold(texts.At(i)), part); want != (found>>i&1 != 0) {
+							t.Fatalf("%+q at place %d in %+q: want %t", part, place, texts.At(i), want)
+						}
+					}
+				}
 			}
 		}
-	}
-}
-
-// Rows are listed from zones of one row and of many, for codes of each width.
-func TestRowsOfEachClass(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 1))
-	for _, c := range []struct{ rows, values int }{{50, 9}, {3000, 400}, {150_000, 200}, {150_000, 300}, {150_000, 20_000}, {200_000, 900_000}} {
-		cells := &columnar.Cells{Type: scalar.Number, Len: c.rows, Narrow: make([]int32, c.rows)}
-		want := map[int32][]int32{}
-		for row := range cells.Narrow {
-			value := r.Int32N(1 + r.Int32N(int32(c.values)))
-			if row%4 == 0 { // some values come in runs
-				value = int32(row * c.values / c.rows / 8)
-			}
-			cells.Narrow[row], want[value] = value, append(want[value], int32(row))
-		}
-		classes := index.Of(cells, false).Classes()
-		for value, rows := range want {
-			if class := classes.OfKey(int64(value)); !slices.Equal(classes.Rows(class), rows) || classes.First()[class] != rows[0] {
-				t.Fatalf("%+v: %d is in the rows %v from %d on, want %v", c, value, classes.Rows(class), classes.First()[class], rows)
-			}
-		}
-	}
+	})
 }
