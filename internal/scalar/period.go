@@ -165,7 +165,9 @@ func (p *periodParts) readYear(c *cursor, short bool) bool {
 	}
 	year, digits := c.number()
 	if digits == 2 && (short || p.fiscal) {
-		p.year = c.shortYear(year)
+		if p.year = c.shortYear(year); p.year < 1950 { // plans reach further ahead than reports look back
+			p.year += 100
+		}
 		return true
 	}
 	p.year = year

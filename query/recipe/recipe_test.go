@@ -109,6 +109,29 @@ func TestADerivedColumnShowsNoLabelFromAnotherCallersRow(t *testing.T) {
 	made := prepare(`{"derive": [{"as": "No", "fn": "number_in", "of": ["Lot"]}]}`, inputs{"a": tooltest.CSV(t, "a.csv", lots)})
 	view := tooltest.Must(tabular.NewView(made, tabular.Rule{ScopeColumn: "Rep", Identity: tooltest.Caller}))
 	tooltest.Expect(t, ask(tooltest.As(t.Context(), "ann"), view, `{}`), `["Lot 11","ann",15,11],[null,"ann",42,null]`)
+	for _, steps := range []string{`{"filter": {"column": "Rep", "op": "eq", "value": "ann"}}`, `{"unpivot": ["Lot"]}`} {
+		view = tooltest.Must(tabular.NewView(prepare(steps, inputs{"a": tooltest.CSV(t, "a.csv", lots)}), tabular.Rule{ScopeColumn: "Rep", Identity: tooltest.Caller}))
+		tooltest.Expect(t, ask(tooltest.As(t.Context(), "ann"), view, `{}`), "Lot 11…Lot 11", "42", "!777")
+	}
+}
+
+func TestASumOfRepeatedCellsSaysSo(t *testing.T) {
+	from := inputs{"a": tooltest.CSV(t, "a.csv", "ID,Jan,Feb\nx,1,2\nx,3,4"), "b": tooltest.CSV(t, "b.csv", "ID,Limit\nx,100")}
+	const times = `{"derive": [{"as": "X", "fn": "multiply", "of": ["Limit", %s]}]}`
+	for steps, want := range map[string]string{
+		enrichByID + `, {"rename": {"Limit": "X"}}`:                              "[[200]]…each repeat was counted",
+		enrichByID + `, {"unpivot": ["Jan", "Limit"]}, {"rename": {"Feb": "X"}}`: "[[12]]…each repeat was counted",
+		enrichByID + "," + fmt.Sprintf(times, "2"):                               "[[400]]…each repeat was counted",
+		enrichByID + "," + fmt.Sprintf(times, `"Jan"`):                           `[[400]]…"notes":[]`,
+	} {
+		tooltest.Expect(t, ask(t.Context(), prepare(steps, from), `{"aggregates": [{"fn": "sum", "column": "X"}]}`), want)
+	}
+}
+
+func TestADerivedColumnKeepsTheCurrencyOfItsHeaders(t *testing.T) {
+	made := prepare(`{"derive": [{"as": "Net", "fn": "subtract", "of": ["Gross (EUR)", "Tax (EUR)"]}]}`,
+		inputs{"a": tooltest.CSV(t, "a.csv", "ID,Gross (EUR),Tax (EUR),Fee (USD)\nx,10,2,1")})
+	tooltest.Expect(t, ask(t.Context(), made, `{"derive": [{"as": "All", "fn": "add", "of": ["Net", "Fee (USD)"]}]}`), "type_mismatch…EUR…USD")
 }
 
 func TestABasicToolRecommendsNoStep(t *testing.T) {

@@ -36,8 +36,6 @@ type field struct {
 	// sheetColumnOf is set for the column of values that unpivot makes. It returns
 	// the sheet column that a row's cell came from.
 	sheetColumnOf func(row int) int
-	// repeated is set for a column whose cells unpivot copies to several rows.
-	repeated bool
 	// countsMerges is set, by its stage, for an aggregate that may count one merged cell in several groups.
 	countsMerges bool
 	// scaled is set for numbers to which the scale of the table applies.

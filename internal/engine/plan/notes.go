@@ -144,8 +144,12 @@ func (r *run) place(f *field, row int) string {
 // noteRepeats notes that one cell of the sheet shows in several of rows, and
 // how it was counted. It reports whether a merged cell does.
 func (r *run) noteRepeats(f *field, rows *eval.Rows) bool {
-	if f.repeated && rows.Len > 1 {
-		r.notes.about(f, `"unpivot" repeats its cells on every row that it makes, and each repeat was counted.`)
+	if f.Repeated && rows.Len > 1 {
+		cause := "one cell of its sheet may stand in several rows of this table"
+		if len(r.request.Unpivot) > 1 {
+			cause = `"unpivot" repeats its cells on every row that it makes`
+		}
+		r.notes.about(f, cause+", and each repeat was counted.")
 	}
 	if f.countsMerges {
 		r.notes.about(f, "a merged cell that spans several groups is in each of them, so their total counts it more than once.")

@@ -49,7 +49,6 @@ func (s *scope) field(i int) (*field, error) {
 			return nil, err
 		}
 		s.fields[i] = tableField(c, false)
-		s.fields[i].repeated = true
 	case s.table.Scoped: // a view builds those cells for one call
 		s.fields[i] = tableField(c, false)
 	default:

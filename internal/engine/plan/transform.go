@@ -32,6 +32,8 @@ func Transform(ctx context.Context, table *columnar.Table, q *Request, options O
 	}
 	for _, f := range p.columns.fields[len(p.table.Columns):] {
 		r.noteGaps(f, r.rows)
+		f.Unit = f.statedUnit() // a later query cannot see the header that named it
+		f.Repeated = !slices.ContainsFunc(f.step.operands, func(o *field) bool { return o.constant == "" && !o.Repeated })
 		derived := columnar.NewColumn(f.Spec, r.column(f).Cells(rows))
 		for _, operand := range f.step.operands {
 			if at := slices.Index(p.columns.fields, operand); at >= 0 {

@@ -83,7 +83,7 @@ func (p *Plan) unpivotedTable(rows []int32, listed []*field, added ...*columnar.
 		if suggest.SameName(c.Name, headerColumn) || suggest.SameName(c.Name, valueColumn) {
 			c.Name = unusedName(c.Name, isTaken)
 		}
-		kept = append(kept, c)
+		c.Repeated, kept = c.Repeated || len(listed) > 1, append(kept, c)
 	}
 	table.Columns = slices.Concat(kept, added)
 	return table

@@ -29,7 +29,7 @@ func (t *Table) Scope(rows []int32) *Table {
 	part := t.takeCells(rows)
 	part.Caption, part.Scoped = t.ScaleOnly(), true
 	for i := 0; i < len(t.Columns) && len(rows) > 0; i++ {
-		if borrowed := filledFromOthers(t.Columns[i].Cells().FilledDown, rows); borrowed != nil {
+		if borrowed := filledFromOthers(t.Columns[i].Cells(), rows); borrowed != nil {
 			taken := part.Columns[i]
 			part.Columns[i] = LazyColumn(taken.Spec, func() *Cells {
 				taken.Cells().erase(borrowed)
@@ -43,9 +43,13 @@ func (t *Table) Scope(rows []int32) *Table {
 
 // filledFromOthers marks, by their place in rows, the cells that were filled down
 // through a row that is not among rows. It returns nil if there are none.
-func filledFromOthers(filledDown Bitmap, rows []int32) (borrowed Bitmap) {
-	for i := 0; i < len(rows) && filledDown != nil; i++ {
-		if filledDown.Has(int(rows[i])) && (i == 0 || rows[i-1] != rows[i]-1 || borrowed.Marks(i-1)) {
+func filledFromOthers(cells *Cells, rows []int32) (borrowed Bitmap) {
+	// Rows of a prepared table may be next to each other although they are not in the sheet.
+	followsOwn := func(i int) bool {
+		return i > 0 && rows[i-1] == rows[i]-1 && !borrowed.Marks(i-1) && cells.Value(int(rows[i-1])) == cells.Value(int(rows[i]))
+	}
+	for i := 0; i < len(rows) && cells.FilledDown != nil; i++ {
+		if cells.FilledDown.Has(int(rows[i])) && !followsOwn(i) {
 			if borrowed == nil {
 				borrowed = NewBitmap(len(rows))
 			}

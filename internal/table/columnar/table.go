@@ -91,6 +91,9 @@ type Spec struct {
 	// LabelsOnce marks a column that seems to hold a label only on the first
 	// row of each group, and whose blank cells were not filled down.
 	LabelsOnce bool
+	// Repeated marks a column of a prepared table in which one cell of a sheet may
+	// stand in several rows, because a recipe looked it up or unpivoted its row.
+	Repeated bool
 }
 
 // NumberInAdvice ends the Unordered of a column whose cells have numbers in them.

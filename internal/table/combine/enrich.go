@@ -38,7 +38,7 @@ func Enrich(t *columnar.Table, l Lookup) (*columnar.Table, error) {
 			return nil, fmt.Errorf("the figures in %s are on another scale than the table's, such as thousands", suggest.Quote(c.Name))
 		}
 		spec := c.Spec
-		spec.SheetColumn, spec.SectionFrom, names = l.Key.SheetColumn, nil, append(names, c.Name)
+		spec.SheetColumn, spec.SectionFrom, spec.Repeated, names = l.Key.SheetColumn, nil, true, append(names, c.Name)
 		enriched.Columns = append(enriched.Columns, columnar.LazyColumn(spec, func() *columnar.Cells { return m.take(c.Cells()) }))
 		if totals := enriched.Totals; totals != nil {
 			totals.Columns = append(totals.Columns, columnar.NewColumn(spec, emptyCells(spec.Type, totals.Len)))

@@ -51,6 +51,7 @@ func (c *stackedColumn) unify(parts []Part) {
 	for _, column := range present {
 		s.CaseSensitive, s.LabelsOnce = s.CaseSensitive || column.CaseSensitive, s.LabelsOnce || column.LabelsOnce
 		s.Description, s.Unordered = cmp.Or(s.Description, column.Description), cmp.Or(s.Unordered, column.Unordered)
+		s.Repeated = s.Repeated || column.Repeated
 		s.AddAssumption(column.Assumption)
 		for _, alias := range column.Aliases {
 			s.Aliases = appendNew(slices.Clip(s.Aliases), alias)

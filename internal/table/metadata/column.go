@@ -24,6 +24,7 @@ type Column struct {
 	Calendar      string   `json:"calendar,omitempty"`
 	SectionFrom   []int    `json:"section_from,omitempty"`
 	LabelsOnce    bool     `json:"labels_once,omitempty"`
+	Repeated      bool     `json:"repeated,omitempty"`
 	FilledDown    rowSet   `json:"filled_down,omitempty"`
 	Typed         typed    `json:"typed,omitzero"`
 }
@@ -62,7 +63,7 @@ func columnOf(c *columnar.Column) Column {
 		Name: c.Name, Type: c.Type.String(), Unit: c.Unit, Description: c.Description, Aliases: c.Aliases,
 		SheetColumn: c.SheetColumn, CaseSensitive: c.CaseSensitive, Unordered: c.Unordered, Assumption: c.Assumption,
 		DecimalMark: markNames[c.Convention.Mark], DateOrder: orderNames[c.Convention.Order], Notation: c.Convention.Notation.String(), InUTC: c.Convention.InUTC,
-		GuessedMark: c.Convention.GuessedMark, Calendar: c.Calendar.String(), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce, FilledDown: rowSetOf(cells.FilledDown),
+		GuessedMark: c.Convention.GuessedMark, Calendar: c.Calendar.String(), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce, Repeated: c.Repeated, FilledDown: rowSetOf(cells.FilledDown),
 		Typed: typed{
 			Places: uint8(t.Places), Lost: t.Lost, Rounded: rowSetOf(t.Rounded),
 			Missing: convert(t.Missing, func(m columnar.MissingMark) missingMark { return missingMark{m.Text, rowSetOf(m.Rows)} }),
@@ -86,7 +87,7 @@ func (c *Column) build(cells *columnar.Cells, sets *rowSetReader) *columnar.Colu
 	return columnar.NewColumn(columnar.Spec{
 		Name: c.Name, Type: cells.Type, Unit: c.Unit, Description: c.Description, Aliases: c.Aliases,
 		SheetColumn: c.SheetColumn, CaseSensitive: c.CaseSensitive, Unordered: c.Unordered, Assumption: c.Assumption,
-		Calendar: scalar.ParseCalendar(c.Calendar), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce,
+		Calendar: scalar.ParseCalendar(c.Calendar), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce, Repeated: c.Repeated,
 		Convention: scalar.Convention{
 			Mark: named(markNames, c.DecimalMark), Order: named(orderNames, c.DateOrder), Notation: scalar.ParseNotation(c.Notation), InUTC: c.InUTC,
 			GuessedMark: c.GuessedMark,

@@ -27,16 +27,22 @@ const (
 // The layout of a sheet finds such rows better, but its verdict tells whether
 // numbers add up, and some of those numbers may be hidden.
 func Possible(t *columnar.Table, rows []int32) (places []int32) {
-	var numbers, texts []*columnar.Cells
+	var numbers, texts, dates []*columnar.Cells
 	for _, c := range t.Columns {
 		switch c.Type {
 		case scalar.Number:
 			numbers = append(numbers, c.Cells())
 		case scalar.Text:
 			texts = append(texts, c.Cells())
+		case scalar.Date, scalar.DateTime:
+			dates = append(dates, c.Cells())
 		}
 	}
-	if len(numbers) == 0 || len(rows) < 2 {
+	// A row with a date of its own is a record. In most long tables, every row has one.
+	isDated := func(row int32) bool {
+		return slices.ContainsFunc(dates, func(c *columnar.Cells) bool { return c.IsValid(int(row)) && !c.FilledDown.Marks(int(row)) })
+	}
+	if len(numbers) == 0 || len(rows) < 2 || !slices.ContainsFunc(rows, func(row int32) bool { return !isDated(row) }) {
 		return nil
 	}
 	for _, cells := range texts {
@@ -47,12 +53,12 @@ func Possible(t *columnar.Table, rows []int32) (places []int32) {
 		places = append(places, sums(numbers, rows, len(rows)-1, -1)...)
 	}
 	slices.Sort(places)
-	return slices.DeleteFunc(slices.Compact(places), func(place int32) bool { return isRecord(texts, rows, int(place)) })
+	return slices.DeleteFunc(slices.Compact(places), func(place int32) bool { return isDated(rows[place]) || hasDetails(texts, rows, int(place)) })
 }
 
-// isRecord reports whether the row at a place has two words of detail besides its name,
+// hasDetails reports whether the row at a place has two words of detail besides its name,
 // which it shares with neither row next to it.
-func isRecord(texts []*columnar.Cells, rows []int32, place int) bool {
+func hasDetails(texts []*columnar.Cells, rows []int32, place int) bool {
 	textAt := func(cells *columnar.Cells, place int) string {
 		if place < 0 || place == len(rows) || cells.FilledDown.Marks(int(rows[place])) {
 			return ""

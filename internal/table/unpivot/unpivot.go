@@ -113,12 +113,18 @@ func (long *Table) values(columns []*columnar.Cells, t scalar.Type) *columnar.Ce
 	return b.Finish()
 }
 
-// carryMarks gives the values the invalid cells and the error cells of columns.
+// carryMarks gives the values the invalid cells, the error cells and the marks of filling down.
 func (long *Table) carryMarks(columns []*columnar.Cells) {
 	values := long.Values
 	values.Typed.Lost = true
 	for i, at := range long.Rows {
 		c := columns[long.Sources[i]]
+		if c.FilledDown.Marks(int(at)) {
+			if values.FilledDown == nil {
+				values.FilledDown = columnar.NewBitmap(values.Len)
+			}
+			values.FilledDown.Set(i)
+		}
 		if c.IsValid(int(at)) {
 			continue
 		}

@@ -34,7 +34,7 @@ func Full() *columnar.Table {
 		Columns: []*columnar.Column{
 			column(columnar.Spec{Name: "Region", Description: "Where", Aliases: []string{"area"}, CaseSensitive: true, LabelsOnce: true}, "北", "北", "", "South"),
 			column(columnar.Spec{Name: "ID", Type: scalar.Number}, "1.1", "1.1", "", "1234567890123460"),
-			column(columnar.Spec{Name: "Amount", Type: scalar.Number, Unit: "€", Convention: scalar.Convention{Mark: scalar.Comma, GuessedMark: true}}, "2.5", "2.5", "", ""),
+			column(columnar.Spec{Name: "Amount", Repeated: true, Type: scalar.Number, Unit: "€", Convention: scalar.Convention{Mark: scalar.Comma, GuessedMark: true}}, "2.5", "2.5", "", ""),
 			column(columnar.Spec{Name: "Ratio", Type: scalar.Number}, "1e-30", "1e+30", "", "0"),
 			column(columnar.Spec{Name: "Paid", Type: scalar.Boolean}, "true", "false", "", "true"),
 			column(columnar.Spec{Name: "Due", Type: scalar.Date, Convention: scalar.Convention{Order: scalar.DayFirst, Notation: scalar.ROCYears}}, "2026-01-31", "", "", "1969-12-31"),

@@ -59,7 +59,7 @@ func (o Object) Get(key string) *Value {
 }
 
 // IsFiller reports whether v is what a model writes in a field that it has no
-// use for: null, "", 0, false, or an array or object of nothing else.
+// use for: null, "", 0, false, an empty object, or an array of nothing else.
 func (v *Value) IsFiller() bool {
 	if v == nil {
 		return true
