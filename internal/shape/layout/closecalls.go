@@ -55,23 +55,29 @@ func (b *block) whyMayBeTwo() string {
 // whyMayHaveHeader returns why a table in which no header was found may have one, or "".
 func (b *block) whyMayHaveHeader() string {
 	first := b.row(b.body)
-	if risingAfterName(first, b.sample) != nil {
+	isRising := func(r *row) bool { return r.index != first.index && periodsIn(r, first.cells[1:]).isRising() }
+	if risingAfterName(first, b.sample) != nil && !slices.ContainsFunc(b.sample.rows, isRising) {
 		return fmt.Sprintf("Row %d was kept as data, though its rising numbers may be the names of the columns.", first.number)
 	}
 	if !b.isTitled() || len(b.columns) < 2 {
 		return ""
 	}
-	// The header may be among the titles, or else be the first row, if that is unlike the others.
-	mayBeAbove := false
-	for i := b.start; i < b.body; i++ {
-		title := b.row(i)
-		mayBeAbove = mayBeAbove || !title.lone && !b.isDetail(i) || title.first().column > b.columns[0]
-	}
-	mayBeFirst := first.any(b.sample.isHeading) || first.any(b.sample.standsOut) || b.sample.lacksKey(first) || first.count(isPeriod) > 1 && first.all(mayBeHeading)
-	if mayBeAbove || mayBeFirst {
+	mayBeFirst := first.any(b.sample.standsOut) || b.sample.lacksKey(first) || first.count(isPeriod) > 1 && first.all(mayBeHeading)
+	if mayBeFirst || b.hasOtherHeader() {
 		return fmt.Sprintf("No header was found, so the data is taken to start in row %d.", first.number)
 	}
 	return ""
+}
+
+// hasOtherHeader reports whether a title could be the header, because it has several
+// cells or stands over the values, or the first row could, because it has words over them.
+func (b *block) hasOtherHeader() bool {
+	for i := b.start; i < b.titlesEnd(); i++ {
+		if title := b.row(i); !title.lone && !b.isDetail(i) || title.first().column > b.columns[0] {
+			return true
+		}
+	}
+	return b.row(b.body).any(b.sample.isHeading)
 }
 
 // whyHeaderIsUnsure returns why the header may be another one, or "".
@@ -110,10 +116,15 @@ func (b *block) mayStandInForValues(r *row) bool {
 
 // unnamedColumns counts the usual columns after the key that have no heading and need
 // one. A cell that is merged across heads all its columns, and text to the right of a
-// named column of values, such as a currency, belongs to that.
+// named column of values, such as a currency, belongs to that. Blanks between headings
+// count only if another row could fill them.
 func (b *block) unnamedColumns() (n int) {
+	after := b.sample.key()
+	if !b.hasOtherHeader() {
+		after = max(after, b.lastHeading())
+	}
 	for _, column := range b.sample.usual {
-		if column <= b.sample.key() || b.covers(column) {
+		if column <= after || b.covers(column) {
 			continue
 		}
 		qualifies := b.sample.typeOf(column) == scalar.Text && b.hasHeading(column-1) && b.sample.typeOf(column-1) != scalar.Text

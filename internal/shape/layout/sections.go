@@ -41,7 +41,7 @@ func (b *block) markSections() {
 			l.set(roleSection, "is a label over other labels")
 		case reason != "":
 			l.set(roleSection, reason)
-		case b.sample.isDense() && (l.gap || b.isReport()):
+		case l.gap && !styled && b.sample.isDense() && !isCode(b.rowOf(l).first().Text):
 			l.ambiguity, l.reason = mayBeText, "may be the label of a section"
 		}
 	}

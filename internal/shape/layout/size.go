@@ -50,6 +50,16 @@ func (w *window) sizeOf(stated *amounts) relativeSize {
 	return small
 }
 
+// fitsInto reports whether a row is no less than the window's sum in most columns, as
+// a total is that also includes rows which the table does not list.
+func (w *window) fitsInto(stated *amounts) bool {
+	n := 0
+	for j := range w.columns {
+		n += countTrue(math.Abs(stated[j]) >= 0.99*math.Abs(w.sum[j]))
+	}
+	return n*2 > len(w.columns)
+}
+
 func (f *totalFinder) sizeAgainst(i int, w window) relativeSize {
 	return w.sizeOf(&f.entries[i].tally.sum)
 }
@@ -95,7 +105,7 @@ func (f *totalFinder) weighEdge(i int) verdict {
 	if rest.parts <= 3 {
 		return isData
 	}
-	return verdictOf(size == nearlySum, size >= aboutSum && f.report && !f.isRanking())
+	return verdictOf(size == nearlySum, size >= aboutSum && f.report && rest.fitsInto(&f.entries[i].tally.sum) && !f.isRanking())
 }
 
 // isRanking reports whether the rows are sorted by one of their amounts, which

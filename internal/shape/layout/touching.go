@@ -94,6 +94,8 @@ func (b *block) signsUnderOneKey(left, right grid.Span) int {
 		return 2
 	case !b.holdsNumbers(right):
 		return countTrue(rightEnds != nil) // as with a second name and address in each record
+	case !slices.ContainsFunc(b.sample.rows, func(r *row) bool { return !saysSame(r.get(left.First), r.get(right.First)) }):
+		return 0 // each row is one record, whose name is repeated for the reader
 	case b.arePaired(left.First, right.First):
 		return 1
 	}
