@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // This file decides whether a row under a table's first rows starts another table.
@@ -40,7 +41,7 @@ func (b *block) endsAt(index int, likeHeader bool) bool {
 
 // goesOnWith reports whether a row under a declared range is its total, or one more of its records.
 func (b *block) goesOnWith(r *row) bool {
-	if t := b.traitsOf(r); t.label != noLabel || t.sumFormula {
+	if t := b.traitsOf(r); t.label != totals.NoLabel || t.sumFormula {
 		return true
 	}
 	full := len(r.cells)*4 >= b.sample.width*3 && (r.any(b.sample.isLike) || b.sample.repeatsWordOf(r))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 const difference = "is the difference of two totals"
@@ -13,22 +14,22 @@ const difference = "is the difference of two totals"
 // markDerived finds the rows that are worked out from totals or from whole
 // columns, such as a net income or an average. They count as totals.
 func (f *totalFinder) markDerived() {
-	var totals []*entry
+	var found []*entry
 	for i := range f.entries {
 		e := &f.entries[i]
-		switch n := len(totals); {
+		switch n := len(found); {
 		case !e.isCandidate() || i == 0:
-		case n > 1 && f.followsTotal(i) && f.isDifference(e, totals[max(n-fewRows, 0):n-1], totals[n-1]):
+		case n > 1 && f.followsTotal(i) && f.isDifference(e, found[max(n-fewRows, 0):n-1], found[n-1]):
 			f.record(i, isTotal, difference)
 		case f.followsTotal(i) && e.tally.sum == f.entries[i-1].tally.sum && f.isBroughtForward(i):
 			f.record(i, isTotal, "repeats the total above it")
-		case (e.unusual || f.isParent(i-1) || f.isEdge(i)) && namesPart(f.rowAt(i).first().Text):
+		case (e.unusual || f.isParent(i-1) || f.isEdge(i)) && totals.NamesPart(f.rowAt(i).first().Text):
 			f.record(i, isPossible, "is a part of another row")
 		case i+fewRows >= len(f.entries) && !f.isRecord(e.line):
 			f.record(i, f.weighStatistic(i), "is worked out from the rows above")
 		}
 		if !e.isData() {
-			totals = append(totals, e)
+			found = append(found, e)
 		}
 	}
 }
@@ -66,8 +67,8 @@ func (f *totalFinder) markSideCalculations() {
 func (f *totalFinder) isClosingTotal(i int) bool {
 	t := f.traitsAt(i)
 	first := !slices.ContainsFunc(f.entries[:i], func(e entry) bool { return !e.isData() })
-	last := !slices.ContainsFunc(f.entries[i+1:], func(e entry) bool { return e.label() > groupLabel })
-	return t.label >= plainLabel && !t.subtotal && first && last
+	last := !slices.ContainsFunc(f.entries[i+1:], func(e entry) bool { return e.label() > totals.GroupLabel })
+	return t.label >= totals.PlainLabel && !t.subtotal && first && last
 }
 
 // markWholeGroups marks the rows of a group that is named for everything, as Both
@@ -82,7 +83,7 @@ func (f *totalFinder) markWholeGroups() {
 		l := &f.lines[i]
 		if l.role == roleSection || l.index+1 < f.end && f.labelsBlanks(l.index) {
 			name := f.rowOf(l).first().Text
-			groups, whole = groups+1, isTotalLabel(name) || namesWhole(name)
+			groups, whole = groups+1, isTotalLabel(name) || totals.NamesWhole(name)
 		}
 		if whole && l.isData() {
 			marked = append(marked, l)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // grouping is the groups that a column's labels would make, if each blank cell
@@ -146,7 +147,7 @@ func (b *block) groupingOf(column, next int, outer []group) (g grouping, ok bool
 			}
 			if l.isData() {
 				row++
-			} else if kind, _ := readLabel(label.Text); kind != noLabel || label.Kind == grid.Empty || seen[contentOf(label)] {
+			} else if kind, _ := totals.ReadLabel(label.Text); kind != totals.NoLabel || label.Kind == grid.Empty || seen[contentOf(label)] {
 				continue // a total gives its label to the rows under it only if that is a plain name
 			}
 			switch blank := label.Kind == grid.Empty; {

@@ -1,6 +1,9 @@
 package layout
 
-import "github.com/rowcall/rowcall/internal/table/columnar"
+import (
+	"github.com/rowcall/rowcall/internal/table/columnar"
+	"github.com/rowcall/rowcall/internal/table/totals"
+)
 
 // role is what a row is to its table.
 type role uint8
@@ -57,7 +60,7 @@ func (b *block) unusualLine(r *row) line {
 	const mostCellsKept = 4
 	l := line{
 		unusual: true, ruled: r.isRuled(), loneText: r.isLoneText(), onlyLabel: b.holdsOnlyLabel(r), likeHeader: b.mayBeHeader(r),
-		labelled: r.any(func(c cell) bool { return mayBeLabel(c.Text) }),
+		labelled: r.any(func(c cell) bool { return totals.MayBeLabel(c.Text) }),
 	}
 	if len(r.cells) <= mostCellsKept {
 		l.unpacked = r

@@ -1,6 +1,10 @@
 package layout
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/rowcall/rowcall/internal/table/totals"
+)
 
 // This file decides on a row whose amounts agree with the sums of other rows.
 
@@ -37,7 +41,7 @@ func (f *totalFinder) judge(i int, m match) bool {
 		v = totalIf(m.sumsGroup() && f.entries[m.near].isData())
 	case t.sumFormula && !f.running:
 		v = max(v, verdictOf(t.blanks || m.parts > 1 && m.isCredible(), true))
-	case t.label != noLabel:
+	case t.label != totals.NoLabel:
 		v = max(v, f.weighLabel(i, m))
 	case v == isTotal:
 		isMarked := t.others == 0 || f.standsApart(i, m.near) || m.dir == up && f.isParent(i)
@@ -73,12 +77,12 @@ func (f *totalFinder) endsInDifference(i int, m match) bool {
 	}
 	top, between, last := f.rowAt(i).first(), f.rowAt(m.near).first(), f.rowAt(m.end).first()
 	named := namesDifference(last.Text)
-	if t.label != noLabel && !named {
+	if t.label != totals.NoLabel && !named {
 		return false
 	}
 	bold := last.IsBold() && !between.IsBold()
 	computed := !f.traitsAt(m.end).entered && f.traitsAt(m.near).entered
-	topIsMarked := t.label >= plainLabel || namesWhole(top.Text) || top.IsBold() && !last.IsBold()
+	topIsMarked := t.label >= totals.PlainLabel || totals.NamesWhole(top.Text) || top.IsBold() && !last.IsBold()
 	return bold || computed || named && !topIsMarked
 }
 
@@ -90,17 +94,17 @@ func (f *totalFinder) weighLabel(i int, m match) verdict {
 	case f.isSubtotalValue(t):
 		return isPossible
 	case f.hasOwnDetails(i):
-		isSubtotal := t.label == sureLabel && m.isCredible() && m.dir == down
+		isSubtotal := t.label == totals.SureLabel && m.isCredible() && m.dir == down
 		return totalIf(isSubtotal || m.sumsTable() || m.isStrong() && !t.readsAsName)
 	case m.dir == up && (!severalParts || !m.isCredible()):
 		return isData
-	case t.label >= plainLabel:
+	case t.label >= totals.PlainLabel:
 		// The total of a single row needs a further sign.
 		likeOthers := f.recurs && f.found > 0 && m.inAllColumns()
-		return totalIf(m.isCredible() && (severalParts || t.blanks || t.label == sureLabel || likeOthers))
+		return totalIf(m.isCredible() && (severalParts || t.blanks || t.label == totals.SureLabel || likeOthers))
 	case m.dir == down && f.namesGroupOf(i, f.rowAt(m.near)):
 		return isTotal
-	case t.label == groupLabel:
+	case t.label == totals.GroupLabel:
 		return totalIf(severalParts && m.sumsGroup() && m.inSeveralColumns())
 	case f.namesSection(i):
 		return isTotal

@@ -1,6 +1,9 @@
 package layout
 
-import "github.com/rowcall/rowcall/internal/scalar"
+import (
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
+)
 
 // This file tells how a row that may be a total stands among the rows around it.
 
@@ -100,7 +103,7 @@ func (f *totalFinder) closes(i int) bool {
 	}
 	r, t := f.rowAt(i+1), f.traitsAt(i+1)
 	onlyTextFollows := r.isLoneText() && len(f.entries)-i <= fewRows+1 && f.rowAt(len(f.entries)-1).lone
-	return t.label == sureLabel || t.sumFormula || r.isSummary() || onlyTextFollows
+	return t.label == totals.SureLabel || t.sumFormula || r.isSummary() || onlyTextFollows
 }
 
 // hasOwnDetails reports whether a labelled row has names or dates as data does,
@@ -118,7 +121,7 @@ func (f *totalFinder) hasOwnDetails(i int) bool {
 	switch {
 	case t.sumFormula || t.misplaced:
 		return false
-	case t.label == sureLabel:
+	case t.label == totals.SureLabel:
 		return own > 0 && !t.blanks && !f.closes(i)
 	}
 	return own > 1 || own == 1 && !t.blanks

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // markNotes finds the notes under the table, and those among its rows.
@@ -171,8 +172,8 @@ func (b *block) readsAsNote(r *row, gap bool, data *profile) bool {
 		under := other.get(c.column)
 		longest = max(longest, countWords(under.Text))
 	}
-	label, _ := readLabel(c.Text)
-	isEmptyTotal := label != noLabel && !scalar.HasDigit(c.Text) && words < 4
+	label, _ := totals.ReadLabel(c.Text)
+	isEmptyTotal := label != totals.NoLabel && !scalar.HasDigit(c.Text) && words < 4
 	if isEmptyTotal || data.width < 2 && !gap {
 		return false
 	}

@@ -3,6 +3,8 @@ package layout
 import (
 	"slices"
 	"strings"
+
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // section is the label of some rows.
@@ -61,7 +63,7 @@ func (b *block) needsTotalsAsLabels() bool {
 
 // isLabel reports whether a line gives its text to the rows under it.
 func (o *outline) isLabel(l *line) bool {
-	return l.role == roleSection || o.byTotals && l.heads > 0 && o.traitsOf(o.rowOf(l)).label < plainLabel
+	return l.role == roleSection || o.byTotals && l.heads > 0 && o.traitsOf(o.rowOf(l)).label < totals.PlainLabel
 }
 
 // begin opens a section, and closes those that it follows at the same depth or deeper.

@@ -1,5 +1,7 @@
 package layout
 
+import "github.com/rowcall/rowcall/internal/table/totals"
+
 // This file weighs the rows that are marked as totals, but add nothing up exactly.
 // A total may be stale, may hold averages, or may include rows that the table does not list.
 
@@ -10,8 +12,8 @@ func (f *totalFinder) markByPlace() {
 		case !e.isCandidate():
 		case e.traits != nil && e.traits.sumFormula && !f.running:
 			f.record(i, verdictOf(e.traits.blanks || f.closes(i) && f.sizeAt(i) > small, true), sumByFormula)
-		case e.label() == plainLabel && category && !e.traits.blanks:
-		case e.label() > groupLabel:
+		case e.label() == totals.PlainLabel && category && !e.traits.blanks:
+		case e.label() > totals.GroupLabel:
 			f.record(i, f.weighPlace(i), sumDisagrees)
 		case !f.isRecord(e.line) && e.tally.size != amounts{}:
 			f.record(i, f.weighSize(i), "is about as large as the rows next to it together")
@@ -23,17 +25,17 @@ func (f *totalFinder) markByPlace() {
 func (f *totalFinder) weighPlace(i int) verdict {
 	t := f.traitsAt(i)
 	switch {
-	case t.label == sureLabel:
+	case t.label == totals.SureLabel:
 		return totalIf(!f.hasOwnDetails(i) && !f.isSubtotalValue(t) && (t.numbers > 0 || f.closesRows(i)))
 	case t.numbers == 0:
-		return totalIf(t.label == plainLabel && t.others == 0 && f.closesRows(i) && f.sample.isDense())
+		return totalIf(t.label == totals.PlainLabel && t.others == 0 && f.closesRows(i) && f.sample.isDense())
 	case f.found == 0 && f.rows > 3 && f.labelled*2 > f.rows:
 		return isData // most rows are totals of something that is not in the table
 	case f.hasOwnDetails(i):
 		return f.weighDetailed(i)
 	case t.dated:
-		return possibleIf(t.blanks || t.label == plainLabel && f.closesRows(i))
-	case t.label == plainLabel:
+		return possibleIf(t.blanks || t.label == totals.PlainLabel && f.closesRows(i))
+	case t.label == totals.PlainLabel:
 		return f.weighPlain(i)
 	}
 	return f.weighPartial(i)
@@ -53,7 +55,7 @@ func (f *totalFinder) weighDetailed(i int) verdict {
 		return isData
 	}
 	t, size := f.traitsAt(i), f.sizeAt(i)
-	largeEnough := size >= aboutSum && t.numbers > 2 || size > small && t.label == plainLabel && f.report
+	largeEnough := size >= aboutSum && t.numbers > 2 || size > small && t.label == totals.PlainLabel && f.report
 	likeRecord := t.dated || t.readsAsName && !f.report
 	return verdictOf(largeEnough && !likeRecord, size >= aboutSum && t.numbers > 1)
 }
@@ -100,7 +102,7 @@ func (f *totalFinder) totalIsCategory() bool {
 	var at []int
 	allOpen, allClose := true, true
 	for i := range f.entries {
-		if e := &f.entries[i]; e.label() == plainLabel {
+		if e := &f.entries[i]; e.label() == totals.PlainLabel {
 			if !e.isData() {
 				return false
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // scanner finds the unusual rows of a table's body, which may be something
@@ -195,7 +196,7 @@ func (s *scanner) isPlainRecord(b *grid.Batch, i int) bool {
 		}
 		_, typed := slices.BinarySearch(s.sample.typed, c.Index)
 		switch {
-		case mayBeLabel(text), c.Index == s.nameColumn && s.isHeaderName(text):
+		case totals.MayBeLabel(text), c.Index == s.nameColumn && s.isHeaderName(text):
 			return false
 		case !typed || c.Index == s.sample.key() && (text == "" || looksLikeFigure(text)):
 			names++
@@ -248,11 +249,11 @@ func (s *scanner) flagLabels(segment Segment, c *grid.Column, unusual []bool) {
 		if startsRuled(text) {
 			unusual[i] = true
 		}
-		if !mayBeLabel(text) {
+		if !totals.MayBeLabel(text) {
 			continue
 		}
-		if known := &ordinary[headKey(text)%uint32(len(ordinary))]; *known != text {
-			if kind, _ := readLabel(text); kind != noLabel {
+		if known := &ordinary[(len(text)+int(text[1])+int(text[len(text)-1]))%len(ordinary)]; *known != text {
+			if kind, _ := totals.ReadLabel(text); kind != totals.NoLabel {
 				unusual[i] = true
 			} else {
 				*known = text

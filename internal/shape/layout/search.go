@@ -1,6 +1,10 @@
 package layout
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rowcall/rowcall/internal/table/totals"
+)
 
 // This file searches a table for the rows that are sums of other rows.
 
@@ -45,7 +49,7 @@ func (f *totalFinder) search(dir direction) (found bool) {
 			stack, found, pushed.edge = stack[:len(stack)-taken], true, true
 		}
 		stack = append(stack, pushed)
-		edge = !e.isData() || e.label() >= plainLabel || dir == up && e.opens
+		edge = !e.isData() || e.label() >= totals.PlainLabel || dir == up && e.opens
 	}
 	return f.markChains(dir) || found
 }
@@ -64,7 +68,7 @@ func (f *totalFinder) matchWindows(i int, dir direction, stack []part) (taken in
 		return 0
 	}
 	// A row that something marks may be the sum of one row, and in one column.
-	marked := f.doubled || dir == up && f.isParent(i) || e.traits != nil && (e.traits.label != noLabel || e.traits.sumFormula || e.traits.blanks)
+	marked := f.doubled || dir == up && f.isParent(i) || e.traits != nil && (e.traits.label != totals.NoLabel || e.traits.sumFormula || e.traits.blanks)
 	w, stated := window{columns: f.columns}, &e.tally.sum
 	needed := 1 // columns
 	if !marked && w.canReach(stated, 3) {
@@ -142,7 +146,7 @@ func (f *totalFinder) findHiddenSubtotals(i int) {
 		rest := f.allBut(i)
 		return rest.compare(e.tally.sum.times(times))
 	}
-	if m := against(2); f.rows < 5 || e.rows > 1 || !m.inAllColumns() || e.label() < plainLabel && (!m.isPrecise() || !e.isData()) {
+	if m := against(2); f.rows < 5 || e.rows > 1 || !m.inAllColumns() || e.label() < totals.PlainLabel && (!m.isPrecise() || !e.isData()) {
 		return
 	}
 	lines, found := slices.Clone(f.lines), f.found

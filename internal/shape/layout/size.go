@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // This file compares a row's amounts with others in size, where they add nothing up exactly.
@@ -99,7 +101,7 @@ func (f *totalFinder) weighSize(i int) verdict {
 func (f *totalFinder) weighEdge(i int) verdict {
 	rest := f.allBut(i)
 	size := f.sizeAgainst(i, rest)
-	if name := f.rowAt(i).first(); name.isWord() && namesWhole(name.Text) {
+	if name := f.rowAt(i).first(); name.isWord() && totals.NamesWhole(name.Text) {
 		return verdictOf(size >= aboutSum && f.traitsAt(i).numbers > 1 && rest.parts > 2, size >= aboveParts || f.report)
 	}
 	if rest.parts <= 3 {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // markTotalBesideRecord looks for a row in which one side has its total and the other
@@ -58,7 +59,7 @@ func (b *block) endsAtTotal(l *line, totalSide, recordSide grid.Span) bool {
 	}
 	r := b.row(l.index)
 	total, record := b.traitsWithin(r, totalSide), b.traitsWithin(r, recordSide)
-	if !total.isMarkedTotal() || !record.isPlainRecord() || record.label != noLabel || !b.isNewName(b.othersOf(&row{cells: r.within(recordSide)})[0], r) {
+	if !total.isMarkedTotal() || !record.isPlainRecord() || record.label != totals.NoLabel || !b.isNewName(b.othersOf(&row{cells: r.within(recordSide)})[0], r) {
 		return false
 	}
 	if b.matchAbove(r, recordSide).equal > 0 || !b.matchAbove(r, totalSide).agrees() && l.role != roleTotal {
@@ -76,7 +77,7 @@ func (b *block) endsAtTotal(l *line, totalSide, recordSide grid.Span) bool {
 // isNewName reports whether a cell names one more record, in a column in which
 // no name recurs. A unit, or a word such as "All" or "Average", does not.
 func (b *block) isNewName(name cell, r *row) bool {
-	if isUnit(name) || isPlaceholder(name) || namesWhole(name.Text) || isStatistic(name.Text) || namesStatistic(name.Text) || isPrompt(name.Text) {
+	if isUnit(name) || isPlaceholder(name) || totals.NamesWhole(name.Text) || isStatistic(name.Text) || namesStatistic(name.Text) || isPrompt(name.Text) {
 		return false
 	}
 	names, first := cells{name}, max(b.body, r.index-shortTable)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // The reasons for a total that other stages tell apart.
@@ -58,16 +59,16 @@ type entry struct {
 func (e *entry) isCandidate() bool { return e.rows == 1 && e.isData() }
 
 // label returns the label of an unusual entry. A plain one has none.
-func (e *entry) label() label {
+func (e *entry) label() totals.Label {
 	if e.traits == nil {
-		return noLabel
+		return totals.NoLabel
 	}
 	return e.traits.label
 }
 
 // looksLikeTotal reports whether an entry is known to have a total's label or formula, or no name.
 func (e *entry) looksLikeTotal() bool {
-	return e.traits != nil && (e.traits.label > groupLabel || e.traits.sumFormula || e.traits.isNameless())
+	return e.traits != nil && (e.traits.label > totals.GroupLabel || e.traits.sumFormula || e.traits.isNameless())
 }
 
 func (b *block) markTotals() {
@@ -93,7 +94,7 @@ func (b *block) markTotals() {
 		e := &f.entries[i]
 		tallies[i] = b.tallyOf(f.columns, e.index, e.index+e.rows)
 		e.tally = &tallies[i]
-		if t := e.traits; t != nil && t.sumFormula && !f.running && (!t.entered || t.label != noLabel || t.isNameless()) {
+		if t := e.traits; t != nil && t.sumFormula && !f.running && (!t.entered || t.label != totals.NoLabel || t.isNameless()) {
 			f.record(i, isTotal, sumByFormula)
 		}
 	}
@@ -136,7 +137,7 @@ func (b *block) newTotalFinder() *totalFinder {
 func (f *totalFinder) isEmptyTotal() bool {
 	t, r := f.traitsAt(0), f.rowAt(0)
 	isZero := func(c cell) bool { return !c.isAmount() || amount(c.Cell, summed{mark: scalar.Point}) == 0 }
-	return f.entries[0].rows == 1 && t.others == 0 && (t.sumFormula || t.label >= plainLabel && t.numbers > 0 && r.all(isZero))
+	return f.entries[0].rows == 1 && t.others == 0 && (t.sumFormula || t.label >= totals.PlainLabel && t.numbers > 0 && r.all(isZero))
 }
 
 // survey reads the unusual rows, and reports whether the table is worth adding
@@ -153,8 +154,8 @@ func (f *totalFinder) survey() bool {
 		if _, used := f.firstUse[t.group]; !used {
 			f.firstUse[t.group] = i
 		}
-		f.labelled += countTrue(t.label > groupLabel)
-		plain, formulas = plain+countTrue(t.label == plainLabel), formulas+countTrue(t.sumFormula)
+		f.labelled += countTrue(t.label > totals.GroupLabel)
+		plain, formulas = plain+countTrue(t.label == totals.PlainLabel), formulas+countTrue(t.sumFormula)
 		worth = worth || f.isSuspect(i)
 	}
 	f.recurs, f.running = plain > 1, formulas > 3 && formulas*3 > 2*f.rows
@@ -169,7 +170,7 @@ func (f *totalFinder) isSuspect(i int) bool {
 		return true
 	case t.numbers == 0:
 		return false
-	case t.label != noLabel && !f.hasOwnDetails(i), t.isNameless():
+	case t.label != totals.NoLabel && !f.hasOwnDetails(i), t.isNameless():
 		return true
 	case f.isEdge(i):
 		return !t.entered || t.blanks && !t.dated || f.outweighsSample(i)

@@ -5,11 +5,12 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // traits is what a row's own cells say about whether it is a total.
 type traits struct {
-	label       label
+	label       totals.Label
 	group       string // what a partial label names, in lower case
 	subtotal    bool   // the label is Subtotal
 	trails      bool   // the label ends in its word for a total, as "Energy subtotal" does
@@ -39,7 +40,7 @@ func (b *block) othersOf(r *row) (others cells) {
 func (b *block) readTraits(r *row, onOther func(cell)) traits {
 	t := traits{blanks: b.sample.leavesBlank(r), sumFormula: r.any(isSumFormula)}
 	for i, c := range r.cells {
-		kind, group := readLabel(c.Text)
+		kind, group := totals.ReadLabel(c.Text)
 		typ := b.sample.typeOf(c.column)
 		switch {
 		case c.isAmount() && typ == scalar.Number && c.column == b.sample.key() && i+1 < len(r.cells) && b.sample.typeOf(r.cells[i+1].column) == scalar.Text:
@@ -49,12 +50,12 @@ func (b *block) readTraits(r *row, onOther func(cell)) traits {
 			t.numbers++
 			t.entered = t.entered || c.Kind&grid.Formula == 0
 		case c.missing || c.isWord() && !isName(c):
-		case kind != noLabel && t.label == noLabel:
+		case kind != totals.NoLabel && t.label == totals.NoLabel:
 			t.label, t.group, t.misplaced = kind, group, typ != scalar.Text
-			t.subtotal = kind == sureLabel && strings.HasPrefix(strings.ToLower(c.Text), "sub")
+			t.subtotal = kind == totals.SureLabel && strings.HasPrefix(strings.ToLower(c.Text), "sub")
 			t.trails = group != "" && strings.HasPrefix(strings.ToLower(c.Text), group)
 			t.readsAsName = readsAsName(c.Text)
-		case kind != noLabel:
+		case kind != totals.NoLabel:
 		case typ == scalar.Number && i > 0 && c.column > b.sample.key():
 			// A word among the amounts, such as a statistician's mark, names nothing.
 		default:
@@ -68,7 +69,9 @@ func (b *block) readTraits(r *row, onOther func(cell)) traits {
 func isSumFormula(c cell) bool { return c.Kind&sumFormulas != 0 }
 
 // isMarkedTotal reports whether the row has numbers, and a total's label or formula.
-func (t traits) isMarkedTotal() bool { return t.numbers > 0 && (t.label > groupLabel || t.sumFormula) }
+func (t traits) isMarkedTotal() bool {
+	return t.numbers > 0 && (t.label > totals.GroupLabel || t.sumFormula)
+}
 
 // isPlainRecord reports whether the row has a name and an entered number, and nothing that marks a total.
 func (t traits) isPlainRecord() bool { return !t.isMarkedTotal() && t.entered && t.others > 0 }

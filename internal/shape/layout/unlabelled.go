@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // This file weighs a match without regard to any label.
@@ -34,7 +35,7 @@ func (f *totalFinder) weighArithmetic(i int, m match) verdict {
 	}
 	digits, apart := m.digits-f.chance(i, m), f.standsApart(i, m.near)
 	switch {
-	case m.all && m.parts == 2 && m.dir == up && t.label == noLabel && !apart:
+	case m.all && m.parts == 2 && m.dir == up && t.label == totals.NoLabel && !apart:
 		// The last of three rows may as well be a difference.
 		return possibleIf(m.inSeveralColumns() && digits > digitsAmongOthers)
 	case f.isRecord(f.entries[i].line):
@@ -125,5 +126,5 @@ func (f *totalFinder) standsApart(i, part int) bool {
 	case f.sample.typeOf(other.column) != scalar.Text:
 		return own.column == other.column && !scalar.HasDigit(own.Text) // a word among years or dates
 	}
-	return namesWhole(own.Text) || own.column < other.column || own.column == other.column && indentOf(own) < indentOf(other)
+	return totals.NamesWhole(own.Text) || own.column < other.column || own.column == other.column && indentOf(own) < indentOf(other)
 }

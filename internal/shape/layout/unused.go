@@ -6,6 +6,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // markUnused finds the rows that stand ready for data and have none yet:
@@ -17,7 +18,7 @@ func (b *block) markUnused() {
 		end--
 	}
 	if end > 0 && !b.markUnusedAbove(end) {
-		if t := b.traitsOf(b.row(b.lines[end-1].index)); t.label != noLabel || t.sumFormula {
+		if t := b.traitsOf(b.row(b.lines[end-1].index)); t.label != totals.NoLabel || t.sumFormula {
 			b.markUnusedAbove(end - 1)
 		}
 	}

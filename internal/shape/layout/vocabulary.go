@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // This file holds the lists of words, apart from those for totals and scales.
@@ -25,7 +26,7 @@ func isLetter(b byte) bool { return (b|0x20)-'a' <= 'z'-'a' }
 // hasWord reports whether text has one of some words, in any letter case.
 func hasWord(text string, words ...string) bool {
 	for word := range strings.FieldsSeq(text) {
-		if isOneOf(strings.Trim(word, labelPadding+"()/"), words...) {
+		if isOneOf(strings.Trim(word, totals.LabelPadding+"()/"), words...) {
 			return true
 		}
 	}
@@ -63,11 +64,6 @@ func namesDifference(text string) bool {
 	return strings.Contains(text, "利益") || strings.Contains(text, "利润") ||
 		hasWord(text, "net", "profit", "loss", "margin", "ebit", "ebitda", "balance", "variance", "difference", "change", "surplus", "deficit", "savings", "remaining", "left",
 			"netto", "gewinn", "saldo", "differenz", "solde", "résultat", "bénéfice", "beneficio", "neto", "прибыль")
-}
-
-// namesPart reports whether text starts like "of which", under the row that includes it.
-func namesPart(text string) bool {
-	return startsWith(text, "of which", "davon ", "darunter", "dont ", "di cui", "в том числе", "うち", "其中")
 }
 
 // namesCharge reports whether text names a line under an invoice's items, such as "VAT 20%".

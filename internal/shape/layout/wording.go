@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // This file tests the form of a text: its capitals, its punctuation and its marks.
@@ -116,16 +117,8 @@ func isPrompt(text string) bool {
 	if !strings.Contains(text, ":") && !strings.Contains(text, "：") {
 		return false
 	}
-	text = withoutFootnoteMark(text)
+	text = totals.WithoutFootnoteMark(text)
 	return len(text) > 2 && (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "："))
-}
-
-// withoutFootnoteMark trims a mark such as 1, \2, 3/, (a) or * from the end of a text.
-func withoutFootnoteMark(text string) string {
-	if last, _ := utf8.DecodeLastRuneInString(text); unicode.IsLetter(last) || last == ':' || len(text) > longestLabel {
-		return text
-	}
-	return footnoteMark().ReplaceAllString(text, "$1")
 }
 
 // pattern compiles a regular expression when it is first needed. A plain table needs none.
@@ -139,7 +132,6 @@ func matcher(expression string) func(text string) bool {
 }
 
 var (
-	footnoteMark   = pattern(`([\pL:)])(\d(, ?\d)*|[*†‡¹²³⁴]+|(\s*,?\s*(\\\d+|\d/|\d\)|\(\w\)|\[\w\]))+)$`)
 	startsLikeNote = matcher(`(?i)^(` +
 		`[*†‡¹²³]+(\s+\S|\S+\s+\S)|[※©]|# \S+ |(\([\da-z]\)|\[\d\]|\d\)|\d/ |\\\d)\s*\S+\s+\S+\s|` +
 		`(\([a-z]{1,2}\)|\[[a-z]\]) \pL|\S{1,4} [=:] \pL|[(（][注註]\d*[)）]|` +

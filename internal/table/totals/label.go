@@ -51,6 +51,9 @@ func ReadLabel(text string) (Label, string) {
 	if !MayBeLabel(text) {
 		return NoLabel, ""
 	}
+	if isIdentifier(text) {
+		return NoLabel, ""
+	}
 	text = strings.ToLower(WithoutFootnoteMark(text))
 	if before, _, found := strings.Cut(text, "("); found && strings.HasSuffix(text, ")") {
 		text = before // Total (USD)
@@ -83,6 +86,12 @@ func ReadLabel(text string) (Label, string) {
 		return GroupLabel, group
 	}
 	return NoLabel, ""
+}
+
+// isIdentifier reports whether text is one long word that ends in a digit, such as a UUID.
+// Its digit is no footnote's mark, and so needs no pattern.
+func isIdentifier(text string) bool {
+	return len(text) > 24 && text[0] < utf8.RuneSelf && text[len(text)-1]-'0' <= 9 && !strings.Contains(text, " ")
 }
 
 // labelEdges is a filter for [MayBeLabel]. It marks the hashes of the first three
