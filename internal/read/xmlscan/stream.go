@@ -151,9 +151,10 @@ func (s *stream) close() {
 	_ = s.inflater.Close() // reading has reported any error
 }
 
-// inflate makes the next chunk, in buffer if that is large enough. After a failure, the chunk is empty.
-func (s *stream) inflate(buffer []byte) []byte {
-	chunk := append(buffer[:0], s.tail...)
+// inflate makes the next chunk, in the memory of the one given if that is large
+// enough. After a failure, the chunk is empty.
+func (s *stream) inflate(chunk []byte) []byte {
+	chunk = append(chunk[:0], s.tail...)
 	for {
 		if chunk = s.fill(chunk); errors.Is(s.err, io.EOF) {
 			return chunk
