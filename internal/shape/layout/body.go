@@ -11,6 +11,7 @@ type block struct {
 	*area
 	head
 	end         int
+	name        string   // of its table, once the sheet is cut
 	sample      *profile // of the first rows of the body
 	lines       []line   // the body
 	declaration declaration

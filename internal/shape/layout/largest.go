@@ -21,7 +21,7 @@ func (f *totalFinder) hidesTotals() bool {
 	var unmarked [stretches][]Segment
 	add := func(s Segment) {
 		n := (s.Row - f.body) * stretches / (f.end - f.body)
-		unmarked[n] = append(unmarked[n], s)
+		unmarked[n] = append(withRoom(unmarked[n]), s)
 	}
 	for i := 1; i < len(f.entries)-1; i++ {
 		if e := &f.entries[i]; !e.looksLikeTotal() {
@@ -72,18 +72,31 @@ func (f *totalFinder) digitsAsSum(index int, dir direction, column summed) (digi
 		n, goal := f.amountAt(at, column), times*stated
 		sum, size = sum+n, size+math.Abs(n)
 		if parts > 1 && column.isSum(goal, sum, size, parts) {
-			m := f.compareRows(f.columns, index, times, min(at, index+1), max(at+1, index))
-			proof := max(m.digits, m.best)
-			if at > f.body && at < f.end-1 {
-				proof -= math.Log10(float64(parts)) // the window could have ended at any of its rows
-			}
-			if !f.traitsOf(f.row(index)).dated {
-				digits = max(digits, proof)
-			}
+			digits = max(digits, f.digitsOfWindow(index, at, times))
 			times++
 		} else if isOutOfReach(goal, sum, size) {
 			times++
 		}
+	}
+	return digits
+}
+
+// digitsOfWindow returns how many digits show that the rows from a row's neighbour
+// through another add up to some times the row.
+func (f *totalFinder) digitsOfWindow(index, last int, times float64) float64 {
+	t := f.traitsOf(f.row(index))
+	if t.dated {
+		return 0
+	}
+	first, end := min(last, index+1), max(last+1, index)
+	m := f.compareRows(f.columns, index, times, first, end)
+	digits := m.digits
+	// A few prices that recur add up precisely by chance, but not to so many digits.
+	if t.blanks || m.best > mostDigitsInColumn {
+		digits = max(digits, m.best)
+	}
+	if last > f.body && last < f.end-1 {
+		digits -= math.Log10(float64(end - first)) // the window could have ended at any of its rows
 	}
 	return digits
 }

@@ -84,12 +84,6 @@ func (f *finder) cutSheets(ctx context.Context, sheets []*cutSheet) error {
 	})
 }
 
-// named is a block with the name of its table.
-type named struct {
-	*block
-	name string
-}
-
 // addTables makes the tables and the warnings of a sheet.
 func (f *finder) addTables(s *cutSheet) error {
 	blocks, err := f.nameBlocks(s)
@@ -98,10 +92,10 @@ func (f *finder) addTables(s *cutSheet) error {
 	}
 	first := &Table{Name: s.name}
 	for i, b := range blocks {
-		if err := f.count(b.block); err != nil {
+		if err := f.count(b); err != nil {
 			return err
 		}
-		t := b.table(b.name)
+		t := b.table()
 		if i == 0 {
 			first = t
 		} else if !b.declaration.hasOptions {
@@ -118,12 +112,13 @@ func (f *finder) addTables(s *cutSheet) error {
 }
 
 // nameBlocks names the blocks of a sheet, and follows the options for each after the first.
-func (f *finder) nameBlocks(s *cutSheet) ([]named, error) {
+func (f *finder) nameBlocks(s *cutSheet) ([]*block, error) {
 	if len(s.blocks) == 0 {
 		return nil, nil
 	}
 	pending := attachLoose(s.blocks)
-	blocks := []named{{pending[0], s.name}}
+	pending[0].name = s.name
+	blocks := []*block{pending[0]}
 	f.checkRangeWasUsed(s.name, s.opts, s.inRange)
 	for pending = pending[1:]; ; {
 		next := f.names.peek(s.name)
@@ -144,7 +139,7 @@ func (f *finder) nameBlocks(s *cutSheet) ([]named, error) {
 		if b.declaration.hasOptions {
 			pending = slices.DeleteFunc(pending, func(other *block) bool { return intersect(other.extent(), b.extent()) })
 		}
-		blocks = append(blocks, named{b, f.names.claim(s.name)})
+		b.name, blocks = f.names.claim(s.name), append(blocks, b)
 	}
 }
 

@@ -72,16 +72,17 @@ func isMultiple(sample, other []float64, grain float64) bool {
 	return true
 }
 
+const mostDigitsInColumn = 6
+
 // varietyOf returns how many digits a match can prove among the numbers of a sample.
 func varietyOf(sample []float64) float64 {
-	const mostDigits = 6
 	numbers := slices.DeleteFunc(append(make([]float64, 0, sampleRows), sample...), func(n float64) bool { return n == 0 })
 	slices.Sort(numbers)
 	filled, different := len(numbers), len(slices.Compact(numbers))
 	if filled > 4 && different*4 <= filled*3 {
 		return math.Log10(float64(2 * different))
 	}
-	return mostDigits
+	return mostDigitsInColumn
 }
 
 // notationOf returns the likely decimal mark of a column, and whether it marks no debits.

@@ -76,8 +76,8 @@ func (s Segment) fills(c *grid.Column) bool {
 
 // table makes the table of a block. It writes merged cells, labels that are
 // filled down and the labels of sections into the grid.
-func (b *block) table(name string) *Table {
-	t := &Table{Name: name, Sheet: b.Sheet, Caption: b.caption(), Roles: b.explain()}
+func (b *block) table() *Table {
+	t := &Table{Name: b.name, Sheet: b.Sheet, Caption: b.caption(), Roles: b.explain()}
 	if len(b.header) > 0 {
 		t.HeaderRow = b.lastHeaderRow().number
 	}
@@ -94,7 +94,7 @@ func (b *block) table(name string) *Table {
 	t.PossibleTotals = b.rowsWhere(t, func(l *line) bool { return l.ambiguity == mayBeTotal })
 	sections := b.sectionColumns(&names)
 	if b.hasRole(roleTotal) {
-		totals := &Table{Name: name, Sheet: b.Sheet, HeaderRow: t.HeaderRow, Columns: slices.Concat(t.Columns, sections.columns)}
+		totals := &Table{Name: b.name, Sheet: b.Sheet, HeaderRow: t.HeaderRow, Columns: slices.Concat(t.Columns, sections.columns)}
 		b.addRows(totals, roleTotal)
 		totals.Ragged = b.raggedRows(totals, b.fieldRuns(totals), usual)
 		totals.PossibleTotals = b.rowsWhere(totals, func(l *line) bool { return l.mayBeData && l.role == roleTotal })
