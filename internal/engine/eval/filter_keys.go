@@ -68,6 +68,9 @@ func keysWithin(o *index.Order, ranges []index.Range, r index.Range, word int, l
 		return 0
 	case block.Low >= r.Low && block.High <= r.High:
 		return live
+	case o.IsText():
+		var room [64]int32
+		return inRange(o.Ranks(room[:], word*64), r, live)
 	case o.Wide != nil:
 		return inRange(o.Wide[word*64:], r, live)
 	}

@@ -91,6 +91,13 @@ func (b span) row(i int) int32 {
 // keys returns the batch's keys, using its room for them if it must.
 func (b *batch) keys(o *index.Order) []int64 {
 	switch {
+	case o.IsText() && b.list == nil:
+		return gather(b.keyRoom[:], o.Ranks(b.listRoom[:b.len], b.first), span{len: b.len})
+	case o.IsText():
+		for i, row := range b.list {
+			b.keyRoom[i] = o.Key(int(row))
+		}
+		return b.keyRoom[:b.len]
 	case o.Wide == nil:
 		return gather(b.keyRoom[:], o.Narrow, b.span)
 	case b.list == nil:

@@ -114,7 +114,7 @@ func (a *anchor) chooseRarest() {
 
 // byteCounts returns how often each byte occurs in a sample of the column's texts.
 func (x *Index) byteCounts() *[256]int32 {
-	return x.counts.get(func() *[256]int32 {
+	return x.byteSample.get(func() *[256]int32 {
 		const pieces, pieceSize = 8, 512
 		counts, all := new([256]int32), x.Cells.Strings.Bytes
 		for at := 0; at < len(all); at += max(pieceSize, len(all)/pieces) {

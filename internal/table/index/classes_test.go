@@ -54,7 +54,7 @@ func TestLongTextColumnsOnSeveralCores(t *testing.T) {
 	}
 }
 
-// The indexes for looking a value up, grouping and searching each stay smaller than their column.
+// The indexes for looking a value up, sorting and searching each stay smaller than their column.
 func TestIndexesAreSmallerThanTheirColumns(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	words := []string{"Срочно", "ЗАКАЗ", "Größe", "a", "of", "refund"}
@@ -70,6 +70,7 @@ func TestIndexesAreSmallerThanTheirColumns(t *testing.T) {
 	}{
 		"categories": {100, func(row int) string { return "Kind " + strconv.Itoa(row%12) }, lookUp},
 		"accounts":   {100_000, func(int) string { return "AC-" + strconv.Itoa(10_000+r.IntN(5000)) }, lookUp},
+		"sorted":     {100_000, func(int) string { return "AC-" + strconv.Itoa(10_000+r.IntN(5000)) }, func(x *index.Index) { x.Order().Ranges() }},
 		"IDs":        {20_000, func(row int) string { return "SO-" + strconv.Itoa(row) }, lookUp},
 		"notes":      {20_000, func(row int) string { return words[r.IntN(6)] + " " + words[r.IntN(6)] + " " + strconv.Itoa(row) }, search},
 	} {

@@ -139,3 +139,15 @@ func sizeOfCodes(codes *columnar.Codes) int {
 	}
 	return len(codes.U8) + 2*len(codes.U16) + 4*len(codes.U32)
 }
+
+// lookUp sets each of values to the entry of a table that the code in its place names.
+func lookUp[T uint8 | uint16 | uint32](values []int32, codes []T, table []int32) {
+	i := 0
+	for codes = codes[:len(values)]; i+4 <= len(codes); i += 4 {
+		c, v := (*[4]T)(codes[i:i+4]), (*[4]int32)(values[i:i+4])
+		v[0], v[1], v[2], v[3] = table[c[0]], table[c[1]], table[c[2]], table[c[3]]
+	}
+	for ; i < len(codes); i++ {
+		values[i] = table[codes[i]]
+	}
+}

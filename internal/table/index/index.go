@@ -1,25 +1,22 @@
 // Package index builds what makes a column quick to query: its values as
-// ordered integers, its classes of equal cells, the words and n-grams of its text and its
-// date buckets. Each is built when first asked for, in about linear time, and lives
-// as long as the column's cells. All are safe for concurrent use, and nothing
-// that they return may be changed.
+// ordered integers ([Order]), its classes of equal cells ([Classes]), its date
+// buckets ([Buckets]), a hash table of its keys ([Index.Find]), and the words and
+// n-grams of its text ([Index.Search]).
+//
+// Each is built when it is needed, in about linear time, and lives as long as the
+// column's cells. Where a scan can answer, the first query scans, and the second
+// builds the index. All are safe for concurrent use, and nothing that they return
+// may be changed.
 package index
 
 import (
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// Block is the number of rows that are summarized, or worked on, together.
-const Block = 1024
-
-// WordsPerBlock is the number of words that a block takes in a bitmap.
-const WordsPerBlock = Block / 64
-
-// Index is the indexes of one column.
+// Index holds the indexes of one column.
 type Index struct {
 	Cells         *columnar.Cells
 	caseSensitive bool
@@ -33,11 +30,11 @@ type Index struct {
 	buckets  [bucketCount]lazy[*Buckets]
 
 	// These are for text.
-	text     lazy[*textIndex]
-	counts   lazy[*[256]int32]
-	copies   lazy[*foldedCopies]
-	lists    lazy[*sample]
-	accented lazy[*sample]
+	text       lazy[*textIndex]
+	byteSample lazy[*[256]int32]
+	copies     lazy[*foldedCopies]
+	lists      lazy[*sample]
+	accented   lazy[*sample]
 
 	// These are columns made from this one.
 	periods, days, asText lazy[*Index]
@@ -74,46 +71,4 @@ func (x *Index) Filled() columnar.Bitmap {
 		}
 		return filled
 	})
-}
-
-// Blocks returns the number of blocks that n rows take.
-func Blocks(n int) int { return (n + Block - 1) / Block }
-
-// FirstBits returns a word whose first n bits are set, or all 64 if n is more.
-func FirstBits(n int) uint64 { return ^uint64(0) >> max(0, 64-n) }
-
-// eachBlock calls build with the bounds of each block of n rows, on several
-// cores where there are many. An index serves every later caller, so no one
-// caller's context stops it.
-func eachBlock(n int, build func(from, to int)) {
-	const rowsPerTask = 16 * Block
-	parallel.Each((n+rowsPerTask-1)/rowsPerTask, func(task int) {
-		for from := task * rowsPerTask; from < min(n, (task+1)*rowsPerTask); from += Block {
-			build(from, min(n, from+Block))
-		}
-	})
-}
-
-// collectBlocks joins, in order, what search finds in each block of n rows.
-func collectBlocks(n int, search func(from, to int) []int32) []int32 {
-	found := make([][]int32, Blocks(n))
-	eachBlock(n, func(from, to int) { found[from/Block] = search(from, to) })
-	return slices.Concat(found...)
-}
-
-// accumulate replaces each count with the sum of it and those before it.
-func accumulate(counts []int32) {
-	sum := int32(0)
-	for i, count := range counts {
-		sum += count
-		counts[i] = sum
-	}
-}
-
-// oneIf compiles to no branch.
-func oneIf(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

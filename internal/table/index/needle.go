@@ -30,26 +30,6 @@ func (x *Index) newNeedle(part string) *needle {
 	return n
 }
 
-// at returns the needle's test for its part at a place.
-func (n *needle) at(place Place) matcher {
-	switch place {
-	case AtStart:
-		return n.starting
-	case AtEnd:
-		return n.ending
-	case Whole:
-		return n.equal
-	case AsItem:
-		return n.listing
-	}
-	return n.containing
-}
-
-// equal returns the live texts that fold to the part.
-func (n *needle) equal(texts columnar.Strings, live uint64) uint64 {
-	return textByText(texts, n.starting(texts, live), func(text string) bool { return n.x.foldsTo(text, n.part) })
-}
-
 // containing returns the live texts that contain the part. It searches each run of
 // live texts as one piece.
 func (n *needle) containing(texts columnar.Strings, live uint64) (found uint64) {
@@ -130,16 +110,16 @@ func (n *needle) surrounds(text string, at int) bool {
 // not, no clue before searchedTo leads to the part either.
 func (n *needle) isNear(text string, at int) (has bool, searchedTo int) {
 	f := n.x.folding
-	searchedTo = n.skipForward(text, at+1, 0)
-	from, to := n.skipBack(text, f.PreviousBoundary(text, at)), n.skipForward(text, searchedTo, n.spaces)
+	searchedTo = n.skipForward(text, at+1)
+	from, to := n.skipBack(text, f.PreviousBoundary(text, at)), n.skipForward(text, searchedTo)
 	var room foldRoom
 	return strings.Contains(room.fold(n.x, text[from:to]), n.part), searchedTo
 }
 
-// skipForward returns the first boundary that is the needle's reach past a place,
-// or that has passed so many spaces and stands at another.
-func (n *needle) skipForward(text string, at, spaces int) int {
-	for end := min(len(text), at+n.reach); at < end; at++ {
+// skipForward returns a boundary that the part cannot pass if it starts before a
+// place. It goes as far as the needle's reach, or until there are too many spaces.
+func (n *needle) skipForward(text string, at int) int {
+	for end, spaces := min(len(text), at+n.reach), n.spaces; at < end; at++ {
 		if text[at] == ' ' {
 			if spaces--; spaces < 0 {
 				break
@@ -149,7 +129,7 @@ func (n *needle) skipForward(text string, at, spaces int) int {
 	return n.x.folding.NextBoundary(text, at)
 }
 
-// skipBack is like skipForward, for as many spaces as the part has.
+// skipBack is like skipForward, towards the start of text.
 func (n *needle) skipBack(text string, at int) int {
 	for end, spaces := max(0, at-n.reach), n.spaces; at > end; at-- {
 		if text[at-1] == ' ' {
@@ -166,62 +146,4 @@ func (n *needle) skipBack(text string, at int) int {
 func (n *needle) isLiterallyAt(text string, at int) bool {
 	end := at + len(n.part)
 	return n.literal && at >= 0 && end <= len(text) && n.x.lowersTo(text[at:end], n.part) && n.x.folding.NextBoundary(text, end) == end
-}
-
-// starting returns the live texts that start with the part.
-func (n *needle) starting(texts columnar.Strings, live uint64) uint64 {
-	return textByText(texts, n.narrowed(texts, live), n.starts)
-}
-
-// ending returns the live texts that end with the part.
-func (n *needle) ending(texts columnar.Strings, live uint64) uint64 {
-	return textByText(texts, n.narrowed(texts, live), n.ends)
-}
-
-// narrowed rules out the texts that do not contain the part, if they are many and
-// short. That is quicker than looking at an end of each.
-func (n *needle) narrowed(texts columnar.Strings, live uint64) uint64 {
-	const shortText = 100
-	if bits.OnesCount64(live) < 32 || len(bytesBetween(&texts, 0, bits.Len64(live))) > 64*shortText {
-		return live
-	}
-	return n.containing(texts, live)
-}
-
-// starts reports whether text starts with the part. It folds ever more of the
-// start, until that decides.
-func (n *needle) starts(text string) bool {
-	if isASCII(asBytes(text[:min(len(text), len(n.part)+1)])) {
-		return n.isLiterallyAt(text, 0)
-	}
-	var room foldRoom
-	for size := 2; ; size += n.reach {
-		end := n.x.folding.NextBoundary(text, size)
-		if head := room.fold(n.x, text[:end]); end == len(text) || len(head) >= len(n.part) || !strings.HasPrefix(n.part, head) {
-			return strings.HasPrefix(head, n.part)
-		}
-		size = end
-	}
-}
-
-// ends is like starts, for the end of text.
-func (n *needle) ends(text string) bool {
-	if at := len(text) - len(n.part); isASCII(asBytes(text[max(0, at):])) {
-		return n.isLiterallyAt(text, at)
-	}
-	var room foldRoom
-	for start := len(text) - 1; ; start -= n.reach {
-		start = n.x.folding.PreviousBoundary(text, start)
-		if tail := room.fold(n.x, text[start:]); start == 0 || len(tail) >= len(n.part) || !strings.HasSuffix(n.part, tail) {
-			return strings.HasSuffix(tail, n.part)
-		}
-	}
-}
-
-// listing returns the live texts that have the part as an item of a list.
-func (n *needle) listing(texts columnar.Strings, live uint64) uint64 {
-	return textByText(texts, n.containing(texts, live), func(text string) bool {
-		var room foldRoom
-		return hasItem(room.fold(n.x, text), n.part)
-	})
 }

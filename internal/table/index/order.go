@@ -14,7 +14,7 @@ import (
 // floats go through [FloatKey], and text is ranked. A row that is not Valid
 // has key 0.
 type Order struct {
-	// The keys are in one of these.
+	// The keys are in one of these. Those of text are in neither; see [Order.Ranks].
 	Wide   []int64
 	Narrow []int32
 	// Valid marks the rows with a key, and Filled those and the invalid cells. Each is
@@ -25,15 +25,39 @@ type Order struct {
 	ranges lazy[*keyRanges]
 	sums   lazy[*keySums]
 
-	sorted []int32 // the classes of a text column, by rank
+	// These are set for text, whose key is the rank of its class.
+	classes *Classes
+	rankOf  []int32 // by class
+	sorted  []int32 // the classes, by rank
 }
 
 // Key returns the key of a row.
 func (o *Order) Key(row int) int64 {
-	if o.Wide != nil {
+	switch {
+	case o.Wide != nil:
 		return o.Wide[row]
+	case o.Narrow != nil:
+		return int64(o.Narrow[row])
 	}
-	return int64(o.Narrow[row])
+	return int64(o.rankOf[o.classes.Codes.At(row)])
+}
+
+// IsText reports whether the keys are the ranks of texts.
+func (o *Order) IsText() bool { return o.classes != nil }
+
+// Ranks fills room with the keys of a text column from a row on, and returns as
+// much of it as there are rows for. Keeping a key for each row would take more memory than most such columns do.
+func (o *Order) Ranks(room []int32, first int) []int32 {
+	room = room[:min(len(room), o.len()-first)]
+	switch codes := &o.classes.Codes; {
+	case codes.U8 != nil:
+		lookUp(room, codes.U8[first:], o.rankOf)
+	case codes.U16 != nil:
+		lookUp(room, codes.U16[first:], o.rankOf)
+	default:
+		lookUp(room, codes.U32[first:], o.rankOf)
+	}
+	return room
 }
 
 // Order returns the column's keys.
@@ -43,7 +67,8 @@ func (x *Index) Order() *Order {
 		o := &Order{Valid: c.Valid, Filled: x.Filled()}
 		switch {
 		case c.Type == scalar.Text:
-			o.Narrow, o.sorted = x.ranks()
+			o.classes = x.Classes()
+			o.rankOf, o.sorted = x.ranks()
 		case c.Narrow != nil:
 			o.Narrow = c.Narrow
 		case c.Type == scalar.Boolean:

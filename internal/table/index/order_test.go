@@ -12,7 +12,7 @@ import (
 
 func TestAPanicWhileRankingIsAnErrorForEveryCaller(t *testing.T) {
 	// These cells claim texts that they do not have.
-	broken := index.Of(&columnar.Cells{Type: scalar.Text, Len: 100 * index.Block}, false)
+	broken := index.Of(&columnar.Cells{Type: scalar.Text, Len: 100 * index.Block, Strings: columnar.Strings{Offsets: []int32{0, 9}}}, false)
 	for range 2 {
 		if _, panicked := errors.AsType[*parallel.PanicError](broken.AwaitOrder(t.Context())); !panicked {
 			t.Error("the panic did not come back")

@@ -17,9 +17,8 @@ func (x *Index) RanksOf(text string) Range {
 	return Range{int64(rank), int64(rank) - 1}
 }
 
-// ranks returns the place of each row's text among the column's, from 1, and
-// the class in each place.
-func (x *Index) ranks() (ranks, sorted []int32) {
+// ranks returns the rank of each class of texts, from 1, and the class that has each rank.
+func (x *Index) ranks() (rankOf, sorted []int32) {
 	classes := x.Classes()
 	keys := make([]string, classes.Len())
 	items := make([]Keyed, classes.Len())
@@ -29,15 +28,11 @@ func (x *Index) ranks() (ranks, sorted []int32) {
 		}
 	})
 	sortTexts(items[1:], make([]Keyed, len(items)), keys, 0)
-	rankOf, sorted := make([]int32, len(items)), make([]int32, len(items))
+	rankOf, sorted = make([]int32, len(items)), make([]int32, len(items))
 	for rank, item := range items {
 		rankOf[item.Item], sorted[rank] = int32(rank), item.Item
 	}
-	ranks = make([]int32, x.Cells.Len)
-	for row := range ranks {
-		ranks[row] = rankOf[classes.Codes.At(row)]
-	}
-	return ranks, sorted
+	return rankOf, sorted
 }
 
 // sortTexts orders items whose texts agree up to depth, seven bytes at a time.

@@ -36,7 +36,7 @@ func (x *Index) Search(part string, place Place, lasting bool) (test func(word i
 	pieces, segments := index.pieces(part), make([]lazy[*candidates], len(index.segments))
 	isSettled := place == Anywhere && !strings.Contains(part, " ")
 	return func(word int, live uint64) (found uint64) {
-		segment, at := int(uint(word)/wordsPerSegment), uint(word)%wordsPerSegment
+		segment, at := int(uint(word)/segmentBitmapLen), uint(word)%segmentBitmapLen
 		c := segments[segment].peek()
 		if c == nil {
 			c = segments[segment].get(func() *candidates { return index.candidates(segment, pieces, isSettled) })

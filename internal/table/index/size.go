@@ -25,7 +25,7 @@ func CellsSize(c *columnar.Cells) int {
 func (x *Index) size() int {
 	n := bytesOf(x.filled.peek()) + bytesOf(x.decimals.peek().Rows)
 	if o := x.order.peek(); o != nil {
-		n += o.summariesSize() + bytesOf(o.sorted)
+		n += o.summariesSize() + bytesOf(o.rankOf) + bytesOf(o.sorted)
 		if x.Cells.Narrow == nil && x.Cells.Ints == nil {
 			n += bytesOf(o.Wide) + bytesOf(o.Narrow)
 		}

@@ -30,15 +30,24 @@ func (o *Order) Range() Range { return o.ranges.get(o.findRanges).all }
 // Ranges returns the range of each block's keys.
 func (o *Order) Ranges() []Range { return o.ranges.get(o.findRanges).byBlock }
 
-func (o *Order) len() int { return len(o.Wide) + len(o.Narrow) }
+func (o *Order) len() int {
+	if o.IsText() {
+		return o.classes.x.Cells.Len
+	}
+	return len(o.Wide) + len(o.Narrow)
+}
 
 func (o *Order) findRanges() *keyRanges {
 	r := &keyRanges{Range{math.MaxInt64, math.MinInt64}, make([]Range, Blocks(o.len()))}
 	eachBlock(o.len(), func(from, to int) {
-		if o.Wide != nil {
-			r.byBlock[from/Block] = rangeOf(o.Wide, o.Valid, from, to)
-		} else {
-			r.byBlock[from/Block] = rangeOf(o.Narrow, o.Valid, from, to)
+		switch {
+		case o.IsText():
+			var room [Block]int32
+			r.byBlock[from/Block] = rangeOf(o.Ranks(room[:], from), o.Valid, from)
+		case o.Wide != nil:
+			r.byBlock[from/Block] = rangeOf(o.Wide[from:to], o.Valid, from)
+		default:
+			r.byBlock[from/Block] = rangeOf(o.Narrow[from:to], o.Valid, from)
 		}
 	})
 	for _, block := range r.byBlock {
@@ -47,13 +56,13 @@ func (o *Order) findRanges() *keyRanges {
 	return r
 }
 
-// rangeOf returns the range of the valid keys from one row up to another.
-func rangeOf[T int32 | int64](keys []T, valid columnar.Bitmap, from, to int) Range {
+// rangeOf returns the range of the valid keys of a block, which starts at row from.
+func rangeOf[T int32 | int64](keys []T, valid columnar.Bitmap, from int) Range {
 	low, high := int64(math.MaxInt64), int64(math.MinInt64)
-	if valid != nil && !slices.ContainsFunc(valid[from/64:(to+63)/64], func(word uint64) bool { return word != 0 }) {
+	if valid != nil && !slices.ContainsFunc(valid[from/64:(from+len(keys)+63)/64], func(word uint64) bool { return word != 0 }) {
 		return Range{low, high}
 	}
-	rest := keys[from:to]
+	rest := keys
 	for ; len(rest) >= 4; rest = rest[4:] { // four at a time, so that the comparisons overlap
 		a, b, c, d := int64(rest[0]), int64(rest[1]), int64(rest[2]), int64(rest[3])
 		low, high = min(low, min(min(a, b), min(c, d))), max(high, max(max(a, b), max(c, d)))
@@ -66,7 +75,7 @@ func rangeOf[T int32 | int64](keys []T, valid columnar.Bitmap, from, to int) Ran
 	}
 	// That 0 may be the key of a row with no value.
 	low, high = math.MaxInt64, math.MinInt64
-	for i, key := range keys[from:to] {
+	for i, key := range keys {
 		if key != 0 || valid.Has(from+i) {
 			low, high = min(low, int64(key)), max(high, int64(key))
 		}
@@ -74,7 +83,7 @@ func rangeOf[T int32 | int64](keys []T, valid columnar.Bitmap, from, to int) Ran
 	return Range{low, high}
 }
 
-// keySums holds what it takes to add up an order's keys. It is about three times as
+// keySums holds what it takes to add up keys that are not ranks. It is about three times as
 // quick to work out as their ranges.
 type keySums struct {
 	byBlock    []int64

@@ -24,8 +24,8 @@ type textIndex struct {
 
 // A segment is a run of texts whose places fit in 16 bits, and which one core indexes.
 const (
-	textsPerSegment = 16 * Block
-	wordsPerSegment = textsPerSegment / 64 // in a bitmap
+	textsPerSegment  = 16 * Block
+	segmentBitmapLen = textsPerSegment / 64
 )
 
 // wordLists holds the texts of a segment that have each frequent word. Those of
@@ -149,12 +149,12 @@ type candidates struct{ certain, possible columnar.Bitmap }
 // candidates looks up the texts of a segment that may have all of pieces. IsSettled
 // says that there is one piece, and that any text which has it matches.
 func (t *textIndex) candidates(segment int, pieces []piece, isSettled bool) *candidates {
-	first, lists := segment*wordsPerSegment, t.segments[segment]
-	n := min(wordsPerSegment, len(t.others.filled)-first)
+	first, lists := segment*segmentBitmapLen, t.segments[segment]
+	n := min(segmentBitmapLen, len(t.others.filled)-first)
 	all := make(columnar.Bitmap, 2*n)
 	c := &candidates{certain: all[:n], possible: all[n:]}
 	for i, p := range pieces {
-		var room [2][wordsPerSegment]uint64
+		var room [2][segmentBitmapLen]uint64
 		listed, passed := columnar.Bitmap(room[0][:n]), room[1][:n]
 		for _, word := range p.frequent {
 			for _, place := range lists.places[lists.starts[word]:lists.starts[word+1]] {
