@@ -2,6 +2,7 @@ package discovery
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/search/rank"
@@ -114,11 +115,7 @@ func (kb *KnowledgeBase) Find(ctx context.Context, question string, opts *FindOp
 
 // sourceOf returns the one of the sources that is a given member.
 func sourceOf(m *member, sources []available) available {
-	at := 0
-	for sources[at].member != m {
-		at++
-	}
-	return sources[at]
+	return sources[slices.IndexFunc(sources, func(s available) bool { return s.member == m })]
 }
 
 // search ranks the tables that the caller may see, and returns the place of each hit.

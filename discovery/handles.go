@@ -33,24 +33,26 @@ type serial struct {
 	number int
 }
 
+// tagged returns the name of a source with its tag.
 func (h *handles) tagged(s available, audience tool.Audience) string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	is, t := identity{audience, s.name, s.id()}, &s.serials[min(audience, tool.Outside)]
-	if t.identity != is {
+	now, own := identity{audience, s.name, s.id()}, &s.serials[min(audience, tool.Outside)]
+	if own.identity != now { // It has no serial yet, or has been renamed.
 		if h.taken == nil {
 			h.taken = map[serial]bool{}
 		}
-		if s.stored != nil && is.id != "" {
-			delete(h.taken, *t)
+		if s.stored != nil && now.id != "" { // as in release
+			delete(h.taken, *own)
 		}
-		for *t = (serial{is, 1}); h.taken[*t]; {
-			t.number++
+		*own = serial{now, 1}
+		for h.taken[*own] {
+			own.number++
 		}
-		h.taken[*t] = true
+		h.taken[*own] = true
 	}
-	sum := sha256.Sum256(fmt.Append(nil, t.number, ":", is.id))
-	return fmt.Sprintf("%s #%x", is.name, sum[:3])
+	sum := sha256.Sum256(fmt.Append(nil, own.number, ":", now.id))
+	return fmt.Sprintf("%s #%x", now.name, sum[:3])
 }
 
 // release frees the serials of a source that was put. If it is put again, it then

@@ -26,8 +26,8 @@ var commonHeadings = strings.Fields(`id no number ref reference code key name fi
 	employee staff student patient supplier vendor contact owner manager company organization organisation department team role title position
 	email mail phone mobile address street city town state country region postcode zip item product service description details type category
 	class group status note notes comment comments remark remarks internal private public order date price cost amount salary password
-	kunde nummer vorname nachname artikel ort adresse telefon bemerkung notiz nom prénom produit ville adresse téléphone remarque statut
-	cliente nombre nome producto produto ciudad cidade dirección correo teléfono nota notas estado`)
+	kunde nummer vorname nachname artikel ort adresse telefon bemerkung notiz nom prénom produit ville téléphone remarque statut
+	cliente nombre nome artículo produto ciudad cidade dirección correo teléfono nota notas estado`)
 
 // A textSearch looks for a header among the texts of a table.
 type textSearch struct {

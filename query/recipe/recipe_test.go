@@ -143,7 +143,7 @@ func TestABasicToolRecommendsNoStep(t *testing.T) {
 
 func TestAMergedCellIsSummedOnce(t *testing.T) {
 	book := excelize.NewFile()
-	for i, row := range [][]any{{"ID", "Freight"}, {"x", 10}, {"y"}, {"z", 5}} {
+	for i, row := range [][]any{{"ID", "Freight", "Price"}, {"x", 10, 1}, {"y", nil, 2}, {"z", 5, 4}} {
 		if err := book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row); err != nil {
 			t.Fatal(err)
 		}
@@ -152,8 +152,12 @@ func TestAMergedCellIsSummedOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	merged := tooltest.Must(source.Load(t.Context(), source.Bytes("b.xlsx", tooltest.Must(book.WriteToBuffer()).Bytes()), nil))
-	made := prepare(stackB+`, {"rename": {"Freight": "Cost"}}`, inputs{"a": tooltest.CSV(t, "a.csv", "ID,Freight\nw,100"), "b": merged})
+	made := prepare(stackB+`, {"rename": {"Freight": "Cost"}}`, inputs{"a": tooltest.CSV(t, "a.csv", "ID,Freight,Price\nw,100,1"), "b": merged})
 	tooltest.Expect(t, ask(t.Context(), made, `{"aggregates": [{"fn": "sum", "column": "Cost"}]}`), `"rows":[[115]]`)
+	made = prepare(`{"derive": [{"as": "No", "fn": "add", "of": ["Freight", {"value": 0}]}]}`, inputs{"a": merged})
+	tooltest.Expect(t, ask(t.Context(), made, `{"aggregates": [{"fn": "sum", "column": "No"}]}`), `"rows":[[15]]`)
+	made = prepare(`{"derive": [{"as": "All", "fn": "add", "of": ["Freight", "Price"]}]}`, inputs{"a": merged})
+	tooltest.Expect(t, ask(t.Context(), made, `{"aggregates": [{"fn": "sum", "column": "All"}]}`), "each repeat was counted")
 }
 
 func TestAStackRefusesATabThatAllTabsHolds(t *testing.T) {

@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rowcall/rowcall/internal/engine/plan"
 	"github.com/rowcall/rowcall/internal/opaque"
-	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/internal/table/combine"
 	"github.com/rowcall/rowcall/internal/tools/toolkit"
-	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -99,100 +96,7 @@ func (v versions) open(ref Table) (*draft, error) {
 	return &draft{table: t, warnings: toolkit.Warnings(&info, t), source: info.Name, dialect: dialect, label: ref.Label}, nil
 }
 
-func (d *draft) stack(s *Stack, inputs versions) error {
-	var drafts []*draft
-	if d.table != nil {
-		drafts = append(drafts, d)
-	}
-	for _, ref := range s.Tables {
-		next, err := inputs.open(ref)
-		if err != nil {
-			return err
-		}
-		drafts = append(drafts, next)
-	}
-	if err := inputs.checkDisjoint(drafts); err != nil {
-		return err
-	}
-	parts, warnings := make([]combine.Part, len(drafts)), []tabular.Warning(nil)
-	for i, label := range labels(drafts) {
-		parts[i] = combine.Part{Table: drafts[i].table, Label: label, Source: drafts[i].source, Dialect: drafts[i].dialect}
-		for _, w := range drafts[i].warnings {
-			if w.Message = "In " + suggest.Quote(label) + ": " + w.Message; i == 0 || !w.HostOnly() {
-				warnings = append(warnings, w)
-			}
-		}
-	}
-	gaps := combine.Gaps(parts)
-	if len(gaps) > 0 && !s.AllowMissing {
-		return fmt.Errorf("%s; rename the column, or allow missing columns", gaps[0])
-	}
-	t, err := combine.Stack(cmp.Or(s.Column, "Source"), parts)
-	if err != nil {
-		return err
-	}
-	t.Name = drafts[0].table.Name
-	dialect := parts[0].Dialect
-	if slices.ContainsFunc(parts, func(p combine.Part) bool { return p.Dialect != dialect }) {
-		dialect = "several"
-	}
-	*d = draft{table: t, warnings: warnings, source: drafts[0].source, dialect: dialect}
-	return nil
-}
-
-// checkDisjoint refuses a stack that has a table twice, whether by itself or as a part of "All tabs".
-func (v versions) checkDisjoint(drafts []*draft) error {
-	seen := map[*columnar.Table]bool{}
-	for _, d := range drafts {
-		for _, t := range v.partsOf(d.table) {
-			if seen[t] {
-				return fmt.Errorf("the rows of table %q would be counted twice", t.Name)
-			}
-			seen[t] = true
-		}
-	}
-	return nil
-}
-
-// partsOf returns t and, if it is an input's "All tabs", the tabs in it.
-func (v versions) partsOf(t *columnar.Table) []*columnar.Table {
-	parts := []*columnar.Table{t}
-	for _, dataset := range v {
-		if t.Parts == nil || opaque.Open(dataset.Table(t.Name)) != t {
-			continue
-		}
-		for _, name := range t.Parts {
-			if tab := opaque.Open(dataset.Table(name)); tab != nil { // a view may hide it
-				parts = append(parts, tab)
-			}
-		}
-		break
-	}
-	return parts
-}
-
-// labels returns what a stack calls each table. Where the recipe gives no label,
-// it tries the tables' names, then their files' names, and then both, until the
-// labels all differ.
-func labels(drafts []*draft) (list []string) {
-	for _, name := range []func(*draft) string{
-		func(d *draft) string { return d.table.Name },
-		func(d *draft) string { return d.source },
-		func(d *draft) string { return d.source + " / " + d.table.Name },
-	} {
-		list = nil
-		distinct := map[string]bool{}
-		for i, d := range drafts {
-			label := cmp.Or(scalar.Trim(d.label), scalar.Trim(name(d)), fmt.Sprint(i+1))
-			list, distinct[scalar.Fold(label)] = append(list, label), true
-		}
-		if len(distinct) == len(list) {
-			break
-		}
-	}
-	return list
-}
-
+// enrich adds columns from another table, and that table's warnings about them.
 func (d *draft) enrich(e *Enrich, inputs versions) error {
 	other, err := inputs.open(e.From)
 	if err != nil {
@@ -231,44 +135,4 @@ func (d *draft) enrich(e *Enrich, inputs versions) error {
 	}
 	d.table, err = combine.Enrich(d.table, l)
 	return err
-}
-
-func (d *draft) transform(ctx context.Context, stages query.Query) error {
-	t, notes, err := query.Transform(ctx, opaque.Seal[tabular.Table](d.table), stages)
-	if err != nil {
-		return err
-	}
-	plan.KeepBasicAdvice(notes, nil) // any kind of tool may show them
-	before, after := d.table, opaque.Open(t).Prepare()
-	after.Headed, after.Caveats = before.HeadedColumns(), append(after.Caveats, notes...)
-	d.table = after
-
-	// A new column stands where the first column that it is made from does, so that a view shows them together.
-	renamed, place := map[string]string{}, before.FirstHeaded()
-	for _, c := range slices.Backward(before.Columns) {
-		if renamed[c.Name] = c.Name; t.Column(c.Name) == nil { // it was unpivoted into the last column
-			renamed[c.Name], place = after.Columns[len(after.Columns)-1].Name, c.SheetColumn
-		}
-	}
-	for i, c := range after.Columns {
-		if c.SheetColumn < 0 {
-			after.Columns[i] = new(*c)
-			after.Columns[i].SheetColumn = d.placeOf(c.Name, stages.Derive, place)
-		}
-	}
-	d.moveWarnings(renamed)
-	return nil
-}
-
-// placeOf returns the sheet column of a derived column's first operand. If no
-// operand is a column, it returns fallback.
-func (d *draft) placeOf(name string, steps []query.Step, fallback int) int {
-	if at := slices.IndexFunc(steps, func(s query.Step) bool { return s.As == name }); at >= 0 {
-		for _, operand := range steps[at].Of {
-			if from, err := d.column(operand.Column); err == nil {
-				return d.table.Columns[from].SheetColumn
-			}
-		}
-	}
-	return fallback
 }

@@ -33,7 +33,7 @@ func Transform(ctx context.Context, table *columnar.Table, q *Request, options O
 	for _, f := range p.columns.fields[len(p.table.Columns):] {
 		r.noteGaps(f, r.rows)
 		f.Unit = f.statedUnit() // a later query cannot see the header that named it
-		f.Repeated = !slices.ContainsFunc(f.step.operands, func(o *field) bool { return o.constant == "" && !o.Repeated })
+		f.Repeated = r.repeatsCells(f)
 		derived := columnar.NewColumn(f.Spec, r.column(f).Cells(rows))
 		for _, operand := range f.step.operands {
 			if at := slices.Index(p.columns.fields, operand); at >= 0 {
@@ -46,4 +46,16 @@ func Transform(ctx context.Context, table *columnar.Table, q *Request, options O
 		return nil, nil, r.err
 	}
 	return out, p.notes.all(), nil
+}
+
+// repeatsCells reports whether a sum of a step's column would count some cell of the sheet
+// several times. A sum of prices times quantities does not, although each price recurs.
+func (r *run) repeatsCells(f *field) bool {
+	columns := slices.DeleteFunc(slices.Clone(f.step.operands), func(o *field) bool { return o.constant != "" })
+	if !f.step.adds {
+		return len(columns) > 0 && !slices.ContainsFunc(columns, func(o *field) bool { return !o.Repeated })
+	}
+	return slices.ContainsFunc(columns, func(o *field) bool {
+		return o.Repeated || !slices.Equal(r.column(o).Merges(), r.column(f).Merges())
+	})
 }

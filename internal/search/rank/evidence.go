@@ -151,6 +151,7 @@ func (s *search) tryName(term string, first, last int, confidence float32) bool 
 	return true
 }
 
+// tryNames looks in names and descriptions for a token, and for the words that it may stand for.
 func (s *search) tryNames(i int) {
 	tok := s.tokens[i]
 	if tok.Kind == words.Glyph {
@@ -240,6 +241,7 @@ func (s *search) tryCells(first int) {
 	}
 }
 
+// tryCell credits the tables that hold the tokens from first to last in a cell.
 func (s *search) tryCell(hits []posting, first, last int, confidence float32) {
 	if first == last && s.tokens[first].IsYear() && s.said[s.tokens[first].Text] > 0 {
 		// Some table is named for this year, so a few dates in a table that is named for another year do not count.

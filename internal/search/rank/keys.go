@@ -6,6 +6,7 @@ type hash uint64
 
 const emptyHash hash = 14695981039346656037
 
+// extend returns the hash of the words so far and one more.
 func extend[T string | []byte](h hash, word T) hash {
 	for i := range len(word) {
 		h = (h ^ hash(word[i])) * 1099511628211
@@ -18,6 +19,7 @@ type key uint64
 
 const wholeCell key = 1
 
+// key mixes a hash, so that any of its bits can pick a bucket. It sets the second bit, so that no key is 0.
 func (h hash) key() key {
 	h = (h ^ h>>32) * 0x9E3779B97F4A7C15
 	return key(h^h>>29)&^wholeCell | 2

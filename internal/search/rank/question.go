@@ -33,6 +33,7 @@ type token struct {
 	item bool
 }
 
+// parse splits a question into tokens, and decides what part each plays.
 func parse(question string) []token {
 	question = question[:min(len(question), longestQuestion)]
 	list, quoted := words.Split(question), quotedWords(question)
@@ -117,6 +118,7 @@ func isSortOrder(list []words.Word, i int) bool {
 		isAmong(list, i+1, "by", "them") || isAmong(list, i+1, "of") && (isAmong(list, i-1, "in") || isAmong(list, i-2, "in", "by"))
 }
 
+// isAmong reports whether the word at an index, which may be out of range, is one of some texts.
 func isAmong(list []words.Word, at int, texts ...string) bool {
 	return at >= 0 && at < len(list) && slices.Contains(texts, list[at].Text)
 }

@@ -84,7 +84,7 @@ func plain(text string) string {
 
 // Next moves to the next word, and reports whether there is one.
 func (s *Scanner) Next() bool {
-	s.Bytes, s.Joined, s.started = s.Bytes[:0], s.started, true
+	s.Bytes, s.Joined, s.started = s.Bytes[:0], s.started, true // it is joined until a separator shows otherwise
 	var lastUpper bool
 	var last Kind
 	for s.rest != "" {
@@ -96,7 +96,7 @@ func (s *Scanner) Next() bool {
 			continue
 		case len(s.Bytes) == 0:
 			s.Kind, s.Capital = kind, upper
-		case kind == Digits && last == Letters && len(s.Bytes) == 1:
+		case kind == Digits && last == Letters && len(s.Bytes) == 1: // Q1 is one word
 		case kind != last, kind == Glyph, upper && (!lastUpper || startsWord(s.rest[size:])):
 			return true
 		}
@@ -117,6 +117,7 @@ func startsWord(rest string) bool {
 	return unicode.IsLower(first) && unicode.IsLower(second)
 }
 
+// classify returns the kind of word that a character belongs to, and whether it is a capital.
 func classify(r rune) (kind Kind, upper bool) {
 	switch {
 	case 'a' <= r && r <= 'z':

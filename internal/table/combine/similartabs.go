@@ -72,14 +72,14 @@ func SimilarTabs(tables []*columnar.Table) (stacks []*columnar.Table) {
 func readTabs(tables []*columnar.Table) (tabs []*tab) {
 	blocks := map[string]int{}
 	for _, table := range tables {
+		if table.Scoped || table.IsPrepared() {
+			continue
+		}
 		t := &tab{Table: table}
 		for _, c := range table.Columns {
 			if c.IsHeaded() {
 				t.headers = append(t.headers, nameKey(c.Name))
 			}
-		}
-		if t.Scoped || t.IsPrepared() {
-			continue
 		}
 		slices.Sort(t.headers)
 		key := t.sheet() + "\x00" + strings.Join(t.headers, "\x00")

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
@@ -77,95 +76,6 @@ func checkParts(parts []Part) error {
 		}
 	}
 	return nil
-}
-
-// A stackedColumn is one column of a stack.
-type stackedColumn struct {
-	spec columnar.Spec
-	// places holds the column's index in each part, or -1 if the part lacks it.
-	places []int
-	// withUnits is set if the parts have different units, so that each cell must spell its own.
-	withUnits bool
-	// readAs holds, by their indexes, the convention of the parts that are read from their text.
-	readAs map[int]scalar.Convention
-}
-
-// matchColumns returns the first part's columns, followed by those that only later parts have.
-func matchColumns(parts []Part) []stackedColumn {
-	var columns []stackedColumn
-	byName := map[string]int{}
-	beyond := 2 // a sheet column past those of the first part, and apart from them
-	for _, c := range parts[0].Table.Columns {
-		beyond = max(beyond, c.SheetColumn+2)
-	}
-	for i, p := range parts {
-		headed := p.Table.HeadedColumns()
-		unbroken := len(headed) > 0 && headed[len(headed)-1]-headed[0] < len(headed)
-		for place, c := range p.Table.Columns {
-			at, known := byName[nameKey(c.Name)]
-			if !known || columns[at].places[i] >= 0 {
-				at = len(columns)
-				columns = append(columns, stackedColumn{spec: c.Spec, places: slices.Repeat([]int{-1}, len(parts))})
-				if spec := &columns[at].spec; i > 0 && spec.SectionFrom == nil {
-					// A view must not show a column that may be a second table beside the part. So the
-					// column is placed apart, unless it is among the part's unbroken run of headers.
-					if spec.SheetColumn = beyond + 2*at; unbroken && c.IsHeaded() {
-						spec.SheetColumn = parts[0].Table.FirstHeaded()
-					}
-				}
-			}
-			if columns[at].places[i] = place; !known {
-				byName[nameKey(c.Name)] = at
-			}
-			// So must one that is beyond a gap in this part, unless it is in the first one too.
-			if spec := &columns[at].spec; columns[at].places[0] >= 0 && spec.SheetColumn < beyond && c.SectionFrom == nil && c.SheetColumn != spec.SheetColumn &&
-				gapsBefore(headed, c.SheetColumn) != gapsBefore(parts[0].Table.HeadedColumns(), spec.SheetColumn) {
-				spec.SheetColumn = beyond + 2*at
-			}
-		}
-	}
-	for i := range columns {
-		columns[i].spec.SectionFrom = columns[i].sectionFrom(columns, parts)
-	}
-	return columns
-}
-
-// gapsBefore counts the gaps between the headed sheet columns, as far as a column.
-func gapsBefore(headed []int, column int) (gaps int) {
-	for i := 1; i < len(headed) && headed[i] <= column; i++ {
-		if headed[i] > headed[i-1]+1 {
-			gaps++
-		}
-	}
-	return gaps
-}
-
-// sectionFrom returns the stack's sheet columns in which any part's section
-// labels were typed, since a view shows the labels only with those columns.
-func (c *stackedColumn) sectionFrom(columns []stackedColumn, parts []Part) (from []int) {
-	for i := range parts {
-		section := c.of(parts, i)
-		if section == nil || section.SectionFrom == nil {
-			continue
-		}
-		for _, other := range columns {
-			if typedIn := other.of(parts, i); typedIn != nil && slices.Contains(section.SectionFrom, typedIn.SheetColumn) {
-				from = append(from, other.spec.SheetColumn)
-			}
-		}
-		if from == nil { // They stand in a column of their own, which a made-up number stands for.
-			from = []int{-1}
-		}
-	}
-	return from
-}
-
-// of returns the column in one of the parts, or nil.
-func (c *stackedColumn) of(parts []Part, i int) *columnar.Column {
-	if c.places[i] < 0 {
-		return nil
-	}
-	return parts[i].Table.Columns[c.places[i]]
 }
 
 // stackRows builds the table of the parts' rows, which may be their total rows.
@@ -292,29 +202,4 @@ func appendNew(list []string, text string) []string {
 		return list
 	}
 	return append(list, text)
-}
-
-// nameKey is equal for column names that differ only in letter case or spacing.
-func nameKey(name string) string { return strings.Join(strings.Fields(scalar.Fold(name)), "") }
-
-func sameName(a, b string) bool { return nameKey(a) == nameKey(b) }
-
-// Gaps says of each column that only some parts have which parts lack it. It
-// ignores a column with no header, such as one that holds a remark beside a row.
-func Gaps(parts []Part) (gaps []string) {
-	for _, c := range matchColumns(parts) {
-		var lacking []string
-		headed := false
-		for i, p := range parts {
-			if column := c.of(parts, i); column != nil {
-				headed = headed || column.IsHeaded()
-			} else if p.Table.Len > 0 || p.Table.Scoped {
-				lacking = append(lacking, p.Label)
-			}
-		}
-		if headed && lacking != nil {
-			gaps = append(gaps, fmt.Sprintf("column %s is not in %s", suggest.Quote(c.spec.Name), suggest.List(lacking)))
-		}
-	}
-	return gaps
 }

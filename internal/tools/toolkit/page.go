@@ -2,7 +2,6 @@ package toolkit
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"sort"
@@ -13,33 +12,8 @@ import (
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 
-const (
-	defaultRows    = 50
-	defaultMaxRows = 200
-	defaultWindow  = 1000
-	defaultBytes   = 32 << 10
-	defaultSeconds = 30
-	defaultMemory  = 256 << 20
-	leastBytes     = 1 << 10
-	// leastCell is the shortest that a cell is ever cut to, in bytes.
-	leastCell = 64
-)
-
-// CheckCaps returns caps with its defaults filled in. Where caps disagree, the
-// lower one holds.
-func CheckCaps(caps tool.Caps) (tool.Caps, error) {
-	if min(caps.DefaultRows, caps.MaxRows, caps.Window, caps.MaxBytes, caps.MaxMemory) < 0 || !(caps.MaxSeconds >= 0) {
-		return caps, errors.New("a cap is negative")
-	}
-	caps.MaxSeconds, caps.MaxMemory = cmp.Or(caps.MaxSeconds, defaultSeconds), cmp.Or(caps.MaxMemory, defaultMemory)
-	caps.DefaultRows = cmp.Or(caps.DefaultRows, defaultRows)
-	caps.MaxRows = cmp.Or(caps.MaxRows, max(defaultMaxRows, caps.DefaultRows))
-	caps.Window = cmp.Or(caps.Window, max(defaultWindow, caps.MaxRows))
-	if caps.MaxBytes = cmp.Or(caps.MaxBytes, defaultBytes); caps.MaxBytes < leastBytes {
-		return caps, fmt.Errorf("the cap MaxBytes must be at least %d", leastBytes)
-	}
-	return caps, nil
-}
+// leastCell is the shortest that a cell is ever cut to, in bytes.
+const leastCell = 64
 
 // Page is the part of a result that one call may have.
 type Page struct {
