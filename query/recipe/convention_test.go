@@ -52,6 +52,11 @@ func TestAmbiguousCellsInAStack(t *testing.T) {
 		"dates among words prove their own":  {[]string{file(",", "03/04/2026", "13/01/2026", "TBD"), file(",", manyDates...)}, []string{"2026-04-03"}},
 		"a year that may come first":         {[]string{file(",", "26/01/05", "26/01/09"), file(",", "2026-01-20")}, []string{noDates}},
 		"a sibling puts the day first":       {[]string{file(",", "26/01/05", "26/01/09"), file(",", "13/01/2001")}, []string{"2009-01-26"}},
+		"credits with opposite signs":        {[]string{file(",", "5.00 DR", "7.00 CR"), file(",", "3.00", "4.00 CR")}, []string{"type_mismatch…Its tables disagree…credits"}},
+		"years in two centuries":             {[]string{file(",", "12/31/28", "06/30/35"), file(",", "01/15/36")}, []string{"type_mismatch…Its tables disagree…2030"}},
+		"minutes or hours":                   {[]string{file(",", "41:30", "1:02:03"), file(",", "39:10", "45:00")}, []string{"type_mismatch…Its times are ambiguous"}},
+		"minutes, and times in full":         {[]string{file(",", "41:30", "1:02:03"), file(",", "1:10:07")}, []string{"01:10:07"}},
+		"only one table in UTC":              {[]string{file(",", "2026-01-05 10:00 EST", "2026-01-05 10:00 PST"), file(",", "2026-01-05 10:00 EST")}, []string{"may be hours apart"}},
 		"dates that contradict in their own": {[]string{file(",", "03/04/2026", "13/01/2026", "01/13/2026"), file(",", manyDates...)}, []string{noDates}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -70,6 +70,8 @@ func TestSteps(t *testing.T) {
 			[]string{`"unit":"%"`, `[["École",1,0.05],["ＡＢ",2,0.07],[null,3,null],["none",4,null]]`, "Of the 4 rows…2 had no match"},
 		},
 		"a number finds a text":    {"ID,N\n1042,1\n7,2", "ID,Name\nA7,Al\n1042,Bo\n007,Cy", enrichByID, []string{`[[1042,1,"Bo"],[7,2,null]]`}},
+		"a number keeps its zeros": {"ID,N\n1.10,1\n2.20,2", "ID,Name\n1.1,Al\n1.10,Bo\nA7,Cy", enrichByID, []string{`[[1.1,1,"Bo"],[2.2,2,null]]`}},
+		"keys in two units":        {"ID,N\n5 kg,1", "ID,Name\n5 lb,Al", enrichByID, []string{`different units, "kg" and "lb"`}},
 		"numbers on two scales":    {"ID,N\n1.5,1\n2,2", "ID,Name\n2,Al\n3,Bo", enrichByID, []string{`[[1.5,1,null],[2,2,"Al"]]`}},
 		"a date finds a midnight":  {"ID,N\n2026-01-05,1", "ID,Name\n2026-01-05 00:00,Al\n2026-01-05 08:30,Bo", enrichByID, []string{`1,"Al"]]`}},
 		"letter case in opaque ID": {"ID,N\n0015g00000XyZaB,1", "ID,Name\n0015g00000XyZaB,Al\n0015g00000XyZAb,Bo", enrichByID, []string{`1,"Al"]]`}},

@@ -4,6 +4,7 @@ import (
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/shape/warn"
 	"github.com/rowcall/rowcall/internal/suggest"
+	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -57,9 +58,9 @@ func (c *column) assumption(r *reading) (row int, words string) {
 	units, t := &r.numbers.units, &r.moments
 	switch {
 	case r.negativeCredit:
-		return units.firstSide - 1, "marks only its credits, so CR is read as negative and an unmarked amount as positive"
+		return units.firstSide - 1, columnar.CreditsAreNegative
 	case units.firstSide > 0 && !r.countsCrores():
-		return units.firstSide - 1, "is read with DR (debit) as negative, and with CR (credit) or no mark as positive"
+		return units.firstSide - 1, columnar.DebitsAreNegative
 	case r.inUTC && t.traits.Has(scalar.NamedZone):
 		return t.firstWith[scalar.NamedZone] - 1, "names several time zones, so it is read in UTC, with CST and PST as North American and BST as British"
 	}
@@ -72,8 +73,8 @@ func (c *column) assumption(r *reading) (row int, words string) {
 		{scalar.ROCYear, true, "is read in years of the Republic of China, which count from 1912"},
 		{scalar.JapaneseEra, true, "is read in years of the Japanese eras"},
 		{scalar.Compact, true, "is read as dates with no separators, year first"},
-		{scalar.Year30To69, r.Notation == scalar.LateYears, "has years of two digits, of which 30 to 69 are read as 2030 to 2069"},
-		{scalar.Year30To69, !t.traits.Has(scalar.Year70To99) && !birthWords.isIn(c.spec.Name), "has years of two digits, of which 30 to 69 are read as 1930 to 1969"},
+		{scalar.Year30To69, r.Notation == scalar.LateYears, columnar.YearsAreLate},
+		{scalar.Year30To69, !t.traits.Has(scalar.Year70To99) && !birthWords.isIn(c.spec.Name), columnar.YearsAreEarly},
 		{scalar.SharedMonth, !t.traits.Has(scalar.CroatianMonth|scalar.OtherMonth) && c.hints.Locale.Language == "",
 			"is read with Polish or Czech names of months, which are other months in Croatian"},
 		{scalar.NoHours, r.Notation == scalar.MinutesSeconds && !namesMinutes(c.spec.Name), "is read as minutes and seconds where a cell has two parts"},

@@ -5,7 +5,6 @@
 package columnar
 
 import (
-	"strings"
 	"sync"
 
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -98,15 +97,6 @@ type Spec struct {
 
 // NumberInAdvice ends the Unordered of a column whose cells have numbers in them.
 const NumberInAdvice = " A derive step with number_in gives the first number in each cell, without its unit."
-
-// AddAssumption records the assumption of a column whose cells this one takes in.
-func (s *Spec) AddAssumption(assumption string) {
-	if s.Assumption == "" {
-		s.Assumption = assumption
-	} else if !strings.Contains(s.Assumption, assumption) {
-		s.Assumption += ". In other rows it " + assumption
-	}
-}
 
 // Column is a typed column.
 type Column struct {

@@ -71,16 +71,26 @@ type matching struct {
 }
 
 func (l Lookup) match() (*matching, error) {
+	if a, b := l.Key.Unit, l.OtherKey.Unit; !fitsUnit(a, b) {
+		return nil, fmt.Errorf("the keys are in different units, %s and %s", suggest.Quote(a), suggest.Quote(b))
+	}
 	x := index.Of(l.Key.Cells(), l.Key.CaseSensitive || l.OtherKey.CaseSensitive)
 	fold := scalar.Fold
 	if l.Key.CaseSensitive || l.OtherKey.CaseSensitive {
 		fold = scalar.Normalize
 	}
-	// Keys are compared by spelling, so the number 1042 finds the text "1042".
-	keyOf := func(cells *columnar.Cells, row int) string {
-		switch value := cells.Value(row); value.Type() {
+	// Keys are compared by spelling, so the number 1042 finds the text "1042". Beside
+	// texts, a number keeps the zeros that it was typed with, so 1.10 does not find "1.1".
+	amongTexts := l.Key.Type == scalar.Text || l.OtherKey.Type == scalar.Text
+	keyOf := func(c *columnar.Column, row int) string {
+		switch value := c.Cells().Value(row); value.Type() {
 		case scalar.Text:
 			return fold(value.String())
+		case scalar.Number:
+			if typed := c.AsTyped(row); amongTexts && strings.Contains(typed, ".") && strings.HasPrefix(typed, value.String()) && c.Unit == "" {
+				return typed
+			}
+			return value.String()
 		case scalar.DateTime:
 			return strings.TrimSuffix(value.String(), "T00:00:00")
 		default:
@@ -90,7 +100,7 @@ func (l Lookup) match() (*matching, error) {
 	keys := l.OtherKey.Cells()
 	rowOf := make(map[string]int32, keys.Len)
 	for row := range keys.Len {
-		key := keyOf(keys, row)
+		key := keyOf(l.OtherKey, row)
 		if earlier, repeated := rowOf[key]; repeated {
 			return nil, l.repeated(int(earlier), row)
 		} else if key != "" {
@@ -103,7 +113,7 @@ func (l Lookup) match() (*matching, error) {
 		if first < 0 {
 			continue
 		}
-		if row, found := rowOf[keyOf(x.Cells, int(first))]; found {
+		if row, found := rowOf[keyOf(l.Key, int(first))]; found {
 			m.other[class], m.order = row, append(m.order, class)
 		} else {
 			m.unmatched += int(m.classes.Counts()[class])

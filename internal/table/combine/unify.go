@@ -19,6 +19,7 @@ const (
 
 	ambiguousNumbers = "Its numbers are ambiguous: one of its tables does not show whether the mark before three digits is a decimal mark or separates thousands, " +
 		"and the others do not settle that. Tell the user so."
+	ambiguousTimes = "Its times are ambiguous: one of its tables has minutes and seconds, and another may have those or hours and minutes. Tell the user so."
 	ambiguousDates = "Its dates are ambiguous: one of its tables does not show whether the day or the month comes first, and the others do not settle that. Tell the user so."
 )
 
@@ -62,6 +63,9 @@ func (c *stackedColumn) unify(parts []Part) {
 	}
 	if typed := slices.DeleteFunc(present, func(column *columnar.Column) bool { return column.Type == scalar.Text }); disagree && len(typed) > 0 {
 		c.reconcile(parts, columns, typed)
+	}
+	if one, other, found := s.Contradiction(); found {
+		c.becomeText("Its tables disagree: in one it " + one + ", and in another it " + other + ". Ask each of them apart.")
 	}
 }
 
@@ -113,16 +117,38 @@ func (c *stackedColumn) reconcile(parts []Part, columns, typed []*columnar.Colum
 		c.becomeText(ambiguousNumbers)
 	case !settled:
 		c.becomeText(ambiguousDates)
+	case mayMixMinutesAndHours(typed):
+		c.becomeText(ambiguousTimes)
 	case invalid*invalidShare > all:
 		c.becomeText(mixedTypes)
 	default:
 		c.spec = s
+		c.noteMixedZones(typed)
+	}
+}
+
+// mayMixMinutesAndHours reports whether one part reads 41:30 as minutes and seconds,
+// while another has no seconds at all, and so may have read it as hours and minutes.
+func mayMixMinutesAndHours(typed []*columnar.Column) bool {
+	inMinutes := func(c *columnar.Column) bool { return c.Convention.Notation == scalar.MinutesSeconds }
+	return slices.ContainsFunc(typed, inMinutes) && slices.ContainsFunc(typed, func(c *columnar.Column) bool {
+		return c.Type.Family() == scalar.Time && !inMinutes(c) && !slices.ContainsFunc(c.Cells().Ints, func(micros int64) bool { return micros%scalar.Minute != 0 })
+	})
+}
+
+// noteMixedZones records that only some of the parts were converted to UTC, if that is so.
+func (c *stackedColumn) noteMixedZones(typed []*columnar.Column) {
+	inUTC := func(c *columnar.Column) bool { return c.Convention.InUTC }
+	isLocal := func(c *columnar.Column) bool { return c.Type == scalar.DateTime && !inUTC(c) }
+	if slices.ContainsFunc(typed, inUTC) && slices.ContainsFunc(typed, isLocal) {
+		c.spec.Convention.InUTC = false
+		c.spec.AddAssumption("is on the sheet's own clock, and is in UTC only where a table has several time zones, so times from different tables may be hours apart")
 	}
 }
 
 func (c *stackedColumn) becomeText(unordered string) {
 	s := &c.spec
-	c.readAs = nil
+	c.readAs, s.Assumption = nil, ""
 	s.Type, s.Unit, s.Convention, s.Calendar, s.Unordered = scalar.Text, "", scalar.Convention{}, 0, cmp.Or(unordered, s.Unordered)
 }
 
