@@ -92,9 +92,12 @@ func (c *chunk) readRegular(s *scanner, p *pending, fields int) (total int) {
 	for start := s.pos; len(p.rows) < batchRows && len(s.refs) < batchCells; start = s.pos {
 		end := len(s.refs)
 		n := s.regularRecords(&p.window, fields, batchRows-len(p.rows), c.stop)
-		for range n {
-			c.records, end = c.records+1, end+fields
-			p.rows, p.ends, p.width = append(p.rows, int32(c.records)), append(p.ends, int32(end)), fields
+		rows, ends := p.rows, p.ends // a write to p would pass the collector's barrier for each record
+		for i := range n {
+			rows, ends = append(rows, int32(c.records+i+1)), append(ends, int32(end+(i+1)*fields))
+		}
+		if n > 0 {
+			c.records, p.rows, p.ends, p.width = c.records+n, rows, ends, fields
 		}
 		if total += n; s.pos-start < windowBytes/2 {
 			break

@@ -54,16 +54,15 @@ func (s *scanner) regularRecords(w *window, width, most, stop int) (records int)
 	w.data = (*[windowBytes]byte)(unsafe.Slice(unsafe.StringData(s.text[s.pos:]), windowBytes))
 	stops := w.stops[:w.findStops(s.dialect.separators)]
 	s.refs = slices.Grow(s.refs, len(stops)+width)
-	pos, origin := 0, grid.SpanRef(s.pos-s.base, 0)
+	pos, origin, refs := 0, grid.SpanRef(s.pos-s.base, 0), s.refs[len(s.refs):cap(s.refs)]
 	for records < most && s.pos+pos < stop {
-		refs := s.refs[len(s.refs):][:width]
-		next, used := s.dialect.regularRecord(w.data, stops, pos, origin, refs)
+		next, used := s.dialect.regularRecord(w.data, stops, pos, origin, refs[:width])
 		if used == 0 {
 			break
 		}
-		s.refs, stops, pos, records = s.refs[:len(s.refs)+width], stops[used:], next, records+1
+		refs, stops, pos, records = refs[width:], stops[used:], next, records+1
 	}
-	s.pos += pos
+	s.refs, s.pos = s.refs[:len(s.refs)+records*width], s.pos+pos
 	return records
 }
 
