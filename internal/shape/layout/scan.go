@@ -96,7 +96,6 @@ func (s *scanner) each(ctx context.Context, first, end int, f func(index int) bo
 // at a time, and each step sets the flags of the rows that it finds unusual.
 func (s *scanner) scan(segment Segment) (indexes []int) {
 	unusual := make([]bool, segment.To)
-	segment.Prefetch()
 	s.flagGaps(segment, unusual)
 	s.flagBlanks(segment, unusual)
 	s.flagWords(segment, unusual)
