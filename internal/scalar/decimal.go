@@ -3,6 +3,7 @@ package scalar
 import (
 	"bytes"
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -33,13 +34,26 @@ func (d Decimal) At(scale int) (int64, bool) {
 
 // Float returns the float64 nearest to d.
 func (d Decimal) Float() float64 {
-	if d.Scale >= 0 && d.Scale <= MaxScale && max(d.Coef, -d.Coef) < 1<<53 {
+	switch size := max(d.Coef, -d.Coef); {
+	case d.Scale < 0 || d.Scale > MaxScale || size < 0:
+	case size < 1<<53:
 		return float64(d.Coef) / float64(Pow10[d.Scale])
+	default:
+		return math.Copysign(quotient(uint64(size), uint64(Pow10[d.Scale])), float64(d.Coef))
 	}
 	var buf [32]byte
 	s := strconv.AppendInt(append(strconv.AppendInt(buf[:0], d.Coef, 10), 'e'), int64(-d.Scale), 10)
 	f, _ := strconv.ParseFloat(string(s), 64) // out of range is ±Inf
 	return f
+}
+
+// quotient returns the float64 nearest to a/b. Both are positive, and less than 1<<63.
+func quotient(a, b uint64) float64 {
+	// The integer quotient is given 62 or 63 bits, of which the last says that there is a remainder.
+	shift := 62 + bits.Len64(b) - bits.Len64(a)
+	high, low := a>>uint(64-shift)|a<<uint(shift-64), a<<uint(shift) // a shift by a negative count gives 0
+	q, remainder := bits.Div64(high, low, b)
+	return float64(int64(q|min(remainder, 1))) * math.Float64frombits(uint64(1023-shift)<<52)
 }
 
 // Append appends d's exact spelling.
@@ -111,4 +125,21 @@ func FloatDecimal(f float64) Decimal {
 		d.Coef = -d.Coef
 	}
 	return d
+}
+
+// SurvivesFloat reports whether d is the number that its nearest float stands for; see [FloatDecimal].
+func (d Decimal) SurvivesFloat() bool {
+	size := max(d.Coef, -d.Coef)
+	if d.Scale >= 0 && d.Scale <= MaxScale && size < Pow10[MaxScale] {
+		// Most long numbers were written from a float. They pass this test, which formats nothing:
+		// the float rounds to d's digits, and no decimal with a digit less is within its reach.
+		// The distances count units of d's last digit.
+		f, unit, near := Decimal{size, d.Scale}.Float(), float64(Pow10[d.Scale]), float64(size)
+		off := math.FMA(f, unit, -near) - float64(size-int64(near))
+		reach, aboveShorter := (math.Nextafter(f, math.Inf(1))-f)*unit*0.501, float64(size%10)+off
+		if math.Abs(off) < 0.499 && min(aboveShorter, 10-aboveShorter) > reach {
+			return true
+		}
+	}
+	return d.Equal(FloatDecimal(d.Float()))
 }

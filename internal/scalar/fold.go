@@ -47,10 +47,11 @@ func Trim(s string) string {
 	if s == "" || (IsGraphicASCII(s[0]) && IsGraphicASCII(s[len(s)-1])) {
 		return s
 	}
-	if n := len(s); n > 2 && isVisible(s[0], s[1]) && isVisible(s[n-1], s[n-2]) {
+	s = strings.Trim(s, " ") // most padding is plain spaces, which need no decoding
+	if n := len(s); n > 1 && isVisible(s[0], s[1]) && isVisible(s[n-1], s[n-2]) {
 		return s
 	}
-	return strings.TrimFunc(strings.Trim(s, " "), isSpace) // most padding is plain spaces, which need no decoding
+	return strings.TrimFunc(s, isSpace)
 }
 
 // isVisible reports true only if the character at one end of a text is no white space. It is

@@ -55,19 +55,28 @@ const (
 // 6.40 DR or 12.5% with the given decimal mark. The other mark, spaces or apostrophes
 // may group the thousands.
 func ParseNumber(s string, mark Mark) (n Numeral, ok bool) {
-	if s == "" || len(s) > maxNumberLen {
-		return n, false
-	}
-	if isDigit(s[0]) && isDigit(s[len(s)-1]) {
-		ok = n.scan(s, mark)
-		return n, ok
-	}
-	var a affixes
-	if s, ok = a.strip(s); !ok || !n.scan(s, mark) {
+	if !n.Parse(s, mark) {
 		return Numeral{}, false
 	}
-	if a.touching && n.Shape != Quantity {
-		return Numeral{}, false // CAD101 is a course
+	return n, true
+}
+
+// Parse is [ParseNumber] for a loop over many cells, where copying the result would double the time.
+func (n *Numeral) Parse(s string, mark Mark) (ok bool) {
+	if *n = (Numeral{}); s == "" || len(s) > maxNumberLen {
+		return false
+	}
+	var a affixes
+	switch endsInDigit := isDigit(s[len(s)-1]); {
+	case endsInDigit && isDigit(s[0]):
+		return n.scan(s, mark)
+	case endsInDigit && s[0] == '-' && isDigit(s[1]):
+		s, a.minus, ok = s[1:], true, true
+	default:
+		s, ok = a.strip(s)
+	}
+	if !ok || !n.scan(s, mark) || a.touching && n.Shape != Quantity { // CAD101 is a course
+		return false
 	}
 	if a.plus && len(s) >= minPhoneLen && !strings.ContainsAny(s, ".,") {
 		n.Shape = Code
@@ -80,7 +89,7 @@ func ParseNumber(s string, mark Mark) (n Numeral, ok bool) {
 	if a.minus {
 		n.Coef = -n.Coef
 	}
-	return n, true
+	return true
 }
 
 // scan reads a number that has no sign or unit.

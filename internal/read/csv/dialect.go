@@ -39,9 +39,9 @@ func newDialect(separator, quote, escape, newline byte) *Dialect {
 	return d
 }
 
-// isPlain reports whether a cell that is not empty needs no trimming or unquoting.
+// isPlain reports true only if a cell, which is not empty, needs no trimming or unquoting.
 func (d *Dialect) isPlain(cell string) bool {
-	return cell[0] != d.Quote && cell[0] != '=' && len(scalar.Trim(cell)) == len(cell)
+	return cell[0] > ' ' && cell[0] != d.Quote && cell[0] != '=' && len(scalar.Trim(cell)) == len(cell)
 }
 
 // cutSeparatorLine reads a first line such as sep=; and returns where it ends.

@@ -19,7 +19,8 @@ type formReader struct {
 	known    *packed.Dictionary // for the other types
 
 	forms  []form
-	firsts []firstCell // of the forms that are typed
+	// cells counts the cells so far, and parsed those that had no typed form.
+	cells, parsed int
 	// Numbers are given to the builder at this scale, and have at most so many digits before the point.
 	scale, wholeDigits int
 
@@ -31,28 +32,25 @@ type formReader struct {
 type form struct {
 	// factor turns a number's digits into its value. For another type it is the value itself.
 	factor  int64
-	repeats int32 // the cells after the first, which have not been counted yet
+	first   int32 // the row of its first cell
+	repeats int32 // the cells after that, which have not been counted yet
 	isTyped bool  // its first cell has been read, and is of the column's type
 }
 
-type firstCell struct {
-	id   uint32
-	row  int
-	text string
-}
+var emptyForm = form{first: -1, isTyped: true}
 
 func (r *reading) newFormReader() *formReader {
 	if r.family == scalar.Number {
 		f := &formReader{reading: r, patterns: packed.NewPatterns(), forms: make([]form, packed.MaxForms)}
-		f.forms[packed.EmptyForm].isTyped = true
+		f.forms[packed.EmptyForm] = emptyForm
 		return f
 	}
-	return &formReader{reading: r, known: packed.NewDictionary(0, r.table.Len), forms: []form{{isTyped: true}}}
+	return &formReader{reading: r, known: packed.NewDictionary(0, r.table.Len), forms: []form{emptyForm}}
 }
 
 // read reads a run of cells.
 func (f *formReader) read(row int, run packed.Run) {
-	if f.patterns != nil {
+	if f.cells += run.Len(); f.patterns != nil {
 		f.patterns.Match(run, &f.ids, &f.values)
 	} else {
 		f.known.Encode(run, f.ids[:])
@@ -101,6 +99,7 @@ func (f *formReader) markPercents(row int, run packed.Run) {
 // learn reads a cell by itself, and lets it stand for its form if it is of the column's type.
 func (f *formReader) learn(row int, text string, id uint32, digits int64) {
 	value, ok := f.take(row, text)
+	f.parsed++
 	factor := value.Coef
 	switch {
 	case !ok || f.patterns == nil:
@@ -111,8 +110,7 @@ func (f *formReader) learn(row int, text string, id uint32, digits int64) {
 		factor, ok = f.factorOf(text, value, digits)
 	}
 	if ok {
-		f.forms[id] = form{factor: factor, isTyped: true}
-		f.firsts = append(f.firsts, firstCell{id, row, strings.Clone(text)})
+		f.forms[id] = form{factor: factor, first: int32(row), isTyped: true}
 	}
 }
 
@@ -133,8 +131,8 @@ func (f *formReader) factorOf(text string, value scalar.Decimal, digits int64) (
 	if scale+wholeDigits > scalar.MaxScale {
 		return 0, false
 	}
-	for _, first := range f.firsts {
-		f.forms[first.id].factor *= scalar.Pow10[scale-f.scale]
+	for i := 0; i < len(f.forms) && scale > f.scale; i++ {
+		f.forms[i].factor *= scalar.Pow10[scale-f.scale]
 	}
 	f.scale, f.wholeDigits = scale, wholeDigits
 	if factor = scalar.Pow10[scale-value.Scale]; value.Coef < 0 {
@@ -145,15 +143,18 @@ func (f *formReader) factorOf(text string, value scalar.Decimal, digits int64) (
 
 // isWasteful reports whether the cells repeat too seldom for their forms to be worth keeping.
 func (f *formReader) isWasteful() bool {
-	const year = 366
-	return f.known != nil && f.known.Len() > min(max(f.table.Len/16, 5*year), 40*year)
+	const trial, daysOfDecades = 2000, 1 << 15
+	if f.builder.Type() == scalar.Date { // dates start to repeat once most days have been met
+		return f.known.Len() > min(max(trial, f.table.Len/8), daysOfDecades)
+	}
+	return f.parsed > trial && f.parsed*3 > f.cells*2 || f.known != nil && f.known.Len() > daysOfDecades
 }
 
 // countRepeats adds the evidence of the cells that were not parsed.
 func (f *formReader) countRepeats() {
-	for _, first := range f.firsts {
-		if repeats := f.forms[first.id].repeats; repeats > 0 {
-			f.weighCells(first.row, first.text, int(repeats))
+	for _, form := range f.forms {
+		if row := int(form.first); form.repeats > 0 && row >= 0 {
+			f.weighCells(row, f.cell(row).Text, int(form.repeats))
 		}
 	}
 }

@@ -16,26 +16,20 @@ type numberTally struct {
 	tenths                               bool // some number is like 1.1
 	// decorated counts the numbers that were typed with more than a minus, digits and a decimal mark.
 	decorated int
-	long      []longNumber
+	// tooLong marks the numbers that have more digits than an integer keeps, and
+	// noFloat those and the others that no float stands for.
+	tooLong, noFloat columnar.Bitmap
 }
 
-// longNumber is a number with more digits than every float keeps.
-type longNumber struct {
-	row     int
-	rounded bool
-	scalar.Decimal
-}
-
+// floatSafeDigits bounds the coefficients that every float keeps.
 const floatSafeDigits = 1e15
 
-// roundedRows lists the rows whose value in cells is not the one typed.
-func (t *numberTally) roundedRows(cells *columnar.Cells) (rows []int) {
-	for _, n := range t.long {
-		if n.rounded || cells.Floats != nil && !n.Equal(scalar.FloatDecimal(cells.Floats[n.row])) {
-			rows = append(rows, n.row)
-		}
+// rounded marks the rows whose value in cells is not the one typed. It is nil if there are none.
+func (t *numberTally) rounded(cells *columnar.Cells) columnar.Bitmap {
+	if cells.Floats != nil {
+		return t.noFloat
 	}
-	return rows
+	return t.tooLong
 }
 
 func (t *numberTally) addPlaces(places int, padded bool) {
@@ -62,8 +56,11 @@ func (r *reading) weighNumbers(row int, text string, cells int) (scalar.Decimal,
 	if n.Side == scalar.Credit && r.negativeCredit {
 		n.Coef = -n.Coef
 	}
-	if max(n.Coef, -n.Coef) >= floatSafeDigits {
-		t.long = append(t.long, longNumber{row, n.Rounded, n.Decimal})
+	if n.Rounded {
+		r.mark(&t.tooLong, row)
+	}
+	if n.Rounded || max(n.Coef, -n.Coef) >= floatSafeDigits && !n.SurvivesFloat() {
+		r.mark(&t.noFloat, row)
 	}
 	if !isPlain(text, &n, r.Mark) {
 		t.decorated += cells
@@ -78,7 +75,7 @@ func (r *reading) parseNumber(text string, mark scalar.Mark, n *scalar.Numeral) 
 	if r.anyUnit {
 		*n, ok = scalar.ParseQuantity(text, mark)
 	} else {
-		*n, ok = scalar.ParseNumber(text, mark)
+		ok = n.Parse(text, mark)
 	}
 	return ok && r.allowsUnit(n.Unit)
 }

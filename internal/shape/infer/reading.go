@@ -127,7 +127,10 @@ func (r *reading) text(row int, text string) { r.take(row, text) }
 // take reads one cell into the column. If the cell is of the type, it returns its
 // value, which for a boolean is 0 or 1, and for a date or a time is in microseconds.
 func (r *reading) take(row int, text string) (value scalar.Decimal, typed bool) {
-	switch value, typed = r.weighCells(row, text, 1); {
+	if r.markIndex(text) < 0 { // a mark such as N/A need not be parsed again
+		value, typed = r.weighCells(row, text, 1)
+	}
+	switch {
 	case !typed:
 		r.other(row, text)
 	case r.family == scalar.Number:
@@ -200,7 +203,7 @@ func (r *reading) values(row, format int, numbers []float64) {
 func (r *reading) other(row int, text string) {
 	switch {
 	case text == "":
-	case scalar.IsMissing(text), r.family == scalar.Date && r.isZeroDate(text):
+	case r.markIndex(text) >= 0, scalar.IsMissing(text), r.family == scalar.Date && r.isZeroDate(text):
 		r.noteMissing(row, text)
 	case scalar.IsErrorValue(text):
 		r.errorCell(columnar.ErrorCell{Row: int32(row)})
@@ -225,11 +228,16 @@ func (r *reading) copyOf(text string) string {
 
 // noteMissing records a mark such as N/A, which reads as an empty cell.
 func (r *reading) noteMissing(row int, text string) {
-	at := slices.IndexFunc(r.missing, func(m columnar.MissingMark) bool { return m.Text == text })
+	at := r.markIndex(text)
 	if at < 0 {
 		at, r.missing = len(r.missing), append(r.missing, columnar.MissingMark{Text: strings.Clone(text)})
 	}
 	r.mark(&r.missing[at].Rows, row)
+}
+
+// markIndex returns the index of a text in r.missing, or -1.
+func (r *reading) markIndex(text string) int {
+	return slices.IndexFunc(r.missing, func(m columnar.MissingMark) bool { return m.Text == text })
 }
 
 // weigh counts n cells of the type, of which the first is in the given row, and what they say of the convention.

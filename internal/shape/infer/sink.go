@@ -76,10 +76,15 @@ func (r raw) feedSegment(s sink, seg layout.Segment, buffer *packed.Buffer) {
 
 // feedTexts gives a sink some text cells of a batch.
 func (r raw) feedTexts(s sink, row int, batch *grid.Batch, refs []grid.Ref, buffer *packed.Buffer) {
-	const fewRows, shortestRun = 1000, 8 // below these, setting a run up takes longer than it saves
+	// A run takes longer than it saves in a small table, if it is short, or if few of its cells are filled.
+	const fewRows, shortestRun, sparse = 1000, 8, 6
 	worthRuns := r.table.Len > fewRows && len(refs) >= shortestRun
 	if run, ok := packed.NewRun(batch.Text, refs); ok && worthRuns {
-		s.texts(row, run)
+		if run.CountFilled()*sparse < run.Len() {
+			eachText(s, row, run)
+		} else {
+			s.texts(row, run)
+		}
 		return
 	}
 	// Texts that lie apart, such as a workbook's shared strings, are copied together.

@@ -32,7 +32,7 @@ func (c *column) recordSpellings(r *reading) error {
 	if t.mostPadded > 0 {
 		typed.Places = t.fewestPlaces
 	}
-	if t.decorated == 0 && t.mostPadded <= typed.Places && len(t.long) == 0 {
+	if t.decorated == 0 && t.mostPadded <= typed.Places && t.rounded(c.cells) == nil {
 		return nil
 	}
 	s := &spellings{cells: c.cells, mark: r.Mark, most: max(256, c.table.Len/64)}

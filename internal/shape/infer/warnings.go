@@ -24,7 +24,11 @@ func (c *column) warnings() []tabular.Warning {
 			places.Count = r.typed
 			add(tabular.WarnAssumedConvention, places, " "+sentence+": "+suggest.Quote(c.table.Sheet.Spell(c.cell(row)))+" in "+places.Refs[0]+" is "+c.cells.Value(row).String()+".")
 		}
-		if rounded := c.places(r.numbers.roundedRows(c.cells)...); rounded.Count > 0 {
+		var rounded warn.Places
+		for row := range r.numbers.rounded(c.cells).Rows() {
+			c.note(&rounded, int(row))
+		}
+		if rounded.Count > 0 {
 			add(tabular.WarnRoundedNumbers, rounded, " has more digits than it can hold exactly in "+rounded.InCells()+", which are right to 15 digits or more.")
 		}
 	}
