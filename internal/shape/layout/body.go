@@ -95,7 +95,7 @@ func (a *area) findBody(ctx context.Context, h head, declared declaration) (*blo
 			return true
 		}
 		r := b.row(index)
-		l := b.unusualLine(r)
+		l := b.unusualLine(r, scanner.wordsAreUsual)
 		if index > h.body && b.endsAt(index, l.likeHeader) {
 			b.end = index
 			return false

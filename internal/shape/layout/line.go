@@ -56,11 +56,13 @@ type line struct {
 	labelled   bool // one of its cells may be a total's label
 }
 
-func (b *block) unusualLine(r *row) line {
+// unusualLine returns the line of an unusual row. For wordsAreUsual, see [scanner].
+func (b *block) unusualLine(r *row, wordsAreUsual bool) line {
 	const mostCellsKept = 4
 	l := line{
-		unusual: true, ruled: r.isRuled(), loneText: r.isLoneText(), onlyLabel: b.holdsOnlyLabel(r), likeHeader: b.mayBeHeader(r),
-		labelled: r.any(func(c cell) bool { return totals.MayBeLabel(c.Text) }),
+		unusual: true, ruled: r.isRuled(), loneText: r.isLoneText(), onlyLabel: b.holdsOnlyLabel(r),
+		likeHeader: (r.afterGap || !wordsAreUsual) && b.mayBeHeader(r),
+		labelled:   r.any(func(c cell) bool { return totals.MayBeLabel(c.Text) }),
 	}
 	if len(r.cells) <= mostCellsKept {
 		l.unpacked = r

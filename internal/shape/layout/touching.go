@@ -42,6 +42,8 @@ func (b *block) seams() []int {
 		before, column, after := b.columns[n-1], b.columns[n], b.columns[n+1]
 		switch {
 		case !b.adjoin(before, column):
+		case b.shareHeading(before, column): // an export repeats a merged heading in each of its cells
+		case b.holdsFigures(column):
 		case b.shareHeading(b.columns[0], column):
 			repeats = append(repeats, column)
 		case b.sample.typeOf(before) == scalar.Number && b.mayBeKey(column) && b.adjoin(column, after):
@@ -52,6 +54,12 @@ func (b *block) seams() []int {
 		return repeats
 	}
 	return keys
+}
+
+// holdsFigures reports whether a column of text has no name, but only text such as "45 (12%)" or marks.
+func (b *block) holdsFigures(column int) bool {
+	isLikeName := func(c cell) bool { return c.isWord() && !looksLikeFigure(c.Text) && !isPlaceholder(c) }
+	return b.sample.typeOf(column) == scalar.Text && !b.sample.any(column, nil, isLikeName)
 }
 
 // signsOfTwoTables counts the signs that two sides are different tables. One sign
