@@ -82,7 +82,7 @@ func TestUnaccentingByCharacterAgreesWithTheWhole(t *testing.T) {
 			runes[i] = alphabet[r.IntN(len(alphabet))]
 		}
 		folded := Fold(string(runes))
-		if got, want := string(AppendUnaccented(nil, folded)), removeAccents(folded); got != want {
+		if got, want := unaccenting.Apply(folded), removeAccents(folded); got != want || plainFolding.Apply(string(runes)) != want {
 			t.Fatalf("%+q: got %+q, want %+q", folded, got, want)
 		}
 	}

@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
-
-var unaccenting = newMapping(removeAccents)
 
 // SortKey returns text whose bytes sort as folded text should: a Latin or Greek
 // letter with an accent stands with its plain letter, not after z.
@@ -17,7 +13,7 @@ func SortKey(folded string) string {
 		return folded
 	}
 	var room [256]byte
-	return string(append(append(AppendUnaccented(room[:0], folded), 0), folded...))
+	return string(append(append(unaccenting.Append(room[:0], folded), 0), folded...))
 }
 
 // CompareStart compares the [SortKey] of what s maps to with another key, by looking
@@ -56,32 +52,3 @@ func (m *Mapping) CompareStart(s, key string) int {
 
 // firstUnaccented is a byte from which on no character starts that has a Latin or Greek accent.
 const firstUnaccented = 0xe3
-
-// MayHaveAccents reports whether text has a byte that starts an accent, or an
-// accented Latin or Greek letter.
-func MayHaveAccents(text string) bool {
-	for i := range len(text) {
-		if startsAccented(text[i]) {
-			return true
-		}
-	}
-	return false
-}
-
-func startsAccented(b byte) bool { return b-0xc3 <= 0xcf-0xc3 || b == 0xe1 }
-
-// AppendUnaccented appends folded text without the accents of its Latin and Greek letters.
-func AppendUnaccented(dst []byte, folded string) []byte { return unaccenting.Append(dst, folded) }
-
-func removeAccents(s string) string {
-	plain, base := make([]byte, 0, len(s)), ' '
-	for _, r := range norm.NFD.String(s) {
-		if r < '\u0300' || r > '\u036f' {
-			base = r
-		} else if base < '\u0400' {
-			continue
-		}
-		plain = utf8.AppendRune(plain, r)
-	}
-	return string(norm.NFC.Bytes(plain))
-}

@@ -24,7 +24,8 @@ func (x *Index) foldsTo(text, folded string) bool {
 
 // foldBlock sets folded to some of texts, from one place up to another, folded. It reuses folded's memory.
 func (x *Index) foldBlock(folded, texts *columnar.Strings, from, to int) {
-	offsets, bytes := append(folded.Offsets[:0], texts.Offsets[from:to+1]...), folded.Bytes[:0]
+	folded.Offsets = append(folded.Offsets[:0], texts.Offsets[from:to+1]...)
+	offsets, bytes := folded.Offsets, folded.Bytes[:0]
 	if all := bytesBetween(texts, from, to); isASCII(all) && len(scalar.Trim(asString(all))) == len(all) { // no text changes its length, so all fold as one
 		bytes = x.folding.Append(bytes, asString(all))
 		for i, first := 0, offsets[0]; i < len(offsets); i++ {
@@ -37,7 +38,7 @@ func (x *Index) foldBlock(folded, texts *columnar.Strings, from, to int) {
 			offsets[i-from+1] = int32(len(bytes))
 		}
 	}
-	folded.Offsets, folded.Bytes = offsets, bytes
+	folded.Bytes = bytes
 }
 
 // caseBit tells an ASCII capital from its small letter, and caseBits does so for eight bytes.

@@ -38,15 +38,13 @@ func (x *Index) sampleLists() *sample {
 	})
 }
 
-// sampleAccented keeps the texts that have accents, without them.
+// sampleAccented keeps the texts that may have accents, without them.
 func (x *Index) sampleAccented() *sample {
 	return x.buildSample(func(all []byte) bool { return !isASCII(all) }, func(dst []byte, text string) []byte {
-		var room foldRoom
-		folded := room.fold(x, text)
-		if with := appendUnaccented(dst, folded); string(with[len(dst):]) != folded {
-			return with
+		if !scalar.MayHaveAccents(text) {
+			return dst
 		}
-		return dst
+		return x.appendPlain(dst, text)
 	})
 }
 
@@ -54,16 +52,20 @@ func (x *Index) sampleAccented() *sample {
 // part, but would if accents did not matter.
 func (x *Index) MatchingButForAccents(part string, place Place, n int) (cells []string) {
 	all, part := &x.Cells.Strings, x.Fold(part)
-	plainPart := string(appendUnaccented(nil, part))
+	plainPart := string(x.appendPlain(nil, part))
 	if !takesAccents(plainPart) {
 		return nil
 	}
+	accented := x.accented.get(x.sampleAccented)
+	if len(accented.places) == 0 && plainPart == part {
+		return nil
+	}
+	matching := x.newNeedle(part).at(place)
 	try := func(at int, plain string) {
-		if cell := all.At(at); len(cells) < n && place.Matches(plain, plainPart) && !slices.Contains(cells, cell) && !place.Matches(x.Fold(cell), part) {
-			cells = append(cells, cell)
+		if len(cells) < n && matching(textsFrom(all, at), 1) == 0 && place.Matches(plain, plainPart) && !slices.Contains(cells, all.At(at)) {
+			cells = append(cells, all.At(at))
 		}
 	}
-	accented := x.accented.get(x.sampleAccented)
 	for i := range containing(&accented.folded, plainPart) {
 		try(int(accented.places[i]), accented.folded.At(i))
 	}
@@ -85,7 +87,7 @@ func (x *Index) AnyMatchingButForAccents(part string, place Place) (cells []stri
 	const searchedBytes = 16 << 20
 	all, part := &x.Cells.Strings, x.Fold(part)
 	n := sort.Search(all.Len(), func(i int) bool { return all.Offsets[i] > searchedBytes })
-	plainPart := string(appendUnaccented(nil, part))
+	plainPart := string(x.appendPlain(nil, part))
 	if n <= x.sampledLen() || !takesAccents(plainPart) {
 		return nil
 	}
@@ -93,11 +95,10 @@ func (x *Index) AnyMatchingButForAccents(part string, place Place) (cells []stri
 		if plainPart == part && isASCII(bytesBetween(all, from, to)) {
 			return nil
 		}
-		var folded, plain []byte
+		var plain []byte
 		for at := from; at < to; at++ {
-			folded = x.folding.Append(folded[:0], all.At(at))
-			plain = appendUnaccented(plain[:0], asString(folded))
-			if place.Matches(asString(plain), plainPart) && !place.Matches(asString(folded), part) {
+			plain = x.appendPlain(plain[:0], all.At(at))
+			if place.Matches(asString(plain), plainPart) && !place.Matches(x.Fold(all.At(at)), part) {
 				return []int32{int32(at)}
 			}
 		}
@@ -114,20 +115,10 @@ func takesAccents(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Greek) })
 }
 
-// strokes holds the letters with a mark that Unicode does not count as an accent.
-var strokes = [...]struct{ marked, plain string }{{"ø", "o"}, {"ł", "l"}, {"đ", "d"}, {"ı", "i"}}
-
-// appendUnaccented appends folded text without the accents and strokes of its Latin and Greek letters.
-func appendUnaccented(dst []byte, folded string) []byte {
-	if !scalar.MayHaveAccents(folded) {
-		return append(dst, folded...)
+// appendPlain appends text folded, and without the accents of its Latin and Greek letters.
+func (x *Index) appendPlain(dst []byte, text string) []byte {
+	if !scalar.MayHaveAccents(text) {
+		return x.folding.Append(dst, text)
 	}
-	start := len(dst)
-	dst = scalar.AppendUnaccented(dst, folded)
-	for _, letter := range strokes {
-		if plain := asString(dst[start:]); strings.Contains(plain, letter.marked) {
-			dst = append(dst[:start], strings.ReplaceAll(plain, letter.marked, letter.plain)...)
-		}
-	}
-	return dst
+	return scalar.PlainFolding(x.caseSensitive).Append(dst, text)
 }
