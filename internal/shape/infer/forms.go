@@ -18,7 +18,7 @@ type formReader struct {
 	patterns *packed.Patterns   // for numbers
 	known    *packed.Dictionary // for the other types
 
-	forms  []form
+	forms []form
 	// cells counts the cells so far, and parsed those that had no typed form.
 	cells, parsed int
 	// Numbers are given to the builder at this scale, and have at most so many digits before the point.
