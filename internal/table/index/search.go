@@ -3,7 +3,6 @@ package index
 import (
 	"math/bits"
 	"runtime"
-	"strings"
 
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
@@ -29,23 +28,27 @@ func textByText(texts columnar.Strings, live uint64, passes func(text string) bo
 func (x *Index) Search(part string, place Place, lasting bool) (test func(word int, live uint64) uint64, bytesPerText int) {
 	texts, match := &x.Cells.Strings, x.newNeedle(part).at(place)
 	bytesPerText = len(texts.Bytes) / max(1, texts.Len())
+	scan := func(word int, live uint64) uint64 { return match(textsFrom(texts, word*64), live) }
 	if !lasting || texts.Len() < Block || x.text.isFirstUse() {
-		return func(word int, live uint64) uint64 { return match(textsFrom(texts, word*64), live) }, bytesPerText
+		return scan, bytesPerText
 	}
 	index := x.text.get(x.buildTextIndex)
-	pieces, segments := index.pieces(part), make([]lazy[*candidates], len(index.segments))
-	isSettled := place == Anywhere && !strings.Contains(part, " ")
+	pieces, isWhole := index.pieces(part)
+	if pieces == nil { // the part has no word
+		return scan, bytesPerText
+	}
+	segments, isSettled := make([]lazy[*candidates], len(index.segments)), isWhole && place == Anywhere
 	return func(word int, live uint64) (found uint64) {
 		segment, at := int(uint(word)/segmentBitmapLen), uint(word)%segmentBitmapLen
 		c := segments[segment].peek()
 		if c == nil {
 			c = segments[segment].get(func() *candidates { return index.candidates(segment, pieces, isSettled) })
 		}
-		if at%WordsPerBlock == 0 && live == ^uint64(0) {
+		if at%WordsPerBlock == 0 && live == ^uint64(0) && c.possible != &noTexts {
 			prefetch(textsFrom(texts, word*64), c.possible[at:][:WordsPerBlock])
 		}
 		if possible := live & c.possible[at]; possible != 0 {
-			found = match(textsFrom(texts, word*64), possible)
+			found = scan(word, possible)
 		}
 		return found | live&c.certain[at]
 	}, bytesPerText / 4

@@ -2,9 +2,12 @@ package index
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/table/columnar"
@@ -14,8 +17,8 @@ import (
 // of the column's frequent words, so a part of such a word is found without reading
 // any text. The other words are in n-grams, which only rule texts out.
 //
-// A word is a run of folded text between spaces. Long texts have no frequent words
-// here: nearly each has them all, so the n-grams of whole texts rule out more.
+// Long texts have no frequent words here: nearly each has them all, so the n-grams
+// of whole texts rule out more.
 type textIndex struct {
 	frequent columnar.Strings
 	segments []wordLists
@@ -33,6 +36,29 @@ const (
 type wordLists struct {
 	starts []int32
 	places []uint16
+}
+
+// inWord holds the bytes that words are made of: all but ASCII's spaces and punctuation.
+var inWord = func() (is [256]bool) {
+	for b := range is {
+		is[b] = b >= utf8.RuneSelf || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
+	}
+	return is
+}()
+
+// wordsOf yields the words of a folded text.
+func wordsOf(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := 0; at < len(text); at++ {
+			start := at
+			for at < len(text) && inWord[text[at]] {
+				at++
+			}
+			if at > start && !yield(text[start:at]) {
+				return
+			}
+		}
+	}
 }
 
 func (x *Index) buildTextIndex() *textIndex {
@@ -62,12 +88,12 @@ func (x *Index) frequentWords() (words []string, share float64) {
 	const sampled, leastCount, maxWords, leastShare = 4096, 4, 2048, 0.25
 	texts, counts, size := &x.Cells.Strings, map[string]int{}, 0
 	for i := 0; i < texts.Len(); i += 1 + texts.Len()/sampled {
-		for word := range strings.SplitSeq(x.Fold(texts.At(i)), " ") {
+		for word := range wordsOf(x.Fold(texts.At(i))) {
 			counts[word]++
 			size += len(word)
 		}
 	}
-	maps.DeleteFunc(counts, func(word string, count int) bool { return count < leastCount || word == "" })
+	maps.DeleteFunc(counts, func(word string, count int) bool { return count < leastCount })
 	words = slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 	words = words[:min(len(words), maxWords)]
 	for _, word := range words {
@@ -95,18 +121,13 @@ func (t *textIndex) indexSegment(x *Index, first, end int, numbers map[string]ui
 				others.add(from+i, folded.At(i))
 				continue
 			}
-			for rest := folded.At(i); rest != ""; {
-				end := strings.IndexByte(rest, ' ')
-				if end < 0 {
-					end = len(rest)
-				}
-				if number, isFrequent := numbers[rest[:end]]; isFrequent {
+			for word := range wordsOf(folded.At(i)) {
+				if number, isFrequent := numbers[word]; isFrequent {
 					occurrences = append(occurrences, occurrence{number, uint16(from + i - first)})
 					starts[number]++
 				} else {
-					others.add(from+i, rest[:end])
+					others.add(from+i, word)
 				}
-				rest = rest[min(len(rest), end+1):]
 			}
 		}
 		others.flush(from)
@@ -127,58 +148,70 @@ type piece struct {
 	sieves   []columnar.Bitmap
 }
 
-// pieces returns the longest few pieces of a folded part.
-func (t *textIndex) pieces(part string) (pieces []piece) {
+// pieces returns the longest few pieces of a folded part, and whether the one piece is all of it.
+func (t *textIndex) pieces(part string) (pieces []piece, isWhole bool) {
 	const maxPieces = 4
 	words := []string{part}
 	if t.frequent.Len() > 0 {
-		words = strings.Split(part, " ")
-		slices.SortFunc(words, func(a, b string) int { return len(b) - len(a) })
+		words = slices.SortedFunc(wordsOf(part), func(a, b string) int { return len(b) - len(a) })
 	}
 	for _, word := range words[:min(len(words), maxPieces)] {
-		if word != "" {
-			pieces = append(pieces, piece{slices.Collect(containing(&t.frequent, word)), t.others.sieves(word)})
-		}
+		pieces = append(pieces, piece{slices.Collect(containing(&t.frequent, word)), t.others.sieves(word)})
 	}
-	return pieces
+	return pieces, len(words) == 1 && words[0] == part
 }
 
 // candidates marks the texts of a segment that are certain to match, and the others that may.
-type candidates struct{ certain, possible columnar.Bitmap }
+type candidates struct{ certain, possible *segmentBitmap }
+
+type segmentBitmap = [segmentBitmapLen]uint64
+
+// noTexts is shared by the candidates that have none of a kind.
+var noTexts segmentBitmap
 
 // candidates looks up the texts of a segment that may have all of pieces. IsSettled
 // says that there is one piece, and that any text which has it matches.
 func (t *textIndex) candidates(segment int, pieces []piece, isSettled bool) *candidates {
-	first, lists := segment*segmentBitmapLen, t.segments[segment]
-	n := min(segmentBitmapLen, len(t.others.filled)-first)
-	all := make(columnar.Bitmap, 2*n)
-	c := &candidates{certain: all[:n], possible: all[n:]}
+	var certain, possible segmentBitmap
 	for i, p := range pieces {
-		var room [2][segmentBitmapLen]uint64
-		listed, passed := columnar.Bitmap(room[0][:n]), room[1][:n]
-		for _, word := range p.frequent {
-			for _, place := range lists.places[lists.starts[word]:lists.starts[word+1]] {
-				listed.Set(int(place))
-			}
-		}
-		copy(passed, p.sieves[0][first:])
-		for _, sieve := range p.sieves[1:] {
-			for at, marks := range sieve[first:][:len(passed)] {
+		var listed, passed segmentBitmap
+		t.segments[segment].mark(&listed, p.frequent)
+		copy(passed[:], p.sieves[0][segment*segmentBitmapLen:])
+		for s := 1; s < len(p.sieves) && passed != noTexts; s++ {
+			sieve := p.sieves[s][segment*segmentBitmapLen:]
+			for at, marks := range sieve[:min(len(sieve), len(passed))] {
 				passed[at] &= marks
 			}
 		}
 		for at := range passed {
 			switch {
 			case isSettled:
-				c.certain[at], c.possible[at] = listed[at], passed[at]&^listed[at]
+				certain[at], possible[at] = listed[at], passed[at]&^listed[at]
 			case i == 0:
-				c.possible[at] = passed[at] | listed[at]
+				possible[at] = passed[at] | listed[at]
 			default:
-				c.possible[at] &= passed[at] | listed[at]
+				possible[at] &= passed[at] | listed[at]
 			}
 		}
 	}
-	return c
+	return &candidates{keepBitmap(&certain), keepBitmap(&possible)}
+}
+
+// keepBitmap returns a copy of a bitmap, which takes no memory if it is empty.
+func keepBitmap(b *segmentBitmap) *segmentBitmap {
+	if *b == noTexts {
+		return &noTexts
+	}
+	return new(*b)
+}
+
+// mark marks the texts that have any of some frequent words.
+func (l wordLists) mark(texts *segmentBitmap, words []int) {
+	for _, word := range words {
+		for _, place := range l.places[l.starts[word]:l.starts[word+1]] {
+			texts[place/64%segmentBitmapLen] |= 1 << (place % 64)
+		}
+	}
 }
 
 func (t *textIndex) size() int {
