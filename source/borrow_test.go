@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/opaque"
@@ -88,41 +89,41 @@ func TestNoSampleIsKeptInMemory(t *testing.T) {
 }
 
 func TestLargeFileThatChangesDuringItsLoad(t *testing.T) {
-	const rows = 200_000
-	var text bytes.Buffer
-	text.WriteString("Name,Amount\n")
-	for i := range rows {
-		fmt.Fprintf(&text, "item %d,%d.50\n", i, i)
+	const rows = 150_000
+	text := func(rows int) []byte {
+		text := []byte("Name,Amount\n")
+		for i := range rows {
+			text = fmt.Appendf(text, "item %d,%d.50\n", i, i)
+		}
+		return text
 	}
-	for name, c := range map[string]struct {
-		change  func(path string) error
-		mayFail bool
-	}{
-		"emptied":   {func(path string) error { return os.Truncate(path, 0) }, true},
-		"cut short": {func(path string) error { return os.Truncate(path, 1<<20) }, true},
-		"rewritten": {func(path string) error { return os.WriteFile(path, bytes.Repeat([]byte("\"\xff,"), text.Len()), 0o600) }, true},
-		"deleted":   {os.Remove, false},
-	} {
-		for _, share := range []float64{0, 0.5, 0.8} {
-			path := filepath.Join(t.TempDir(), "t.csv")
-			check(t, os.WriteFile(path, text.Bytes(), 0o600))
-			change := sync.OnceValue(func() error { return c.change(path) })
-			d, err := source.Load(t.Context(), source.File(path), &source.Options{Progress: func(done float64) {
-				if done > share {
-					_ = change()
+	for name, rowsAfter := range map[string]int{"nearly emptied": 2, "cut short": rows / 2, "grown": rows + 1, "deleted": -1} {
+		before, after := text(rows), text(rowsAfter)
+		for _, share := range []float64{0, 0.8} {
+			synctest.Test(t, func(t *testing.T) {
+				path := filepath.Join(t.TempDir(), "t.csv")
+				check(t, os.WriteFile(path, before, 0o600))
+				change := sync.OnceValue(func() error {
+					if rowsAfter < 0 {
+						return os.Remove(path)
+					}
+					return os.WriteFile(path, after, 0o600)
+				})
+				d, err := source.Load(t.Context(), source.File(path), &source.Options{Progress: func(done float64) {
+					if done > share {
+						_ = change()
+					}
+				}})
+				check(t, errors.Join(err, change()))
+				want := rowsAfter
+				if rowsAfter < 0 || runtime.GOOS != "linux" { // elsewhere, the file has been copied by then
+					want = rows
 				}
-			}})
-			check(t, change())
-			if c.mayFail && runtime.GOOS == "linux" { // elsewhere, the file has been copied by then
-				if !errors.Is(err, source.ErrChanging) {
-					t.Errorf("%s at %v: error %v, want ErrChanging", name, share, err)
+				table := d.Tables()[0]
+				if got := fmt.Sprint(table.Len(), table.Row(table.Len()-1)); got != fmt.Sprintf("%d [item %d %[2]d.5]", want, want-1) {
+					t.Errorf("%s at %v: the rows and the last are %s, want %d rows", name, share, got, want)
 				}
-				continue
-			}
-			check(t, err)
-			if table := d.Tables()[0]; table.Len() != rows || fmt.Sprint(table.Columns()[0].Name(), table.Row(rows-1)) != "Name[item 199999 199999.5]" {
-				t.Errorf("%s at %v: %d rows that end with %v", name, share, table.Len(), table.Row(table.Len()-1))
-			}
+			})
 		}
 	}
 }

@@ -2,10 +2,12 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/rowcall/rowcall/internal/fetch/origin"
 	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/tabular"
 )
 
@@ -15,36 +17,57 @@ import (
 // The host's code runs all through a load, in its reader and its Progress. So a
 // panic anywhere comes back as an error, and fetch returns as soon as ctx ends.
 func fetch(ctx context.Context, from *origin.Origin, opts *Options, earlier *tabular.Dataset, recorded *recording) (*tabular.Dataset, *origin.Content, error) {
-	type result struct {
-		dataset *tabular.Dataset
-		content *origin.Content
-	}
 	load, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	r, err := parallel.Call(load, func() (r result, err error) {
+	a, err := parallel.Call(load, func() (attempt, error) {
 		parallel.GrowStack()
-		meter := opts.meter(load, abort)
-		if r.content, err = from.Fetch(load, meter); err != nil {
-			return result{}, err
-		}
-		err = r.content.Close(parallel.Try(func() (err error) {
-			if err = recorded.take(load, from, r.content, meter.Limits); err == nil {
-				r.dataset, err = read(load, r.content, opts, meter, earlier)
+		a, meter := attempt{from: from, opts: opts, earlier: earlier, recorded: recorded}, opts.meter(load, abort)
+		err := a.run(load, meter)
+		if errors.Is(err, origin.ErrChangedInUse) && from.Settle != nil {
+			// A file that keeps growing may stay unchanged for as long as a copy takes, but not for a whole load.
+			if a.copyFirst, err = true, from.Settle(load); err == nil {
+				err = a.run(load, &grid.Meter{Limits: meter.Limits, Progress: meter.Progress})
 			}
-			return err
-		}))
-		if err == nil {
-			r.dataset = opts.identify(r.dataset, from, earlier)
 		}
-		return r, err
+		return a, err
 	})
 	if load.Err() != nil && ctx.Err() == nil {
 		err = context.Cause(load)
 	}
 	if err != nil {
-		return nil, r.content, withPlace(from, err)
+		return nil, a.content, withPlace(from, err)
 	}
-	return r.dataset, r.content, nil
+	return a.dataset, a.content, nil
+}
+
+// attempt is one reading of an origin.
+type attempt struct {
+	from      *origin.Origin
+	opts      *Options
+	earlier   *tabular.Dataset
+	recorded  *recording
+	copyFirst bool // the file is to be copied into memory, and not mapped
+
+	content *origin.Content
+	dataset *tabular.Dataset
+}
+
+func (a *attempt) run(ctx context.Context, meter *grid.Meter) (err error) {
+	if a.content, err = a.from.Fetch(ctx, meter); err != nil {
+		a.content = nil
+		return err
+	}
+	a.content.NoBorrowing = a.copyFirst
+	err = a.content.Close(parallel.Try(func() (err error) {
+		if err = a.recorded.take(ctx, a.from, a.content, meter.Limits); err == nil {
+			a.dataset, err = read(ctx, a.content, a.opts, meter, a.earlier)
+		}
+		return err
+	}))
+	if err == nil {
+		a.dataset = a.opts.identify(a.dataset, a.from, a.earlier)
+	}
+	return err
 }
 
 // withPlace puts the origin's path or name before an error.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -25,7 +26,7 @@ type lender interface {
 // short, reading them faults, so every goroutine that does so must run under
 // package parallel, which turns the fault into an error.
 func (c *Content) Borrow(ctx context.Context, limits grid.Limits) ([]byte, error) {
-	if body, ok := c.Body.(lender); ok && c.borrowed == nil && limits.CheckInput(c.Size) == nil {
+	if body, ok := c.Body.(lender); ok && c.borrowed == nil && !c.NoBorrowing && limits.CheckInput(c.Size) == nil {
 		c.borrowed = body.lend()
 	}
 	if c.borrowed != nil {
@@ -34,14 +35,15 @@ func (c *Content) Borrow(ctx context.Context, limits grid.Limits) ([]byte, error
 	return c.ReadAll(ctx, limits)
 }
 
+// ErrChangedInUse says that a file changed, or could not be read, while its bytes were borrowed.
+var ErrChangedInUse = fmt.Errorf("%w; try again once it is saved", ErrChanging)
+
 // Close releases the file, if there is one. The argument is the outcome of
-// loading it. Close returns that, unless borrowed bytes were not to be relied on.
+// loading it. Close returns that, or else [ErrChangedInUse].
 func (c *Content) Close(outcome error) error {
 	if c.borrowed != nil {
-		if err := c.Body.(lender).checkLoan(); err != nil {
-			outcome = err
-		} else if _, faulted := errors.AsType[memoryFault](outcome); faulted {
-			outcome = errors.New("its disk or file server failed while it was being read; try again")
+		if _, faulted := errors.AsType[memoryFault](outcome); c.Body.(lender).checkLoan() != nil || faulted {
+			outcome = ErrChangedInUse
 		}
 	}
 	c.closeBody()

@@ -59,6 +59,8 @@ type Content struct {
 	Stamp string
 	// Modified is when a local file was last written, if that is known.
 	Modified time.Time
+	// NoBorrowing, which the receiver may set, makes [Content.Borrow] return a copy.
+	NoBorrowing bool
 
 	copied, borrowed []byte // the body, from ReadAll or from Borrow
 }
