@@ -71,7 +71,7 @@ func (b *block) signsOfTwoTables(left, right grid.Span) (signs int) {
 	if b.hasHeaderFurtherDown(left, right) || b.hasHeaderFurtherDown(right, left) {
 		return 2
 	}
-	if !b.hasHeading(right.First) {
+	if !b.lastHeaderRow().fills(right.First) {
 		return 0
 	}
 	if b.shareHeading(left.First, right.First) && !b.holdsAmounts(right.First) {
@@ -150,7 +150,8 @@ func (b *block) endsOf(left, right grid.Span) (leftEnds, rightEnds *row) {
 		if key.rows == 0 || key.last >= other.last || !slices.Equal(key.filled[:key.last+1], other.filled[:key.last+1]) {
 			return nil
 		}
-		if len(b.row(b.body+other.last).within(side)) > 0 {
+		next := last + 1 + slices.Index(other.filled[key.last+1:], true)
+		if len(b.row(next).within(side)) > 0 || len(b.row(b.body+other.last).within(side)) > 0 {
 			return nil // only its key is blank
 		}
 		return b.row(last)
