@@ -11,6 +11,8 @@ type Convention struct {
 	Notation Notation
 	// InUTC is set for a column whose timestamps were converted from their several zones.
 	InUTC bool
+	// Zone is the first zone, as an offset or a name, of timestamps that were kept on their own clock.
+	Zone string
 }
 
 // Mark is the character that stands before a number's fraction.

@@ -56,6 +56,8 @@ func TestAmbiguousCellsInAStack(t *testing.T) {
 		"years in two centuries":             {[]string{file(",", "12/31/28", "06/30/35"), file(",", "01/15/36")}, []string{"type_mismatch…Its tables disagree…2030"}},
 		"minutes or hours":                   {[]string{file(",", "41:30", "1:02:03"), file(",", "39:10", "45:00")}, []string{"type_mismatch…Its times are ambiguous"}},
 		"minutes, and times in full":         {[]string{file(",", "41:30", "1:02:03"), file(",", "1:10:07")}, []string{"01:10:07"}},
+		"a zone for each table":              {[]string{file(",", "2026-01-05T10:00+01:00"), file(",", "2026-01-05 10:00 PST")}, []string{"different time zones"}},
+		"one zone in two spellings":          {[]string{file(",", "2026-01-05T10:00Z"), file(",", "2026-01-05T11:00+00:00"), file(",", "2026-01-05 09:00")}, []string{`"notes":[]`}},
 		"only one table in UTC":              {[]string{file(",", "2026-01-05 10:00 EST", "2026-01-05 10:00 PST"), file(",", "2026-01-05 10:00 EST")}, []string{"may be hours apart"}},
 		"dates that contradict in their own": {[]string{file(",", "03/04/2026", "13/01/2026", "01/13/2026"), file(",", manyDates...)}, []string{noDates}},
 	} {

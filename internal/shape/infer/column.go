@@ -225,6 +225,9 @@ func (c *column) adopt(r *reading) (err error) {
 		c.spec.Convention = r.relevant(r.Convention)
 	}
 	c.spec.Convention.Notation, c.spec.Convention.InUTC, c.spec.Convention.GuessedMark = r.Notation, r.inUTC, c.guessedMark
+	if !r.inUTC {
+		c.spec.Convention.Zone = r.moments.zones.firstZone()
+	}
 	_, c.spec.Assumption = c.assumption(r)
 	return c.recordSpellings(r)
 }

@@ -44,6 +44,14 @@ func (z *zoneTally) addOffset(m *scalar.Moment) {
 	}
 }
 
+// firstZone returns the first offset, such as +05:30, or else the first name, or "".
+func (z *zoneTally) firstZone() string {
+	if z.daysAtFirst == nil {
+		return z.name
+	}
+	return time.Time{}.In(time.FixedZone("", int(z.first))).Format("-07:00")
+}
+
 // Clocks change in the night, between these times. For [zoneTally], a day starts when the night ends.
 const nightStarts, nightEnds = 23 * scalar.Hour, 4 * scalar.Hour
 

@@ -136,13 +136,20 @@ func mayMixMinutesAndHours(typed []*columnar.Column) bool {
 	})
 }
 
-// noteMixedZones records that only some of the parts were converted to UTC, if that is so.
+// noteMixedZones records that the parts' times are not on one clock, if that is so.
 func (c *stackedColumn) noteMixedZones(typed []*columnar.Column) {
 	inUTC := func(c *columnar.Column) bool { return c.Convention.InUTC }
 	isLocal := func(c *columnar.Column) bool { return c.Type == scalar.DateTime && !inUTC(c) }
 	if slices.ContainsFunc(typed, inUTC) && slices.ContainsFunc(typed, isLocal) {
 		c.spec.Convention.InUTC = false
 		c.spec.AddAssumption("is on the sheet's own clock, and is in UTC only where a table has several time zones, so times from different tables may be hours apart")
+		return
+	}
+	for _, column := range typed {
+		zone := column.Convention.Zone
+		if c.spec.Convention.Zone = cmp.Or(c.spec.Convention.Zone, zone); zone != "" && zone != c.spec.Convention.Zone {
+			c.spec.AddAssumption("is on each table's own clock, and the tables give different time zones, so times from different tables may be hours apart")
+		}
 	}
 }
 

@@ -20,6 +20,7 @@ type Column struct {
 	DateOrder     string   `json:"date_order,omitempty"`
 	Notation      string   `json:"notation,omitempty"`
 	InUTC         bool     `json:"in_utc,omitempty"`
+	Zone          string   `json:"zone,omitempty"`
 	Assumption    string   `json:"assumption,omitempty"`
 	Calendar      string   `json:"calendar,omitempty"`
 	SectionFrom   []int    `json:"section_from,omitempty"`
@@ -63,7 +64,7 @@ func columnOf(c *columnar.Column) Column {
 		Name: c.Name, Type: c.Type.String(), Unit: c.Unit, Description: c.Description, Aliases: c.Aliases,
 		SheetColumn: c.SheetColumn, CaseSensitive: c.CaseSensitive, Unordered: c.Unordered, Assumption: c.Assumption,
 		DecimalMark: markNames[c.Convention.Mark], DateOrder: orderNames[c.Convention.Order], Notation: c.Convention.Notation.String(), InUTC: c.Convention.InUTC,
-		GuessedMark: c.Convention.GuessedMark, Calendar: c.Calendar.String(), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce, Repeated: c.Repeated, FilledDown: rowSetOf(cells.FilledDown),
+		GuessedMark: c.Convention.GuessedMark, Zone: c.Convention.Zone, Calendar: c.Calendar.String(), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce, Repeated: c.Repeated, FilledDown: rowSetOf(cells.FilledDown),
 		Typed: typed{
 			Places: uint8(t.Places), Lost: t.Lost, Rounded: rowSetOf(t.Rounded),
 			Missing: convert(t.Missing, func(m columnar.MissingMark) missingMark { return missingMark{m.Text, rowSetOf(m.Rows)} }),
@@ -90,7 +91,7 @@ func (c *Column) build(cells *columnar.Cells, sets *rowSetReader) *columnar.Colu
 		Calendar: scalar.ParseCalendar(c.Calendar), SectionFrom: c.SectionFrom, LabelsOnce: c.LabelsOnce, Repeated: c.Repeated,
 		Convention: scalar.Convention{
 			Mark: named(markNames, c.DecimalMark), Order: named(orderNames, c.DateOrder), Notation: scalar.ParseNotation(c.Notation), InUTC: c.InUTC,
-			GuessedMark: c.GuessedMark,
+			GuessedMark: c.GuessedMark, Zone: c.Zone,
 		},
 	}, cells)
 }

@@ -38,7 +38,7 @@ func Full() *columnar.Table {
 			column(columnar.Spec{Name: "Ratio", Type: scalar.Number}, "1e-30", "1e+30", "", "0"),
 			column(columnar.Spec{Name: "Paid", Type: scalar.Boolean}, "true", "false", "", "true"),
 			column(columnar.Spec{Name: "Due", Type: scalar.Date, Convention: scalar.Convention{Order: scalar.DayFirst, Notation: scalar.ROCYears}}, "2026-01-31", "", "", "1969-12-31"),
-			column(columnar.Spec{Name: "At", Type: scalar.DateTime, Assumption: "is read in UTC", Convention: scalar.Convention{InUTC: true}}, "2026-01-31T08:30:00", "", "", ""),
+			column(columnar.Spec{Name: "At", Type: scalar.DateTime, Assumption: "is read in UTC", Convention: scalar.Convention{InUTC: true, Zone: "+01:00"}}, "2026-01-31T08:30:00", "", "", ""),
 			column(columnar.Spec{Name: "Opens", Type: scalar.Time}, "08:30:00", "", "", ""),
 			column(columnar.Spec{Name: "Took", Type: scalar.Duration}, "37:30:00", "", "", "-00:01:30"),
 			column(columnar.Spec{Name: "Unsure", Unordered: "Its dates are ambiguous."}, "03/04/2026", "", "", ""),
