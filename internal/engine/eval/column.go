@@ -41,8 +41,8 @@ type Column struct {
 	spell func(row int) scalar.Value
 	// places, if not nil, gives the cells that a text column is ordered by.
 	places func() *index.Index
-	// present, if not nil, marks the rows that have a cell at all. The first row has
-	// no previous one, which unlike an empty cell never counts as 0.
+	// present, if not nil, leaves out the rows that have no value and yet must not count
+	// as 0 in a sum of columns. The first row, which has no previous one, is such a row.
 	present columnar.Bitmap
 	// viaOrder keeps what order returns for a column with via.
 	viaOrder *index.Order

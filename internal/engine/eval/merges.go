@@ -40,7 +40,7 @@ func (g *Groups) ZeroRepeats(ctx context.Context, rows *Rows, c *Column) *Column
 		return c
 	}
 	values, repeats := c.terms(), g.repeats(rows, c.Merges())
-	return compute(ctx, c.Type, rows.Where(ctx, marked(c.valid())), func() func(int) (decimal, bool) {
+	zeroed := compute(ctx, c.Type, rows.Where(ctx, marked(c.valid())), func() func(int) (decimal, bool) {
 		return func(row int) (decimal, bool) {
 			if repeats.Has(row) {
 				return decimal{}, true
@@ -48,6 +48,14 @@ func (g *Groups) ZeroRepeats(ctx context.Context, rows *Rows, c *Column) *Column
 			return values.at(row), true
 		}
 	}).merged(c.Merges())
+	// An invalid cell has become an empty one, which a sum must not take for 0.
+	if valid, filled := c.validAndFilled(); valid != nil {
+		zeroed.present = columnar.NewBitmap(c.len)
+		for word := range zeroed.present {
+			zeroed.present[word] = valid[word] | ^wordOf(filled, word)
+		}
+	}
+	return zeroed
 }
 
 // RepeatsAmong reports whether two of rows show one merged cell that has a value.

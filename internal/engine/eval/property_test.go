@@ -196,6 +196,22 @@ func TestLookupsOfNumbersAgainstPlainEvaluator(t *testing.T) {
 	}
 }
 
+// A row whose step has an invalid operand stays out of the sum, also where that column has merged cells.
+func TestSumOfAStepOnMergedAndInvalidCells(t *testing.T) {
+	a, b := &column{name: "a", typ: scalar.Number}, &column{name: "b", typ: scalar.Number}
+	merged := withMerge(numberCell(rat("5")), "0")
+	a.cells = []*cell{numberCell(rat("10")), numberCell(rat("20")), numberCell(rat("400")), numberCell(rat("3000"))}
+	b.cells = []*cell{merged, merged, b.textCell("TBD"), nil}
+	var q query.Query
+	if err := q.UnmarshalJSON([]byte(`{"derive": [{"as": "net", "fn": "subtract", "of": ["a", "b"]}], "aggregates": [{"fn": "sum", "column": "net"}]}`)); err != nil {
+		t.Fatal(err)
+	}
+	got, err := query.Run(t.Context(), random{rand.New(rand.NewPCG(1, 1))}.dataset([]*column{a, b}), q)
+	if err != nil || got.Rows[0][0].String() != "3025" {
+		t.Errorf("got %+v, %v; want 3025", got, err)
+	}
+}
+
 // The sums of very many groups are kept in 32 bits, but only if all fit.
 func TestSumsOfManyGroups(t *testing.T) {
 	const rows, groups = 350_000, 70_000
