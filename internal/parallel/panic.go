@@ -21,6 +21,9 @@ func (e *PanicError) Error() string { return "panic: " + e.Value + "\n\n" + e.St
 // Unwrap returns the value of the panic, if that was an error.
 func (e *PanicError) Unwrap() error { return e.cause }
 
+// errExited is the outcome of a function that called [runtime.Goexit], as a test's Fatal does.
+var errExited = errors.New("a callback ended its goroutine without returning")
+
 // Recover stores a panic in *err as a [PanicError]. Defer it directly, at the
 // top of each goroutine and of each public function that does real work.
 func Recover(err *error) {
@@ -55,7 +58,7 @@ func Call[T any](ctx context.Context, f func() (T, error)) (value T, err error) 
 	}
 	var (
 		result  T
-		failure = errors.New("a callback ended its goroutine without returning")
+		failure = errExited
 		done    = make(chan struct{})
 	)
 	go func() {

@@ -30,20 +30,27 @@ func Do(ctx context.Context, n int, task func(i int) error) error {
 		failedAt = n
 		wg       sync.WaitGroup
 	)
-	work := func() {
-		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
-			err := ctx.Err()
-			if err == nil {
-				err = Try(func() error { return task(i) })
-			}
+	run := func(i int) {
+		err := errExited // unless the task returns or panics
+		defer func() {
 			if err != nil {
 				next.Store(int64(n))
 				mu.Lock()
+				defer mu.Unlock()
 				if i < failedAt {
 					first, failedAt = err, i
 				}
-				mu.Unlock()
 			}
+		}()
+		if ended := ctx.Err(); ended != nil {
+			err = ended
+			return
+		}
+		err = Try(func() error { return task(i) })
+	}
+	work := func() {
+		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+			run(i)
 		}
 	}
 	for range Workers(n) - 1 {

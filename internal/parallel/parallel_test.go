@@ -52,3 +52,21 @@ func TestCallReportsAGoroutineThatExits(t *testing.T) {
 		t.Error("got no error")
 	}
 }
+
+func TestATaskThatEndsItsGoroutineFails(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	started := make(chan struct{})
+	err := parallel.Do(t.Context(), 2, func(int) error {
+		stack := make([]byte, 1<<14)
+		if strings.Contains(string(stack[:runtime.Stack(stack, false)]), "testing.tRunner") {
+			<-started // the caller's own goroutine leaves the other task to the second worker
+			return nil
+		}
+		close(started)
+		runtime.Goexit()
+		return nil
+	})
+	if err == nil {
+		t.Error("a task that never finished counts as done")
+	}
+}
