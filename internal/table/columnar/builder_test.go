@@ -103,3 +103,19 @@ func TestCodesWidenInTime(t *testing.T) {
 		}
 	}
 }
+
+// TestTextBuilderSamplesRowsOfALongColumn guards a product that overflows where an int has 32 bits.
+func TestTextBuilderSamplesRowsOfALongColumn(t *testing.T) {
+	const rows = 1_000_000
+	last := -1
+	columnar.NewTextBuilder(rows, func(row int) string {
+		if row <= last || row >= rows {
+			t.Fatalf("sampled row %d after row %d", row, last)
+		}
+		last = row
+		return strconv.Itoa(row)
+	})
+	if last < rows*99/100 {
+		t.Errorf("the sample ends at row %d", last)
+	}
+}

@@ -24,7 +24,7 @@ type TextBuilder struct {
 	// shared holds the code of each long text by its place in memory, or 0 while
 	// the column is plain. It is nil unless ExpectSharedTexts was called.
 	shared   map[textAddress]uint32
-	repeated int // the bytes of long texts that came again
+	repeated int64 // the bytes of long texts that came again
 }
 
 // LongText is the length in bytes above which a text that many cells share is
@@ -42,7 +42,7 @@ type textAddress struct {
 func (b *TextBuilder) ExpectSharedTexts() { b.shared = map[textAddress]uint32{} }
 
 // needsDictionary reports whether one string for each row would repeat too much text.
-func (b *TextBuilder) needsDictionary() bool { return b.repeated > LongText*b.cells.Len }
+func (b *TextBuilder) needsDictionary() bool { return b.repeated > LongText*int64(b.cells.Len) }
 
 // NewTextBuilder returns a builder of n rows. It calls sample for the text of
 // a few rows, to choose a layout and a size; that never changes the values.
@@ -50,7 +50,7 @@ func NewTextBuilder(n int, sample func(row int) string) *TextBuilder {
 	b := &TextBuilder{cells: Cells{Type: scalar.Text, Len: n}}
 	const worthwhileRepeats = 6
 	distinct, size := survey(n, sample)
-	if distinct*worthwhileRepeats > n {
+	if distinct > n/worthwhileRepeats {
 		b.cells.Strings = Strings{make([]int32, 1, n+1), make([]byte, 0, size+packed.Padding)}
 		return b
 	}
@@ -97,7 +97,7 @@ func (b *TextBuilder) setShared(row int, text string) {
 	address := textAddress{unsafe.StringData(text), len(text)}
 	code, again := b.shared[address]
 	if again {
-		if b.repeated += len(text); b.known == nil && b.needsDictionary() {
+		if b.repeated += int64(len(text)); b.known == nil && b.needsDictionary() {
 			b.makeDictionary()
 			code = 0
 		}
