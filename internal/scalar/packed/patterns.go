@@ -26,8 +26,8 @@ const (
 	maxDigits             = 15 // as many as a float keeps
 )
 
-// MaxForms is more than the number of any form.
-const MaxForms = maxPatterns * formsPerPattern
+// Forms returns the number of forms so far, which is one more than the highest.
+func (p *Patterns) Forms() int { return p.count * formsPerPattern }
 
 // EmptyForm is the form of the empty text.
 const EmptyForm = 2*formsPerPattern - 1

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/rowcall/rowcall/internal/parallel"
@@ -14,12 +15,16 @@ import (
 // which one column brings into the processor's cache is still there for the next.
 type pass struct {
 	columns []*column
-	left    []layout.Segment
+	left    []layout.Segment // those that have not been read yet
 }
 
-// passes shares the first round among the cores. Each table starts as one pass,
-// which gives half of its columns away whenever a core has nothing to do. A
-// column thus seldom moves, and its dictionary stays in one core's cache.
+// widestPass is the most columns in a pass. Each needs some kilobytes while it is being
+// read, and those of thousands would not fit in the cache.
+const widestPass = 256
+
+// passes shares the first round among the cores. A table starts as one pass, or
+// several if it is wide. A pass gives half of its columns away whenever a core has
+// nothing to do. A column thus seldom moves, and its dictionary stays in one core's cache.
 type passes struct {
 	waiting    chan *pass
 	idle       atomic.Int64 // the cores with no pass, less the passes that wait
@@ -32,23 +37,24 @@ type passes struct {
 
 // runPasses runs the first round for the columns of each table, on so many cores.
 func runPasses(ctx context.Context, tables [][]*column, cores int, progress func(done, total int64)) error {
-	ps := &passes{waiting: make(chan *pass, len(tables)+cores), progress: progress}
-	for _, columns := range tables {
-		if len(columns) > 0 {
-			segments := columns[0].table.Segments
-			ps.total += int64(len(columns) * (len(segments) + 1))
-			ps.unfinished.Add(int64(len(columns)))
-			ps.waiting <- &pass{columns, segments}
+	var first []*pass
+	for _, table := range tables {
+		for columns := range slices.Chunk(table, widestPass) {
+			first = append(first, &pass{columns, columns[0].table.Segments})
 		}
 	}
-	if len(ps.waiting) == 0 {
-		return nil
+	ps := &passes{waiting: make(chan *pass, len(first)+cores), progress: progress}
+	for _, p := range first {
+		ps.total += int64(len(p.columns)) * int64(len(p.left)+1)
+		ps.unfinished.Add(int64(len(p.columns)))
+		ps.waiting <- p
 	}
-	ps.idle.Store(int64(cores - len(ps.waiting)))
-	ended, end := context.WithCancel(context.Background())
-	defer end()
+	ps.idle.Store(int64(cores - len(first)))
+	// A core stops only if all is done or something has failed. The idle ones must then stop too.
+	stopped, stop := context.WithCancel(context.Background())
+	defer stop()
 	return parallel.Do(ctx, cores, func(int) error {
-		defer end() // a core stops only if all is done, or if something has failed
+		defer stop()
 		var buffer packed.Buffer
 		for ps.unfinished.Load() > 0 {
 			select {
@@ -57,7 +63,7 @@ func runPasses(ctx context.Context, tables [][]*column, cores int, progress func
 					return err
 				}
 				ps.idle.Add(1)
-			case <-ended.Done():
+			case <-stopped.Done():
 				return nil
 			}
 		}
@@ -65,6 +71,7 @@ func runPasses(ctx context.Context, tables [][]*column, cores int, progress func
 	})
 }
 
+// run reads the rest of a pass's segments, and then decides the type of each of its columns.
 func (ps *passes) run(ctx context.Context, p *pass, buffer *packed.Buffer) error {
 	for ; len(p.left) > 0; p.left = p.left[1:] {
 		if err := ctx.Err(); err != nil {
@@ -72,7 +79,9 @@ func (ps *passes) run(ctx context.Context, p *pass, buffer *packed.Buffer) error
 		}
 		ps.share(p)
 		seg := p.left[0]
-		seg.Prefetch()
+		if len(seg.Batch.Columns) <= 4*widestPass { // otherwise, nearly all of the text is for other passes
+			seg.Prefetch()
+		}
 		for _, c := range p.columns {
 			for _, s := range c.firstSinks() {
 				c.feedSegment(s, seg, buffer)
