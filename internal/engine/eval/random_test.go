@@ -125,7 +125,7 @@ func (r random) columns(rows int) []*column {
 			case r.Float64() < empty:
 			case r.Float64() < invalid && c.typ != scalar.Text:
 				c.cells[row] = c.textCell(pick(r, "TBD", "tbd", "see 12"))
-			case r.Float64() < merged:
+			case r.Float64() < merged && row < rows-1: // a merged cell has at least two rows
 				shared := *pool[row%len(pool)]
 				shared.merge = strconv.Itoa(row)
 				for end := min(rows-1, row+1+r.IntN(3)); row < end; row++ {

@@ -93,7 +93,7 @@ func (x *Index) frequentWords() (words []string, share float64) {
 			size += len(word)
 		}
 	}
-	maps.DeleteFunc(counts, func(word string, count int) bool { return count < leastCount })
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return count < leastCount })
 	words = slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 	words = words[:min(len(words), maxWords)]
 	for _, word := range words {
