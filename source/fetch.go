@@ -25,7 +25,8 @@ func fetch(ctx context.Context, from *origin.Origin, opts *Options, earlier *tab
 		err := a.run(load, meter)
 		if errors.Is(err, origin.ErrChangedInUse) && from.Settle != nil {
 			// A file that keeps growing may stay unchanged for as long as a copy takes, but not for a whole load.
-			if a.copyFirst, err = true, from.Settle(load); err == nil {
+			a.copyFirst = true
+			if err = from.Settle(load); err == nil {
 				err = a.run(load, &grid.Meter{Limits: meter.Limits, Progress: meter.Progress})
 			}
 		}

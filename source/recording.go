@@ -31,6 +31,9 @@ func (r *recording) take(ctx context.Context, from *origin.Origin, content *orig
 		}
 	}
 	data, err := content.Borrow(ctx, limits)
+	if err != nil {
+		return err
+	}
 	r.digest = fmt.Sprintf("%x", xxh3.Hash128(data).Bytes())
-	return err
+	return nil
 }

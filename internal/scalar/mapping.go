@@ -38,10 +38,8 @@ func (p packedText) len() int { return int(p >> 56) }
 
 // These masks let a uint64 stand for eight bytes.
 const (
-	EachByte uint64 = eachByte
+	EachByte uint64 = 0x0101010101010101
 	TopBits         = 0x80 * EachByte // are clear in ASCII
-
-	eachByte = 0x0101010101010101
 )
 
 // Capitals returns the bit that tells a capital from a small letter, for each

@@ -42,7 +42,8 @@ var ErrChangedInUse = fmt.Errorf("%w; try again once it is saved", ErrChanging)
 // loading it. Close returns that, or else [ErrChangedInUse].
 func (c *Content) Close(outcome error) error {
 	if c.borrowed != nil {
-		if _, faulted := errors.AsType[memoryFault](outcome); c.Body.(lender).checkLoan() != nil || faulted {
+		_, faulted := errors.AsType[memoryFault](outcome)
+		if c.Body.(lender).checkLoan() != nil || faulted {
 			outcome = ErrChangedInUse
 		}
 	}

@@ -65,6 +65,7 @@ func (f *steadyFile) readShares(ctx context.Context, buffer []byte) int {
 	return int(read)
 }
 
+// lend maps the file, unless it is so small that a copy is quicker.
 func (f *steadyFile) lend() []byte {
 	if file, ok := f.File.(*os.File); ok && f.left >= shareBytes && f.left <= math.MaxInt {
 		f.mapping = mapFile(file, int(f.left))
@@ -73,7 +74,7 @@ func (f *steadyFile) lend() []byte {
 }
 
 func (f *steadyFile) checkLoan() error {
-	return parallel.Try(func() error { return f.finish(f.mapping) })
+	return parallel.Try(func() error { return f.finish(f.mapping) }) // reading the last byte may fault
 }
 
 func (f *steadyFile) Close() error {

@@ -26,7 +26,7 @@ func newArena(s scanner) *arena {
 	return &arena{cells: make([]grid.Ref, min(int64(expected), s.limits.Cells))}
 }
 
-// take returns n empty cells.
+// take returns n empty cells. Once the arena is used up, it allocates them.
 func (a *arena) take(n int) []grid.Ref {
 	if end := a.used.Add(int64(n)); end <= int64(len(a.cells)) {
 		return a.cells[end-int64(n) : end : end]

@@ -59,11 +59,15 @@ func isBoxed(text string) bool {
 			continue
 		}
 		rule := isRule(line)
-		ruled = ruled || rule && !isRule(above) && (isFramed(above) || strings.ContainsFunc(above, isBar) && strings.ContainsAny(line, "+┼╪╋╬"))
+		if rule && !isRule(above) {
+			crossesBars := strings.ContainsFunc(above, isBar) && strings.ContainsAny(line, "+┼╪╋╬")
+			ruled = ruled || isFramed(above) || crossesBars
+		}
 		if rule || strings.ContainsFunc(line, isBar) {
 			drawn++
 		}
-		if above, seen = line, seen+1; seen == sampleRecords {
+		above, seen = line, seen+1
+		if seen == sampleRecords {
 			break
 		}
 	}
@@ -77,7 +81,8 @@ func readBoxed(ctx context.Context, text string, meter *grid.Meter) (*File, erro
 	var box boxRows
 	row, done := 0, 0
 	for line := range lines(text) {
-		if row, done = row+1, done+len(line); row%batchRows == 0 {
+		row, done = row+1, done+len(line)
+		if row%batchRows == 0 {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
@@ -156,7 +161,8 @@ func (b *boxRows) split(line string, limit int) []string {
 		cells, start = append(cells, line[start:x.start]), x.end
 	}
 	cells = append(cells, line[start:])
-	if b.cells = cells; b.last.framed {
+	b.cells = cells
+	if b.last.framed {
 		return b.cells[1:len(bars)]
 	}
 	return b.cells

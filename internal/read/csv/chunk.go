@@ -1,12 +1,14 @@
 package csv
 
 import (
-	"slices"
+	"strings"
 	"sync"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
-	"github.com/rowcall/rowcall/internal/scalar/packed"
 )
+
+// chunkBytes is about how much text one task reads.
+const chunkBytes = 1 << 19
 
 // chunk is the records that start from start up to stop. They end at end.
 type chunk struct {
@@ -16,146 +18,141 @@ type chunk struct {
 	fields   grid.FieldRuns
 	records  int
 	cells    int
-	repaired []int
+	repaired []int // the rows that have a stray quote
 	err      error
 }
 
-// pending is the rows of the batch being read. Their cells are in the scanner.
-type pending struct {
-	refs   []grid.Ref
-	rows   []int32
-	ends   []int32 // of each row in refs
-	width  int
-	window window
+// chunkReader fills a chunk.
+type chunkReader struct {
+	*chunk
+	scan    scanner
+	pending pending
+	window  window
 }
 
-var pendings = sync.Pool{New: func() any { return new(pending) }}
+// spareReaders passes a reader's buffers on from one chunk to the next.
+var spareReaders = sync.Pool{New: func() any { return new(chunkReader) }}
 
-const (
-	batchRows  = 1000 // not 1,024, at which the columns would fight over the cache
-	batchCells = 1 << 15
+// read reads the chunk with a copy of a scanner that has read nothing.
+func (c *chunk) read(blank scanner) {
+	r := spareReaders.Get().(*chunkReader)
+	blank.pos, blank.refs = c.start, r.scan.refs
+	r.chunk, r.scan = c, blank
+	r.scan.reset()
+	r.readAll()
+	r.chunk, r.scan, r.window.data = nil, scanner{refs: r.scan.refs}, nil // the pool must not keep the text
+	spareReaders.Put(r)
+}
 
+// readAll takes turns between one record of any kind, and the regular ones that follow it.
+func (r *chunkReader) readAll() {
 	// Where fewer than worthwhileRecords regular records come in a row, the next
 	// retryRecords are read one by one.
-	worthwhileRecords, retryRecords = 16, 128
-)
-
-func (c *chunk) read(s scanner) {
-	p := pendings.Get().(*pending)
-	s.pos, s.refs = c.start, p.refs
-	s.reset()
-	// fields is the width of the last record, and wait how many more to read one by one.
-	for fields, wait := 0, 0; s.pos < c.stop && c.err == nil; wait-- {
-		if wait <= 0 && len(p.rows) > 0 && fields <= p.width+1 && p.width <= fields {
-			if c.readRegular(&s, p, fields) < worthwhileRecords {
-				wait = retryRecords
-			}
-			if c.flushIfFull(&s, p); s.pos >= c.stop {
-				break
-			}
+	const worthwhileRecords, retryRecords = 16, 128
+	for wait := 0; r.scan.pos < r.stop && r.err == nil; wait-- {
+		fields := r.readRecord()
+		// The batch may lack a last column that has been empty so far.
+		fitsBatch := len(r.pending.rows) > 0 && (fields == r.pending.width || fields == r.pending.width+1)
+		if wait <= 0 && fitsBatch && r.readRegular(fields) < worthwhileRecords {
+			wait = retryRecords
 		}
-		start := s.pos
-		s.record()
-		c.err = s.err
-		fields = len(s.refs) - s.recordStart
-		if fields > s.limits.Columns {
-			c.err = s.limits.CheckColumns(fields)
-		}
-		for len(s.refs) > s.recordStart && s.refs[len(s.refs)-1] == 0 {
-			s.refs = s.refs[:len(s.refs)-1]
-		}
-		width := len(s.refs) - s.recordStart
-		if width > 0 && c.err == nil && max(width, p.width)*(len(p.rows)+1) > 4*len(s.refs)+batchRows {
-			s.pos = start // mostly padding, so this row starts the next batch
-			c.flush(&s, p)
-			continue
-		}
-		if c.records++; s.repairs > 0 {
-			c.repaired = append(c.repaired, c.records)
-		}
-		if width > 0 && c.err == nil {
-			c.fields.Add(c.records, fields)
-			p.rows, p.ends, p.width = append(p.rows, int32(c.records)), append(p.ends, int32(len(s.refs))), max(p.width, width)
-		}
-		if c.flushIfFull(&s, p); width == 0 {
-			fields = 0
+		if r.pending.isFull() {
+			r.flush()
 		}
 	}
-	c.flush(&s, p)
-	c.end, p.refs, p.window.data = s.pos, s.refs, nil
-	pendings.Put(p)
+	r.flush()
+	r.end = r.scan.pos
+}
+
+// readRecord reads one record of any kind. It returns the number of its fields, or 0 if it adds no row.
+func (r *chunkReader) readRecord() (fields int) {
+	s, start := &r.scan, r.scan.pos
+	s.record()
+	fields = len(s.refs) - s.recordStart
+	r.err = s.err
+	if fields > s.limits.Columns {
+		r.err = s.limits.CheckColumns(fields)
+	}
+	if r.err != nil {
+		return 0
+	}
+	width := fields // less the empty cells at its end
+	for width > 0 && s.refs[s.recordStart+width-1] == 0 {
+		width--
+	}
+	s.refs = s.refs[:s.recordStart+width]
+	if width > 0 && r.pending.wouldBeSparse(width) {
+		s.pos = start // it will be read again, as the first row of the next batch
+		r.flush()
+		return 0
+	}
+	r.records++
+	if s.repairs > 0 {
+		r.repaired = append(r.repaired, r.records)
+	}
+	if width == 0 {
+		return 0
+	}
+	r.fields.Add(r.records, fields)
+	r.pending.add(r.records, 1, width)
+	return fields
 }
 
 // readRegular reads regular records for as long as they come and the batch has
 // room. It returns how many it read.
-func (c *chunk) readRegular(s *scanner, p *pending, fields int) (total int) {
-	for start := s.pos; len(p.rows) < batchRows && len(s.refs) < batchCells; start = s.pos {
-		end := len(s.refs)
-		n := s.regularRecords(&p.window, fields, batchRows-len(p.rows), c.stop)
-		rows, ends := p.rows, p.ends // a write to p would pass the collector's barrier for each record
-		for i := range n {
-			rows, ends = append(rows, int32(c.records+i+1)), append(ends, int32(end+(i+1)*fields))
-		}
+func (r *chunkReader) readRegular(fields int) (total int) {
+	for !r.pending.isFull() {
+		start := r.scan.pos
+		n := r.scan.regularRecords(&r.window, fields, batchRows-len(r.pending.rows), r.stop)
 		if n > 0 {
-			c.records, p.rows, p.ends, p.width = c.records+n, rows, ends, fields
+			r.pending.add(r.records+1, n, fields)
 		}
-		if total += n; s.pos-start < windowBytes/2 {
+		r.records, total = r.records+n, total+n
+		if r.scan.pos-start < windowBytes/2 { // something other than the window's end has stopped it
 			break
 		}
 	}
 	return total
 }
 
-func (c *chunk) flushIfFull(s *scanner, p *pending) {
-	if len(p.rows) == batchRows || len(s.refs) >= batchCells {
-		c.flush(s, p)
+// flush ends the batch that is being read.
+func (r *chunkReader) flush() {
+	if len(r.pending.rows) > 0 {
+		r.batches, r.cells = append(r.batches, r.pending.batch(&r.scan)), r.cells+r.pending.cells()
 	}
+	r.pending.reset()
+	r.scan.reset()
 }
 
-// setIndents gives the cells of the pending rows their indents.
-func (p *pending) setIndents(batch *grid.Batch, indents []indent) {
-	start := int32(0)
-	for row, end := range p.ends {
-		for ; len(indents) > 0 && indents[0].at < end; indents = indents[1:] {
-			column := &batch.Columns[indents[0].at-start]
-			if column.Styles == nil {
-				column.Styles = make([]grid.Style, len(p.ends))
+// guessRecordStart returns the first line start from i on that does not seem
+// to lie inside a quoted cell.
+func (d *Dialect) guessRecordStart(text string, i int) int {
+	const lookahead = 1 << 15
+	text = text[:min(len(text), i+chunkBytes)]
+	start := afterLineEnd(text, lineEnd(text, i-1))
+	// The next quote that only opens a cell, or only closes one, settles the matter.
+	for at := start; ; {
+		next := strings.IndexByte(text[at:min(at+lookahead, len(text))], d.Quote)
+		if next < 0 {
+			return start
+		}
+		first := at + next
+		for at = first; at < len(text) && text[at] == d.Quote; {
+			at++
+		}
+		if (at-first)%2 == 0 { // an empty cell, or escaped quotes
+			continue
+		}
+		opens, closes := d.endsCell[text[first-1]], at == len(text) || d.endsCell[text[at]]
+		if opens && !closes {
+			return start
+		}
+		if closes && !opens { // so start lies inside a quoted cell
+			if at-i > lookahead { // the quotes are probably a column of inch marks
+				return afterLineEnd(text, lineEnd(text, i-1))
 			}
-			column.Styles[row] = indents[0].style
+			start = afterLineEnd(text, lineEnd(text, at))
+			at = start
 		}
-		start = end
 	}
-}
-
-// copyColumn copies one column out of the cells of the pending rows.
-func (p *pending) copyColumn(column, cells []grid.Ref, index int) {
-	at := index
-	if width := p.width; int(p.ends[len(p.ends)-1]) == len(column)*width { // no row ends early
-		for row := range column {
-			column[row], at = cells[at], at+width
-		}
-		return
-	}
-	for row, end := range p.ends {
-		if at < int(end) {
-			column[row] = cells[at]
-		}
-		at = int(end) + index
-	}
-}
-
-// flush turns the pending rows into a batch of columns.
-func (c *chunk) flush(s *scanner, p *pending) {
-	if n := len(p.rows); n > 0 {
-		batch := &grid.Batch{Rows: slices.Clone(p.rows), Columns: make([]grid.Column, p.width), Text: s.text[s.base:min(s.pos+packed.MaxSpanLength, len(s.text))], Long: s.long}
-		refs := s.arena.take(n * p.width)
-		for i := range batch.Columns {
-			batch.Columns[i] = grid.Column{Index: i, Refs: refs[i*n : (i+1)*n]}
-			p.copyColumn(batch.Columns[i].Refs, s.refs, i)
-		}
-		p.setIndents(batch, s.indents)
-		c.batches, c.cells = append(c.batches, batch), c.cells+int(p.ends[n-1])
-	}
-	p.rows, p.ends, p.width = p.rows[:0], p.ends[:0], 0
-	s.reset()
 }

@@ -20,9 +20,6 @@ type File struct {
 	Repaired []int
 }
 
-// chunkBytes is about how much text one task reads.
-const chunkBytes = 1 << 19
-
 // Read splits UTF-8 text into cells, which refer to text and are not copies.
 func Read(ctx context.Context, text string, given Dialect, meter *grid.Meter) (*File, error) {
 	text = strings.TrimRight(text, "\x00\x1a") // padding, and the end-of-file mark of DOS
@@ -49,7 +46,7 @@ func Read(ctx context.Context, text string, given Dialect, meter *grid.Meter) (*
 		c.read(blank)
 		chunks[i] = c
 		meter.Report(done.Add(1), int64(len(chunks)))
-		if i == 0 && c.err != nil {
+		if i == 0 && c.err != nil { // a later chunk's error may come of a wrong guess
 			return c.err
 		}
 		return meter.CheckCells(cells.Add(int64(c.cells)))
@@ -96,37 +93,5 @@ func (f *File) add(c *chunk, before int) {
 	}
 	for _, row := range c.repaired {
 		f.Repaired = append(f.Repaired, before+row)
-	}
-}
-
-// guessRecordStart returns the first line start from i on that does not seem
-// to lie inside a quoted cell.
-func (d *Dialect) guessRecordStart(text string, i int) int {
-	const lookahead = 1 << 15
-	text = text[:min(len(text), i+chunkBytes)]
-	start := afterLineEnd(text, lineEnd(text, i-1))
-	for at := start; ; {
-		next := strings.IndexByte(text[at:min(at+lookahead, len(text))], d.Quote)
-		if next < 0 {
-			return start
-		}
-		first := at + next
-		for at = first; at < len(text) && text[at] == d.Quote; {
-			at++
-		}
-		if (at-first)%2 == 0 {
-			continue
-		}
-		opens, closes := d.endsCell[text[first-1]], at == len(text) || d.endsCell[text[at]]
-		if opens && !closes {
-			return start
-		}
-		if closes && !opens {
-			if at-i > lookahead { // the quotes are probably a column of inch marks
-				return afterLineEnd(text, lineEnd(text, i-1))
-			}
-			start = afterLineEnd(text, lineEnd(text, at))
-			at = start
-		}
 	}
 }

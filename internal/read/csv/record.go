@@ -18,7 +18,7 @@ type scanner struct {
 	shape   shape
 	limits  grid.Limits
 	arena   *arena
-	ahead   stops
+	ahead   stops // those that have been found past pos
 
 	// The cells read since the last reset, row after row. Spans count from base.
 	base    int
@@ -88,13 +88,13 @@ cells:
 		end := ahead.first()
 		var ref grid.Ref
 		if end > pos {
-			if uint(end-pos) > maxLength || (!d.plainFirst[data[pos]] || !d.plainLast[data[end-1]]) && !d.isPlain(s.text[pos:end]) {
+			if uint(end-pos) > maxLength || !d.hasPlainEnds(data[pos], data[end-1]) && !d.isPlain(s.text[pos:end]) {
 				break
 			}
 			ref = grid.SpanRef(pos-s.base, end-pos)
 		}
 		ahead.mask &= ahead.mask - 1
-		if data[end] != d.Separator {
+		if data[end] != d.Separator { // a line end, or another control character, which is left to [scanner.cell]
 			if ended = d.endsCell[data[end]]; ended {
 				refs[n], n, pos = ref, n+1, end
 			}
@@ -118,7 +118,8 @@ func (s *scanner) cell(pos, field int) (ref grid.Ref, end int) {
 		content, end, isQuoted = s.quotedCell(open, field)
 	}
 	if !isQuoted {
-		rest, endsCell := s.text[:pos+min(len(s.text)-pos, min(s.limits.CellBytes, len(s.text))+1)], &s.dialect.endsCell
+		tooLong := min(s.limits.CellBytes, len(s.text)) + 1 // there is no need to look further
+		rest, endsCell := s.text[:pos+min(len(s.text)-pos, tooLong)], &s.dialect.endsCell
 		for end = pos; end < len(rest) && !endsCell[rest[end]]; {
 			end++
 		}
@@ -140,6 +141,7 @@ func (s *scanner) refTo(content string) grid.Ref {
 	if content == "" {
 		return 0
 	}
+	// For a copy, such as an unescaped cell, the difference of the addresses is out of range.
 	start := uintptr(unsafe.Pointer(unsafe.StringData(content))) - uintptr(unsafe.Pointer(unsafe.StringData(s.text))) - uintptr(s.base)
 	if start <= packed.MaxSpanStart && start < uintptr(len(s.text)-s.base) && len(content) <= packed.MaxSpanLength {
 		return grid.SpanRef(int(start), len(content))

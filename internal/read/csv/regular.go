@@ -11,8 +11,8 @@ import (
 )
 
 // Most records are regular: they have as many fields as the one before, lie on
-// one line, and have no cell that needs trimming or unescaping. A window of such
-// records is read in two tight loops, one that lists its stops and one that walks
+// one line, are not blank, and have no cell that needs trimming or unescaping. A window of
+// such records is read in two tight loops, one that lists its stops and one that walks
 // the list. The first record that is not regular is left to [scanner.record].
 
 // windowBytes is how much text is looked at in one go. It suits the first-level cache.
@@ -68,6 +68,7 @@ func (s *scanner) regularRecords(w *window, width, most, stop int) (records int)
 
 // regularRecord fills refs with the record that starts at pos. It returns where the
 // next one starts and how many stops it used, which is 0 if the record is not regular.
+// Origin is the Ref of the window's first byte.
 func (d *Dialect) regularRecord(data *[windowBytes]byte, stops []uint16, pos int, origin grid.Ref, refs []grid.Ref) (next, used int) {
 	const within = windowBytes - 1 // masking with it spares the bounds checks
 	start, ending := pos, d.Separator
@@ -85,14 +86,20 @@ func (d *Dialect) regularRecord(data *[windowBytes]byte, stops []uint16, pos int
 		}
 		ref := grid.Ref(0)
 		if to > from {
-			if to-from > packed.MaxSpanLength || (!d.plainFirst[data[from&within]] || !d.plainLast[data[(to-1)&within]]) && !d.isPlain(unsafe.String(&data[from], to-from)) {
+			if to-from > packed.MaxSpanLength {
+				return 0, 0
+			}
+			if !d.hasPlainEnds(data[from&within], data[(to-1)&within]) && !d.isPlain(unsafe.String(&data[from], to-from)) {
 				return 0, 0
 			}
 			ref = origin + grid.SpanRef(from, to-from)
 		}
 		refs[i], ending, pos, used = ref, data[end&within], end+1, used+1
 	}
-	if pos == windowBytes || ending != '\n' && ending != '\r' || pos-start <= 3*len(refs) && !slices.ContainsFunc(refs, func(r grid.Ref) bool { return r != 0 }) {
+	if ending != '\n' && ending != '\r' || pos == windowBytes { // the LF of a CRLF could lie outside the window
+		return 0, 0
+	}
+	if mayBeBlank := pos-start <= len(`"",`)*len(refs); mayBeBlank && slices.Max(refs) == 0 {
 		return 0, 0
 	}
 	if ending == '\r' && data[pos&within] == '\n' {

@@ -32,9 +32,10 @@ type sample struct {
 	width       int     // the commonest width above 1
 	consistency float64 // the share of the table's records that have it
 
-	quoted, backslashed, repairs int
+	quoted, backslashed, repairs int // see [scanner]
 }
 
+// takeSample reads the first records from start on.
 func takeSample(text string, start int, d *Dialect) *sample {
 	text = text[:min(len(text), start+8*sampleBytes)]
 	scan := scanner{text: text, pos: start, dialect: d, limits: grid.Limits{Columns: sampleFields, CellBytes: math.MaxInt}}
@@ -45,7 +46,8 @@ func takeSample(text string, start int, d *Dialect) *sample {
 		scan.record()
 		s.repairs += scan.repairs
 		line := scalar.Trim(text[scan.base:scan.pos])
-		if line == "" || len(s.records) == 0 && strings.HasPrefix(line, "# ") && scan.pos < len(text) {
+		isComment := len(s.records) == 0 && strings.HasPrefix(line, "# ") && scan.pos < len(text)
+		if line == "" || isComment {
 			continue
 		}
 		batch := grid.Batch{Text: text[scan.base:], Long: scan.long}
@@ -60,6 +62,7 @@ func takeSample(text string, start int, d *Dialect) *sample {
 	return s
 }
 
+// measure sets start, width and consistency. The table starts where two records in a row are split.
 func (s *sample) measure() {
 	splits := func(i int) bool { return len(s.records[min(i, len(s.records)-1)]) > 1 }
 	for s.start < len(s.records) && (!splits(s.start) || !splits(s.start+1)) {
@@ -99,16 +102,20 @@ func (s *sample) isTable() bool {
 	numbers, prose, values := true, true, false
 	for i, record := range table {
 		line := s.lines[s.start+i]
-		numbers = numbers && (scalar.TypeOf(line) != scalar.Text || scalar.IsMissing(line))
+		numbers = numbers && (isValue(line) || scalar.IsMissing(line))
 		prose = prose && strings.Count(line, string(s.dialect.Separator)+" ") == len(record)-1
-		values = values || slices.ContainsFunc(record[1:], func(cell string) bool { return scalar.TypeOf(cell) != scalar.Text })
+		values = values || slices.ContainsFunc(record[1:], isValue)
 	}
 	regular := s.consistency > 0.9
-	headed := !slices.ContainsFunc(table[0], func(cell string) bool { return scalar.TypeOf(cell) != scalar.Text })
+	headed := !slices.ContainsFunc(table[0], isValue)
 	// Under a header of one word, lists of different lengths are single cells.
 	lists := s.start == 1 && !regular && !values && !strings.Contains(s.lines[0], " ")
-	return !numbers && !lists && (!prose || values && regular && headed)
+	sentences := prose && (!values || !regular || !headed)
+	return !numbers && !lists && !sentences
 }
+
+// isValue reports whether a cell is a number, a date, a time or a boolean.
+func isValue(cell string) bool { return scalar.TypeOf(cell) != scalar.Text }
 
 // cleanShare is the share of the table's records in which no cell looks like
 // several cells of another dialect.
@@ -122,15 +129,17 @@ func (s *sample) cleanShare() float64 {
 	return float64(clean) / float64(len(s.records)-s.start)
 }
 
+// looksUnsplit reports whether a text cell holds another separator, with no space after it.
 func (s *sample) looksUnsplit(cell string) bool {
 	for i := range len(cell) {
 		if b := cell[i]; b != s.dialect.Separator && strings.IndexByte(separators, b) >= 0 && !strings.HasPrefix(cell[i+1:], " ") {
-			return scalar.TypeOf(cell) == scalar.Text
+			return !isValue(cell)
 		}
 	}
 	return false
 }
 
+// shape describes the first few full records under the header.
 func (s *sample) shape() shape {
 	const enough = 12
 	votes := make([]int, s.width)
@@ -140,7 +149,7 @@ func (s *sample) shape() shape {
 			continue
 		}
 		for i, cell := range record {
-			if scalar.HasDigit(cell) && scalar.TypeOf(cell) != scalar.Text {
+			if scalar.HasDigit(cell) && isValue(cell) {
 				votes[i]++
 			}
 		}

@@ -1,10 +1,8 @@
 package grid
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"sync"
 
@@ -69,6 +67,7 @@ type slot struct {
 	index  int32  // its place in Batch.Columns, once that is known
 }
 
+// flagged is set in [slot.kinds] if any cell's kind has a flag.
 const flagged = 1 << 15
 
 // NewBuilder returns a builder that adds to sheet and counts on meter.
@@ -82,7 +81,8 @@ func (b *Builder) SetStyle(style Style) { b.style = style }
 // SetListedStyle is [Builder.SetStyle] for an index in a workbook's list of
 // styles. An index outside the list is the zero Style.
 func (b *Builder) SetListedStyle(list []Style, index int) {
-	if b.style = 0; uint(index) < uint(len(list)) {
+	b.style = 0
+	if uint(index) < uint(len(list)) {
 		b.style = list[index]
 	}
 }
@@ -200,6 +200,7 @@ func (b *Builder) enter(row, column int) bool {
 	return row == b.row && uint(column) < uint(len(b.slots)) && len(b.cells)-b.rowStart < len(b.slots) || b.move(row, column)
 }
 
+// move is [Builder.enter] for a cell that starts a row, or lies right of all cells so far.
 func (b *Builder) move(row, column int) bool {
 	if row < 1 || row > math.MaxInt32 || column < 0 || column >= math.MaxInt32 {
 		b.fail(fmt.Errorf("%w: a cell lies outside its sheet", ErrDamaged))
@@ -215,7 +216,8 @@ func (b *Builder) move(row, column int) bool {
 	// A row with more cells than columns has repeated cells. It is continued as a
 	// new row of the same number, and sort joins the two.
 	if row != b.row || len(b.cells)-b.rowStart >= len(b.slots) {
-		if len(b.rows) >= batchRows || len(b.cells) >= batchCells || len(b.text) >= batchText || b.padded(1) {
+		isFull := len(b.rows) >= batchRows || len(b.cells) >= batchCells || len(b.text) >= batchText
+		if isFull || b.isSparse(1) {
 			b.flush()
 		}
 		b.unsorted = b.unsorted || row <= b.row
@@ -233,6 +235,7 @@ func (b *Builder) add(column int, kind Kind, style Style, ref Ref, number float6
 	b.note(&b.slots[column], kind, style)
 }
 
+// note counts a cell in the slot of its column.
 func (b *Builder) note(s *slot, kind Kind, style Style) {
 	if s.kinds == 0 {
 		b.columns++
@@ -242,136 +245,4 @@ func (b *Builder) note(s *slot, kind Kind, style Style) {
 	if kind >= Formula {
 		s.kinds |= flagged
 	}
-}
-
-// padded reports whether the batch has too many empty cells for its filled
-// ones. The factor multiplies the allowance.
-func (b *Builder) padded(factor int) bool {
-	return len(b.rows)*b.columns > factor*(8*len(b.cells)+512)
-}
-
-// flush completes the batch that is being built.
-func (b *Builder) flush() {
-	if len(b.cells) == 0 {
-		return
-	}
-	b.fail(b.meter.AddCells(len(b.cells)))
-	text := string(b.text)
-	if b.padded(2) { // a wide last row must not pad the rows before it
-		last := len(b.rows) - 1
-		b.recount(b.cells[:b.rowStart])
-		b.emit(0, last, b.cells[:b.rowStart], text)
-		b.recount(b.cells[b.rowStart:])
-		b.emit(last, last+1, b.cells[b.rowStart:], text)
-	} else {
-		b.emit(0, len(b.rows), b.cells, text)
-	}
-	b.rows, b.cells, b.text, b.long = b.rows[:0], b.cells[:0], b.text[:0], nil
-}
-
-// recount makes the slots describe a part of the pending cells.
-func (b *Builder) recount(cells []pending) {
-	for _, c := range b.cells {
-		b.slots[c.column] = slot{}
-	}
-	b.columns = 0
-	for _, c := range cells {
-		b.note(&b.slots[c.column], c.kind, c.style)
-	}
-}
-
-// emit makes a batch of the pending rows from first up to end, and clears the slots.
-func (b *Builder) emit(first, end int, cells []pending, text string) {
-	columns := b.allocate(end-first, cells)
-	for i := range cells {
-		cell := &cells[i]
-		column, row := &columns[b.slots[cell.column].index], int(cell.row)-first
-		column.Refs[row] = cell.ref
-		if column.Kinds != nil {
-			column.Kinds[row] = cell.kind
-		}
-		if column.Numbers != nil {
-			column.Numbers[row] = cell.number
-		}
-		if column.Styles != nil {
-			column.Styles[row] = cell.style
-		}
-	}
-	for _, column := range columns {
-		b.slots[column.Index] = slot{}
-	}
-	b.columns = 0
-	b.sheet.Batches = append(b.sheet.Batches, &Batch{Rows: slices.Clone(b.rows[first:end]), Columns: columns, Text: text, Long: b.long})
-}
-
-// allocate returns the empty columns that cells need, and points the slots at them.
-func (b *Builder) allocate(rows int, cells []pending) []Column {
-	const numeric = 1<<Number | 1<<Boolean
-	columns := make([]Column, 0, b.columns)
-	var withKinds, withNumbers int
-	for i := 0; len(columns) < b.columns; i++ {
-		if s := &b.slots[cells[i].column]; s.index == 0 {
-			s.index = -1
-			columns = append(columns, Column{Index: int(cells[i].column)})
-			if s.kinds != 1<<Text {
-				withKinds++
-			}
-			if s.kinds&numeric != 0 {
-				withNumbers++
-			}
-		}
-	}
-	slices.SortFunc(columns, func(x, y Column) int { return x.Index - y.Index })
-	refs, kinds, numbers := make([]Ref, rows*len(columns)), make([]Kind, rows*withKinds), make([]float64, rows*withNumbers)
-	for i := range columns {
-		column, s := &columns[i], &b.slots[columns[i].Index]
-		s.index = int32(i)
-		column.Refs, refs = refs[:rows:rows], refs[rows:]
-		if s.kinds != 1<<Text {
-			column.Kinds, kinds = kinds[:rows:rows], kinds[rows:]
-		}
-		if s.kinds&numeric != 0 {
-			column.Numbers, numbers = numbers[:rows:rows], numbers[rows:]
-		}
-		if s.styles != 0 {
-			column.Styles = make([]Style, rows)
-		}
-	}
-	return columns
-}
-
-// sort builds the batches again, with each row once and in order.
-func (b *Builder) sort() error {
-	type place struct{ row, column, batch, at, i int32 }
-	sheet, batches := b.sheet, b.sheet.Batches
-	var places []place
-	for n, batch := range batches {
-		for at := range batch.Columns {
-			column := &batch.Columns[at]
-			for i, row := range batch.Rows {
-				if sheet.Cell(batch, column, i).Kind != Empty {
-					places = append(places, place{row, int32(column.Index), int32(n), int32(at), int32(i)})
-				}
-			}
-		}
-	}
-	slices.SortFunc(places, func(x, y place) int { // among cells at one place, the last one added comes first
-		return cmp.Or(int(x.row-y.row), int(x.column-y.column), int(y.batch-x.batch), int(y.i-x.i))
-	})
-	places = slices.CompactFunc(places, func(x, y place) bool { return x.row == y.row && x.column == y.column })
-
-	sheet.Batches = nil
-	sorted := NewBuilder(sheet, &Meter{Limits: b.meter.Limits}) // the cells are counted already
-	for _, p := range places {
-		batch := batches[p.batch]
-		column := &batch.Columns[p.at]
-		cell, ref := sheet.Cell(batch, column, int(p.i)), column.Refs[p.i]
-		sorted.SetStyle(column.Style(int(p.i)))
-		if cell.Text != "" && ref&(longRef|sharedRef) != sharedRef {
-			sorted.addText(int(p.row), column.Index, cell.Kind, cell.Text)
-		} else if sorted.enter(int(p.row), column.Index) {
-			sorted.add(column.Index, cell.Kind, sorted.style, ref, cell.Number)
-		}
-	}
-	return sorted.Finish()
 }

@@ -37,7 +37,7 @@ func (l *Largest) Add(s *Sheet, b *Batch, c *Column, from, to, first int) {
 			continue
 		}
 		text := s.TextOf(b, ref)
-		if len(text) < max(shortest, 1) || text[0]-'0' > 9 && text[len(text)-1]-'0' > 9 {
+		if len(text) < max(shortest, 1) || !isDigit(text[0]) && !isDigit(text[len(text)-1]) {
 			continue
 		}
 		if len(text) > l.length {
@@ -47,3 +47,5 @@ func (l *Largest) Add(s *Sheet, b *Batch, c *Column, from, to, first int) {
 		shortest = l.length + len(l.textRows)/mostTexts
 	}
 }
+
+func isDigit(b byte) bool { return b-'0' <= 9 }

@@ -1,9 +1,6 @@
 package grid
 
-import (
-	"fmt"
-	"sync/atomic"
-)
+import "fmt"
 
 // Limits bounds one load. Its fields are all positive.
 type Limits struct {
@@ -24,27 +21,6 @@ func DefaultLimits() Limits {
 		Tables: 10_000, TotalColumns: 100_000,
 	}
 }
-
-// Meter counts one load against its limits and reports its progress. It is
-// safe for concurrent use.
-type Meter struct {
-	Limits
-	// Progress, if not nil, is told how much of the reading is done, in a unit
-	// that the reader chooses. It may be called from several goroutines.
-	Progress func(done, total int64)
-
-	cells atomic.Int64
-}
-
-// Report passes on a reader's progress.
-func (m *Meter) Report(done, total int64) {
-	if m.Progress != nil {
-		m.Progress(done, total)
-	}
-}
-
-// AddCells counts n more cells.
-func (m *Meter) AddCells(n int) error { return m.CheckCells(m.cells.Add(int64(n))) }
 
 // CheckInput refuses an input of n bytes if that is too many.
 func (l Limits) CheckInput(n int64) error {

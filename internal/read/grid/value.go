@@ -22,13 +22,15 @@ func (s *Sheet) Moment(c Cell) (m scalar.Moment, ok bool) {
 	}
 	if class == Time || class == Duration {
 		m.Micros, ok = Elapsed(c.Number)
-		if m.Type = scalar.Duration; class == Time && m.Micros >= 0 && m.Micros < scalar.Day {
+		m.Type = scalar.Duration
+		if class == Time && m.Micros >= 0 && m.Micros < scalar.Day {
 			m.Type = scalar.Time
 		}
 		return m, ok
 	}
 	m.Micros, ok = s.Epoch.DateTime(c.Number)
-	if m.Type = scalar.DateTime; class == Date && m.Micros%scalar.Day == 0 {
+	m.Type = scalar.DateTime
+	if class == Date && m.Micros%scalar.Day == 0 {
 		m.Type = scalar.Date
 	}
 	return m, ok
@@ -109,7 +111,8 @@ func fillPattern(pattern, digits string) string {
 		if filled[i] != '0' {
 			continue
 		}
-		if first = i; digits != "" {
+		first = i
+		if digits != "" {
 			filled[i], digits = digits[len(digits)-1], digits[:len(digits)-1]
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/read/xmlscan"
+	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // archive is the zip file of one workbook.
@@ -68,7 +69,7 @@ func matchesChecksum(part *zip.File) bool {
 // countValues counts the </v> tags in buf, less any in its last few bytes. It
 // is several times as fast as bytes.Count where they are dense.
 func countValues(buf []byte) (n int64) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	const ones, highs = scalar.EachByte, scalar.TopBits
 	word := func(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
 	for ; len(buf) >= 10; buf = buf[8:] {
 		differs := (word(buf) ^ '/'*ones) | (word(buf[1:]) ^ 'v'*ones) | (word(buf[2:]) ^ '>'*ones)

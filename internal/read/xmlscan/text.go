@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // TextClass says what a run of text may need done to it.
@@ -17,15 +19,12 @@ const (
 	NonASCII                       // it has to be checked for UTF-8
 )
 
-// The low and the high bit of each byte of a word.
-const ones, highs = 0x0101010101010101, 0x8080808080808080
-
 // TextEnd finds the '<' that ends the text at i, eight bytes at a time. Close
 // to the end of buf it gives up, and returns len(buf).
 func TextEnd(buf []byte, i int) (end int, class TextClass) {
 	find := func(word uint64, c uint64) uint64 { // the lowest bit set marks the first c
-		word ^= c * ones
-		return (word - ones) &^ word & highs
+		word ^= c * scalar.EachByte
+		return (word - scalar.EachByte) &^ word & scalar.TopBits
 	}
 	var special, all uint64
 	for ; i+8 <= len(buf); i += 8 {
@@ -42,7 +41,7 @@ func TextEnd(buf []byte, i int) (end int, class TextClass) {
 		if special != 0 {
 			class |= Escaped
 		}
-		if all&highs != 0 {
+		if all&scalar.TopBits != 0 {
 			class |= NonASCII
 		}
 		return i + bits.TrailingZeros64(stop)/8, class

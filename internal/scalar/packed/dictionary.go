@@ -135,7 +135,7 @@ func (d *Dictionary) compareHeads(heads []head, codes []uint32) {
 		if own[0]^other[0]|(own[1]^other[1]) != 0 {
 			code = notFound
 		}
-		if own[1] == 0 {
+		if own[1] == 0 { // its lowest byte is the length
 			code = 0
 		}
 		codes[i] = code
@@ -163,6 +163,7 @@ func (d *Dictionary) compareTails(r Run, codes []uint32) {
 	}
 }
 
+// findOrAdd is [Dictionary.Code] for a text whose head and hash are known.
 func (d *Dictionary) findOrAdd(text string, key head, hash uint32) uint32 {
 	if text == "" {
 		return 0
@@ -182,11 +183,19 @@ func (d *Dictionary) findOrAdd(text string, key head, hash uint32) uint32 {
 	d.Bytes = append(withRoom(d.Bytes, len(text)+Padding), text...)
 	d.slots[slot], d.Offsets = code, append(withRoom(d.Offsets, 1), int32(len(d.Bytes)))
 	d.heads, d.hashes = append(withRoom(d.heads, 1), key), append(withRoom(d.hashes, 1), hash)
-	// A text that is not in its first slot costs ten times as much to find.
-	if size := len(d.slots); d.Len() > size/3 || size < d.sparse && d.Len() > size/64 {
-		d.resize(4 * size)
+	if d.isCrowded() {
+		d.resize(4 * len(d.slots))
 	}
 	return code
+}
+
+// isCrowded reports whether the hash table should grow. A small one is kept nearly
+// empty, since a text that is not in its first slot costs ten times as much to find.
+func (d *Dictionary) isCrowded() bool {
+	if len(d.slots) < d.sparse {
+		return d.Len() > len(d.slots)/64
+	}
+	return d.Len() > len(d.slots)/3
 }
 
 // withRoom is [slices.Grow], but it doubles even a long slice, and leaves the new memory untouched.

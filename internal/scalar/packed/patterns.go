@@ -2,6 +2,8 @@ package packed
 
 import (
 	"math/rand/v2"
+
+	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // Patterns sorts short texts into forms, and reads the digits of each as one integer.
@@ -12,7 +14,7 @@ import (
 // They also have one form if they agree in whether their first digit is zero, whether
 // their last digit is, and whether all are.
 type Patterns struct {
-	patterns [maxPatterns]pattern // the first is none
+	patterns [maxPatterns]pattern // the first stands for any text that has no pattern yet
 	count    int
 	// A perfect hash finds a pattern by its key.
 	salt  uint64
@@ -46,30 +48,30 @@ type pattern struct {
 	last  [2]uint64 // selects the last digit
 }
 
-// digitGroups says where the digits of a word are, as up to three runs of bytes.
-// Multiplying each run by its power of two moves them all together at the high end.
+// digitGroups says where the digits of a word are, as up to three groups of adjacent bytes.
+// Multiplying each group by its power of two moves them all together at the high end.
 type digitGroups [3]struct{ mask, move uint64 }
 
 // value returns the digits of a word as an integer. Its argument is the word less its key.
 func (g *digitGroups) value(digits uint64) int64 {
 	digits = digits&g[0].mask*g[0].move | digits&g[1].mask*g[1].move | digits&g[2].mask*g[2].move
+	// Each step joins neighbours: into numbers of two digits, of four, and of eight.
 	digits = (digits * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
 	digits = (digits * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
 	return int64(digits * (10000<<32 + 1) >> 32)
 }
 
-const eachByte = 0x0101010101010101
-
 // digitValues returns the value of each byte that is a digit, and zero for the others.
 func digitValues(word uint64) uint64 {
-	values := word ^ '0'*eachByte
-	isDigit := ^((values&(0x7f*eachByte) + (0x7f-9)*eachByte) | values) & (0x80 * eachByte)
+	values := word ^ '0'*scalar.EachByte
+	aboveNine := (values&^scalar.TopBits + (0x7f-9)*scalar.EachByte) | values // in each top bit
+	isDigit := scalar.TopBits &^ aboveNine
 	return values & (isDigit - isDigit>>7)
 }
 
 // NewPatterns returns a set that has only the pattern of the empty text.
 func NewPatterns() *Patterns {
-	p := &Patterns{count: 1}
+	p := &Patterns{count: 1, salt: rand.Uint64() | 1}
 	p.patterns[0].length = -1
 	p.Add("")
 	return p
@@ -85,19 +87,26 @@ func (p *Patterns) Add(text string) {
 		return
 	}
 	added, ok := patternOf(text)
-	for _, known := range p.patterns[1:p.count] {
-		ok = ok && known.key != added.key
-	}
-	if !ok {
+	if !ok || p.has(added.key) {
 		return
 	}
 	p.patterns[p.count] = added
 	p.count++
-	// Texts whose patterns share a slot are still read correctly, since one of them has no form.
-	for tries := 0; (p.salt == 0 || !p.place()) && tries < 16; tries++ {
+	// If no salt parts the patterns, texts are still read correctly: some just have no form.
+	const mostTries = 16
+	for tries := 0; !p.place() && tries < mostTries; tries++ {
 		p.salt = rand.Uint64() | 1
 		clear(p.slots[:])
 	}
+}
+
+func (p *Patterns) has(key [2]uint64) bool {
+	for i := 1; i < p.count; i++ {
+		if p.patterns[i].key == key {
+			return true
+		}
+	}
+	return false
 }
 
 // place gives each pattern its slot, and reports whether no two have the same one.
@@ -112,7 +121,8 @@ func (p *Patterns) place() bool {
 	return true
 }
 
-// patternOf reports false for a text with too many digits, or too many runs of them.
+// patternOf returns a text's pattern. It reports false if the text has too many digits, or
+// too many groups of them.
 func patternOf(text string) (p pattern, ok bool) {
 	p = pattern{length: len(text), shift: 1, least: 1}
 	var groups, digits [2]int // of each word, so far
@@ -136,7 +146,8 @@ func patternOf(text string) (p pattern, ok bool) {
 		}
 		group := &p.digits[half][groups[half]-1]
 		group.mask, group.move = group.mask|0xff<<bit, move
-		if digits[half]++; half == 1 {
+		digits[half]++
+		if half == 1 {
 			p.shift *= 10
 		}
 	}
@@ -165,8 +176,9 @@ func (p *Patterns) Match(r Run, forms *[MaxRun]uint32, values *[MaxRun]int64) {
 	for i, index := range forms[:n] {
 		known, value := &p.patterns[index%maxPatterns], values[i]
 		last := int64(words[0][i].digits&known.last[0] | words[1][i].digits&known.last[1])
-		// Each of these is negative if a fact about zeros holds: of the first digit, of the last, and of all.
-		forms[i] = index*formsPerPattern + uint32((value-known.least)>>63&1|(last-1)>>63&2|(value-1)>>63&4)
+		// Shifting a difference by 63 gives all ones if it is negative, with no branch.
+		firstIsZero, lastIsZero, allAreZero := (value-known.least)>>63, (last-1)>>63, (value-1)>>63
+		forms[i] = index*formsPerPattern + uint32(firstIsZero&1|lastIsZero&2|allAreZero&4)
 	}
 }
 
@@ -188,7 +200,8 @@ func (p *Patterns) find(r Run, words *[2][MaxRun]splitWord, indexes *[MaxRun]uin
 	for i, s := range r.spans {
 		first, second := words[0][i].key, words[1][i].key
 		index := uint32(p.slots[p.slot(first, second)])
-		if known := &p.patterns[index%maxPatterns]; known.key[0]^first|(known.key[1]^second)|uint64(known.length^s.Len()) != 0 {
+		known := &p.patterns[index%maxPatterns] // the remainder spares a bounds check
+		if difference := (known.key[0] ^ first) | (known.key[1] ^ second) | uint64(known.length^s.Len()); difference != 0 {
 			index = 0
 		}
 		out[i] = index

@@ -7,36 +7,9 @@
 package packed
 
 import (
-	"encoding/binary"
 	"slices"
 	"unsafe"
 )
-
-// Span is the start and the length of a text inside a longer one. The zero Span is no text.
-type Span uint32
-
-const lengthBits = 10
-
-// MaxSpanLength and MaxSpanStart bound the arguments of [NewSpan].
-// They leave the two highest bits of a Span clear.
-const (
-	MaxSpanLength = 1<<lengthBits - 1
-	MaxSpanStart  = 1<<(30-lengthBits) - 1
-)
-
-// NewSpan returns the span of length bytes from start on.
-func NewSpan(start, length int) Span { return Span(start<<lengthBits | length) }
-
-func (s Span) start() int { return int(s >> lengthBits) }
-
-// Len returns the length of the text.
-func (s Span) Len() int { return int(s & MaxSpanLength) }
-
-// filled is 1, or 0 for an empty span.
-func (s Span) filled() int { return (s.Len() + MaxSpanLength) >> lengthBits }
-
-// In returns the part of text that the span locates.
-func (s Span) In(text string) string { return text[s.start():][:s.Len()] }
 
 // MaxRun is the most texts in a run.
 const MaxRun = 256
@@ -46,21 +19,22 @@ const Padding = 64
 
 // Run is up to MaxRun texts, any of which may be empty.
 type Run struct {
-	text     string
-	spans    []Span
-	longest  int // no text is longer
-	allTexts bool
+	text      string
+	spans     []Span
+	longest   int  // no text is longer
+	allFilled bool // no text is empty
 }
 
-// NewRun returns the run of some spans of text. It reports false if one of them
-// is no span of text, or starts too near its end.
+// NewRun returns the run of some spans of text. It reports false if they are too many, if
+// one is not a valid [Span], or if one starts too near the end of text to have its [Padding].
 func NewRun[S ~uint32](text string, spans []S) (Run, bool) {
 	r := Run{text: text, spans: unsafe.Slice((*Span)(unsafe.Pointer(unsafe.SliceData(spans))), len(spans))}
+	// The highest span is the one that starts last.
 	last, longest, shortest := Span(0), Span(0), Span(1)
 	for _, s := range r.spans {
 		last, longest, shortest = max(last, s), max(longest, s&MaxSpanLength), min(shortest, s&MaxSpanLength)
 	}
-	r.longest, r.allTexts = int(longest), shortest > 0
+	r.longest, r.allFilled = int(longest), shortest > 0
 	return r, len(spans) <= MaxRun && last.start() <= MaxSpanStart && last.start()+max(r.longest, Padding) <= len(text)
 }
 
@@ -76,8 +50,8 @@ func (r Run) Slice(first, end int) Run {
 	return r
 }
 
-// MayHaveEmpty reports false if no text is empty.
-func (r Run) MayHaveEmpty() bool { return !r.allTexts }
+// MayHaveEmpty reports false only if no text is empty.
+func (r Run) MayHaveEmpty() bool { return !r.allFilled }
 
 // Filled returns a bit for each of up to 64 texts, which is set unless the text is empty.
 func (r Run) Filled() (bits uint64) {
@@ -89,7 +63,7 @@ func (r Run) Filled() (bits uint64) {
 
 // CountFilled counts the texts that are not empty.
 func (r Run) CountFilled() (n int) {
-	if r.allTexts {
+	if r.allFilled {
 		return len(r.spans)
 	}
 	for _, s := range r.spans {
@@ -98,7 +72,7 @@ func (r Run) CountFilled() (n int) {
 	return n
 }
 
-// MayStartWith reports false if no text starts with the byte b.
+// MayStartWith reports false only if no text starts with the byte b.
 func (r Run) MayStartWith(b byte) bool {
 	base := r.base()
 	for _, s := range r.spans {
@@ -155,29 +129,8 @@ func (b *Buffer) Add(text string) {
 
 // Run returns the texts that were added since the last call. They last until the next Add.
 func (b *Buffer) Run() Run {
-	b.text = append(b.text, make([]byte, MaxSpanLength)...)
+	b.text = append(b.text, make([]byte, MaxSpanLength)...) // as much padding as NewRun can ask for
 	r, _ := NewRun(unsafe.String(unsafe.SliceData(b.text), len(b.text)), b.spans)
 	b.text, b.spans = b.text[:0], b.spans[:0]
 	return r
-}
-
-// ramp has a byte of ones for each byte of the longest span, and then zeros.
-var ramp = func() (ramp [MaxSpanLength + Padding]byte) {
-	for i := range MaxSpanLength {
-		ramp[i] = 0xff
-	}
-	return ramp
-}()
-
-// word returns eight bytes of a text, which start at most Padding-8 bytes into it.
-// The first byte is the lowest, and those past the text's end are zero.
-func (s Span) word(base unsafe.Pointer, at int) uint64 {
-	return load(base, s.start()+at) & s.mask(at)
-}
-
-// mask selects the bytes of such a word that are the text's.
-func (s Span) mask(at int) uint64 { return load(unsafe.Pointer(&ramp), int(^s&MaxSpanLength)+at) }
-
-func load(p unsafe.Pointer, at int) uint64 {
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, at))[:])
 }

@@ -34,7 +34,8 @@ func (t *numberTally) rounded(cells *columnar.Cells) columnar.Bitmap {
 
 func (t *numberTally) addPlaces(places int, padded bool) {
 	t.fewestPlaces, t.mostPlaces = min(t.fewestPlaces, places), max(t.mostPlaces, places)
-	if t.tenths = t.tenths || places == 1; padded {
+	t.tenths = t.tenths || places == 1
+	if padded {
 		t.mostPadded = max(t.mostPadded, places)
 	}
 }

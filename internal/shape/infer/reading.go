@@ -11,34 +11,6 @@ import (
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
-// style is one way of reading a column.
-type style struct {
-	family scalar.Type
-	scalar.Convention
-	inUTC          bool   // timestamps are converted from their zones
-	anyUnit        bool   // a number may end in any unit, and not only in a currency or %
-	onlyUnit       string // if not empty, a number in another unit is invalid
-	negativeCredit bool   // an amount marked CR is negative
-	percents       percentRule
-}
-
-// opposite returns the style with the other decimal mark and the other date order.
-func (s style) opposite() style {
-	s.Mark, s.Order = scalar.Point+scalar.Comma-s.Mark, scalar.DayFirst+scalar.MonthFirst-s.Order
-	return s
-}
-
-// relevant returns the part of a convention that matters to the style's family.
-func (s style) relevant(c scalar.Convention) scalar.Convention {
-	switch s.family {
-	case scalar.Number:
-		return scalar.Convention{Mark: c.Mark}
-	case scalar.Date:
-		return scalar.Convention{Order: c.Order}
-	}
-	return scalar.Convention{}
-}
-
 // reading is a column read in one style, with the evidence of its cells for and
 // against that style.
 type reading struct {
@@ -110,11 +82,13 @@ func (r *reading) texts(row int, run packed.Run) {
 	if r.byForm == nil {
 		r.byForm = r.newFormReader()
 	}
-	if r.byForm.read(row, run); r.byForm.isWasteful() {
+	r.byForm.read(row, run)
+	if r.byForm.isWasteful() {
 		r.end()
 	}
 }
 
+// end stops reading by forms, so that the evidence is complete.
 func (r *reading) end() {
 	if r.byForm != nil {
 		r.byForm.countRepeats()
@@ -188,7 +162,8 @@ func (r *reading) values(row, format int, numbers []float64) {
 			r.text(row+i, sheet.Spell(c))
 		case isMoment && m.Type.Family() == r.family:
 			r.weighMoments(row+i, &m, 1)
-			if r.builder.SetMicros(row+i, m.Micros); r.Notation == scalar.MinutesSeconds {
+			r.builder.SetMicros(row+i, m.Micros)
+			if r.Notation == scalar.MinutesSeconds {
 				r.widen(scalar.Duration)
 			}
 		case !isMoment && r.family == scalar.Number:
@@ -220,10 +195,11 @@ func (r *reading) copyOf(text string) string {
 	if r.copies == nil {
 		r.copies = map[*byte]string{}
 	}
-	if address := unsafe.StringData(text); len(r.copies[address]) != len(text) {
+	address := unsafe.StringData(text)
+	if len(r.copies[address]) != len(text) {
 		r.copies[address] = strings.Clone(text)
 	}
-	return r.copies[unsafe.StringData(text)]
+	return r.copies[address]
 }
 
 // noteMissing records a mark such as N/A, which reads as an empty cell.
@@ -247,9 +223,10 @@ func (r *reading) weigh(row, n int, evidence scalar.Evidence) {
 	case scalar.Proof:
 		r.proofs += n
 	case scalar.Ambiguous:
-		if r.ambiguous += n; r.ambiguous == n {
+		if r.ambiguous == 0 {
 			r.firstAmbiguous = row
 		}
+		r.ambiguous += n
 	}
 }
 

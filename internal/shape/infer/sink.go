@@ -11,7 +11,8 @@ import (
 type sink interface {
 	// texts takes consecutive rows that are text or empty. Their memory may be reused afterwards.
 	texts(row int, run packed.Run)
-	// text takes one row that is text. Only a long one is sure to stay in its memory.
+	// text takes one row that is text. Its memory may be reused too, unless it is
+	// longer than [columnar.LongText].
 	text(row int, text string)
 	// boolean takes a workbook's TRUE or FALSE.
 	boolean(row int, c grid.Cell)
@@ -78,30 +79,42 @@ func (r raw) feedSegment(s sink, seg layout.Segment, buffer *packed.Buffer) {
 func (r raw) feedTexts(s sink, row int, batch *grid.Batch, refs []grid.Ref, buffer *packed.Buffer) {
 	// A run takes longer than it saves in a small table, if it is short, or if few of its cells are filled.
 	const fewRows, shortestRun, sparse = 1000, 8, 6
-	worthRuns := r.table.Len > fewRows && len(refs) >= shortestRun
-	if run, ok := packed.NewRun(batch.Text, refs); ok && worthRuns {
-		if run.CountFilled()*sparse < run.Len() {
-			eachText(s, row, run)
-		} else {
-			s.texts(row, run)
+	if r.table.Len <= fewRows || len(refs) < shortestRun {
+		for i, ref := range refs {
+			if text := r.table.Sheet.TextOf(batch, ref); text != "" {
+				s.text(row+i, text)
+			}
 		}
 		return
 	}
-	// Texts that lie apart, such as a workbook's shared strings, are copied together.
+	switch run, inPlace := packed.NewRun(batch.Text, refs); {
+	case !inPlace:
+		r.feedCopies(s, row, batch, refs, buffer)
+	case run.CountFilled()*sparse < run.Len():
+		eachText(s, row, run)
+	default:
+		s.texts(row, run)
+	}
+}
+
+// feedCopies is feedTexts for texts that lie apart, such as a workbook's shared strings.
+// It copies the short ones together into runs.
+func (r raw) feedCopies(s sink, row int, batch *grid.Batch, refs []grid.Ref, buffer *packed.Buffer) {
 	first := 0 // of those in the buffer
 	flush := func(end int) {
 		if end > first {
 			s.texts(row+first, buffer.Run())
 		}
-		first = end + 1
 	}
 	for i, ref := range refs {
 		text := r.table.Sheet.TextOf(batch, ref)
-		if worthRuns && len(text) <= columnar.LongText {
+		if len(text) <= columnar.LongText {
 			buffer.Add(text)
-		} else if flush(i); text != "" {
-			s.text(row+i, text)
+			continue
 		}
+		flush(i)
+		s.text(row+i, text)
+		first = i + 1
 	}
 	flush(len(refs))
 }

@@ -44,7 +44,7 @@ func (b *Builder) fillWhere(row int, run packed.Run) {
 		return
 	}
 	b.endRun(row + run.Len())
-	b.next = b.runStart
+	b.next = row + run.Len()
 	for i := 0; i < run.Len(); {
 		bit := (row + i) & 63
 		end := min(i+64-bit, run.Len())
@@ -58,7 +58,7 @@ func (b *Builder) endRun(row int) {
 	if b.cells.Valid == nil {
 		b.cells.Valid = NewBitmap(b.cells.Len)
 	}
-	for i := b.runStart; i < b.next; i = i&^63 + 64 {
+	for i := b.runStart; i < b.next; i = i&^63 + 64 { // a word of the bitmap at a time
 		b.cells.Valid[i>>6] |= ^uint64(0) >> (64 - min(b.next-i, 64)) << (i & 63)
 	}
 	b.runStart = row
@@ -66,8 +66,9 @@ func (b *Builder) endRun(row int) {
 
 // SetBool sets a row of a boolean column.
 func (b *Builder) SetBool(row int, v bool) {
+	b.fill(row)
 	var bit uint64 // set with no branch, which would often be mispredicted
-	if b.fill(row); v {
+	if v {
 		bit = 1
 	}
 	b.cells.Bools[row>>6] |= bit << (row & 63)
@@ -117,6 +118,7 @@ func (b *Builder) multiply(end int, factor int64, wide bool) {
 // NarrowDigits is the most digits of a number that is held in 32 bits.
 const NarrowDigits = 9
 
+// isNarrow reports whether a coefficient has at most NarrowDigits digits.
 func isNarrow(coef int64) bool { return uint64(coef+1e9-1) < 2e9-1 }
 
 // SetNumber sets a row of a number column, which stays exact for as long as
@@ -159,7 +161,8 @@ func (b *Builder) SetRun(row int, run packed.Run, values []int64, scale int) {
 		}
 	case c.Ints != nil && c.Scale == scale:
 		copy(c.Ints[row:], values)
-	case c.Narrow == nil || c.Scale != scale || !narrowed(c.Narrow[row:], values):
+	case c.Narrow != nil && c.Scale == scale && copyIfNarrow(c.Narrow[row:], values):
+	default: // the column may have to change its scale or its width
 		for i, v := range values {
 			if run.At(i) != "" {
 				b.SetNumber(row+i, scalar.Decimal{Coef: v, Scale: scale})
@@ -170,8 +173,8 @@ func (b *Builder) SetRun(row int, run packed.Run, values []int64, scale int) {
 	b.fillWhere(row, run)
 }
 
-// narrowed copies coefficients, and reports whether all of them fit.
-func narrowed(narrow []int32, coefs []int64) bool {
+// copyIfNarrow copies coefficients for as long as they fit, and reports whether all do.
+func copyIfNarrow(narrow []int32, coefs []int64) bool {
 	narrow = narrow[:len(coefs)]
 	for i, coef := range coefs {
 		if !isNarrow(coef) {
@@ -205,6 +208,7 @@ func (b *Builder) atOneScale(end int, d scalar.Decimal) (int64, bool) {
 	return d.At(c.Scale)
 }
 
+// setFloat sets a row to a float. It first turns the rows before it into floats, if they are not yet.
 func (b *Builder) setFloat(row int, f float64) {
 	c := &b.cells
 	if c.Floats == nil {

@@ -60,10 +60,16 @@ func (c *Cells) takeText(rows []int32) *Cells {
 		return c.spellOut(rows)
 	}
 	if !c.IsDictionary() || c.Strings.Len() > len(rows) {
+		// This fails only if there is too much text to spell out. The column then has a dictionary.
 		if taken, err := BuildText(len(rows), func(i int) string { return c.Text(int(rows[i])) }); err == nil {
 			return taken
-		} // too much text to spell out, so it must keep its dictionary
+		}
 	}
+	return c.takeCodes(rows)
+}
+
+// takeCodes returns the given rows of a column that has a dictionary, with one of just their texts.
+func (c *Cells) takeCodes(rows []int32) *Cells {
 	b := TextBuilder{cells: Cells{Type: scalar.Text, Len: len(rows), Strings: Strings{Offsets: []int32{0, 0}}}}
 	b.cells.Codes.U8 = make([]uint8, len(rows))
 	renumbered := make([]uint32, c.Strings.Len())

@@ -72,7 +72,8 @@ func BuildText(n int, text func(row int) string) (*Cells, error) {
 // Set gives a row its text, which is trimmed and not empty. Rows must be
 // set in order, and any that are skipped are empty. The text is copied.
 func (b *TextBuilder) Set(row int, text string) {
-	if b.filled++; b.shared != nil && len(text) > LongText {
+	b.filled++
+	if b.shared != nil && len(text) > LongText {
 		b.setShared(row, text)
 	} else {
 		b.set(row, text)
@@ -93,11 +94,13 @@ func (b *TextBuilder) set(row int, text string) uint32 {
 	return code
 }
 
+// setShared is set for a long text, which it reads only the first time that it comes.
 func (b *TextBuilder) setShared(row int, text string) {
 	address := textAddress{unsafe.StringData(text), len(text)}
 	code, again := b.shared[address]
 	if again {
-		if b.repeated += int64(len(text)); b.known == nil && b.needsDictionary() {
+		b.repeated += int64(len(text))
+		if b.known == nil && b.needsDictionary() {
 			b.makeDictionary()
 			code = 0
 		}
@@ -134,7 +137,7 @@ func (b *TextBuilder) SetRun(row int, run packed.Run) {
 		b.cells.Codes.widen(b.known.Len(), row)
 		b.cells.Codes.setRun(row, codes[:run.Len()])
 		b.checkDictionary(row + run.Len())
-	case len(s.Bytes)+run.MaxSize() > math.MaxInt32:
+	case len(s.Bytes)+run.MaxSize() > math.MaxInt32: // some text may overflow
 		for i := range run.Len() {
 			b.set(row+i, run.At(i))
 		}
@@ -146,6 +149,7 @@ func (b *TextBuilder) SetRun(row int, run packed.Run) {
 	b.filled += run.CountFilled()
 }
 
+// push appends the next row of a plain column.
 func (b *TextBuilder) push(text string) {
 	s := &b.cells.Strings
 	if len(s.Bytes)+len(text) > math.MaxInt32 {
@@ -155,6 +159,7 @@ func (b *TextBuilder) push(text string) {
 	s.Offsets = append(s.Offsets, int32(len(s.Bytes)))
 }
 
+// padTo makes the rows of a plain column that were skipped before row empty.
 func (b *TextBuilder) padTo(row int) {
 	for s := &b.cells.Strings; len(s.Offsets) <= row; {
 		s.Offsets = append(s.Offsets, int32(len(s.Bytes)))
@@ -165,7 +170,11 @@ func (b *TextBuilder) padTo(row int) {
 // to be distinct. The rows up to end have been set.
 func (b *TextBuilder) checkDictionary(end int) {
 	known, codes := b.known, &b.cells.Codes
-	if known == nil || known.Len()-1 <= max(b.cells.Len/3, math.MaxUint8) || b.needsDictionary() || known.Overflowed {
+	if known == nil {
+		return
+	}
+	hasFewTexts := known.Len()-1 <= max(b.cells.Len/3, math.MaxUint8)
+	if hasFewTexts || b.needsDictionary() || known.Overflowed {
 		return
 	}
 	b.cells.Strings = Strings{make([]int32, 1, b.cells.Len+1), make([]byte, 0, 2*len(known.Bytes))}
