@@ -70,7 +70,7 @@ func pivotFor(keys []int64, place int) int64 {
 		sample[i] = keys[rand.IntN(len(keys))]
 	}
 	slices.Sort(sample)
-	at := place * len(sample) / len(keys)
+	at := int(int64(place) * int64(len(sample)) / int64(len(keys))) // the product may need more than 32 bits
 	return sample[at+(len(sample)/2-at)/6]
 }
 
