@@ -17,7 +17,7 @@ type pending struct {
 // A batch ends when it reaches one of these sizes.
 const (
 	batchRows  = 1000 // not 1,024, at which the columns would fight over the cache
-	batchCells = 1 << 15
+	batchCells = 1 << 16
 )
 
 // cells counts the cells, less the empty ones that were cut from the end of a row.
