@@ -35,10 +35,10 @@ func TestLocaleSettlesTheEncoding(t *testing.T) {
 
 func TestMacRomanIsReadOrWarnedOf(t *testing.T) {
 	for _, locale := range []string{"", "en", "de"} {
-		// Alone in a file, each of the last five reads as well in another encoding.
+		// Alone in a file, each of the last six reads as well in another encoding.
 		for word, isRead := range map[string]bool{
-			"José": true, "Zürich": true, "Málaga": true, "São Paulo": true, "Orléans": true, "François": true, "Zoë": true, "Simões": true,
-			"Tom’s": false, "Köln": false, "Muñoz": false, "García": false, "López": false,
+			"José": true, "Zürich": true, "Málaga": true, "São Paulo": true, "Orléans": true, "François": true, "Simões": true,
+			"Zoë": false, "Tom’s": false, "Köln": false, "Muñoz": false, "García": false, "López": false,
 		} {
 			d, err := source.Load(t.Context(), encoded(t, "macintosh", "Name,Qty\n"+word+",1\n"), &source.Options{Locale: locale})
 			check(t, err)
@@ -49,10 +49,23 @@ func TestMacRomanIsReadOrWarnedOf(t *testing.T) {
 	}
 }
 
+func TestOneSignDoesNotMakeWesternTextForeign(t *testing.T) {
+	for _, locale := range []string{"", "en"} {
+		for _, word := range strings.Fields("Straße 50µm ÅSA d’Évry Hawai‘i LEGO®CITY Core™i7 A•B said“hi” USD€EUR CAFÉs") {
+			d, err := source.Load(t.Context(), encoded(t, "windows-1252", "Name,Qty\nAnn,1\n"+word+",2\n"), &source.Options{Locale: locale})
+			check(t, err)
+			if got := d.Tables()[0].Row(1)[0].String(); got != word {
+				t.Errorf("%q with the locale %q is read as %q", word, locale, got)
+			}
+		}
+	}
+}
+
 func TestWhatTheLocaleReadsWithNoWarning(t *testing.T) {
 	for _, c := range []struct{ locale, encoding, text string }{
 		{"en", "windows-1252", "Tom’s “best” – £5…"}, {"en", "windows-1252", "O’Neill Acme®Tools"}, {"fr", "windows-1252", "l’œuvre d’été"},
 		{"en", "windows-1252", "café"}, {"ru", "windows-1251", "кВт"}, {"ja", "shift_jis", "Ａ、b・c"},
+		{"de", "windows-1252", "Straße"}, {"it", "windows-1252", "caffè dell’arte"},
 		{"de", "windows-1252", strings.Repeat("Müller ", 60) + "McÉvoy"},
 	} {
 		d, err := source.Load(t.Context(), encoded(t, c.encoding, "Qty;Name\n1;"+c.text), &source.Options{Locale: c.locale})

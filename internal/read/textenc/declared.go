@@ -6,9 +6,12 @@ import (
 	"sync"
 )
 
-var declaration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)^(?:<\?xml[^>]*\bencoding|(?:<.*?)?<meta[^>]*\bcharset)\s*=\s*["']?([\w-]+)`)
-})
+// pattern compiles a regular expression when it is first used.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+var declaration = pattern(`(?is)^(?:<\?xml[^>]*\bencoding|(?:<.*?)?<meta[^>]*\bcharset)\s*=\s*["']?([\w-]+)`)
 
 // Declared returns the encoding that an XML declaration or an HTML <meta> tag
 // names near the start of data, or "".

@@ -19,21 +19,25 @@ import (
 const (
 	western  = "windows-1252"
 	macRoman = "macintosh" // which Excel for Mac writes
+
+	// macLetters is how Windows-1252 shows those of Mac Roman's accented letters that it has little use for.
+	macLetters = "‡ˆ‰Š‹ŒŽ˜›Ÿ\ufffd"
 )
 
 // choose returns the legacy encoding of a file, given its evidence. That is the declared
 // one or the locale's, if it reads soundly. Otherwise choose guesses the one that garbles least.
 func (d *Decoder) choose(evidence []byte, declared string) string {
-	own, local, mac := read(evidence, declared), read(evidence, codePage(d.Locale)), read(evidence, macRoman)
+	own, local := read(evidence, declared), read(evidence, codePage(d.Locale))
 	switch {
 	case own.isSound():
 		return own.name
-	case local.isSound() && (local.name != western || !mayBeMacRoman(local, mac)):
+	case local.isSound() && (local.name != western || !mayBeMacRoman(local.text)):
 		return local.name
 	}
 	d.Guessed = true
-	readings := []reading{own, local, read(evidence, detect(evidence)), read(evidence, western)}
-	if mac.isSound() { // It is too rare to be chosen as the best of bad readings.
+	windows := read(evidence, western)
+	readings := []reading{own, local, read(evidence, detect(evidence)), windows}
+	if mac := read(evidence, macRoman); mac.isSound() && strings.ContainsAny(windows.text, macLetters) {
 		readings = append(readings, mac)
 	}
 	return slices.MinFunc(readings, func(a, b reading) int { return cmp.Compare(a.garbled, b.garbled) }).name
@@ -42,8 +46,9 @@ func (d *Decoder) choose(evidence []byte, declared string) string {
 // detect returns the encoding that the detector finds likeliest, or "". Its own choice in a tie
 // differs from run to run, so a tie goes to the commonest encoding, and then by name.
 func detect(evidence []byte) string {
+	const noEvidence = 10 // the confidence of any East Asian encoding that merely allows the bytes
 	results, err := chardet.NewTextDetector().DetectAll(evidence)
-	if err != nil {
+	if err != nil || results[0].Confidence <= noEvidence {
 		return ""
 	}
 	var likeliest []string
@@ -87,8 +92,7 @@ func evidence(data []byte) (lines []byte) {
 
 // A reading is the evidence as one encoding decodes it.
 type reading struct {
-	name string
-	text []rune
+	name, text string
 	// Of the characters outside ASCII, garbled counts those that no language has where they stand.
 	outsideASCII, garbled int
 }
@@ -99,17 +103,17 @@ func read(evidence []byte, label string) reading {
 	if err != nil || strings.HasPrefix(name, "utf-") {
 		return reading{garbled: math.MaxInt}
 	}
-	r := reading{name: name, text: []rune(" " + string(text) + " ")}
+	r, runes := reading{name: name, text: string(text)}, []rune(" "+string(text)+" ")
 	const longestRun = 5 // of accented Latin letters, as in the Turkish küçüğü
 	run := 0
-	for i := 1; i < len(r.text)-1; i++ {
-		if run++; r.text[i] < 'À' || r.text[i] > 'ſ' {
+	for i := 1; i < len(runes)-1; i++ {
+		if run++; runes[i] < 'À' || runes[i] > 'ſ' {
 			run = 0
 		}
-		if r.text[i] < utf8.RuneSelf {
+		if runes[i] < utf8.RuneSelf {
 			continue
 		}
-		if r.outsideASCII++; run > longestRun || isMisplaced(r.text[i-1], r.text[i], r.text[i+1]) {
+		if r.outsideASCII++; run > longestRun || isMisplaced(runes[i-1], runes[i], runes[i+1]) {
 			r.garbled++
 		}
 	}
@@ -135,14 +139,13 @@ func isMisplaced(before, r, after rune) bool {
 // isSound reports whether so little of a reading is garbled that typos explain it.
 func (r reading) isSound() bool { return r.garbled <= r.outsideASCII/50 }
 
-// mayBeMacRoman reports whether Western text reads as well in Mac Roman, where it
-// has an accented letter inside a word: Kšln is then Köln, and Mu–oz is Muñoz.
-func mayBeMacRoman(windows, mac reading) bool {
-	for i := 1; mac.garbled == 0 && i < len(mac.text)-1; i++ {
-		isContraction := windows.text[i] == '’' && strings.ContainsRune("stlvrdm", windows.text[i+1])
-		if r := mac.text[i]; r != windows.text[i] && unicode.IsLower(r) && unicode.IsLetter(mac.text[i-1]) && unicode.IsLower(mac.text[i+1]) && !isContraction {
-			return true
-		}
-	}
-	return false
+// mayBeMacRoman reports whether text that reads soundly in Windows-1252 might be Mac Roman
+// all the same. Kšln may be Köln and Mu–oz may be Muñoz, unless another word is like Müller.
+func mayBeMacRoman(text string) bool {
+	return macLetterInWord().MatchString(text) && !westernLetterInWord().MatchString(text)
 }
+
+var (
+	macLetterInWord     = pattern(`\pL([šœž–—][a-z]|’[^\P{Ll}stlvrdm])`) // but not a contraction, as in it’s
+	westernLetterInWord = pattern(`\pL[ß-ÿ]`)
+)

@@ -4,7 +4,6 @@ package textenc
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -14,7 +13,6 @@ import (
 	"github.com/kpym/utf8reader"
 	vectorized "github.com/segmentio/asm/utf8"
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/transform"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/read/grid"
@@ -22,7 +20,7 @@ import (
 
 const (
 	byteOrderMark = "\ufeff"
-	share         = 1 << 20 // about how many bytes one task takes
+	share         = 1 << 20 // how many bytes one task of isUTF8 checks
 )
 
 // Decoder decodes the text of one file, which may have several parts.
@@ -75,34 +73,14 @@ func (d *Decoder) convert(data []byte, label string) (text []byte, err error) {
 	return bytes.TrimPrefix(text, []byte(byteOrderMark)), err
 }
 
-// decode decodes data on every core, from the encoding that a browser knows by a label.
+// decode decodes data from the encoding that a browser knows by a label.
 func decode(data []byte, label string) (text []byte, name string, err error) {
 	encoding, name := charset.Lookup(label)
 	if encoding == nil {
 		return nil, "", fmt.Errorf("%w: the encoding of its text is unknown; save it as CSV UTF-8, or set Options.Locale or Options.Encoding", grid.ErrUnsupported)
 	}
-	newline, err := encoding.NewEncoder().Bytes([]byte("\n"))
-	if err != nil {
-		return nil, "", err
-	}
-	pieces := splitAfter(data, newline)
-	errs := make([]error, len(pieces))
-	parallel.Each(len(pieces), func(i int) {
-		const spare = 8 // leave an eighth more room, so that Western text fits at once
-		room := len(pieces[i]) / len(newline)
-		pieces[i], _, errs[i] = transform.Append(encoding.NewDecoder(), make([]byte, 0, room+room/spare), pieces[i])
-	})
-	return bytes.Join(pieces, nil), name, errors.Join(errs...)
-}
-
-// splitAfter cuts data into pieces of about one share, each of which ends with a whole newline.
-func splitAfter(data, newline []byte) (pieces [][]byte) {
-	for end := share; end < len(data); end += len(newline) {
-		if bytes.HasSuffix(data[:end], newline) {
-			pieces, data, end = append(pieces, data[:end]), data[end:], share
-		}
-	}
-	return append(pieces, data)
+	text, err = encoding.NewDecoder().Bytes(data)
+	return text, name, err
 }
 
 // isUTF8 is [utf8.Valid] on every core.

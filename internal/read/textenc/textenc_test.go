@@ -2,11 +2,8 @@ package textenc
 
 import (
 	"bytes"
-	"strings"
 	"testing"
 	"unicode/utf8"
-
-	"golang.org/x/net/html/charset"
 )
 
 func TestIsUTF8WhereSharesMeet(t *testing.T) {
@@ -18,23 +15,6 @@ func TestIsUTF8WhereSharesMeet(t *testing.T) {
 					t.Errorf("%q, %d bytes before a share ends: got %v", piece+after, before, got)
 				}
 			}
-		}
-	}
-}
-
-func TestDecodeWhereSharesMeet(t *testing.T) {
-	// In UTF-16, the two halves of ਅĀ meet in the bytes of a newline.
-	for label, line := range map[string]string{
-		"windows-1252": "Zoë,€1", "shift_jis": "表,ソ", "iso-2022-jp": "東京,1", "utf-16le": "ਅĀਅĀ😀", "utf-16be": "ĀਅĀਅ😀",
-	} {
-		want := strings.Repeat(line+"\n", 3*share/len(line))
-		encoding, _ := charset.Lookup(label)
-		data, err := encoding.NewEncoder().Bytes([]byte(want))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got, err := (&Decoder{Given: label}).Decode(data, ""); err != nil || string(got) != want {
-			t.Errorf("%s: got %d bytes, want %d; error %v", label, len(got), len(want), err)
 		}
 	}
 }
