@@ -48,9 +48,10 @@ const (
 	TwoParts                         // like 41:30, which was read as hours and minutes
 	NoHours                          // a duration that was read as minutes and seconds
 	NamedZone                        // the last word names a time zone; see [ZoneName]
-	Year00To29                       // a short year that is always 20xx
+	Year20To29                       // a short year just before those that may be in either century
+	Year30To39                       // a short year among the first of those
 	Year30To69                       // a short year that is 20xx only in the notation LateYears
-	Year70To99                       // a short year that is always 19xx
+	Year70To89                       // a short year just after them
 )
 
 // Has reports whether t has any of the given traits.
@@ -74,21 +75,16 @@ func (c *cursor) fullYear(year int) int {
 
 // shortYear returns the Gregorian year that two digits stand for.
 func (c *cursor) shortYear(year int) int {
-	switch c.traits |= ShortYear; {
-	case c.notation == BuddhistYears && year >= 2000+BuddhistOffset-2500: // from 43, which is the year 2000
+	if c.traits |= ShortYear; c.notation == BuddhistYears && year >= 2000+BuddhistOffset-2500 { // from 43, which is the year 2000
 		return c.fullYear(2500 + year)
-	case year < 30:
-		c.traits |= Year00To29
+	}
+	if c.traits |= traitsOfDecade[year/10]; year < 30 || year < 70 && c.notation == LateYears {
 		return 2000 + year
-	case year < 70:
-		if c.traits |= Year30To69; c.notation == LateYears {
-			return 2000 + year
-		}
-	default:
-		c.traits |= Year70To99
 	}
 	return 1900 + year
 }
+
+var traitsOfDecade = [10]Traits{2: Year20To29, 3: Year30To39 | Year30To69, 4: Year30To69, 5: Year30To69, 6: Year30To69, 7: Year70To89, 8: Year70To89}
 
 // era is a count of years that starts again from 1.
 type era struct {

@@ -37,10 +37,11 @@ var (
 		*datum* *tag valuta wertstellung fecha data jour dag dato *päivä* pvm dátum tarih* дата ημερομηνία วันที่* *日期* *日付* *日 *일자 *날짜 *일`))
 	identifierWords = vocabulary(strings.Fields("id no nr num number *code codes ref reference sku serial version model *nummer *番号 *編號 *编号"))
 	codeWords       = slices.Concat(identifierWords, strings.Fields("release series size address street room seat gate flat apt unit class grade *größe talla taille"))
-	birthWords      = vocabulary(strings.Fields("birth* born dob geburt* geboren geboorte* naissance nacimiento nascita nascimento *生年月日* *出生*"))
-	endWords        = vocabulary(strings.Fields("expir* exp maturity matures due until renewal deadline fällig* ablauf* échéance vencimiento vencimento scadenza"))
-	lengthWords     = vocabulary(strings.Fields("duration length elapsed runtime *dauer durée duración durata"))
-	moneyWords      = vocabulary(strings.Fields(`amount* amt price* cost* revenue* sales salary salaries wage* fee fees balance payment* paid pay spend spent budget
+	pastWords       = vocabulary(strings.Fields(`birth* born dob geburt* geboren geboorte* naissance nacimiento nascita nascimento *生年月日* *出生*
+		died death married hired joined founded established built`))
+	endWords    = vocabulary(strings.Fields("expir* exp maturity matures due until renewal deadline fällig* ablauf* échéance vencimiento vencimento scadenza"))
+	lengthWords = vocabulary(strings.Fields("duration length elapsed runtime *dauer durée duración durata"))
+	moneyWords  = vocabulary(strings.Fields(`amount* amt price* cost* revenue* sales salary salaries wage* fee fees balance payment* paid pay spend spent budget
 		income expense* profit rent debit credit tax charge* *betrag *preis *kosten umsatz montant prix importe precio prezzo importo bedrag prijs belopp *金額 *金额`))
 )
 
@@ -83,6 +84,11 @@ func headerWords(header string) []string {
 // namesDate reports whether a header is a date's. Payment Date is one, and Due Amount is not.
 func namesDate(header string) bool {
 	return dateWords.isIn(header) && !codeWords.isIn(header) && (!moneyWords.isIn(header) || vocabulary{"*date", "*datum*"}.isIn(header))
+}
+
+// namesPast reports whether a header, such as Founded or D.O.B., is that of dates that have passed.
+func namesPast(header string) bool {
+	return pastWords.isIn(header) || pastWords.isIn(strings.ReplaceAll(header, ".", ""))
 }
 
 // namesOtherCurrency reports whether a header such as "Price (EUR)" names a currency other than unit.

@@ -83,11 +83,17 @@ func (c *column) withNotation(r *reading) style {
 	return s
 }
 
-// hasLateYears reports whether a year such as 35 is likelier 2035 than 1935: the header
-// names an end, or the column goes on from years like 28 and has none like 85.
+// hasLateYears reports whether a year such as 35 is likelier 2035 than 1935. The column
+// then has no year like 75, and either its header names an end or it runs on from
+// the 20s into the 30s, as it may have done only in the version before.
 func (c *column) hasLateYears(t *momentTally) bool {
-	goesOn := t.traits.Has(scalar.Year00To29) && !t.traits.Has(scalar.Year70To99)
-	return t.traits.Has(scalar.Year30To69) && !birthWords.isIn(c.spec.Name) && (goesOn || endWords.isIn(c.spec.Name))
+	runsOn := t.traits.Has(scalar.Year20To29) && t.traits.Has(scalar.Year30To39) || c.hints.Earlier.Notation == scalar.LateYears
+	return t.traits.Has(scalar.Year30To69) && !t.traits.Has(scalar.Year70To89) && !namesPast(c.spec.Name) && (runsOn || endWords.isIn(c.spec.Name))
+}
+
+// mayHaveLateYears reports whether neither the header nor the other years rule out 2035.
+func (c *column) mayHaveLateYears(t *momentTally) bool {
+	return !namesPast(c.spec.Name) && (!t.traits.Has(scalar.Year70To89) || endWords.isIn(c.spec.Name))
 }
 
 // showsMinutes reports whether a column's other cells show that 41:30 is minutes

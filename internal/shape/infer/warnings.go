@@ -78,7 +78,7 @@ func (c *column) assumption(r *reading) (row int, words string) {
 		{scalar.JapaneseEra, true, "is read in years of the Japanese eras"},
 		{scalar.Compact, true, "is read as dates with no separators, year first"},
 		{scalar.Year30To69, r.Notation == scalar.LateYears, columnar.YearsAreLate},
-		{scalar.Year30To69, !t.traits.Has(scalar.Year70To99) && !birthWords.isIn(c.spec.Name), columnar.YearsAreEarly},
+		{scalar.Year30To69, t.traits.Has(scalar.Year30To69) && c.mayHaveLateYears(t), columnar.YearsAreEarly},
 		{scalar.SharedMonth, !t.traits.Has(scalar.CroatianMonth|scalar.OtherMonth) && c.hints.Locale.Language == "",
 			"is read with Polish or Czech names of months, which are other months in Croatian"},
 		{scalar.NoHours, r.Notation == scalar.MinutesSeconds && !namesMinutes(c.spec.Name), "is read as minutes and seconds where a cell has two parts"},
