@@ -207,9 +207,16 @@ func TestASecondHeaderInATableOfText(t *testing.T) {
 		"pasted twice":                {items + strings.Repeat("Client,Remarks,Product\nC-1,owes us,cup\n", 2), true},
 		"one column of numbers stays": {"Cust,Item,Secret,Qty\nC-1,pen,late,1\nC-2,ink,rude,2\nC-2,pen,late,3\nC-3,ink,rude,4\nClient,Remarks,Product,Units\nC-1,owes us,cup,5\n", true},
 
-		"a customer with no code":     {items + "Acme,gizmo,new here\nC-1,cup,late\n", false},
-		"a new customer":              {names + "cyd,cup,kind\nann,pen,late\nbob,ink,rude\n", false},
-		"missing details":             {contacts + "Walk-in,Front desk,no email\nC-1,Di Orr,di@d.example\n", false},
+		"a customer with no code":   {items + "Acme,gizmo,new here\nC-1,cup,late\n", false},
+		"a new customer":            {names + "cyd,cup,kind\nann,pen,late\nbob,ink,rude\n", false},
+		"missing details":           {contacts + "Walk-in,Front desk,no email\nC-1,Di Orr,di@d.example\n", false},
+		"a department and a title":  {"Cust,Secret,Name\nSales,Sales Manager,Ann Lee\nLegal,Counsel,Bo Ray\nCustomer Service,Account Manager,Cy Fox\nSales,Clerk,Di Orr\n", false},
+		"the same, with an address": {"Cust,Secret,Name,Mail\nSales,Clerk,Ann,a@x.example\nCustomer Service,Team Member,Cy,c@x.example\nSales,Cook,Di,d@x.example\n", false},
+		"remarks in place of codes": {"Cust,Mail,Secret\nAnn,a@x.example,555-0101\nBo,b@x.example,555-0102\nCy,declined,unlisted\nDi,d@x.example,555-0103\n", false},
+		"marks in place of codes":   {"Cust,Mail,Secret\nAnn,a@x.example,555-0101\nBo,b@x.example,555-0102\nCy,N/A,Unlisted\nDi,d@x.example,555-0103\n", false},
+		"one phone or the other": {
+			"Cust,Secret,Town,Phone,Mobile\nAnn,a,Ely,555-0101,\nBo,b,Hull,555-0102,\nCy,c,York,555-0103,\nDi,d,Bath,,555-0104\nEd,e,Ayr,,555-0105\n", false,
+		},
 		"a caller who types headings": {items + "C-9,Product,Notes\nC-1,cup,late\n", false},
 	} {
 		for _, rule := range []tabular.Rule{scoped("t", "Cust", "Secret"), open("t", "Secret")} {

@@ -94,6 +94,7 @@ func (s textSearch) candidates(key *columnar.Column) (rows []int) {
 
 // hasOwnWords reports whether a row could be a header. Most of its cells are filled with
 // short texts that all differ, and that stand nowhere else but in copies of the row.
+// None is a code of the same form as the one above it.
 func (s textSearch) hasOwnWords(row int) bool {
 	const longestHeading = 60 // bytes
 	var texts []string
@@ -110,6 +111,9 @@ func (s textSearch) hasOwnWords(row int) bool {
 			return false
 		}
 		if texts = append(texts, text); isCode(text) {
+			if row > 0 && kindOf(text) == kindOf(textAt(c, row-1)) {
+				return false
+			}
 			codes++
 		}
 	}
@@ -130,11 +134,32 @@ func (s textSearch) readsAsHeader(row int) bool {
 // isHeading reports whether a cell is made of the words of headers, or is a plain word among codes or values.
 func (s textSearch) isHeading(c *columnar.Column, row int) bool {
 	text := textAt(c, row)
-	words, underCodes := wordsOf(text), c.Type != scalar.Text || row > 1 && s.codes[c] >= min(row, nearbyRows)
-	return len(words) > 0 && (underCodes && !isCode(text) || !slices.ContainsFunc(words, func(word string) bool { return !s.headings[word] }))
+	words := wordsOf(text)
+	switch {
+	case len(words) == 0:
+		return false
+	case !slices.ContainsFunc(words, func(word string) bool { return !s.headings[word] }):
+		return !isLikePhrasesAbove(c, row, words)
+	}
+	// A remark such as "unlisted" stands among codes too, but is not capitalised as the rest of its row is.
+	underCodes := c.Type != scalar.Text || row > 1 && s.codes[c] >= min(row, nearbyRows)
+	return underCodes && isWording(text) && startsInLowerCase(text) == startsInLowerCase(textAt(s.columns[0], row))
 }
 
-// columnsMoveAt reports whether the cells that recur in one column above a row stand in another column under it.
+// isLikePhrasesAbove reports whether a cell of several words shares one with a cell of as
+// many above it, as Account Manager does with Sales Manager. The header's words do not count.
+func isLikePhrasesAbove(c *columnar.Column, row int, words []string) bool {
+	isShared := func(word string) bool { return slices.Contains(words, word) && !slices.Contains(wordsOf(c.Name), word) }
+	for above := max(row-nearbyRows, 0); above < row && len(words) > 1; above++ {
+		if others := wordsOf(textAt(c, above)); len(others) == len(words) && slices.ContainsFunc(others, isShared) {
+			return true
+		}
+	}
+	return false
+}
+
+// columnsMoveAt reports whether the cells that recur in one column above a row
+// stand under it in another column, to which the row could give a heading.
 func (s textSearch) columnsMoveAt(row int) bool {
 	kindsIn := func(c *columnar.Column, from, to int) map[string]int {
 		kinds := map[string]int{}
@@ -160,7 +185,7 @@ func (s textSearch) columnsMoveAt(row int) bool {
 				}
 			}
 		}
-		if arrived > 1 && arrived*2 > filled {
+		if arrived > 1 && arrived*2 > filled && isWording(textAt(s.columns[to], row)) {
 			return true
 		}
 	}
@@ -185,6 +210,11 @@ func kindOf(text string) string {
 
 // isCode reports whether a text is like an ID, a phone number or an address, and so is unlike a heading.
 func isCode(text string) bool { return scalar.HasDigit(text) || strings.Contains(text, "@") }
+
+// isWording reports whether a text is neither empty, a code, nor a mark such as N/A.
+func isWording(text string) bool { return text != "" && !isCode(text) && !scalar.IsMissing(text) }
+
+func startsInLowerCase(text string) bool { return strings.IndexFunc(text, unicode.IsLower) == 0 }
 
 // leadingCodes returns how many of a column's first rows, up to nearbyRows, hold codes.
 func leadingCodes(c *columnar.Column) (row int) {
