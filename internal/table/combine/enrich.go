@@ -74,46 +74,43 @@ func (l Lookup) match() (*matching, error) {
 	if a, b := l.Key.Unit, l.OtherKey.Unit; !fitsUnit(a, b) {
 		return nil, fmt.Errorf("the keys are in different units, %s and %s", suggest.Quote(a), suggest.Quote(b))
 	}
-	x := index.Of(l.Key.Cells(), l.Key.CaseSensitive || l.OtherKey.CaseSensitive)
+	x := index.Of(keyCells(l.Key, l.OtherKey), l.Key.CaseSensitive || l.OtherKey.CaseSensitive)
 	fold := scalar.Fold
 	if l.Key.CaseSensitive || l.OtherKey.CaseSensitive {
 		fold = scalar.Normalize
 	}
-	// Keys are compared by spelling, so the number 1042 finds the text "1042". Beside
-	// texts, a number keeps the zeros that it was typed with, so 1.10 does not find "1.1".
-	amongTexts := l.Key.Type == scalar.Text || l.OtherKey.Type == scalar.Text
-	keyOf := func(c *columnar.Column, row int) string {
-		switch value := c.Cells().Value(row); value.Type() {
+	// Keys are compared by spelling, so the number 1042 finds the text "1042", and also "1042.0".
+	withNumbers := l.Key.Type == scalar.Number || l.OtherKey.Type == scalar.Number
+	keyOf := func(cells *columnar.Cells, row int) string {
+		switch value := cells.Value(row); value.Type() {
 		case scalar.Text:
-			return fold(value.String())
-		case scalar.Number:
-			if typed := c.AsTyped(row); amongTexts && strings.Contains(typed, ".") && strings.HasPrefix(typed, value.String()) && c.Unit == "" {
-				return typed
+			if whole, fraction, _ := strings.Cut(value.String(), "."); withNumbers && fraction != "" && strings.Trim(fraction, "0") == "" {
+				return fold(whole)
 			}
-			return value.String()
+			return fold(value.String())
 		case scalar.DateTime:
 			return strings.TrimSuffix(value.String(), "T00:00:00")
 		default:
 			return value.String()
 		}
 	}
-	keys := l.OtherKey.Cells()
+	keys := keyCells(l.OtherKey, l.Key)
 	rowOf := make(map[string]int32, keys.Len)
 	for row := range keys.Len {
-		key := keyOf(l.OtherKey, row)
+		key := keyOf(keys, row)
 		if earlier, repeated := rowOf[key]; repeated {
 			return nil, l.repeated(int(earlier), row)
 		} else if key != "" {
 			rowOf[key] = int32(row)
 		}
 	}
-	m := &matching{keys: x.Cells, classes: x.Classes(), rows: x.Cells.Len}
+	m := &matching{keys: l.Key.Cells(), classes: x.Classes(), rows: x.Cells.Len}
 	m.other = slices.Repeat([]int32{-1}, m.classes.Len())
 	for class, first := range m.classes.First() {
 		if first < 0 {
 			continue
 		}
-		if row, found := rowOf[keyOf(l.Key, int(first))]; found {
+		if row, found := rowOf[keyOf(x.Cells, int(first))]; found {
 			m.other[class], m.order = row, append(m.order, class)
 		} else {
 			m.unmatched += int(m.classes.Counts()[class])
@@ -121,6 +118,22 @@ func (l Lookup) match() (*matching, error) {
 	}
 	slices.SortFunc(m.order, func(a, b int) int { return cmp.Compare(m.classes.First()[a], m.classes.First()[b]) })
 	return m, nil
+}
+
+// keyCells returns the cells by which a column is matched with another. Beside texts, a
+// number keeps the zeros that it was typed with, so that 1.10 does not find "1.1".
+func keyCells(c, other *columnar.Column) *columnar.Cells {
+	cells := c.Cells()
+	if c.Type != scalar.Number || other.Type != scalar.Text || c.Unit != "" || cells.Typed.Places == 0 && len(cells.Typed.Others) == 0 {
+		return cells
+	}
+	return mustBuildText(cells.Len, func(row int) string {
+		spelled, typed := cells.Value(row).String(), c.AsTyped(row)
+		if strings.Contains(typed, ".") && strings.HasPrefix(typed, spelled) {
+			return typed
+		}
+		return spelled
+	})
 }
 
 func (l Lookup) repeated(first, second int) error {
