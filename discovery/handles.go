@@ -20,16 +20,16 @@ type handles struct {
 	taken map[serial]bool
 }
 
-// An identity is what tells one source from another. Sources are counted
+// A sourceKey is what tells one source from another. Sources are counted
 // separately for each audience, so that a tag says nothing of sources that it cannot see.
-type identity struct {
+type sourceKey struct {
 	audience tool.Audience
 	name, id string
 }
 
-// A serial numbers a source among those of the same identity.
+// A serial numbers a source among those with the same key.
 type serial struct {
-	identity
+	sourceKey
 	number int
 }
 
@@ -37,12 +37,12 @@ type serial struct {
 func (h *handles) tagged(s available, audience tool.Audience) string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	now, own := identity{audience, s.name, s.id()}, &s.serials[min(audience, tool.Outside)]
-	if own.identity != now { // It has no serial yet, or has been renamed.
+	now, own := sourceKey{audience, s.name, s.id()}, &s.serials[min(audience, tool.Outside)]
+	if own.sourceKey != now { // It has no serial yet, or has been renamed.
 		if h.taken == nil {
 			h.taken = map[serial]bool{}
 		}
-		if s.stored != nil && now.id != "" { // as in release
+		if s.stored != nil && now.id != "" { // A source from Put frees its old serial, as in release.
 			delete(h.taken, *own)
 		}
 		*own = serial{now, 1}
@@ -55,7 +55,7 @@ func (h *handles) tagged(s available, audience tool.Audience) string {
 	return fmt.Sprintf("%s #%x", now.name, sum[:3])
 }
 
-// release frees the serials of a source that was put. If it is put again, it then
+// release frees the serials of a source from [KnowledgeBase.Put]. If it is put again, it then
 // has the same tag as on a replica that never saw it go.
 func (h *handles) release(m *member) {
 	h.mu.Lock()

@@ -72,7 +72,7 @@ func checkExplicit(tools tool.Set, audience tool.Audience) error {
 	for _, t := range tools {
 		switch spec := opaque.Open(t); {
 		case spec.Kind == toolspec.Discovery:
-			return fmt.Errorf("%s is a tool of discovery, so it is no explicit tool", spec.Name)
+			return fmt.Errorf("%s is a tool of discovery, so it cannot be in Explicit", spec.Name)
 		case audience != tool.Internal && !spec.Outside:
 			return fmt.Errorf("%s was built for an internal audience, so an outside agent may not have it", spec.Name)
 		}

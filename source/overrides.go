@@ -2,8 +2,10 @@ package source
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rowcall/rowcall/internal/opaque"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -72,4 +74,34 @@ func (o *Options) hints(earlier *tabular.Dataset) func(table, column string) inf
 			Earlier: cmp.Or(conventions[place{table, column}], conventions[place{"", column}]),
 		}
 	}
+}
+
+// unusedOptions warns of each table or column that the options name and the source lacks.
+func (o *Options) unusedOptions(tables []*layout.Table) []tabular.Warning {
+	var warnings []tabular.Warning
+	check := func(kind string, keys, names []string) {
+		for _, key := range keys {
+			if suggest.Find(key, names) < 0 {
+				message := fmt.Sprintf("The options name the %s %s, which is not there. %s", kind, suggest.Quote(key), suggest.Hint(key, names))
+				warnings = append(warnings, tabular.Warning{Code: tabular.WarnUnusedOption, Message: strings.TrimSpace(message)})
+			}
+		}
+	}
+	var tableNames, allColumns []string
+	for _, t := range tables {
+		var columns []string
+		for _, c := range t.Columns {
+			columns = append(columns, c.Name)
+		}
+		check("column", slices.Sorted(maps.Keys(named(o.Tables, t.Name).Columns)), columns)
+		tableNames, allColumns = append(tableNames, t.Name), append(allColumns, columns...)
+		if given := o.layoutOf(t.Name, true).HeaderRow; given > 0 && t.HeaderRow != given && t.Name == t.Sheet.Name {
+			message := fmt.Sprintf("Row %d of %s, which the options name as its header, is blank.", given, suggest.Quote(t.Name))
+			warnings = append(warnings, tabular.Warning{Code: tabular.WarnUnusedOption, Table: t.Name, Message: message})
+		}
+	}
+	check("table", slices.Sorted(maps.Keys(o.Tables)), tableNames)
+	slices.Sort(allColumns)
+	check("column", slices.Sorted(maps.Keys(o.Columns)), slices.Compact(allColumns))
+	return warnings
 }

@@ -101,7 +101,7 @@ func (s *Source) check(r *refresh, from *origin.Origin, last *version) (*version
 		}
 	}
 	if from.Settle != nil && r != s.first {
-		if _, err := parallel.Call(r.ctx, func() (struct{}, error) { return struct{}{}, from.Settle(r.ctx) }); err != nil {
+		if err := parallel.Run(r.ctx, func() error { return from.Settle(r.ctx) }); err != nil {
 			return nil, withPlace(from, err)
 		}
 	}

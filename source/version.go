@@ -141,13 +141,12 @@ func (s *Source) askHost(ctx context.Context, last *tabular.Dataset, next *versi
 	if s.opts.Check == nil {
 		return nil
 	}
-	_, err := parallel.Call(ctx, func() (struct{}, error) {
+	return parallel.Run(ctx, func() error {
 		if err := s.opts.Check(ctx, last, next.dataset); err != nil {
-			return struct{}{}, fmt.Errorf("%w: %w", ErrRejected, err)
+			return fmt.Errorf("%w: %w", ErrRejected, err)
 		}
-		return struct{}{}, nil
+		return nil
 	})
-	return err
 }
 
 // checkFormat refuses a local file of another format than the last version's.

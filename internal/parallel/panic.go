@@ -74,6 +74,12 @@ func Call[T any](ctx context.Context, f func() (T, error)) (value T, err error) 
 	}
 }
 
+// Run is [Call] for a function with no result.
+func Run(ctx context.Context, f func() error) error {
+	_, err := Call(ctx, func() (struct{}, error) { return struct{}{}, f() })
+	return err
+}
+
 // Notify tells the host of something by calling f, and returns f's panic if it
 // has one. Unlike [Call], it calls f even if ctx has ended. It waits for f only
 // while ctx lasts, and then returns ctx's error.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/rowcall/rowcall/internal/fetch/stored"
+	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/source"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
@@ -160,7 +161,7 @@ func (e *Entry) Configure(ctx context.Context, edit func(*Settings)) error {
 	}
 	return e.change(ctx, stored.HeaderOnly, func(before *state) error {
 		u := &update{Entry: e, next: before.metadata}
-		err := guard(ctx, func() { edit(&u.next.Settings) })
+		err := parallel.Run(ctx, func() error { edit(&u.next.Settings); return nil })
 		if err != nil {
 			return err
 		}

@@ -69,20 +69,10 @@ func (e *Entry) resolve(ctx context.Context, link string) (*source.Origin, error
 func (e *Entry) sourceOptions(ctx context.Context, m *metadata) (*source.Options, error) {
 	opts := m.Settings.Options
 	if prepare := e.tenant.catalog.opts.Prepare; prepare != nil {
-		if err := guard(ctx, func() { prepare(e.tenant.name, e.key, &opts) }); err != nil {
+		if err := parallel.Run(ctx, func() error { prepare(e.tenant.name, e.key, &opts); return nil }); err != nil {
 			return nil, err
 		}
 	}
 	opts.Key = e.name
 	return &opts, nil
-}
-
-// guard calls a function of the host's. It returns its panic as an error, and
-// stops waiting for it when ctx ends.
-func guard(ctx context.Context, f func()) error {
-	_, err := parallel.Call(ctx, func() (struct{}, error) {
-		f()
-		return struct{}{}, nil
-	})
-	return err
 }

@@ -98,10 +98,12 @@ func (d *Document) addTexts(t *columnar.Table) {
 	}
 }
 
-// appendNew appends those of texts that are neither empty nor among the last few of the list.
+// appendNew appends those of texts that are neither empty nor near the end of the
+// list. Looking no further back keeps a sheet with thousands of notes quick.
 func appendNew(list []string, texts ...string) []string {
+	const lookBack = mostSections // so that no section label is listed twice
 	for _, text := range texts {
-		if text != "" && !slices.Contains(list[max(0, len(list)-mostSections):], text) {
+		if text != "" && !slices.Contains(list[max(0, len(list)-lookBack):], text) {
 			list = append(list, text)
 		}
 	}
