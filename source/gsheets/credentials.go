@@ -57,8 +57,8 @@ func (c *credentials) source() (oauth2.TokenSource, error) {
 	return c.tokens, nil
 }
 
-// identity returns the account and the quota project, as far as they are known.
-func (c *Connection) identity() (account, quotaProject string) {
+// accountAndProject returns the account and the quota project, as far as they are known.
+func (c *Connection) accountAndProject() (account, quotaProject string) {
 	found, ok := c.tokens.(*credentials)
 	if !ok {
 		return c.opts.Account, c.opts.QuotaProject

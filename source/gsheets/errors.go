@@ -92,7 +92,7 @@ func (c *Connection) explainRefusal(refusal *remote.Refusal, asked api) error {
 	if asked == driveAPI {
 		name, scope = "Google Drive API", DriveScope
 	}
-	account, _ := c.identity()
+	account, _ := c.accountAndProject()
 	account = cmp.Or(account, "this account")
 
 	switch status := refusal.Status; {

@@ -95,7 +95,7 @@ func (s *spreadsheet) readCells(ctx context.Context, to link, meter *grid.Meter)
 // no credentials of its own.
 func (c *Connection) clientOptions(to link, limits grid.Limits, host, path string) []option.ClientOption {
 	transport := &remote.Transport{Base: c.opts.Transport, Tokens: c.tokens, Limits: limits, Header: func(h http.Header) {
-		if _, project := c.identity(); project != "" {
+		if _, project := c.accountAndProject(); project != "" {
 			h.Set("X-Goog-User-Project", project)
 		}
 		if to.resourceKey != "" {
