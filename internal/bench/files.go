@@ -15,7 +15,7 @@ type fileSet struct {
 	dir string
 
 	// These are CSV files.
-	main, second, small, tiny, deliveries, wide, letters, international, europeanNumbers *dataFile
+	main, second, small, tiny, deliveries, wide, letters, international, europeanNumbers, floats *dataFile
 	// These are workbooks.
 	xlsx, secondXLSX, tinyXLSX, inline, fiftySheets, styled, tinyStyled, severalTables, xls, ods *dataFile
 }
@@ -31,6 +31,7 @@ func newFileSet(dir string, rows int) *fileSet {
 	s.international = s.csv("international", synth.International(rows/2), synth.WriteCSV)
 	s.europeanNumbers = s.csv("european", synth.Orders(rows/2), synth.WriteEuropeanCSV)
 	s.europeanNumbers.european = true
+	s.floats = s.csv("floats", synth.Orders(rows/2), synth.WriteFloatCSV)
 
 	sheets := make([]synth.Table, 50)
 	for i := range sheets {

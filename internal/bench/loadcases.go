@@ -36,6 +36,7 @@ func loadCases(files *fileSet) []loadCase {
 		text("long-quoted-text", files.letters, 2),
 		text("not-ascii", files.international, 2),
 		text("european-numbers", files.europeanNumbers, 2),
+		text("long-floats", files.floats, 2),
 		text("100-rows", files.tiny, 2),
 		book("inline-strings", files.inline, 2, excelizeLib),
 		book("50-sheets", files.fiftySheets, 2, excelizeLib),

@@ -3,6 +3,7 @@ package synth
 import (
 	"encoding/csv"
 	"io"
+	"math"
 	"strconv"
 	"time"
 
@@ -19,6 +20,12 @@ func WriteCSV(w io.Writer, t Table) error {
 func WriteEuropeanCSV(w io.Writer, t Table) error {
 	german := message.NewPrinter(language.German)
 	return writeCSV(w, t, ';', "02.01.2006", func(money float64) string { return german.Sprintf("%.2f", money) })
+}
+
+// WriteFloatCSV is [WriteCSV] with amounts that are a little off, and have 16 or 17
+// digits, as a program writes the floats that it has computed.
+func WriteFloatCSV(w io.Writer, t Table) error {
+	return writeCSV(w, t, ',', time.DateOnly, func(money float64) string { return strconv.FormatFloat(money*(1+math.Pi/1e9), 'f', -1, 64) })
 }
 
 func writeCSV(w io.Writer, t Table, separator rune, dateLayout string, spellMoney func(float64) string) error {
