@@ -123,11 +123,14 @@ func (o *origin) apply(t scalar.Type, row int, cellIn func(*column) *cell) *cell
 // mergeIn names the merged cells that a row shows in all of columns, or is "".
 func mergeIn(row int, columns ...*column) (merge string) {
 	for _, c := range columns {
-		if v := c.cells[row]; !c.isConstant && (v == nil || v.merge == "") {
-			return ""
-		} else if !c.isConstant {
-			merge += "(" + v.merge + ")"
+		own := mergeIn(row, c.mergedAs...)
+		if v := c.cells[row]; v != nil {
+			own = v.merge
 		}
+		if !c.isConstant && own == "" {
+			return ""
+		}
+		merge += "(" + own + ")"
 	}
 	return merge
 }
@@ -163,7 +166,7 @@ func plainStep(columns []*column, s query.Step, rows []int) *column {
 		plainWindow(columns, s, rows, o.operands, out)
 		return out
 	}
-	out.origin = o
+	out.origin, out.mergedAs = o, o.operands
 	for _, row := range rows {
 		out.cells[row] = withMerge(o.apply(out.typ, row, func(c *column) *cell { return c.cells[row] }), mergeIn(row, o.operands...))
 	}
@@ -230,6 +233,7 @@ func plainWindow(columns []*column, s query.Step, rows []int, of []*column, out 
 			case query.StepTotal, query.StepAverage:
 				out.cells[row] = whole
 			case query.StepShare:
+				out.mergedAs = of
 				if v := of[0].cells[row]; isValue(v) {
 					out.cells[row] = withMerge(cellOf(scalar.Number, plainQuotient(v.number, whole.number)), v.merge)
 				}

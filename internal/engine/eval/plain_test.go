@@ -47,8 +47,12 @@ func bounds(c *column, text string) (low, high *cell) {
 		v = &cell{number: map[string]*big.Rat{"false": rat("0"), "true": rat("1")}[text]}
 	case scalar.Duration:
 		v = &cell{}
-		if d, err := time.ParseDuration(strings.Replace(strings.Replace(text, ":", "h", 1), ":", "m", 1) + "s"); err == nil {
-			v.number = big.NewRat(d.Microseconds(), 1)
+		hours, rest, _ := strings.Cut(strings.TrimPrefix(text, "-"), ":")
+		if d, err := time.ParseDuration(strings.Replace(rest, ":", "m", 1) + "s"); err == nil {
+			v.number = new(big.Rat).Mul(rat(hours), big.NewRat(scalar.Hour, 1))
+			if v.number.Add(v.number, big.NewRat(d.Microseconds(), 1)); text[0] == '-' {
+				v.number.Neg(v.number)
+			}
 		}
 	default:
 		const layout = "2006-01-02T15:04:05"

@@ -212,6 +212,20 @@ func TestSumOfAStepOnMergedAndInvalidCells(t *testing.T) {
 	}
 }
 
+// Rows that come from one merged cell count once in a mean, also where a step on the way has no value.
+func TestMeanOfAStepOnMergedCellsAndAnEmptyStep(t *testing.T) {
+	merged := withMerge(numberCell(rat("-6")), "0")
+	a := &column{name: "a", typ: scalar.Number, cells: []*cell{merged, merged, merged, numberCell(rat("1"))}}
+	var q query.Query
+	if err := q.UnmarshalJSON([]byte(`{"derive": [{"as": "b", "fn": "bin", "of": ["a", "a"]}, {"as": "c", "fn": "add", "of": ["a", "b"]}], "aggregates": [{"fn": "avg", "column": "c"}]}`)); err != nil {
+		t.Fatal(err)
+	}
+	got, err := query.Run(t.Context(), random{rand.New(rand.NewPCG(1, 1))}.dataset([]*column{a}), q)
+	if err != nil || got.Rows[0][0].String() != "-2" {
+		t.Errorf("got %+v, %v; want -2", got, err)
+	}
+}
+
 // The sums of very many groups are kept in 32 bits, but only if all fit.
 func TestSumsOfManyGroups(t *testing.T) {
 	const rows, groups = 350_000, 70_000

@@ -37,6 +37,7 @@ type column struct {
 	firstRows            map[int]bool // of previous, in which it has no cell
 	headers              []string     // of unpivot's Column, in order
 	origin               *origin      // of a step that works row by row
+	mergedAs             []*column    // of a step, whose rows are merged where all of these are, even if it has no value
 }
 
 func (c *column) fold(text string) string {
