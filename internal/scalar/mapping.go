@@ -86,8 +86,19 @@ func (m *Mapping) Append(dst []byte, s string) []byte {
 			i++
 			continue
 		}
-		r, size := utf8.DecodeRuneInString(s[i:])
-		mapped := m.entry(r)
+		// Calls to decode a character and look it up would take half of the time, so most go around them.
+		r, size := rune(0), 0
+		if b := s[i]; b-0xc2 <= 0xdf-0xc2 && i+1 < len(s) && !utf8.RuneStart(s[i+1]) {
+			r, size = rune(b&0x1f)<<6|rune(s[i+1]&0x3f), 2
+		} else if b-0xe1 <= 0xec-0xe1 && i+2 < len(s) && !utf8.RuneStart(s[i+1]) && !utf8.RuneStart(s[i+2]) {
+			r, size = rune(b&0x0f)<<12|rune(s[i+1]&0x3f)<<6|rune(s[i+2]&0x3f), 3
+		} else {
+			r, size = utf8.DecodeRuneInString(s[i:])
+		}
+		mapped := m.cached(r)
+		if mapped == 0 {
+			mapped = m.entry(r)
+		}
 		if mapped.len() > 0 {
 			dst = binary.LittleEndian.AppendUint64(dst, uint64(mapped))[:len(dst)+mapped.len()]
 			i += size
@@ -128,27 +139,34 @@ func (m *Mapping) PreviousBoundary(s string, i int) int {
 }
 
 func (m *Mapping) isBoundary(rest string) bool {
-	if rest[0] < utf8.RuneSelf {
-		return true
-	}
-	r, _ := utf8.DecodeRuneInString(rest)
+	return rest[0] < utf8.RuneSelf || utf8.RuneStart(rest[0]) && m.startsAlone(rest)
+}
+
+func (m *Mapping) startsAlone(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
 	return m.StandsAlone(r)
 }
 
 // entry returns what r maps to. That has no length if it may depend on r's neighbours.
 func (m *Mapping) entry(r rune) packedText {
-	if int(r>>8) >= len(m.pages) {
-		return 0
+	if int(r>>8) < len(m.pages) && m.pages[r>>8].Load() == nil {
+		m.fillPage(r &^ 0xff)
 	}
-	page := m.pages[r>>8].Load()
-	if page == nil {
-		page = m.fillPage(r &^ 0xff)
+	return m.cached(r)
+}
+
+// cached is like entry, but is 0 if r's page has not been filled in. It is short enough to be inlined.
+func (m *Mapping) cached(r rune) packedText {
+	if uint(r>>8) < uint(len(m.pages)) {
+		if page := m.pages[r>>8].Load(); page != nil {
+			return page[r&0xff]
+		}
 	}
-	return page[r&0xff]
+	return 0
 }
 
 // fillPage maps the 256 characters from first on.
-func (m *Mapping) fillPage(first rune) *[256]packedText {
+func (m *Mapping) fillPage(first rune) {
 	const joiner = '\u034f' // normalizing inserts it into a very long run of accents
 	page := new([256]packedText)
 	m.eachCharacter(first, first+256, func(r rune, mapped string, combines bool) {
@@ -163,7 +181,6 @@ func (m *Mapping) fillPage(first rune) *[256]packedText {
 		}
 	})
 	m.pages[first>>8].Store(page)
-	return page
 }
 
 // eachCharacter maps each character in a range, whose ends are multiples of 32. It

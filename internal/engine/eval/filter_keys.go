@@ -56,7 +56,16 @@ func within(o *index.Order, r index.Range) Filter {
 		return none()
 	}
 	ranges := o.Ranges()
-	return Filter{test: func(word int, live uint64) uint64 { return keysWithin(o, ranges, r, word, live) }}
+	codes, table := o.ClassesWithin(r)
+	return Filter{test: func(word int, live uint64) uint64 {
+		switch block := ranges[word/index.WordsPerBlock]; {
+		case table == nil || !block.Overlaps(r) || r.Holds(block):
+			return keysWithin(o, ranges, r, word, live)
+		case codes.U8 != nil:
+			return inTable(codes.U8[word*64:], table, live)
+		}
+		return inTable(codes.U16[word*64:], table, live)
+	}}
 }
 
 // keysWithin returns the live rows of a word whose key is in r, which is not empty.
@@ -64,13 +73,13 @@ func within(o *index.Order, r index.Range) Filter {
 func keysWithin(o *index.Order, ranges []index.Range, r index.Range, word int, live uint64) uint64 {
 	live &= wordOf(o.Valid, word)
 	switch block := ranges[word/index.WordsPerBlock]; {
-	case block.Low > r.High || block.High < r.Low:
+	case !block.Overlaps(r):
 		return 0
-	case block.Low >= r.Low && block.High <= r.High:
+	case r.Holds(block):
 		return live
 	case o.IsText():
 		var room [64]int32
-		return inRange(o.Ranks(room[:], word*64), r, live)
+		return inRange(index.Ranks(o, room[:], word*64), r, live)
 	case o.Wide != nil:
 		return inRange(o.Wide[word*64:], r, live)
 	}

@@ -92,7 +92,7 @@ func (b span) row(i int) int32 {
 func (b *batch) keys(o *index.Order) []int64 {
 	switch {
 	case o.IsText() && b.list == nil:
-		return gather(b.keyRoom[:], o.Ranks(b.listRoom[:b.len], b.first), span{len: b.len})
+		return index.Ranks(o, b.keyRoom[:b.len], b.first)
 	case o.IsText():
 		for i, row := range b.list {
 			b.keyRoom[i] = o.Key(int(row))

@@ -141,13 +141,13 @@ func sizeOfCodes(codes *columnar.Codes) int {
 }
 
 // lookUp sets each of values to the entry of a table that the code in its place names.
-func lookUp[T uint8 | uint16 | uint32](values []int32, codes []T, table []int32) {
+func lookUp[V int32 | int64, T uint8 | uint16 | uint32](values []V, codes []T, table []int32) {
 	i := 0
 	for codes = codes[:len(values)]; i+4 <= len(codes); i += 4 {
-		c, v := (*[4]T)(codes[i:i+4]), (*[4]int32)(values[i:i+4])
-		v[0], v[1], v[2], v[3] = table[c[0]], table[c[1]], table[c[2]], table[c[3]]
+		c, v := (*[4]T)(codes[i:i+4]), (*[4]V)(values[i:i+4])
+		v[0], v[1], v[2], v[3] = V(table[c[0]]), V(table[c[1]]), V(table[c[2]]), V(table[c[3]])
 	}
 	for ; i < len(codes); i++ {
-		values[i] = table[codes[i]]
+		values[i] = V(table[codes[i]])
 	}
 }

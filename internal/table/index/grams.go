@@ -90,7 +90,7 @@ func (g *grams) sieves(part string) (sieves []columnar.Bitmap) {
 // gramHash returns a number below n for the lowest bytes of last.
 func gramHash(last uint64, length, n int) uint64 {
 	gram := last & (1<<(8*length&63) - 1)
-	return gram * 0x9e3779b97f4a7c15 >> 32 * uint64(n) >> 32
+	return gram * goldenRatio >> 32 * uint64(n) >> 32
 }
 
 func (g *grams) size() int { return (1 + len(g.bitmaps)) * bytesOf(g.filled) }

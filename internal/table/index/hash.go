@@ -8,6 +8,9 @@ import (
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
+// goldenRatio is a factor that spreads the bits of a number over the high bits of the product.
+const goldenRatio = 0x9e3779b97f4a7c15
+
 var foldedBlocks = sync.Pool{New: func() any { return new(columnar.Strings) }}
 
 // hashFolded returns a hash of each of texts once it is folded.

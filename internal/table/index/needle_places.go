@@ -27,19 +27,18 @@ func (n *needle) narrowed(texts columnar.Strings, live uint64) uint64 {
 	return n.containing(texts, live)
 }
 
-// starts reports whether text starts with the part. It folds ever more of the
-// start, until that decides.
+// starts reports whether text starts with the part. It folds one character, which
+// rules most texts out, and then ever more, until that decides.
 func (n *needle) starts(text string) bool {
 	if isASCII(asBytes(text[:min(len(text), len(n.part)+1)])) {
 		return n.isLiterallyAt(text, 0)
 	}
 	var room foldRoom
-	for size := 2; ; size += n.reach {
+	for size := 1; ; size = max(2*size, len(n.part)) {
 		end := n.x.folding.NextBoundary(text, size)
 		if head := room.fold(n.x, text[:end]); end == len(text) || len(head) >= len(n.part) || !strings.HasPrefix(n.part, head) {
 			return strings.HasPrefix(head, n.part)
 		}
-		size = end
 	}
 }
 
@@ -49,8 +48,8 @@ func (n *needle) ends(text string) bool {
 		return n.isLiterallyAt(text, at)
 	}
 	var room foldRoom
-	for start := len(text) - 1; ; start -= n.reach {
-		start = n.x.folding.PreviousBoundary(text, start)
+	for size := 1; ; size = max(2*size, len(n.part)) {
+		start := n.x.folding.PreviousBoundary(text, len(text)-size)
 		if tail := room.fold(n.x, text[start:]); start == 0 || len(tail) >= len(n.part) || !strings.HasSuffix(n.part, tail) {
 			return strings.HasSuffix(tail, n.part)
 		}

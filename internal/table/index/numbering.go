@@ -60,7 +60,7 @@ func (m *Numbering) slot(key int64) *uint32 {
 	if m.seed == 0 {
 		return &m.slots[key-m.low]
 	}
-	high, low := bits.Mul64(uint64(key)^m.seed, 0x9e3779b97f4a7c15)
+	high, low := bits.Mul64(uint64(key)^m.seed, goldenRatio)
 	for at := (high ^ low) * 0xbf58476d1ce4e5b9 >> 32; ; at++ {
 		if slot := &m.slots[at&uint64(len(m.slots)-1)]; *slot == 0 || m.keys[*slot] == key {
 			return slot

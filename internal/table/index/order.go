@@ -14,7 +14,7 @@ import (
 // floats go through [FloatKey], and text is ranked. A row that is not Valid
 // has key 0.
 type Order struct {
-	// The keys are in one of these. Those of text are in neither; see [Order.Ranks].
+	// The keys are in one of these. Those of text are in neither; see [Ranks].
 	Wide   []int64
 	Narrow []int32
 	// Valid marks the rows with a key, and Filled those and the invalid cells. Each is
@@ -46,8 +46,9 @@ func (o *Order) Key(row int) int64 {
 func (o *Order) IsText() bool { return o.classes != nil }
 
 // Ranks fills room with the keys of a text column from a row on, and returns as
-// much of it as there are rows for. Keeping a key for each row would take more memory than most such columns do.
-func (o *Order) Ranks(room []int32, first int) []int32 {
+// much of it as there are rows for. Keeping a key for each row would
+// take more memory than most such columns do.
+func Ranks[T int32 | int64](o *Order, room []T, first int) []T {
 	room = room[:min(len(room), o.len()-first)]
 	switch codes := &o.classes.Codes; {
 	case codes.U8 != nil:
@@ -58,6 +59,19 @@ func (o *Order) Ranks(room []int32, first int) []int32 {
 		lookUp(room, codes.U32[first:], o.rankOf)
 	}
 	return room
+}
+
+// ClassesWithin returns the class of each row of a text column, and a table with a 1 for each
+// class whose rank is in r. It returns no table if there are too many classes for one to pay.
+func (o *Order) ClassesWithin(r Range) (codes *columnar.Codes, table []uint8) {
+	if !o.IsText() || o.classes.Codes.U32 != nil || len(o.rankOf) > o.len()/8 {
+		return nil, nil
+	}
+	table = make([]uint8, len(o.rankOf))
+	for rank := max(1, r.Low); rank <= min(r.High, int64(len(table)-1)); rank++ {
+		table[o.sorted[rank]] = 1
+	}
+	return &o.classes.Codes, table
 }
 
 // Order returns the column's keys.

@@ -10,6 +10,12 @@ import (
 // Range is the keys from Low to High. It is empty if Low is above High.
 type Range struct{ Low, High int64 }
 
+// Overlaps reports whether two ranges share a key.
+func (r Range) Overlaps(other Range) bool { return r.Low <= other.High && other.Low <= r.High }
+
+// Holds reports whether r has every key of another range.
+func (r Range) Holds(other Range) bool { return r.Low <= other.Low && other.High <= r.High }
+
 // Size returns the greatest distance of a key in r from zero.
 func (r Range) Size() float64 {
 	if r.Low > r.High {
@@ -43,7 +49,7 @@ func (o *Order) findRanges() *keyRanges {
 		switch {
 		case o.IsText():
 			var room [Block]int32
-			r.byBlock[from/Block] = rangeOf(o.Ranks(room[:], from), o.Valid, from)
+			r.byBlock[from/Block] = rangeOf(Ranks(o, room[:], from), o.Valid, from)
 		case o.Wide != nil:
 			r.byBlock[from/Block] = rangeOf(o.Wide[from:to], o.Valid, from)
 		default:

@@ -1,13 +1,7 @@
 package index
 
 import (
-	"cmp"
-	"iter"
-	"maps"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/rowcall/rowcall/internal/parallel"
 	"github.com/rowcall/rowcall/internal/table/columnar"
@@ -38,96 +32,52 @@ type wordLists struct {
 	places []uint16
 }
 
-// inWord holds the bytes that words are made of: all but ASCII's spaces and punctuation.
-var inWord = func() (is [256]bool) {
-	for b := range is {
-		is[b] = b >= utf8.RuneSelf || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
-	}
-	return is
-}()
-
-// wordsOf yields the words of a folded text.
-func wordsOf(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for at := 0; at < len(text); at++ {
-			start := at
-			for at < len(text) && inWord[text[at]] {
-				at++
-			}
-			if at > start && !yield(text[start:at]) {
-				return
-			}
-		}
-	}
-}
-
 func (x *Index) buildTextIndex() *textIndex {
 	texts := &x.Cells.Strings
 	n, size := texts.Len(), len(bytesBetween(texts, 0, texts.Len()))
 	t := &textIndex{segments: make([]wordLists, (n+textsPerSegment-1)/textsPerSegment)}
-	numbers, share := map[string]uint16{}, 0.0
+	var frequent *wordTable
+	var share float64
 	if size/n < longText {
-		var words []string
-		words, share = x.frequentWords()
-		for number, word := range words {
-			numbers[word] = uint16(number)
-		}
-		t.frequent = joinTexts(words)
+		frequent, share = x.frequentWords()
+	}
+	if frequent != nil {
+		t.frequent = joinTexts(frequent.words)
 	}
 	t.others = newGrams(n, int(float64(size)*(1-share)))
 	parallel.Each(len(t.segments), func(segment int) {
 		first := segment * textsPerSegment
-		t.segments[segment] = t.indexSegment(x, first, min(n, first+textsPerSegment), numbers)
+		t.segments[segment] = t.indexSegment(x, first, min(n, first+textsPerSegment), frequent)
 	})
 	return t
 }
 
-// frequentWords returns the commonest words in a sample of the column's texts, and
-// their share of its bytes. It returns none if that would be small.
-func (x *Index) frequentWords() (words []string, share float64) {
-	const sampled, leastCount, maxWords, leastShare = 4096, 4, 2048, 0.25
-	texts, counts, size := &x.Cells.Strings, map[string]int{}, 0
-	for i := 0; i < texts.Len(); i += 1 + texts.Len()/sampled {
-		for word := range wordsOf(x.Fold(texts.At(i))) {
-			counts[word]++
-			size += len(word)
-		}
-	}
-	maps.DeleteFunc(counts, func(_ string, count int) bool { return count < leastCount })
-	words = slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
-	words = words[:min(len(words), maxWords)]
-	for _, word := range words {
-		share += float64(counts[word]*len(word)) / float64(size)
-	}
-	if share < leastShare {
-		return nil, 0
-	}
-	return words, share
-}
-
-// indexSegment indexes the texts from first up to end. Numbers holds the frequent words.
-func (t *textIndex) indexSegment(x *Index, first, end int, numbers map[string]uint16) wordLists {
+// indexSegment indexes the texts from first up to end. Frequent is nil if no word is.
+func (t *textIndex) indexSegment(x *Index, first, end int, frequent *wordTable) wordLists {
 	type occurrence struct{ word, place uint16 }
 	var occurrences []occurrence
-	others, starts := t.others.writer(), make([]int32, len(numbers)+1)
-	if len(numbers) > 0 {
+	others, starts := t.others.writer(), make([]int32, len(t.frequent.Offsets))
+	if frequent != nil {
 		occurrences = make([]occurrence, 0, len(bytesBetween(&x.Cells.Strings, first, end))/4)
 	}
 	var folded columnar.Strings
 	for from := first; from < end; from += Block {
 		x.foldBlock(&folded, &x.Cells.Strings, from, min(end, from+Block))
 		for i := range folded.Len() {
-			if len(numbers) == 0 {
-				others.add(from+i, folded.At(i))
+			text := folded.At(i)
+			if frequent == nil {
+				others.add(from+i, text)
 				continue
 			}
-			for word := range wordsOf(folded.At(i)) {
-				if number, isFrequent := numbers[word]; isFrequent {
+			for at := 0; at < len(text); {
+				wordEnd, hash := wordAt(text, at)
+				if number := frequent.number(text[at:wordEnd], hash); number != 0 {
 					occurrences = append(occurrences, occurrence{number, uint16(from + i - first)})
 					starts[number]++
-				} else {
-					others.add(from+i, word)
+				} else if wordEnd > at {
+					others.add(from+i, text[at:wordEnd])
 				}
+				at = wordEnd + 1
 			}
 		}
 		others.flush(from)
@@ -153,7 +103,8 @@ func (t *textIndex) pieces(part string) (pieces []piece, isWhole bool) {
 	const maxPieces = 4
 	words := []string{part}
 	if t.frequent.Len() > 0 {
-		words = slices.SortedFunc(wordsOf(part), func(a, b string) int { return len(b) - len(a) })
+		words = wordsOf(part)
+		slices.SortFunc(words, func(a, b string) int { return len(b) - len(a) })
 	}
 	for _, word := range words[:min(len(words), maxPieces)] {
 		pieces = append(pieces, piece{slices.Collect(containing(&t.frequent, word)), t.others.sieves(word)})
