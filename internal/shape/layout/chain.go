@@ -53,7 +53,7 @@ func (f *totalFinder) markChains(dir direction) (found bool) {
 	for n := 0; n < len(ends); {
 		i := ends[n]
 		last := f.links[i]
-		v := verdictOf(last.length > 2 && last.proven > digitsForChain, last.length > 1 && last.proven > digitsForPossibleChain)
+		v := verdictOf(last.length > 2 && last.proven > digitsForChain && !f.mayBeRecords(i), last.length > 1 && last.proven > digitsForPossibleChain)
 		if n++; v == isData {
 			continue
 		}
@@ -72,4 +72,23 @@ func (f *totalFinder) markChains(dir direction) (found bool) {
 	}
 	clear(f.links)
 	return found
+}
+
+// mayBeRecords reports whether the rows of the chain that ends at an entry may be records
+// although they are sums, as payments are of their invoices. Such rows add up in one column
+// and fill the others as any record does. Totals that look like that have just a name,
+// which is each one's own, and leave no row of their group outside the chain.
+func (f *totalFinder) mayBeRecords(last int) bool {
+	names, l := map[content]bool{}, f.links[last]
+	likeRecords := l.dir == down && !f.closes(last) || l.dir == up && !f.opens(last)
+	for i := last; ; i = l.previous() {
+		t, name := f.traitsAt(i), contentOf(f.rowAt(i).first().Cell)
+		if l = f.links[i]; l.inSeveralColumns() || t.blanks {
+			return false
+		}
+		likeRecords, names[name] = likeRecords || t.others > 1 || names[name], true
+		if l.length == 1 {
+			return likeRecords || !l.aligned
+		}
+	}
 }

@@ -97,7 +97,7 @@ func TestUnlabelledTotalsInALongTable(t *testing.T) {
 		"one total in all":      {groups: 3, fewest: 1000, most: 3000, totalName: "North|Region", first: true},
 		"totals with no name":   {groups: 300, fewest: 5, most: 40, totalName: "|Ashby"},
 		"one of two groups":     {groups: 2, fewest: 1500, most: 3000, totalName: "|Ashby", first: true, asText: true},
-		"one column":            {groups: 1000, fewest: 2, most: 20, totalName: "North|Region", noQty: true},
+		"one column":            {groups: 1000, fewest: 2, most: 20, totalName: "North|", noQty: true},
 		"amounts of both signs": {groups: 500, fewest: 5, most: 20, totalName: "North|Region", signed: true},
 		"just over the limit":   {groups: 101, fewest: 19, most: 19, totalName: "North|"},
 	} {
@@ -108,6 +108,18 @@ func TestUnlabelledTotalsInALongTable(t *testing.T) {
 				t.Errorf("got %d rows of data, want %d and %d totals", got.Len, data, totals)
 			}
 		})
+	}
+}
+
+// A payment is the sum of its invoices, and yet a record. A sum of both would count them twice.
+func TestRecordsThatAddUpOthersAreKept(t *testing.T) {
+	for _, groups := range []int{5, 1000} {
+		g := groupedList{groups: groups, fewest: 2, most: 6, totalName: "Payment|Ashby", noQty: true}
+		text, invoices, payments := g.write(rand.New(rand.NewPCG(1, 3)))
+		tables, _ := find(t, text)
+		if got := tables[0]; got.Len != invoices+payments || len(got.PossibleTotals) != payments {
+			t.Errorf("got %d rows and %d possible totals, want %d and %d", got.Len, len(got.PossibleTotals), invoices+payments, payments)
+		}
 	}
 }
 

@@ -74,10 +74,14 @@ func (b *block) endsAtTotal(l *line, totalSide, recordSide grid.Span) bool {
 	return len(next.within(totalSide)) == 0 && b.traitsWithin(next, recordSide).numbers > 0
 }
 
-// isNewName reports whether a cell names one more record, in a column in which
-// no name recurs. A unit, or a word such as "All" or "Average", does not.
+// namesNoRecord reports whether a cell is a unit, a prompt or a word such as "All" or "Average".
+func namesNoRecord(c cell) bool {
+	return isUnit(c) || isPlaceholder(c) || totals.NamesWhole(c.Text) || isStatistic(c.Text) || namesStatistic(c.Text) || isPrompt(c.Text)
+}
+
+// isNewName reports whether a cell names one more record, in a column in which no name recurs.
 func (b *block) isNewName(name cell, r *row) bool {
-	if isUnit(name) || isPlaceholder(name) || totals.NamesWhole(name.Text) || isStatistic(name.Text) || namesStatistic(name.Text) || isPrompt(name.Text) {
+	if namesNoRecord(name) {
 		return false
 	}
 	names, first := cells{name}, max(b.body, r.index-shortTable)

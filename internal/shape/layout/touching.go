@@ -5,10 +5,32 @@ import (
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
 // This file finds tables that touch, with no blank column between them. A side is
-// the columns of what may be one of them. Its first column is its key.
+// the columns of what may be one of them, and a seam is where a side starts. Its
+// first column is its key.
+
+// split is what the evidence makes of two sides.
+type split uint8
+
+const (
+	oneTable split = iota
+	mayBeTwoTables
+	twoTables
+)
+
+// splitIf returns the strongest split whose condition holds.
+func splitIf(two, mayBeTwo bool) split {
+	switch {
+	case two:
+		return twoTables
+	case mayBeTwo:
+		return mayBeTwoTables
+	}
+	return oneTable
+}
 
 // cutsAtSeams returns the columns at which a table starts that touches the one to
 // its left. It marks the block if there may be one more.
@@ -17,17 +39,17 @@ func (b *block) cutsAtSeams() (cuts []int) {
 		return []int{b.touchAt}
 	}
 	seams := b.seams()
-	if len(seams) == 0 || b.dataRows() < 2 {
+	if len(seams) == 0 || len(b.header) == 0 || b.dataRows() < 2 {
 		return nil
 	}
 	seams = append(seams, b.columns[len(b.columns)-1]+1)
 	start := b.columns[0]
 	for i, seam := range seams[:len(seams)-1] {
 		left, right := grid.Span{First: start, Last: seam - 1}, grid.Span{First: seam, Last: seams[i+1] - 1}
-		switch signs := b.signsOfTwoTables(left, right); {
-		case signs > 1:
+		switch verdict := b.weighSides(left, right, len(seams)); {
+		case verdict == twoTables:
 			cuts, start = append(cuts, seam), seam
-		case signs == 1 && b.mayCutAt == 0:
+		case verdict == mayBeTwoTables && b.mayCutAt == 0:
 			b.mayCutAt = seam
 		}
 	}
@@ -62,52 +84,50 @@ func (b *block) holdsFigures(column int) bool {
 	return b.sample.typeOf(column) == scalar.Text && !b.sample.any(column, nil, isLikeName)
 }
 
-// signsOfTwoTables counts the signs that two sides are different tables. One sign
-// is a close call, and a sign that leaves no doubt counts as two.
-func (b *block) signsOfTwoTables(left, right grid.Span) (signs int) {
-	if len(b.header) == 0 {
-		return 0
-	}
+// weighSides weighs two neighbouring sides, out of the given number that the block has.
+//
+// Headings that recur, and a title over each side, are just as common in one table,
+// as with home and away teams. So they count only where the lengths differ too. A
+// right side that is shorter shows less than one that is longer, because the last
+// records of any table may lack their details.
+func (b *block) weighSides(left, right grid.Span, sides int) split {
 	if b.hasHeaderFurtherDown(left, right) || b.hasHeaderFurtherDown(right, left) {
-		return 2
+		return twoTables
 	}
-	if !b.lastHeaderRow().fills(right.First) {
-		return 0
-	}
-	if b.shareHeading(left.First, right.First) && !b.holdsAmounts(right.First) {
-		return b.signsUnderOneKey(left, right)
-	}
-	if !b.holdsNumbers(right) || namesQuantity(b.headingAt(left.Last)) && namesPrice(b.headingAt(right.Last)) {
-		return 0
+	sameKey := b.shareHeading(left.First, right.First) && !b.holdsAmounts(right.First)
+	isInvoice := namesQuantity(b.headingAt(left.Last)) && namesPrice(b.headingAt(right.Last))
+	if !b.lastHeaderRow().fills(right.First) || !sameKey && (!b.mayBeKey(left.First) || !b.holdsNumbers(right) || isInvoice) {
+		return oneTable
 	}
 	repeats := b.repeatedHeadings(left, right)
-	switch leftEnds, rightEnds := b.endsOf(left, right); {
-	case leftEnds != nil && !isFooter(b.row(leftEnds.index+1).within(right)):
-		// Records of one table do not go on without their names. But a single such row
-		// may be a typo, and a single row of names may stand for all the rows.
-		signs = 1 + countTrue(leftEnds.index > b.body && b.lastDataRow().index > leftEnds.index+1)
-	case !b.listsNames(right.First) || b.sample.typeOf(left.First) != scalar.Text:
-		return 0 // it reads as more details of the same records
-	case rightEnds != nil && rightEnds.index > b.body && b.row(rightEnds.index+1).fills(left.Last):
-		// The last records of one table may lack details too, even under a heading that recurs.
-		signs, repeats = 1+countTrue(isTotalLabel(rightEnds.get(right.First).Text)), repeats-1
+	leftTitle, rightTitle := b.titleOver(left), b.titleOver(right)
+	titled := leftTitle != "" && rightTitle != ""
+	alike := repeats > 0 || titled
+	mirrored := sameKey && repeats > max(left.Last-left.First, right.Last-right.First)
+	opposite := nameOpposites(b.headingAt(left.First), b.headingAt(right.First)) || nameOpposites(leftTitle, rightTitle)
+	twoLists := b.listsNames(left.First) && b.listsNames(right.First)
+
+	switch shared, leftOnly, rightOnly := b.lengthsOf(left, right); {
+	case rightOnly > 0:
+		// The last order of a few may be the only one to have further lines, but hardly the last of many.
+		const beyondChance = 8
+		goesOn := shared > 1 && rightOnly > 1
+		return splitIf(sameKey || opposite || goesOn && (alike || twoLists && (shared-1)*rightOnly >= beyondChance), goesOn || alike)
+	case !b.holdsNumbers(right) || b.repeatsKey(left.First, right.First):
+		return oneTable
+	case mirrored && sides > 2, opposite && shared > 0 && (leftOnly > 0 || alike) && b.listsNames(right.First):
+		return twoTables
+	case leftOnly > 0:
+		return splitIf(mirrored && twoLists && leftOnly > 1, sameKey || opposite || titled && twoLists)
+	default:
+		return splitIf(false, shared > 0 && (opposite || sameKey && (twoLists || mirrored && b.sample.typeOf(right.First) != scalar.Text)))
 	}
-	return signs + countTrue(repeats > 0, b.hasTitleOverEach(left, right), nameOpposites(b.headingAt(left.First), b.headingAt(right.First)))
 }
 
-// signsUnderOneKey is [block.signsOfTwoTables] for sides whose keys have the same heading.
-func (b *block) signsUnderOneKey(left, right grid.Span) int {
-	switch leftEnds, rightEnds := b.endsOf(left, right); {
-	case leftEnds != nil || rightEnds != nil && b.holdsNumbers(right):
-		return 2
-	case !b.holdsNumbers(right):
-		return countTrue(rightEnds != nil) // as with a second name and address in each record
-	case !slices.ContainsFunc(b.sample.rows, func(r *row) bool { return !saysSame(r.get(left.First), r.get(right.First)) }):
-		return 0 // each row is one record, whose name is repeated for the reader
-	case b.arePaired(left.First, right.First):
-		return 1
-	}
-	return 2
+// repeatsKey reports whether two columns say the same in every row, as where the
+// names are repeated for the reader of a wide table.
+func (b *block) repeatsKey(key, other int) bool {
+	return !slices.ContainsFunc(b.sample.rows, func(r *row) bool { return !saysSame(r.get(key), r.get(other)) })
 }
 
 func (b *block) headingAt(column int) string { return b.lastHeaderRow().get(column).Text }
@@ -137,53 +157,54 @@ func (b *block) hasHeaderFurtherDown(side, other grid.Span) bool {
 	return false
 }
 
-// endsOf returns the last row of the side that ends before the other, and nil for
-// the other. It returns two nils if neither does, or if they differ before that row
-// too, as columns do that are just sparse.
-func (b *block) endsOf(left, right grid.Span) (leftEnds, rightEnds *row) {
+// lengthsOf counts the records that two sides have beside each other, and those that
+// one has under the end of the other. All are 0 if the sides differ higher up too, as
+// columns do that are just sparse.
+func (b *block) lengthsOf(left, right grid.Span) (shared, leftOnly, rightOnly int) {
 	if last := b.lastDataRow(); last.fills(left.First) && last.fills(right.First) {
-		return nil, nil
-	}
-	leftKey, rightKey := b.newStrip([]int{left.First}), b.newStrip([]int{right.First})
-	end := func(side grid.Span, key, other *strip) *row {
-		last := b.body + key.last
-		if key.rows == 0 || key.last >= other.last || !slices.Equal(key.filled[:key.last+1], other.filled[:key.last+1]) {
-			return nil
+		if slices.ContainsFunc(b.sample.rows, func(r *row) bool { return !r.lone && r.fills(left.First) != r.fills(right.First) }) {
+			return 0, 0, 0
 		}
-		next := last + 1 + slices.Index(other.filled[key.last+1:], true)
-		if len(b.row(next).within(side)) > 0 || len(b.row(b.body+other.last).within(side)) > 0 {
-			return nil // only its key is blank
-		}
-		return b.row(last)
+		return b.dataRows(), 0, 0
 	}
-	return end(left, leftKey, rightKey), end(right, rightKey, leftKey)
+	short, long, shortSide, longSide := b.newStrip([]int{left.First}), b.newStrip([]int{right.First}), left, right
+	if short.last > long.last {
+		short, long, shortSide, longSide = long, short, right, left
+	}
+	end := short.last + 1
+	if short.rows == 0 || long.last < end || !slices.Equal(short.filled[:end], long.filled[:end]) {
+		return 0, 0, 0
+	}
+	next, last := b.row(b.body+end+slices.Index(long.filled[end:], true)), b.row(b.body+long.last)
+	switch {
+	case len(next.within(shortSide)) > 0 || len(last.within(shortSide)) > 0:
+		return 0, 0, 0 // only its key is blank
+	case longSide == left && next.fills(left.Last):
+		return short.rows, long.rows - short.rows, 0
+	case longSide == right && !startsFooter(b.row(b.body+end), right):
+		return short.rows, 0, long.rows - short.rows
+	}
+	return short.rows, 0, 0
 }
 
-// isFooter reports whether some cells start the lines under an invoice's items, as Shipping does.
-func isFooter(cs cells) bool { return len(cs) > 0 && (namesCharge(cs[0].Text) || isPrompt(cs[0].Text)) }
+// startsFooter reports whether a row starts the lines that sum up a table under one
+// of its sides, as Shipping does under an invoice's items.
+func startsFooter(r *row, side grid.Span) bool {
+	name := r.get(side.First)
+	kind, _ := totals.ReadLabel(name.Text)
+	return r.afterGap || kind != totals.NoLabel || namesCharge(name.Text) || namesDifference(name.Text) || namesNoRecord(name)
+}
 
-// namesIn returns the words of the sample in a column.
-func (b *block) namesIn(column int) (names cells) {
+// listsNames reports whether a column has a different name in each row, as a key does.
+func (b *block) listsNames(column int) bool {
+	var names cells
 	for _, r := range b.sample.rows {
 		if c := r.get(column); c.isWord() {
 			names = append(names, c)
 		}
 	}
-	return names
-}
-
-// listsNames reports whether a column has a different name in each row, as a key does.
-func (b *block) listsNames(column int) bool {
-	names := b.namesIn(column)
 	isDetail := func(c cell) bool { return isCode(c.Text) || isPlaceholder(c) }
 	return b.sample.typeOf(column) == scalar.Text && names.distinct() == len(names) && !names.any(isDetail) && !names.all(isUnit)
-}
-
-// arePaired reports whether two columns draw again and again on the same names, as
-// the teams in a list of matches do.
-func (b *block) arePaired(column, other int) bool {
-	one, two := b.namesIn(column), b.namesIn(other)
-	return one.distinct()+two.distinct() < len(one)+len(two) && slices.Concat(one, two).distinct() < one.distinct()+two.distinct()
 }
 
 // repeatedHeadings counts the headings that stand on both sides, as far from the key on each.
@@ -194,12 +215,11 @@ func (b *block) repeatedHeadings(left, right grid.Span) (n int) {
 	return n
 }
 
-// hasTitleOverEach reports whether the row above the headings has one cell for each side, over its key.
-func (b *block) hasTitleOverEach(left, right grid.Span) bool {
-	above := b.lastHeaderRow().index - 1
-	hasTitle := func(side grid.Span) bool {
-		r := b.row(above)
-		return r.fills(side.First) && len(r.within(side)) == 1
+// titleOver returns the text over a side's key in the row above the headings, if that
+// row has no other cell on the side. Otherwise it returns "".
+func (b *block) titleOver(side grid.Span) string {
+	if above := b.lastHeaderRow().index - 1; above >= b.start && len(b.row(above).within(side)) == 1 {
+		return b.row(above).get(side.First).Text
 	}
-	return above >= b.start && hasTitle(right) && hasTitle(left)
+	return ""
 }
