@@ -14,14 +14,14 @@ const difference = "is the difference of two totals"
 // markDerived finds the rows that are worked out from totals or from whole
 // columns, such as a net income or an average. They count as totals.
 func (f *totalFinder) markDerived() {
-	var found []*entry
+	var found []int
 	for i := range f.entries {
 		e := &f.entries[i]
 		switch n := len(found); {
 		case !e.isCandidate() || i == 0:
-		case n > 1 && f.followsTotal(i) && f.isDifference(e, found[max(n-fewRows, 0):n-1], found[n-1]):
+		case n > 1 && f.followsTotal(i) && f.isDifference(i, found[max(n-fewRows, 0):n-1], found[n-1]):
 			f.record(i, isTotal, difference)
-		case f.followsTotal(i) && e.tally.sum == f.entries[i-1].tally.sum && f.isBroughtForward(i):
+		case f.followsTotal(i) && slices.Equal(f.tallyAt(i).sum, f.tallyAt(i-1).sum) && f.isBroughtForward(i):
 			f.record(i, isTotal, "repeats the total above it")
 		case (e.unusual || f.isParent(i-1) || f.isEdge(i)) && totals.NamesPart(f.rowAt(i).first().Text):
 			f.record(i, isPossible, "is a part of another row")
@@ -29,7 +29,7 @@ func (f *totalFinder) markDerived() {
 			f.record(i, f.weighStatistic(i), "is worked out from the rows above")
 		}
 		if !e.isData() {
-			found = append(found, e)
+			found = append(found, i)
 		}
 	}
 }
@@ -105,16 +105,14 @@ func (f *totalFinder) labelsBlanks(index int) bool {
 }
 
 // isDifference reports whether a row is one of some totals less another.
-func (f *totalFinder) isDifference(e *entry, minuends []*entry, subtrahend *entry) bool {
-	negative := *subtrahend.tally
-	for j := range negative.sum {
-		negative.sum[j] = -negative.sum[j]
-	}
-	return slices.ContainsFunc(minuends, func(minuend *entry) bool {
+func (f *totalFinder) isDifference(i int, minuends []int, subtrahend int) bool {
+	negative := f.tallyAt(subtrahend)
+	negative.sum = negative.sum.times(-1)
+	return slices.ContainsFunc(minuends, func(minuend int) bool {
 		w := window{columns: f.columns}
-		w.addPart(minuend.tally)
-		w.addPart(&negative)
-		m := w.compare(&e.tally.sum)
+		w.addPart(f.tallyAt(minuend))
+		w.addPart(negative)
+		m := w.compare(f.tallyAt(i).sum)
 		return m.proofs > 0 && m.inMostColumns()
 	})
 }
@@ -148,7 +146,7 @@ func (f *totalFinder) isMean(i int) bool {
 	if !slices.ContainsFunc(strings.Fields(f.rowAt(i).first().Text), isAverage) {
 		return false
 	}
-	above, stated := f.group(i, up), f.entries[i].tally.sum
+	above, stated := f.group(i, up), f.tallyAt(i).sum
 	for j := range stated {
 		if mean := above.sum[j] / float64(max(above.parts, 1)); stated[j] != 0 && math.Abs(stated[j]-mean) > math.Abs(mean)/100 {
 			return false

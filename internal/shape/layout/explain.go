@@ -21,8 +21,12 @@ func (b *block) explain() []columnar.RowRole {
 	}
 	add(b.area, b.start, b.titlesEnd(), roleTitle, "stands above the table")
 	add(b.area, b.titlesEnd(), b.body, roleHeader, b.headerReason())
-	for _, l := range b.lines {
-		add(b.area, l.index, l.index+l.rows, l.role, l.reason)
+	for from, to := 0, 1; from < len(b.lines); to++ {
+		if l := &b.lines[from]; to == len(b.lines) || b.lines[to].role != l.role || b.lines[to].reason != l.reason {
+			last := &b.lines[to-1]
+			add(b.area, l.index, last.index+last.rows, l.role, l.reason)
+			from = to
+		}
 	}
 	// Loose cells may stand beside rows of the table, which then have two roles.
 	for _, loose := range b.loose {

@@ -23,7 +23,7 @@ func (f *totalFinder) group(i int, dir direction) window {
 		if dir == down && e.opens && w.parts > 1 {
 			break
 		}
-		if w.addPart(e.tally); dir == up && e.opens && w.parts > 1 {
+		if w.addPart(f.tallyAt(j)); dir == up && e.opens && w.parts > 1 {
 			break
 		}
 	}
@@ -35,7 +35,7 @@ func (f *totalFinder) allBut(i int) window {
 	w := window{columns: f.columns}
 	for j := range f.entries {
 		if e := &f.entries[j]; j != i && e.isData() {
-			w.addPart(e.tally)
+			w.addPart(f.tallyAt(j))
 		}
 	}
 	return w
@@ -46,7 +46,7 @@ func (f *totalFinder) children(i int) window {
 	w := window{columns: f.columns}
 	for j := i + 1; j < len(f.entries) && f.indentAt(j) > f.indentAt(i); j++ {
 		if e := &f.entries[j]; e.isData() && f.indentAt(j) <= f.indentAt(i+1) {
-			w.addPart(e.tally)
+			w.addPart(f.tallyAt(j))
 		}
 	}
 	return w

@@ -21,9 +21,9 @@ func (b *block) assignRoles() {
 func (b *block) markDeclaredAndRuled() {
 	for i := range b.lines {
 		l := &b.lines[i]
-		switch number := b.number(l.index); {
+		switch d := &b.declaration; {
 		case l.rows > 1 || !l.isData():
-		case number <= b.declaration.last && number > b.declaration.last-b.declaration.totalRows:
+		case d.totalRows > 0 && b.number(l.index) <= d.last && b.number(l.index) > d.last-d.totalRows:
 			l.set(roleTotal, "is the Excel Table's row of totals")
 		case l.ruled && b.sample.width > 1, i == 0 && b.row(l.index).isRuled():
 			l.set(roleUnused, "is a ruled line")

@@ -64,21 +64,27 @@ func (f *totalFinder) isOverBudget() bool { return f.effort > effortPerEntry*len
 // stack, and returns how many parts of the stack that has.
 func (f *totalFinder) matchWindows(i int, dir direction, stack []part) (taken int) {
 	e := &f.entries[i]
-	if e.rows > 1 || e.tally.size == (amounts{}) {
+	if e.rows > 1 || f.tallyAt(i).isZero() {
 		return 0
 	}
 	// A row that something marks may be the sum of one row, and in one column.
 	marked := f.doubled || dir == up && f.isParent(i) || e.traits != nil && (e.traits.label != totals.NoLabel || e.traits.sumFormula || e.traits.blanks)
-	w, stated := window{columns: f.columns}, &e.tally.sum
+	// Amounts of both signs can cancel out to any sum, so in a table of groups the whole group is tried.
+	toEdge := f.unlabelled && slices.ContainsFunc(f.columns, func(c summed) bool { return c.signed })
+	stated, deepest := f.tallyAt(i).sum, 0
+	if !marked && !f.unlabelled && f.rows == len(f.entries) { // each part is one row
+		if deepest = f.deepestAgreement(stated, stack); deepest == len(stack) {
+			return 0
+		}
+	}
+	w := window{columns: f.columns}
 	needed := 1 // columns
 	if !marked && w.canReach(stated, 3) {
 		needed = 2
 	}
-	// Amounts of both signs can cancel out to any sum, so in a table of groups the whole group is tried.
-	toEdge := f.unlabelled && slices.ContainsFunc(f.columns, func(c summed) bool { return c.signed })
-	for n := len(stack) - 1; n >= 0; n-- {
+	for n := len(stack) - 1; n >= deepest; n-- {
 		p := stack[n]
-		w.addPart(f.entries[p.entry].tally)
+		w.addPart(f.tallyAt(p.entry))
 		if (w.parts > 1 || marked || f.unlabelled && p.edge) && w.agreesAnywhere(stated) {
 			m := match{agreement: w.compare(stated), dir: dir, parts: w.parts, near: stack[len(stack)-1].entry, end: p.entry, far: p.last, aligned: p.edge}
 			m.all = n == 0 && f.isOutermost(i, dir)
@@ -96,6 +102,24 @@ func (f *totalFinder) matchWindows(i int, dir direction, stack []part) (taken in
 	return 0
 }
 
+// deepestAgreement returns the lowest place in the stack from which several parts add up
+// to a row's amount in any column, or the stack's length if there is none. That is so for
+// nearly every record, and one column at a time shows it far sooner than whole windows do.
+func (f *totalFinder) deepestAgreement(stated amounts, stack []part) int {
+	deepest, width := len(stack), len(f.columns)
+	for j, goal := range stated {
+		column, sum, size := &f.columns[j], 0.0, 0.0
+		for n := len(stack) - 1; n >= 0 && !isOutOfReach(goal, sum, size); n-- {
+			at := 2*width*stack[n].entry + j
+			sum, size = sum+f.tallies[at], size+f.tallies[at+width]
+			if column.isSum(goal, sum, size, len(stack)-n) && n < len(stack)-1 {
+				deepest = min(deepest, n)
+			}
+		}
+	}
+	return deepest
+}
+
 // isOutermost reports whether no data lies beyond an entry, in a direction.
 func (f *totalFinder) isOutermost(i int, dir direction) bool {
 	for i += int(dir); i >= 0 && i < len(f.entries); i += int(dir) {
@@ -111,14 +135,13 @@ func (f *totalFinder) isOutermost(i int, dir direction) bool {
 // twice. So the first rows are totals if their names recur among the others,
 // and otherwise may be. It returns how many parts the others have.
 func (f *totalFinder) findOtherBreakdown(i int, first, stack []part) int {
-	e := &f.entries[i]
-	w := window{columns: f.columns}
-	for n := len(stack) - 1; n >= 0 && w.canReach(&e.tally.sum, 1) && !f.isOverBudget(); n-- {
+	w, stated := window{columns: f.columns}, f.tallyAt(i).sum
+	for n := len(stack) - 1; n >= 0 && w.canReach(stated, 1) && !f.isOverBudget(); n-- {
 		p := &f.entries[stack[n].entry]
-		w.addPart(p.tally)
+		w.addPart(f.tallyAt(stack[n].entry))
 		f.effort++
-		m := w.compare(&e.tally.sum)
-		if exact := m.isStrong() && m.inMostColumns() || m.inAllColumns() && stack[n].edge && p.isData() && w.parts > 1; !exact && (n > 0 || w.sizeOf(&e.tally.sum) < nearlySum) {
+		m := w.compare(stated)
+		if exact := m.isStrong() && m.inMostColumns() || m.inAllColumns() && stack[n].edge && p.isData() && w.parts > 1; !exact && (n > 0 || w.sizeOf(stated) < nearlySum) {
 			continue
 		}
 		names := map[string]bool{}
@@ -144,7 +167,7 @@ func (f *totalFinder) findHiddenSubtotals(i int) {
 	e := &f.entries[i]
 	against := func(times float64) agreement {
 		rest := f.allBut(i)
-		return rest.compare(e.tally.sum.times(times))
+		return rest.compare(f.tallyAt(i).sum.times(times))
 	}
 	if m := against(2); f.rows < 5 || e.rows > 1 || !m.inAllColumns() || e.label() < totals.PlainLabel && (!m.isPrecise() || !e.isData()) {
 		return

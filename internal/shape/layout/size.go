@@ -1,9 +1,7 @@
 package layout
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/rowcall/rowcall/internal/table/totals"
 )
@@ -22,7 +20,7 @@ const (
 	nearlySum                // within half a percent, in several columns
 )
 
-func (w *window) sizeOf(stated *amounts) relativeSize {
+func (w *window) sizeOf(stated amounts) relativeSize {
 	compared := 0
 	var reached [nearlySum + 1]int // columns
 	for j, column := range w.columns {
@@ -54,7 +52,7 @@ func (w *window) sizeOf(stated *amounts) relativeSize {
 
 // fitsInto reports whether a row is no less than the window's sum in most columns, as
 // a total is that also includes rows which the table does not list.
-func (w *window) fitsInto(stated *amounts) bool {
+func (w *window) fitsInto(stated amounts) bool {
 	n := 0
 	for j := range w.columns {
 		n += countTrue(math.Abs(stated[j]) >= 0.99*math.Abs(w.sum[j]))
@@ -63,7 +61,7 @@ func (w *window) fitsInto(stated *amounts) bool {
 }
 
 func (f *totalFinder) sizeAgainst(i int, w window) relativeSize {
-	return w.sizeOf(&f.entries[i].tally.sum)
+	return w.sizeOf(f.tallyAt(i).sum)
 }
 
 // sizeAt compares an entry with the group above it, the group below it, or all the
@@ -76,11 +74,8 @@ func (f *totalFinder) sizeAt(i int) relativeSize {
 	return size
 }
 
-// weighSize weighs a row with no label by its size, if it stands where a total would.
+// weighSize weighs a row with no label by its size.
 func (f *totalFinder) weighSize(i int) verdict {
-	if !f.isEdge(i) && !f.entries[i].unusual && !f.isParent(i) {
-		return isData
-	}
 	switch t := f.traitsAt(i); {
 	case t.dated:
 	case t.isNameless():
@@ -107,16 +102,19 @@ func (f *totalFinder) weighEdge(i int) verdict {
 	if rest.parts <= 3 {
 		return isData
 	}
-	return verdictOf(size == nearlySum, size >= aboutSum && f.report && rest.fitsInto(&f.entries[i].tally.sum) && !f.isRanking())
+	return verdictOf(size == nearlySum, size >= aboutSum && f.report && rest.fitsInto(f.tallyAt(i).sum) && !f.isRanking())
 }
 
 // isRanking reports whether the rows are sorted by one of their amounts, which
 // is reason enough for the first or the last to be large.
 func (f *totalFinder) isRanking() bool {
 	for j := range f.columns {
-		rising := func(a, b entry) int { return cmp.Compare(a.tally.sum[j], b.tally.sum[j]) }
-		falling := func(a, b entry) int { return rising(b, a) }
-		if f.columns[j].index != f.sample.key() && (slices.IsSortedFunc(f.entries, rising) || slices.IsSortedFunc(f.entries, falling)) {
+		rises, falls := true, true
+		for i := 1; i < len(f.entries); i++ {
+			step := f.tallyAt(i).sum[j] - f.tallyAt(i - 1).sum[j]
+			rises, falls = rises && step >= 0, falls && step <= 0
+		}
+		if f.columns[j].index != f.sample.key() && (rises || falls) {
 			return true
 		}
 	}

@@ -15,13 +15,14 @@ import (
 const summedColumns = 10
 
 // amounts holds a number for each summed column.
-type amounts [summedColumns]float64
+type amounts []float64
 
-func (a amounts) times(factor float64) *amounts {
-	for j := range a {
-		a[j] *= factor
+func (a amounts) times(factor float64) amounts {
+	product := make(amounts, len(a))
+	for j, n := range a {
+		product[j] = n * factor
 	}
-	return &a
+	return product
 }
 
 // floatError bounds the error of adding floats, as a share of their size.
@@ -32,6 +33,15 @@ type tally struct {
 	rows int
 	sum  amounts
 	size amounts // the sums of the absolute values
+}
+
+// tallyIn returns a tally that keeps its sums, and then its sizes, in a buffer.
+func tallyIn(buffer []float64, rows int) tally {
+	return tally{rows: rows, sum: buffer[:len(buffer)/2], size: buffer[len(buffer)/2:]}
+}
+
+func (t tally) isZero() bool {
+	return !slices.ContainsFunc(t.size, func(size float64) bool { return size != 0 })
 }
 
 // amount returns a cell's number, or a time's length in days. It returns 0 for
@@ -84,8 +94,14 @@ func plainNumber(text string) (n float64, ok bool) {
 
 // tallyOf adds up the rows from first up to end.
 func (b *block) tallyOf(columns []summed, first, end int) tally {
-	t := tally{rows: end - first}
-	b.segments(first, end, func(s Segment) {
+	t := tallyIn(make([]float64, 2*len(columns)), end-first)
+	b.addUp(t, columns, first)
+	return t
+}
+
+// addUp fills a tally with the sums of its rows, which start at first.
+func (b *block) addUp(t tally, columns []summed, first int) {
+	b.segments(first, first+t.rows, func(s Segment) {
 		for j, column := range columns {
 			cells := s.Batch.Column(column.index)
 			for i := s.From; i < s.To && cells != nil; i++ {
@@ -95,14 +111,13 @@ func (b *block) tallyOf(columns []summed, first, end int) tally {
 			}
 		}
 	})
-	return t
 }
 
 // compareRows compares some times a row's amounts with the sums of the rows from first up to end.
 func (b *block) compareRows(columns []summed, index int, times float64, first, end int) agreement {
 	w := window{columns: columns}
 	for i := first; i < end; i++ {
-		w.addPart(new(b.tallyOf(columns, i, i+1)))
+		w.addPart(b.tallyOf(columns, i, i+1))
 	}
 	return w.compare(b.tallyOf(columns, index, index+1).sum.times(times))
 }
@@ -111,13 +126,13 @@ func (b *block) compareRows(columns []summed, index int, times float64, first, e
 // found among them stands for its own rows.
 type window struct {
 	columns   []summed
-	sum, size amounts
-	parts     int     // the rows and totals in it
-	largest   amounts // the largest absolute value of a part
+	sum, size [summedColumns]float64
+	parts     int                    // the rows and totals in it
+	largest   [summedColumns]float64 // the largest absolute value of a part
 }
 
 // addPart adds a row, a total or a run of rows. The mean of a run stands for its largest row.
-func (w *window) addPart(part *tally) {
+func (w *window) addPart(part tally) {
 	w.parts += part.rows
 	perRow := 1 / float64(part.rows)
 	for j := range min(len(w.columns), summedColumns) {
@@ -130,7 +145,7 @@ func (w *window) addPart(part *tally) {
 }
 
 // agreesAnywhere reports whether any column adds up to a row's amount.
-func (w *window) agreesAnywhere(stated *amounts) bool {
+func (w *window) agreesAnywhere(stated amounts) bool {
 	for j := range w.columns {
 		if stated[j] != 0 && w.columns[j].isSum(stated[j], w.sum[j], w.size[j], w.parts) {
 			return true
@@ -171,7 +186,7 @@ func (a agreement) isStrong() bool { return a.inSeveralColumns() && a.digits > 4
 func (a agreement) agrees() bool { return a.equal > 0 && (a.equal*2 >= a.compared || a.isPrecise()) }
 
 // compare compares a row's amounts with the sums of the window.
-func (w *window) compare(stated *amounts) (a agreement) {
+func (w *window) compare(stated amounts) (a agreement) {
 	var seen []float64
 	firstShare, proportional := 0.0, true // the largest part's share of the sum
 	sum, most, nearMisses, rounded := 0.0, 0.0, 0.0, 0.0
@@ -237,7 +252,7 @@ func isSimpleFraction(x float64) bool {
 }
 
 // canReach reports whether a larger window might still add up to a row's amounts in n columns.
-func (w *window) canReach(stated *amounts, n int) bool {
+func (w *window) canReach(stated amounts, n int) bool {
 	for j := 0; j < len(w.columns) && n > 0; j++ {
 		if !isOutOfReach(stated[j], w.sum[j], w.size[j]) {
 			n--

@@ -20,6 +20,8 @@ type totalFinder struct {
 	*block
 	columns []summed
 	entries []entry
+	// tallies holds the tally of each entry in turn, once the table proves worth adding up.
+	tallies []float64
 
 	// What the table is like before any total is found.
 	rows     int             // of data
@@ -43,10 +45,9 @@ type totalFinder struct {
 	effort  int          // how many windows have been tried
 }
 
-// entry is a line that was data when the search began, with its amounts.
+// entry is a line that was data when the search began.
 type entry struct {
 	*line
-	tally *tally // nil until the table proves worth adding up
 	// traits is worked out at once for an unusual line and for the first and the
 	// last. For the others it is nil until it is needed.
 	traits *traits
@@ -89,11 +90,10 @@ func (b *block) markTotals() {
 		return
 	}
 	f.sections, f.indented = b.sectionNames(), b.mayIndentNames()
-	tallies := make([]tally, len(f.entries))
+	f.tallies = make([]float64, 2*len(f.columns)*len(f.entries))
 	for i := range f.entries {
 		e := &f.entries[i]
-		tallies[i] = b.tallyOf(f.columns, e.index, e.index+e.rows)
-		e.tally = &tallies[i]
+		b.addUp(f.tallyAt(i), f.columns, e.index)
 		if t := e.traits; t != nil && t.sumFormula && !f.running && (!t.entered || t.label != totals.NoLabel || t.isNameless()) {
 			f.record(i, isTotal, sumByFormula)
 		}
@@ -191,6 +191,11 @@ func (f *totalFinder) outweighsSample(i int) bool {
 		}
 	}
 	return outweighs*2 > len(f.columns) || outweighs > 0 && f.rows <= shortTable
+}
+
+func (f *totalFinder) tallyAt(i int) tally {
+	width := 2 * len(f.columns)
+	return tallyIn(f.tallies[i*width:(i+1)*width], f.entries[i].rows)
 }
 
 func (f *totalFinder) rowAt(i int) *row { return f.rowOf(f.entries[i].line) }

@@ -14,7 +14,7 @@ func (b *block) warnings(t *Table) []tabular.Warning {
 			b.addPlaces(&titles, i, i+1)
 		}
 	}
-	byRole := map[role]*warn.Places{roleTitle: &titles, roleTotal: &totals, roleSection: &sections, roleNote: &notes}
+	byRole := [len(publicRoles)]*warn.Places{roleTitle: &titles, roleTotal: &totals, roleSection: &sections, roleNote: &notes}
 	for _, l := range b.lines {
 		places := byRole[l.role]
 		switch {

@@ -145,12 +145,12 @@ var (
 // NamesWhole reports whether a text is a name for everything together, such as
 // "All regions". That is too common to look for in every row.
 func NamesWhole(text string) bool {
-	first, _, _ := strings.Cut(strings.ToLower(WithoutFootnoteMark(text)), " ")
-	if slices.Contains(wholeWords, strings.Trim(first, LabelPadding)) {
-		lower := strings.ToLower(text)
-		return !strings.HasPrefix(lower, "all other") && !strings.HasPrefix(lower, "all of ")
+	lower := strings.ToLower(text)
+	if !slices.ContainsFunc(wholeWords, func(word string) bool { return strings.Contains(lower, word) }) {
+		return false // which spares most texts the pattern for a footnote's mark
 	}
-	return false
+	first, _, _ := strings.Cut(WithoutFootnoteMark(lower), " ")
+	return slices.Contains(wholeWords, strings.Trim(first, LabelPadding)) && !strings.HasPrefix(lower, "all other") && !strings.HasPrefix(lower, "all of ")
 }
 
 // NamesPart reports whether text starts like "of which", under the row that includes it.
