@@ -74,21 +74,20 @@ func (f *totalFinder) markChains(dir direction) (found bool) {
 	return found
 }
 
-// mayBeRecords reports whether the rows of the chain that ends at an entry may be records
-// although they are sums, as payments are of their invoices. Such rows add up in one column
-// and fill the others as any record does. Totals that look like that have just a name,
-// which is each one's own, and leave no row of their group outside the chain.
+// mayBeRecords reports whether the chain that ends at an entry may consist of records,
+// as payments are that each settle the invoices above them. Sums in several columns
+// show that it does not. Otherwise its rows must have no more than a name. If records
+// have no more either, the names must differ and the chain must cover its whole group.
 func (f *totalFinder) mayBeRecords(last int) bool {
 	names, l := map[content]bool{}, f.links[last]
-	likeRecords := l.dir == down && !f.closes(last) || l.dir == up && !f.opens(last)
-	for i := last; ; i = l.previous() {
-		t, name := f.traitsAt(i), contentOf(f.rowAt(i).first().Cell)
-		if l = f.links[i]; l.inSeveralColumns() || t.blanks {
+	detailed, blanks, covers := false, true, l.dir == down && f.closes(last) || l.dir == up && f.opens(last)
+	length := l.length
+	for i, n := last, 0; n < length; i, n = l.previous(), n+1 {
+		if l = f.links[i]; l.inSeveralColumns() {
 			return false
 		}
-		likeRecords, names[name] = likeRecords || t.others > 1 || names[name], true
-		if l.length == 1 {
-			return likeRecords || !l.aligned
-		}
+		t := f.traitsAt(i)
+		detailed, blanks, names[contentOf(f.rowAt(i).first().Cell)] = detailed || t.others > 1, blanks && t.blanks, true
 	}
+	return detailed || !blanks && (len(names) < length || !covers || !l.aligned)
 }

@@ -62,7 +62,7 @@ func (b *block) showsGroups(g grouping, column *Column) bool {
 	if g.count(group.hasBlanks) < 2 || !b.mayHoldLabels(column.Index) {
 		return false
 	}
-	isStatus := namesStatus(column.Name) || g.count(func(g group) bool { return isStatusWord(g.label.Text) }) > 0
+	isStatus := namesStatus(column.Name) || b.sample.any(column.Index, nil, func(c cell) bool { return isStatusWord(c.Text) })
 	isProven := func(g group) bool { return g.proven || g.bold && !isStatus }
 	isRegular := g.nearlyAll(group.hasBlanks) && g.blanks > 2 && b.isPivotShaped(column.Index)
 	return g.nearlyAll(isProven) || isRegular && (!isStatus || b.detailsRecur(column.Index))
@@ -130,52 +130,74 @@ func (b *block) groupingOf(column, next int, outer []group) (g grouping, ok bool
 	if !slices.ContainsFunc(b.sample.rows, func(r *row) bool { return !r.lone && !r.fills(column) }) {
 		return g, false
 	}
-	var above, firstDetail grid.Cell
-	bounded := false // by a total since the last row of data
-	seen, row, open := map[content]bool{}, -1, false
-	for _, l := range b.lines {
-		if !l.isData() && l.role != roleTotal {
-			open = open && l.role != roleSection
-			continue
-		}
-		bounded = bounded || l.gap || !l.isData()
-		for index := l.index; index < l.index+l.rows; index++ {
-			batch, i := b.locate(index)
-			label, number := b.Cell(batch, batch.Column(column), i), int(batch.Rows[i])
-			if len(outer) > 0 && outer[0].number <= number {
-				outer, open, seen, above = outer[1:], false, map[content]bool{}, grid.Cell{}
-			}
-			if l.isData() {
-				row++
-			} else if kind, _ := totals.ReadLabel(label.Text); kind != totals.NoLabel || label.Kind == grid.Empty || seen[contentOf(label)] {
-				continue // a total gives its label to the rows under it only if that is a plain name
-			}
-			switch blank := label.Kind == grid.Empty; {
-			case blank && !open, !blank && label == above:
-				return g, false
-			case blank:
-				g.extend(row)
-			default:
-				detail := b.Cell(batch, batch.Column(next), i)
-				if row <= 0 {
-					firstDetail, bounded = detail, true
-				}
-				proven := bounded || detail == firstDetail && detail.Kind != grid.Empty
-				g.begin(group{label, number, proven, batch.Column(column).Style(i).IsBold(), grid.Span{First: row + 1, Last: row}}, seen)
-			}
-			above, open, bounded = label, true, false
+	r := labelReader{block: b, column: column, next: next, outer: outer, seen: map[content]bool{}, row: -1, ok: true}
+	for i := 0; i < len(b.lines) && r.ok; i++ {
+		switch l := &b.lines[i]; l.role {
+		case roleData, roleTotal:
+			r.bounded = r.bounded || l.gap || !l.isData()
+			b.segments(l.index, l.index+l.rows, func(s Segment) { r.read(s, l.isData()) })
+		case roleSection:
+			r.open = false
 		}
 	}
-	return g, true
+	return r.grouping, r.ok
+}
+
+// labelReader goes down a column of labels, and makes its grouping.
+type labelReader struct {
+	*block
+	grouping
+	column, next int
+	outer        []group          // those of the column to the left that are still to come
+	seen         map[content]bool // the labels within the current one of those
+	above        grid.Cell
+	firstDetail  grid.Cell // the cell beside the first label, in the next column
+	row          int       // the last row of the table that was read
+	open         bool      // a label stands above, which a blank may stand for
+	bounded      bool      // a total or a gap has come since the last row of data
+	ok           bool      // the labels may still be typed once for each group
+}
+
+// read reads some rows, which are data or else totals.
+func (r *labelReader) read(s Segment, isData bool) {
+	labels, details := s.Batch.Column(r.column), s.Batch.Column(r.next)
+	for i := s.From; i < s.To && r.ok; i++ {
+		label, number := r.Cell(s.Batch, labels, i), int(s.Batch.Rows[i])
+		blank := label.Kind == grid.Empty
+		if len(r.outer) > 0 && r.outer[0].number <= number {
+			r.outer, r.open, r.seen, r.above = r.outer[1:], false, map[content]bool{}, grid.Cell{}
+		}
+		if isData {
+			r.row++
+		} else if kind, _ := totals.ReadLabel(label.Text); kind != totals.NoLabel || blank || r.seen[contentOf(label)] {
+			continue // a total gives its label to the rows under it only if that is a plain name
+		}
+		switch {
+		case blank && !r.open, !blank && label == r.above:
+			r.ok = false
+		case blank:
+			r.extend(r.row)
+		case !r.recurs:
+			detail := r.Cell(s.Batch, details, i)
+			if r.row <= 0 {
+				r.firstDetail, r.bounded = detail, true
+			}
+			proven := r.bounded || detail == r.firstDetail && detail.Kind != grid.Empty
+			r.begin(group{label, number, proven, labels.Style(i).IsBold(), grid.Span{First: r.row + 1, Last: r.row}}, r.seen)
+		}
+		r.above, r.open, r.bounded = label, true, false
+	}
 }
 
 func (g *grouping) begin(next group, seen map[content]bool) {
 	// Where labels far outnumber blanks, nothing will be filled, and they need not be kept.
-	if g.recurs = g.recurs || seen[contentOf(next.label)] || len(g.groups) > g.blanks+shortTable; g.recurs {
+	known := len(seen)
+	seen[contentOf(next.label)] = true
+	if g.recurs = len(seen) == known || len(g.groups) > g.blanks+shortTable; g.recurs {
 		g.groups = nil
 		return
 	}
-	seen[contentOf(next.label)], g.groups = true, append(withRoom(g.groups), next)
+	g.groups = append(withRoom(g.groups), next)
 }
 
 func (g *grouping) extend(row int) {

@@ -17,24 +17,20 @@ import (
 // of the rows next to them, beyond chance. It takes the largest of each column in each
 // quarter of the table, since any one total may be stale, or may prove little.
 func (f *totalFinder) hidesTotals() bool {
-	const stretches = 4
-	var unmarked [stretches][]Segment
-	add := func(s Segment) {
-		n := (s.Row - f.body) * stretches / (f.end - f.body)
-		unmarked[n] = append(withRoom(unmarked[n]), s)
-	}
-	for i := 1; i < len(f.entries)-1; i++ {
-		if e := &f.entries[i]; !e.looksLikeTotal() {
-			f.segments(e.index, e.index+e.rows, add)
-		}
-	}
-	var largest [stretches][summedColumns]grid.Largest
-	parallel.Each(stretches, func(n int) {
-		for _, s := range unmarked[n] {
+	const quarters = 4
+	var largest [quarters][summedColumns]grid.Largest
+	parallel.Each(quarters, func(n int) {
+		add := func(s Segment) {
 			for j, column := range f.columns {
 				if c := s.Batch.Column(column.index); c != nil && column.mostDigits > 0 {
 					largest[n][j].Add(f.Sheet, s.Batch, c, s.From, s.To, s.Row)
 				}
+			}
+		}
+		first, end := f.body+(f.end-f.body)*n/quarters, f.body+(f.end-f.body)*(n+1)/quarters
+		for i := 1; i < len(f.entries)-1 && f.entries[i].index < end; i++ {
+			if e := &f.entries[i]; e.index+e.rows > first && !e.looksLikeTotal() {
+				f.segments(max(e.index, first), min(e.index+e.rows, end), add)
 			}
 		}
 	})

@@ -15,7 +15,7 @@ func (b *block) repeatOfHead(index int) (titles, end int) {
 		if b.repeatsRows(titles, b.header) {
 			return titles, titles + len(b.header)
 		}
-		if last := b.lastHeaderRow(); !last.lone && b.repeatsRows(titles, []*row{last}) {
+		if last := b.lastHeaderRow(); len(b.header) > 1 && !last.lone && b.repeatsRows(titles, b.header[len(b.header)-1:]) {
 			return titles, titles + 1
 		}
 		if !b.repeatsTitle(b.row(titles)) {

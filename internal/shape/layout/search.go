@@ -169,7 +169,7 @@ func (f *totalFinder) findHiddenSubtotals(i int) {
 		rest := f.allBut(i)
 		return rest.compare(f.tallyAt(i).sum.times(times))
 	}
-	if m := against(2); f.rows < 5 || e.rows > 1 || !m.inAllColumns() || e.label() < totals.PlainLabel && (!m.isPrecise() || !e.isData()) {
+	if m := against(2); f.rows < fewRows || e.rows > 1 || !m.inAllColumns() || e.label() < totals.PlainLabel && (!m.isPrecise() || !e.isData()) {
 		return
 	}
 	lines, found := slices.Clone(f.lines), f.found

@@ -139,9 +139,9 @@ func (b *block) isNamedByTotal(label string, from int) bool {
 	return false
 }
 
-// sectionPattern returns what shows that all of some lines label sections, or "".
+// sectionPattern returns what shows that all of one or more lines label sections, or "".
 func (b *block) sectionPattern(labels []int) string {
-	if len(labels) == 0 || b.sample.width < 2 {
+	if b.sample.width < 2 {
 		return ""
 	}
 	all := func(test func(i int, c cell) bool) bool {

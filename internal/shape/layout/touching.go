@@ -12,26 +12,6 @@ import (
 // the columns of what may be one of them, and a seam is where a side starts. Its
 // first column is its key.
 
-// split is what the evidence makes of two sides.
-type split uint8
-
-const (
-	oneTable split = iota
-	mayBeTwoTables
-	twoTables
-)
-
-// splitIf returns the strongest split whose condition holds.
-func splitIf(two, mayBeTwo bool) split {
-	switch {
-	case two:
-		return twoTables
-	case mayBeTwo:
-		return mayBeTwoTables
-	}
-	return oneTable
-}
-
 // cutsAtSeams returns the columns at which a table starts that touches the one to
 // its left. It marks the block if there may be one more.
 func (b *block) cutsAtSeams() (cuts []int) {
@@ -46,10 +26,10 @@ func (b *block) cutsAtSeams() (cuts []int) {
 	start := b.columns[0]
 	for i, seam := range seams[:len(seams)-1] {
 		left, right := grid.Span{First: start, Last: seam - 1}, grid.Span{First: seam, Last: seams[i+1] - 1}
-		switch verdict := b.weighSides(left, right, len(seams)); {
-		case verdict == twoTables:
+		switch two, mayBeTwo := b.weighSides(left, right, len(seams)); {
+		case two:
 			cuts, start = append(cuts, seam), seam
-		case verdict == mayBeTwoTables && b.mayCutAt == 0:
+		case mayBeTwo && b.mayCutAt == 0:
 			b.mayCutAt = seam
 		}
 	}
@@ -84,20 +64,21 @@ func (b *block) holdsFigures(column int) bool {
 	return b.sample.typeOf(column) == scalar.Text && !b.sample.any(column, nil, isLikeName)
 }
 
-// weighSides weighs two neighbouring sides, out of the given number that the block has.
+// weighSides reports whether two neighbouring sides are different tables, and whether
+// they may be. sides is how many the block has.
 //
 // Headings that recur, and a title over each side, are just as common in one table,
 // as with home and away teams. So they count only where the lengths differ too. A
 // right side that is shorter shows less than one that is longer, because the last
 // records of any table may lack their details.
-func (b *block) weighSides(left, right grid.Span, sides int) split {
+func (b *block) weighSides(left, right grid.Span, sides int) (two, mayBeTwo bool) {
 	if b.hasHeaderFurtherDown(left, right) || b.hasHeaderFurtherDown(right, left) {
-		return twoTables
+		return true, true
 	}
 	sameKey := b.shareHeading(left.First, right.First) && !b.holdsAmounts(right.First)
 	isInvoice := namesQuantity(b.headingAt(left.Last)) && namesPrice(b.headingAt(right.Last))
 	if !b.lastHeaderRow().fills(right.First) || !sameKey && (!b.mayBeKey(left.First) || !b.holdsNumbers(right) || isInvoice) {
-		return oneTable
+		return false, false
 	}
 	repeats := b.repeatedHeadings(left, right)
 	leftTitle, rightTitle := b.titleOver(left), b.titleOver(right)
@@ -112,15 +93,16 @@ func (b *block) weighSides(left, right grid.Span, sides int) split {
 		// The last order of a few may be the only one to have further lines, but hardly the last of many.
 		const beyondChance = 8
 		goesOn := shared > 1 && rightOnly > 1
-		return splitIf(sameKey || opposite || goesOn && (alike || twoLists && (shared-1)*rightOnly >= beyondChance), goesOn || alike)
+		return sameKey || opposite || goesOn && (alike || twoLists && (shared-1)*rightOnly >= beyondChance), goesOn || alike
 	case !b.holdsNumbers(right) || b.repeatsKey(left.First, right.First):
-		return oneTable
+		return false, false
 	case mirrored && sides > 2, opposite && shared > 0 && (leftOnly > 0 || alike) && b.listsNames(right.First):
-		return twoTables
+		return true, true
 	case leftOnly > 0:
-		return splitIf(mirrored && twoLists && leftOnly > 1, sameKey || opposite || titled && twoLists)
+		return mirrored && twoLists && leftOnly > 1, sameKey || opposite || titled && twoLists
 	default:
-		return splitIf(false, shared > 0 && (opposite || sameKey && (twoLists || mirrored && b.sample.typeOf(right.First) != scalar.Text)))
+		twoSeries := mirrored && b.sample.typeOf(right.First) != scalar.Text // of dates or years
+		return false, shared > 0 && (opposite || sameKey && twoLists || twoSeries)
 	}
 }
 
