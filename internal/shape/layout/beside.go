@@ -100,9 +100,7 @@ func (s *strip) span() grid.Span {
 // rowsOutside counts the rows that the strip fills and another does not.
 func (s *strip) rowsOutside(other *strip) (n int) {
 	for i, filled := range s.filled {
-		if filled && !other.filled[i] {
-			n++
-		}
+		n += countTrue(filled && !other.filled[i])
 	}
 	return n
 }
@@ -148,9 +146,7 @@ func (b *block) hasTotalBesideRecord(left, right *strip) bool {
 func (b *block) isNamed(s *strip) bool {
 	named := 0
 	for _, column := range s.columns {
-		if b.hasHeading(column) {
-			named++
-		}
+		named += countTrue(b.hasHeading(column))
 	}
 	return named*2 >= len(s.columns)
 }

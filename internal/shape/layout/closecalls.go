@@ -6,11 +6,10 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/scalar"
-	"github.com/rowcall/rowcall/internal/shape/warn"
 	"github.com/rowcall/rowcall/tabular"
 )
 
-// closeCalls warns of each decision about the table that could have gone the other
+// closeCalls warns of each decision about the whole table that could have gone the other
 // way. It takes evidence for the other way, since a needless warning is a cost too.
 func (b *block) closeCalls(t *Table) (warnings []tabular.Warning) {
 	say := func(code tabular.WarningCode, message string) {
@@ -19,17 +18,6 @@ func (b *block) closeCalls(t *Table) (warnings []tabular.Warning) {
 		}
 	}
 	say(tabular.WarnSideBySide, b.whyMayBeTwo())
-	for ambiguity, what := range [...]string{mayBeHeader: "a header", mayBeText: "a label or a note"} {
-		var rows warn.Places
-		for i := range b.lines {
-			if l := &b.lines[i]; what != "" && int(l.ambiguity) == ambiguity {
-				b.addPlaces(&rows, l.index, l.index+1)
-			}
-		}
-		if rows.Count > 0 {
-			warnings = append(warnings, rows.Warning(tabular.WarnUnsureLayout, t.Name, "", "Kept as data, though it may be "+what+": "+rows.InRows()+"."))
-		}
-	}
 	switch {
 	case b.declaration != (declaration{}) || b.body == b.end:
 	case len(b.header) == 0:

@@ -21,11 +21,11 @@ func (b *block) explain() []columnar.RowRole {
 	}
 	add(b.area, b.start, b.titlesEnd(), roleTitle, "stands above the table")
 	add(b.area, b.titlesEnd(), b.body, roleHeader, b.headerReason())
-	for from, to := 0, 1; from < len(b.lines); to++ {
-		if l := &b.lines[from]; to == len(b.lines) || b.lines[to].role != l.role || b.lines[to].reason != l.reason {
-			last := &b.lines[to-1]
-			add(b.area, l.index, last.index+last.rows, l.role, l.reason)
-			from = to
+	first := b.body // of the lines that have the same role and reason
+	for i, l := range b.lines {
+		if i+1 == len(b.lines) || b.lines[i+1].role != l.role || b.lines[i+1].reason != l.reason {
+			add(b.area, first, l.index+l.rows, l.role, l.reason)
+			first = l.index + l.rows
 		}
 	}
 	// Loose cells may stand beside rows of the table, which then have two roles.

@@ -91,9 +91,7 @@ func (g group) hasBlanks() bool { return g.blanks.First <= g.blanks.Last }
 
 func (g grouping) count(test func(group) bool) (n int) {
 	for _, group := range g.groups {
-		if test(group) {
-			n++
-		}
+		n += countTrue(test(group))
 	}
 	return n
 }
@@ -116,9 +114,7 @@ func (b *block) holdsAmounts(column int) bool {
 func (b *block) isPivotShaped(column int) bool {
 	details := 0
 	for _, other := range b.sample.order {
-		if other > column && !b.holdsAmounts(other) && b.sample.nearlyAll(other, func(cell) bool { return true }) {
-			details++
-		}
+		details += countTrue(other > column && !b.holdsAmounts(other) && b.sample.nearlyAll(other, func(cell) bool { return true }))
 	}
 	isNoName := func(c cell) bool { return !c.isWord() || isCode(c.Text) }
 	return details == 1 && !b.sample.allText() && !b.sample.any(column, nil, isNoName)
@@ -127,66 +123,48 @@ func (b *block) isPivotShaped(column int) bool {
 // groupingOf reads a column's labels. It reports false if they are not typed
 // once for a group: a first row has none, or two rows in a row have the same.
 func (b *block) groupingOf(column, next int, outer []group) (g grouping, ok bool) {
-	if !slices.ContainsFunc(b.sample.rows, func(r *row) bool { return !r.lone && !r.fills(column) }) {
+	if ok = slices.ContainsFunc(b.sample.rows, func(r *row) bool { return !r.lone && !r.fills(column) }); !ok {
 		return g, false
 	}
-	r := labelReader{block: b, column: column, next: next, outer: outer, seen: map[content]bool{}, row: -1, ok: true}
-	for i := 0; i < len(b.lines) && r.ok; i++ {
-		switch l := &b.lines[i]; l.role {
-		case roleData, roleTotal:
-			r.bounded = r.bounded || l.gap || !l.isData()
-			b.segments(l.index, l.index+l.rows, func(s Segment) { r.read(s, l.isData()) })
-		case roleSection:
-			r.open = false
-		}
-	}
-	return r.grouping, r.ok
-}
-
-// labelReader goes down a column of labels, and makes its grouping.
-type labelReader struct {
-	*block
-	grouping
-	column, next int
-	outer        []group          // those of the column to the left that are still to come
-	seen         map[content]bool // the labels within the current one of those
-	above        grid.Cell
-	firstDetail  grid.Cell // the cell beside the first label, in the next column
-	row          int       // the last row of the table that was read
-	open         bool      // a label stands above, which a blank may stand for
-	bounded      bool      // a total or a gap has come since the last row of data
-	ok           bool      // the labels may still be typed once for each group
-}
-
-// read reads some rows, which are data or else totals.
-func (r *labelReader) read(s Segment, isData bool) {
-	labels, details := s.Batch.Column(r.column), s.Batch.Column(r.next)
-	for i := s.From; i < s.To && r.ok; i++ {
-		label, number := r.Cell(s.Batch, labels, i), int(s.Batch.Rows[i])
-		blank := label.Kind == grid.Empty
-		if len(r.outer) > 0 && r.outer[0].number <= number {
-			r.outer, r.open, r.seen, r.above = r.outer[1:], false, map[content]bool{}, grid.Cell{}
-		}
-		if isData {
-			r.row++
-		} else if kind, _ := totals.ReadLabel(label.Text); kind != totals.NoLabel || blank || r.seen[contentOf(label)] {
-			continue // a total gives its label to the rows under it only if that is a plain name
-		}
-		switch {
-		case blank && !r.open, !blank && label == r.above:
-			r.ok = false
-		case blank:
-			r.extend(r.row)
-		case !r.recurs:
-			detail := r.Cell(s.Batch, details, i)
-			if r.row <= 0 {
-				r.firstDetail, r.bounded = detail, true
+	var above, firstDetail grid.Cell
+	seen, row := map[content]bool{}, -1
+	open := false    // a label stands above, which a blank may stand for
+	bounded := false // a total or a gap has come since the last row of data
+	read := func(s Segment, isData bool) {
+		labels, details := s.Batch.Column(column), s.Batch.Column(next)
+		for i := s.From; i < s.To && ok; i++ {
+			label, number := b.Cell(s.Batch, labels, i), int(s.Batch.Rows[i])
+			if len(outer) > 0 && outer[0].number <= number {
+				outer, open, seen, above = outer[1:], false, map[content]bool{}, grid.Cell{}
 			}
-			proven := r.bounded || detail == r.firstDetail && detail.Kind != grid.Empty
-			r.begin(group{label, number, proven, labels.Style(i).IsBold(), grid.Span{First: r.row + 1, Last: r.row}}, r.seen)
+			if isData {
+				row++
+			} else if kind, _ := totals.ReadLabel(label.Text); kind != totals.NoLabel || label.Kind == grid.Empty || seen[contentOf(label)] {
+				continue // a total gives its label to the rows under it only if that is a plain name
+			}
+			switch blank := label.Kind == grid.Empty; {
+			case blank && !open, !blank && label == above:
+				ok = false
+			case blank:
+				g.extend(row)
+			case !g.recurs:
+				detail := b.Cell(s.Batch, details, i)
+				if row <= 0 {
+					firstDetail, bounded = detail, true
+				}
+				proven := bounded || detail == firstDetail && detail.Kind != grid.Empty
+				g.begin(group{label, number, proven, labels.Style(i).IsBold(), grid.Span{First: row + 1, Last: row}}, seen)
+			}
+			above, open, bounded = label, true, false
 		}
-		r.above, r.open, r.bounded = label, true, false
 	}
+	for _, l := range b.lines {
+		if open = open && l.role != roleSection; l.isData() || l.role == roleTotal {
+			bounded = bounded || l.gap || !l.isData()
+			b.segments(l.index, l.index+l.rows, func(s Segment) { read(s, l.isData()) })
+		}
+	}
+	return g, ok
 }
 
 func (g *grouping) begin(next group, seen map[content]bool) {

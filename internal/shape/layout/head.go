@@ -106,6 +106,14 @@ func (h head) hasHeading(column int) bool {
 	return slices.ContainsFunc(h.header, func(r *row) bool { return r.fills(column) })
 }
 
+// lastHeading returns the last column that the header names.
+func (h head) lastHeading() (last int) {
+	for _, r := range h.header {
+		last = max(last, r.last().right)
+	}
+	return last
+}
+
 // covers reports whether a cell of the header stands in a column, or is merged across it.
 func (h head) covers(column int) bool {
 	return slices.ContainsFunc(h.header, func(r *row) bool {

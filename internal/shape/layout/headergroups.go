@@ -64,9 +64,9 @@ func (a *area) mayNameGroups(r *row) bool {
 
 // edges returns the first and the last column of a header and its body.
 func (h head) edges(body *profile) (left, right int) {
-	left = h.header[0].first().column
+	left, right = h.header[0].first().column, h.lastHeading()
 	for _, r := range h.header {
-		left, right = min(left, r.first().column), max(right, r.last().right)
+		left = min(left, r.first().column)
 	}
 	if n := len(body.order); n > 0 {
 		left, right = min(left, body.order[0]), max(right, body.order[n-1])

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/rowcall/rowcall/internal/read/grid"
 )
 
 // This file finds the further rows of a header under its first.
@@ -27,10 +29,8 @@ func (a *area) headAround(start, anchor int) head {
 func (h head) mergedOver(r *row) (down, across bool) {
 	for _, upper := range h.header {
 		for _, c := range upper.cells {
-			from, _ := r.search(c.column)
-			to, _ := r.search(c.right + 1)
 			down = down || c.bottom >= r.number
-			across = across || to-from > 1 && upper.number == h.lastHeaderRow().number
+			across = across || len(r.within(grid.Span{First: c.column, Last: c.right})) > 1 && upper.number == h.lastHeaderRow().number
 		}
 	}
 	return down, across
@@ -101,13 +101,11 @@ func namesGroupedColumns(r, above *row, below *profile, merged, fillsNewColumn b
 // isUnitsRow reports whether a row gives the units of the columns of numbers below.
 func isUnitsRow(r *row, below *profile) bool {
 	like, headings := below.compare(r)
-	isThousand := func(c cell) bool {
-		return c.Number == 1000 || isOneOf(c.Text, "1000", "1,000", "1 000")
-	}
+	isThousand := func(c cell) bool { return c.Number == 1000 || isOneOf(c.Text, "1000", "1,000", "1 000") }
 	if len(like) > 0 && !r.fills(below.key()) && like.all(isThousand) && len(like)+len(headings) > 1 {
 		return true
 	}
-	if len(like) > 0 || len(headings) == 0 || headings.count(isUnit) < len(headings) {
+	if len(like) > 0 || len(headings) == 0 || !headings.all(isUnit) {
 		return false
 	}
 	bracketed := strings.HasPrefix(headings[0].Text, "(")

@@ -147,10 +147,8 @@ func (p periods) isSeries(next periods, numbers cells, below *profile, amongHead
 func (p *profile) countBetween(low, high float64, numbers cells) (count int) {
 	for _, c := range numbers {
 		for _, r := range p.rows {
-			under := r.get(c.column)
-			if n, whole := wholeNumber(under); whole && n >= low && n <= high {
-				count++
-			}
+			n, whole := wholeNumber(r.get(c.column))
+			count += countTrue(whole && n >= low && n <= high)
 		}
 	}
 	return count

@@ -168,9 +168,7 @@ func (p *profile) isRightOfKey(c cell) bool { return p.key() >= 0 && c.column > 
 func (p *profile) isDense() bool {
 	n := 0
 	for _, column := range p.typed {
-		if p.isUsual(column) {
-			n++
-		}
+		n += countTrue(p.isUsual(column))
 	}
 	return n > 2
 }
@@ -183,10 +181,7 @@ func (p *profile) standsOut(c cell) bool {
 
 // leavesBlank reports whether a row leaves blank a name or a date that most rows have.
 func (p *profile) leavesBlank(r *row) bool {
-	return slices.ContainsFunc(p.usual, func(column int) bool {
-		c := r.get(column)
-		return c.missing && p.typeOf(column) != scalar.Number
-	})
+	return slices.ContainsFunc(p.usual, func(column int) bool { return r.get(column).missing && p.typeOf(column) != scalar.Number })
 }
 
 // any reports whether a cell of the column, outside the given row, passes a test.

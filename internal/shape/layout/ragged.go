@@ -91,14 +91,6 @@ func (b *block) headerFields() (n int) {
 	return n
 }
 
-// lastHeading returns the last column that the header names.
-func (b *block) lastHeading() (last int) {
-	for _, r := range b.header {
-		last = max(last, r.last().right)
-	}
-	return last
-}
-
 // addedColumns returns the columns that lie past the end of the header.
 func (b *block) addedColumns() []int {
 	if len(b.header) == 0 {

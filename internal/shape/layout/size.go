@@ -60,9 +60,7 @@ func (w *window) fitsInto(stated amounts) bool {
 	return n*2 > len(w.columns)
 }
 
-func (f *totalFinder) sizeAgainst(i int, w window) relativeSize {
-	return w.sizeOf(f.tallyAt(i).sum)
-}
+func (f *totalFinder) sizeAgainst(i int, w window) relativeSize { return w.sizeOf(f.tallyAt(i).sum) }
 
 // sizeAt compares an entry with the group above it, the group below it, or all the
 // other rows, whichever makes it most like a total.

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/rowcall/rowcall/internal/read/grid"
 	"github.com/rowcall/rowcall/internal/scalar"
@@ -15,18 +16,14 @@ func (b *block) markTotalBesideRecord() {
 	if b.declaration.last > 0 || len(b.lines) < 3 {
 		return
 	}
-	var leftTotal *line
-	searched := false
+	leftTotal := sync.OnceValue(func() *line { return b.firstTotalIn(b.sample.order[0]) })
 	for n := 1; n+1 < len(b.sample.order); n++ {
 		column := b.sample.order[n]
 		if b.sample.typeOf(b.sample.order[n-1]) != scalar.Number || !b.mayBeKey(column) {
 			continue
 		}
-		if !searched {
-			leftTotal, searched = b.firstTotalIn(b.sample.order[0]), true
-		}
 		left, right := grid.Span{First: 0, Last: column - 1}, grid.Span{First: column, Last: everything.Last}
-		if b.endsAtTotal(leftTotal, left, right) || b.endsAtTotal(b.firstTotalIn(column), right, left) {
+		if b.endsAtTotal(leftTotal(), left, right) || b.endsAtTotal(b.firstTotalIn(column), right, left) {
 			b.touchAt = column
 			return
 		}

@@ -186,9 +186,7 @@ func (f *totalFinder) outweighsSample(i int) bool {
 	others := f.tallyOf(f.columns, first+1, min(first+sampleRows, last))
 	outweighs := 0
 	for j := range f.columns {
-		if own.size[j] > 0 && own.size[j] >= 0.9*math.Abs(others.sum[j]) {
-			outweighs++
-		}
+		outweighs += countTrue(own.size[j] > 0 && own.size[j] >= 0.9*math.Abs(others.sum[j]))
 	}
 	return outweighs*2 > len(f.columns) || outweighs > 0 && f.rows <= shortTable
 }

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"slices"
+
 	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/shape/warn"
 	"github.com/rowcall/rowcall/tabular"
@@ -8,7 +10,8 @@ import (
 
 // warnings returns the warnings of a block's table: what was left out, and what was a close call.
 func (b *block) warnings(t *Table) []tabular.Warning {
-	var titles, totals, stale, possible, sections, notes, unused, long warn.Places
+	var titles, totals, stale, sections, notes, unused, long warn.Places
+	var ambiguous [mayBeText + 1]warn.Places
 	for i := b.start; i < b.titlesEnd(); i++ {
 		if !b.given && !b.isPlainTitle(i) {
 			b.addPlaces(&titles, i, i+1)
@@ -18,8 +21,8 @@ func (b *block) warnings(t *Table) []tabular.Warning {
 	for _, l := range b.lines {
 		places := byRole[l.role]
 		switch {
-		case l.ambiguity == mayBeTotal:
-			places = &possible
+		case l.ambiguity != unambiguous:
+			places = &ambiguous[l.ambiguity]
 		case l.reason == unusedReason:
 			places = &unused
 		case l.reason == sumDisagrees:
@@ -50,12 +53,13 @@ func (b *block) warnings(t *Table) []tabular.Warning {
 	say(tabular.WarnTitleRows, &titles, "Read as a title or details above the table, not as data: ", ".")
 	say(tabular.WarnSectionRows, &sections, "Read as the label of a section, not as data: ", ". Each row under a label has it in the column Section.")
 	say(tabular.WarnTotalsRow, &totals, "Left out as a total, not data: ", "."+disagrees)
-	say(tabular.WarnPossibleTotal, &possible, "Kept as data, though it may be a total of other rows, which a sum would then count twice: ", ".")
+	say(tabular.WarnPossibleTotal, &ambiguous[mayBeTotal], "Kept as data, though it may be a total of other rows, which a sum would then count twice: ", ".")
 	say(tabular.WarnFootnote, &notes, "Read as a note, not as data: ", ".")
 	say(tabular.WarnSpareRows, &unused, "Left out as unused, with only FALSE, zero or an error where checkboxes or formulas were filled down: ", ".")
 	say(tabular.WarnLongRow, &long, "More cells than the header has, so some may be in the wrong column: ", ". The extra cells are kept in added columns.")
-	warnings = append(warnings, filledDownWarnings(t)...)
-	return append(warnings, b.closeCalls(t)...)
+	say(tabular.WarnUnsureLayout, &ambiguous[mayBeHeader], "Kept as data, though it may be a header: ", ".")
+	say(tabular.WarnUnsureLayout, &ambiguous[mayBeText], "Kept as data, though it may be a label or a note: ", ".")
+	return slices.Concat(warnings, filledDownWarnings(t), b.closeCalls(t))
 }
 
 // addPlaces adds the rows from first up to end to the places of a warning.
