@@ -30,19 +30,14 @@ func (b *block) markTotalBesideRecord() {
 	}
 }
 
-// firstTotalIn returns the line of the first row that has a total's label in a column, or nil.
+// firstTotalIn returns the first line that starts with a total's label in a column, or nil.
 func (b *block) firstTotalIn(column int) *line {
-	first := b.end
-	b.segments(b.body, b.end, func(s Segment) {
-		c := s.Batch.Column(column)
-		for i := s.From; i < s.To && c != nil && first == b.end; i++ {
-			if holdsText(c, i) && isTotalLabel(b.TextOf(s.Batch, c.Refs[i])) {
-				first = s.Row + i - s.From
-			}
+	for n := range b.lines {
+		l := &b.lines[n]
+		batch, i := b.locate(l.index)
+		if l.index >= b.body && isTotalLabel(b.Cell(batch, batch.Column(column), i).Text) {
+			return l
 		}
-	})
-	if at, found := slices.BinarySearchFunc(b.lines, first, func(l line, index int) int { return l.index - index }); found {
-		return &b.lines[at]
 	}
 	return nil
 }
