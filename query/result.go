@@ -93,7 +93,11 @@ func readValue(raw json.RawMessage, column scalar.Type) (scalar.Value, error) {
 	case '"', '[', '{':
 		var text string
 		err := json.Unmarshal(raw, &text)
-		if m, ok := scalar.ParseMoment(text, scalar.DayFirst); !ok || m.Type.Family() != column.Family() {
+		m, ok := scalar.ParseMoment(text, scalar.DayFirst)
+		if _, isLong := scalar.ParseLongDuration(text); isLong {
+			m.Type, ok = scalar.Duration, true
+		}
+		if !ok || m.Type.Family() != column.Family() {
 			column = scalar.Text // or an invalid cell
 		}
 		return scalar.NewValue(column, text), err

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"strings"
 	"testing"
 
+	"github.com/rowcall/rowcall/internal/testkit/tooltest"
 	"github.com/rowcall/rowcall/query"
 	"github.com/rowcall/rowcall/source"
 	"github.com/rowcall/rowcall/tabular/tool"
@@ -57,6 +59,27 @@ func TestLenientDecodingByTheTable(t *testing.T) {
 		}
 		if got, _ := json.Marshal(result.Rows); string(got) != want {
 			t.Errorf("%s\n got %s, want %s", args, got, want)
+		}
+	}
+}
+
+// A sum may have more hours than any cell. It is still a duration in a condition, in JSON and in Go.
+func TestLongSumsOfDurationsAreReadBack(t *testing.T) {
+	for rows, want := range map[int]string{2: "1999999:00:01", 3: "2999998:30:01.500", 4000: "3999998000:33:20"} {
+		for _, sign := range []string{"", "-"} {
+			data := tooltest.CSV(t, "a.csv", "Task,Took\n"+strings.Repeat("a,"+sign+"999999:30:00.5\n", rows))
+			q := query.Query{Aggregates: []query.Aggregate{query.Sum("Took").Named("all")}, Having: query.Eq("all", sign+want)}
+			result, err := query.Run(t.Context(), data, q)
+			if err != nil || len(result.Rows) != 1 || result.Rows[0][0].String() != sign+want {
+				t.Fatalf("%s%s: got %v, %v", sign, want, result, err)
+			}
+			var read query.Result
+			if text, _ := result.MarshalJSON(); read.UnmarshalJSON(text) != nil || read.Rows[0][0] != result.Rows[0][0] {
+				t.Errorf("%s was read as %#v", text, read.Rows)
+			}
+			if d, fits := result.Rows[0][0].Duration(); fits != (rows == 2) || (fits && d.String() != sign+"1999999h0m1s") {
+				t.Errorf("%s%s: got the duration %v, %t", sign, want, d, fits)
+			}
 		}
 	}
 }

@@ -87,16 +87,3 @@ func TestTheManualsQueriesRun(t *testing.T) {
 		t.Errorf("found only %d queries", len(blocks))
 	}
 }
-
-// A sum may have more hours than any cell, and must still be readable as a value.
-func TestLongSumsOfDurationsCanBeSentBack(t *testing.T) {
-	for rows, want := range map[int]string{3: "2999998:30:01.500", 4000: "3999998000:33:20"} {
-		for _, sign := range []string{"", "-"} {
-			data := tooltest.CSV(t, "a.csv", "Task,Took\n"+strings.Repeat("a,"+sign+"999999:30:00.5\n", rows))
-			q := query.Query{Aggregates: []query.Aggregate{{Fn: query.FnSum, Column: "Took", As: "all"}}, Having: query.Eq("all", sign+want)}
-			if result, err := query.Run(t.Context(), data, q); err != nil || fmt.Sprint(result.Rows) != "[["+sign+want+"]]" {
-				t.Errorf("%s%s: got %v, %v", sign, want, result, err)
-			}
-		}
-	}
-}

@@ -74,10 +74,15 @@ func (v Value) Time() (time.Time, bool) {
 }
 
 // Duration returns a duration, or a time as the time since midnight. It
-// reports false for any other value.
+// reports false for any other value, and for a sum of over 292 years.
 func (v Value) Duration() (time.Duration, bool) {
 	if v.Type() != Time && v.Type() != Duration {
 		return 0, false
+	}
+	if micros, ok := scalar.ParseLongDuration(v.String()); ok {
+		if nanos := micros.Mul(micros, big.NewInt(int64(time.Microsecond))); nanos.IsInt64() {
+			return time.Duration(nanos.Int64()), true
+		}
 	}
 	m, ok := scalar.ParseMoment(v.String(), scalar.DayFirst)
 	return time.Duration(m.Micros) * time.Microsecond, ok

@@ -16,12 +16,12 @@ type Step func(ctx context.Context, rows *Rows, of []*Column) *Column
 // Add adds numbers, or times and durations. An empty cell counts as 0 where
 // another column is filled.
 func Add(ctx context.Context, rows *Rows, of []*Column) *Column {
-	return signedSum(ctx, summedType(of[0].Type), rows, of, slices.Repeat([]int64{1}, len(of)), addable(of))
+	return signedSum(ctx, SummedType(of[0].Type), rows, of, slices.Repeat([]int64{1}, len(of)), addable(of))
 }
 
 // Subtract takes the second operand from the first, with empty cells as in [Add].
 func Subtract(ctx context.Context, rows *Rows, of []*Column) *Column {
-	return signedSum(ctx, summedType(of[0].Type), rows, of, []int64{1, -1}, addable(of))
+	return signedSum(ctx, SummedType(of[0].Type), rows, of, []int64{1, -1}, addable(of))
 }
 
 // signedSum adds up columns, each times its sign, in the rows that valid marks.
@@ -80,13 +80,13 @@ func PercentChange(ctx context.Context, rows *Rows, of []*Column) *Column {
 
 // Abs drops the sign of a number or a duration.
 func Abs(ctx context.Context, rows *Rows, of []*Column) *Column {
-	return rowWise(ctx, summedType(of[0].Type), rows, of, func(values []decimal) (decimal, bool) { return values[0].abs(), true })
+	return rowWise(ctx, SummedType(of[0].Type), rows, of, func(values []decimal) (decimal, bool) { return values[0].abs(), true })
 }
 
 // Bin rounds the first operand down to a multiple of the second, and gives an
 // empty cell where that is not above zero.
 func Bin(ctx context.Context, rows *Rows, of []*Column) *Column {
-	return rowWise(ctx, summedType(of[0].Type), rows, of, func(values []decimal) (decimal, bool) {
+	return rowWise(ctx, SummedType(of[0].Type), rows, of, func(values []decimal) (decimal, bool) {
 		if values[1].sign() <= 0 {
 			return decimal{}, false
 		}
@@ -110,8 +110,8 @@ func (c *Column) unit() decimal {
 	return whole(scalar.Hour)
 }
 
-// summedType returns the type of a sum of values of type t.
-func summedType(t scalar.Type) scalar.Type {
+// SummedType returns the type of a sum of values of type t.
+func SummedType(t scalar.Type) scalar.Type {
 	if t == scalar.Time {
 		return scalar.Duration
 	}

@@ -29,19 +29,11 @@ func (n *bigNumbers) column(t scalar.Type) *Column {
 			case !n.valid.Has(row):
 				return scalar.Value{}
 			case t == scalar.Duration:
-				return scalar.NewValue(t, spellDuration(&n.coefs[row]))
+				return scalar.NewValue(t, scalar.SpellLongDuration(&n.coefs[row]))
 			}
 			return scalar.NewValue(t, string(scalar.AppendScaled(nil, n.coefs[row].Append(nil, 10), n.scale)))
 		},
 	}
-}
-
-func spellDuration(micros *big.Int) string {
-	if micros.BitLen() < 63 {
-		return string(scalar.AppendTemporal(nil, scalar.Duration, micros.Int64()))
-	}
-	hours, rest := new(big.Int).QuoRem(micros, big.NewInt(scalar.Hour), new(big.Int))
-	return hours.String() + string(scalar.AppendTemporal(nil, scalar.Duration, rest.Abs(rest).Int64())[len("00"):])
 }
 
 // rank fills in sorted, and returns each row's key.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/rowcall/rowcall/internal/table/index"
 )
@@ -56,15 +57,21 @@ func within(o *index.Order, r index.Range) Filter {
 		return none()
 	}
 	ranges := o.Ranges()
-	codes, table := o.ClassesWithin(r)
+	byKey := func(word int, live uint64) uint64 { return keysWithin(o, ranges, r, word, live) }
+	codes := o.FewClasses()
+	if codes == nil {
+		return Filter{test: byKey}
+	}
+	// Looking a row's class up in a table takes one step, where working out its rank and testing that take two.
+	table := sync.OnceValue(func() []uint8 { return o.ClassesWithin(r) })
 	return Filter{test: func(word int, live uint64) uint64 {
 		switch block := ranges[word/index.WordsPerBlock]; {
-		case table == nil || !block.Overlaps(r) || r.Holds(block):
-			return keysWithin(o, ranges, r, word, live)
+		case !block.Overlaps(r) || r.Holds(block) || bits.OnesCount64(live) == 1:
+			return byKey(word, live)
 		case codes.U8 != nil:
-			return inTable(codes.U8[word*64:], table, live)
+			return inTable(codes.U8[word*64:], table(), live)
 		}
-		return inTable(codes.U16[word*64:], table, live)
+		return inTable(codes.U16[word*64:], table(), live)
 	}}
 }
 

@@ -12,7 +12,7 @@ import (
 func (g *Groups) Stddev(ctx context.Context, rows *Rows, c *Column) *Column {
 	rows = g.counting(ctx, rows, c)
 	sums, squares := g.addUp(ctx, rows, c), g.addUp(ctx, rows, c, c)
-	return g.eachGroupValue(ctx, summedType(c.Type), func(group int) (decimal, bool) {
+	return g.eachGroupValue(ctx, SummedType(c.Type), func(group int) (decimal, bool) {
 		n := int64(sums.counts[group])
 		if n < 2 {
 			return decimal{}, false

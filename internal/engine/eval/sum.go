@@ -37,7 +37,7 @@ func (t *totals) at(group int) decimal {
 
 // Sum adds up each group's numbers, times or durations. A merged cell counts once.
 func (g *Groups) Sum(ctx context.Context, rows *Rows, c *Column) *Column {
-	return g.sums(summedType(c.Type), g.total(ctx, rows, c))
+	return g.sums(SummedType(c.Type), g.total(ctx, rows, c))
 }
 
 // SumProduct adds up a times b for each group. Rows count once where both

@@ -17,13 +17,18 @@ func tied(a, b int32, keys []sortKey) bool {
 	return isMarked(keys[0].Valid, int(a)) && !slices.ContainsFunc(keys, func(k sortKey) bool { return k.place(a) != k.place(b) })
 }
 
-// TiedWith returns the rows of r that are [Tied] with one, itself included.
+// TiedWith returns the rows of r that are [Tied] with one, itself included. That
+// row must have a value in the first of by.
 func (r *Rows) TiedWith(ctx context.Context, row int32, by []SortBy) *Rows {
-	keys := sortKeys(by)
-	lead := keys[0].Key(int(row))
-	return r.Where(ctx, And(
-		within(keys[0].Order, index.Range{Low: lead, High: lead}),
-		rowByRow(func(other int) bool { return tied(row, int32(other), keys) })))
+	var alike []Filter
+	for _, k := range sortKeys(by) {
+		if key, place := k.Key(int(row)), k.place(row); place < invalidPlace {
+			alike = append(alike, within(k.Order, index.Range{Low: key, High: key}))
+		} else {
+			alike = append(alike, rowByRow(func(other int) bool { return k.place(int32(other)) == place }))
+		}
+	}
+	return r.Where(ctx, And(alike...))
 }
 
 // TiesLeftOut looks at the groups that have had each of their rows in kept,

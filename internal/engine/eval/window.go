@@ -58,7 +58,7 @@ func (w *Window) RunningTotal(ctx context.Context) *Column {
 		}
 		results = append(results, result{total.value, row, total.valid})
 	})
-	return collect(summedType(c.Type), w.Rows.table, results)
+	return collect(SummedType(c.Type), w.Rows.table, results)
 }
 
 // Previous shows, in each row, the cell that Of has one row earlier.

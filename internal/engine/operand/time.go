@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/big"
 	"regexp"
-	"strings"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/engine/eval"
@@ -100,8 +99,12 @@ func dayWords(day int64) string { return string(scalar.AppendTemporal(nil, scala
 
 // readClock reads a time of day or a duration.
 func (r Reader) readClock(text string, t scalar.Type) (Operand, error) {
-	if micros, ok := longDuration(text); ok {
-		return Operand{Type: scalar.Duration, number: micros, Words: text}, nil
+	if micros, ok := scalar.ParseLongDuration(text); ok { // as a model may send back a sum that it was shown
+		o := Operand{Type: scalar.Duration, number: eval.Number{Decimal: scalar.Decimal{Coef: micros.Int64()}}, Words: text}
+		if micros.CmpAbs(big.NewInt(scalar.Pow10[scalar.MaxScale])) >= 0 {
+			o.number.Long = new(big.Rat).SetInt(micros)
+		}
+		return o, nil
 	}
 	m, ok := r.Spec.Convention.Notation.ParseMoment(text, scalar.DayFirst)
 	if length, err := time.ParseDuration(text); err == nil {
@@ -114,27 +117,4 @@ func (r Reader) readClock(text string, t scalar.Type) (Operand, error) {
 		Type: m.Type, number: eval.Number{Decimal: scalar.Decimal{Coef: m.Micros}},
 		Words: string(scalar.AppendTemporal(nil, scalar.Duration, m.Micros)),
 	}, nil
-}
-
-// longDuration reads the microseconds of a duration with more hours than a cell
-// may have. A sum can reach that, and a model may send back what it was shown.
-func longDuration(text string) (micros eval.Number, ok bool) {
-	const leastDigits, mostDigits = 7, 100
-	unsigned, negative := strings.CutPrefix(text, "-")
-	hours, rest, _ := strings.Cut(unsigned, ":")
-	if len(hours) < leastDigits || len(hours) > mostDigits || strings.Trim(hours, "0123456789") != "" {
-		return micros, false
-	}
-	m, ok := scalar.ParseMoment("0:"+rest, scalar.DayFirst)
-	if !ok || m.Type != scalar.Time || m.Micros >= scalar.Hour {
-		return micros, false
-	}
-	n, _ := new(big.Int).SetString(hours, 10) // digits alone
-	if n.Add(n.Mul(n, big.NewInt(scalar.Hour)), big.NewInt(m.Micros)); negative {
-		n.Neg(n)
-	}
-	if n.CmpAbs(big.NewInt(scalar.Pow10[scalar.MaxScale])) >= 0 {
-		return eval.Number{Long: new(big.Rat).SetInt(n)}, true
-	}
-	return eval.Number{Decimal: scalar.Decimal{Coef: n.Int64()}}, true
 }

@@ -102,12 +102,7 @@ func (f *field) measuring(t scalar.Type) *field {
 }
 
 // summed returns a field, with no name yet, for a sum of f's values.
-func (f *field) summed() *field {
-	if f.Type == scalar.Time {
-		return f.measuring(scalar.Duration)
-	}
-	return f.measuring(f.Type)
-}
+func (f *field) summed() *field { return f.measuring(eval.SummedType(f.Type)) }
 
 func (f *field) words() string {
 	if f.constant != "" {

@@ -39,10 +39,6 @@ func (r *run) withoutRepeats(f *field, groups *eval.Groups, rows *eval.Rows, don
 
 // isLinear reports whether a step only adds columns, or scales one by constants.
 func (s *step) isLinear() bool {
-	isColumn := func(f *field) bool { return f.constant == "" }
-	columns := 0
-	for _, f := range s.operands {
-		columns += oneIf(isColumn(f))
-	}
-	return s.window == nil && (s.adds || (s.scales && columns == 1 && (s.joiner != "" || isColumn(s.operands[0]))))
+	columns, isProduct := s.columns(), s.joiner != "" // a quotient is linear only in its dividend
+	return s.window == nil && (s.adds || (s.scales && len(columns) == 1 && (isProduct || columns[0] == s.operands[0])))
 }

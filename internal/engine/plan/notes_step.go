@@ -29,8 +29,8 @@ func (r *run) noteStep(f *field, rows *eval.Rows) {
 	empty := rows.Where(r.ctx, eval.Not(result.Valid()))
 	var columns []*field
 	var usable []eval.Filter
-	for _, o := range s.operands {
-		if o.constant == "" && !slices.Contains(columns, o) {
+	for _, o := range s.columns() {
+		if !slices.Contains(columns, o) {
 			columns, usable = append(columns, o), append(usable, s.usable(o))
 		}
 	}

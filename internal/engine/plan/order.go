@@ -109,12 +109,11 @@ func (r *run) awaitOrder(by []eval.SortBy) bool {
 
 // splitBy splits the run's rows by the values of fields.
 func (r *run) splitBy(fields []*field) *eval.Groups {
-	for _, f := range fields {
-		r.noteGaps(f, r.rows)
-		r.noteSpellings(f, r.rows)
-		r.noteBlankLabels(f, r.rows)
+	by := make([]*eval.Column, len(fields))
+	for i, f := range fields {
+		by[i] = groupKey{of: f}.column(r)
 	}
-	return eval.Group(r.ctx, r.rows, r.columnsOf(fields))
+	return eval.Group(r.ctx, r.rows, by)
 }
 
 func (s *orderStage) run(r *run) {

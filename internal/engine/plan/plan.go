@@ -15,7 +15,6 @@ import (
 
 	"github.com/rowcall/rowcall/internal/table/columnar"
 	"github.com/rowcall/rowcall/tabular"
-	"github.com/rowcall/rowcall/tabular/tool"
 )
 
 // Options is all that bears on an answer apart from the query and the table.
@@ -61,15 +60,8 @@ type stage interface {
 	run(r *run)
 }
 
-// The limits of a query. Each item of a list can cost a column.
-const (
-	maxSteps    = 16
-	maxListed   = 1000
-	maxOperands = 256
-)
-
 // newPlan checks a query against a table, and returns its plan. A mistake in the
-// query is a [*tool.Error].
+// query is a *tool.Error.
 func newPlan(ctx context.Context, table *columnar.Table, q *Request, options Options) (*Plan, error) {
 	p := &Plan{options: options, request: q, sheet: table, table: table}
 	if err := p.bindTable(ctx); err != nil {
@@ -138,51 +130,6 @@ func (p *Plan) bindResult() error {
 		return err
 	}
 	return p.bindOutput(result)
-}
-
-func (p *Plan) checkSize() error {
-	q := p.request
-	switch {
-	case q.Limit < 0:
-		return mistake(tool.InvalidQuery, "limit", "The limit may not be negative.")
-	case q.Offset < 0:
-		return mistake(tool.InvalidQuery, "offset", "The offset may not be negative.")
-	case len(q.Derive)+len(q.Then) > maxSteps:
-		path := "derive"
-		if len(q.Derive) <= maxSteps {
-			path = "then"
-		}
-		return mistake(tool.LimitExceeded, path, `A query may have %d steps in "derive" and "then" together. One add or multiply takes many operands.`, maxSteps)
-	}
-	wide := max(maxListed, len(p.table.Columns))
-	for _, part := range [...]struct {
-		path        string
-		items, most int
-		advanced    bool
-	}{
-		{"totals", oneIf(q.Totals), 1, true}, {"unpivot", len(q.Unpivot), wide, true}, {"derive", len(q.Derive), maxSteps, true},
-		{"select", len(q.Select), wide, false}, {"group_by", len(q.GroupBy), maxListed, false}, {"aggregates", len(q.Aggregates), maxListed, false},
-		{"then", len(q.Then), maxSteps, true}, {"order_by", len(q.OrderBy), maxListed, false},
-		{"limit_per", max(len(q.LimitPer.Within), oneIf(q.LimitPer.Rows != 0)), maxListed, true},
-	} {
-		if part.advanced && p.options.Basic && part.items > 0 {
-			return mistake(tool.InvalidQuery, part.path, "This tool does not take %q.", part.path)
-		}
-		if part.items > part.most {
-			return tooMany(part.path, part.most)
-		}
-	}
-	return nil
-}
-
-// reserve counts bytes that the query is about to take, and fails if they are
-// more than it may. Path is the part of the query that takes them.
-func (p *Plan) reserve(path string, bytes int) error {
-	if p.memory += bytes; p.options.MaxMemory == 0 || p.memory <= p.options.MaxMemory {
-		return nil
-	}
-	return mistake(tool.LimitExceeded, path, "This query would pass the limit of %s of memory. Ask for fewer columns or groups, or split it into several calls.",
-		sizeWords(p.options.MaxMemory))
 }
 
 func oneIf(b bool) int {

@@ -80,13 +80,7 @@ type LimitPer struct {
 
 // forms counts the forms that c takes. A valid condition has at most one.
 func (c *Condition) forms() int {
-	n := 0
-	for _, set := range [...]bool{c.isTest(), len(c.All) > 0, c.Any != nil, c.Not != nil} {
-		if set {
-			n++
-		}
-	}
-	return n
+	return oneIf(c.isTest()) + oneIf(len(c.All) > 0) + oneIf(c.Any != nil) + oneIf(c.Not != nil)
 }
 
 func (c *Condition) isTest() bool {

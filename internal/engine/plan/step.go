@@ -190,13 +190,18 @@ func (s *step) checkAlike(p *Plan) error {
 	return nil
 }
 
+// columns returns the operands that are not constants.
+func (s *step) columns() []*field {
+	return slices.DeleteFunc(slices.Clone(s.operands), func(f *field) bool { return f.constant != "" })
+}
+
 func (s *step) operandWords() string {
+	if s.joiner != "" {
+		return fieldWords(s.operands, s.joiner)
+	}
 	words := make([]any, len(s.operands)) // for fmt
 	for i, f := range s.operands {
 		words[i] = f.words()
-	}
-	if s.joiner != "" {
-		return fieldWords(s.operands, s.joiner)
 	}
 	return fmt.Sprintf(s.words, words...)
 }

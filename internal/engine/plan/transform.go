@@ -51,7 +51,7 @@ func Transform(ctx context.Context, table *columnar.Table, q *Request, options O
 // repeatsCells reports whether a sum of a step's column would count some cell of the sheet
 // several times. A sum of prices times quantities does not, although each price recurs.
 func (r *run) repeatsCells(f *field) bool {
-	columns := slices.DeleteFunc(slices.Clone(f.step.operands), func(o *field) bool { return o.constant != "" })
+	columns := f.step.columns()
 	if !f.step.adds {
 		return len(columns) > 0 && !slices.ContainsFunc(columns, func(o *field) bool { return !o.Repeated })
 	}

@@ -77,13 +77,6 @@ func counted(n int, one, several string) string {
 	return strconv.Itoa(n) + " " + several
 }
 
-func sizeWords(bytes int) string {
-	if bytes < 1<<20 {
-		return counted(bytes, "byte", "bytes")
-	}
-	return strconv.Itoa(bytes>>20) + " MiB"
-}
-
 // itemPath returns the path of an item in a list.
 func itemPath(list string, i int) string { return list + "[" + strconv.Itoa(i) + "]" }
 
@@ -98,10 +91,6 @@ func withAdvice(err error, sentence string) error {
 		coded.Message += sentence
 	}
 	return err
-}
-
-func tooMany(path string, most int) error {
-	return mistake(tool.LimitExceeded, path, "%q may list at most %d items.", path, most)
 }
 
 // tabWords names the tabs of a table that was made from several, unless a view hides them.

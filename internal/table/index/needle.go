@@ -47,7 +47,7 @@ func (n *needle) containing(texts columnar.Strings, live uint64) (found uint64) 
 		end := first + bits.TrailingZeros64(^(live >> first))
 		run := live & FirstBits(end)
 		live &^= run
-		found = n.search(&texts, first, end, found, usual)
+		found = n.search(&texts, first, end, found, noClue)
 		if run&^found == 0 || isASCII(bytesBetween(&texts, first, end)) {
 			continue
 		}
@@ -58,16 +58,16 @@ func (n *needle) containing(texts columnar.Strings, live uint64) (found uint64) 
 	return found & wanted
 }
 
-// usual stands in for a clue, in a search for the anchor's usual spellings.
-const usual = 0
+// noClue makes [needle.search] look for the anchor's usual spellings.
+const noClue = 0
 
-// search follows one clue through the texts from first up to end, and adds to
-// found those in which it leads to the part.
+// search looks for the anchor in the texts from first up to end, and adds to found those
+// that have the part there. A clue is a byte of an unusual spelling; see [anchor.unusualClues].
 func (n *needle) search(texts *columnar.Strings, first, end int, found uint64, clue byte) uint64 {
 	offsets, bytes := texts.Offsets, texts.Bytes[:texts.Offsets[end]]
 	for i, at := first, int(offsets[first]); at < len(bytes); {
 		literal := false
-		if clue == usual {
+		if clue == noClue {
 			at, literal = n.anchor.nextUsual(bytes, at)
 		} else {
 			at = n.anchor.nextUnusual(clue, bytes, at)

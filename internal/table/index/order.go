@@ -61,17 +61,22 @@ func Ranks[T int32 | int64](o *Order, room []T, first int) []T {
 	return room
 }
 
-// ClassesWithin returns the class of each row of a text column, and a table with a 1 for each
-// class whose rank is in r. It returns no table if there are too many classes for one to pay.
-func (o *Order) ClassesWithin(r Range) (codes *columnar.Codes, table []uint8) {
+// FewClasses returns the class of each row of a text column that has far fewer
+// classes than rows, in one or two bytes. For any other column it returns nil.
+func (o *Order) FewClasses() *columnar.Codes {
 	if !o.IsText() || o.classes.Codes.U32 != nil || len(o.rankOf) > o.len()/8 {
-		return nil, nil
+		return nil
 	}
-	table = make([]uint8, len(o.rankOf))
+	return &o.classes.Codes
+}
+
+// ClassesWithin returns a table with a 1 for each class of texts whose rank is in r.
+func (o *Order) ClassesWithin(r Range) []uint8 {
+	table := make([]uint8, len(o.rankOf))
 	for rank := max(1, r.Low); rank <= min(r.High, int64(len(table)-1)); rank++ {
 		table[o.sorted[rank]] = 1
 	}
-	return &o.classes.Codes, table
+	return table
 }
 
 // Order returns the column's keys.

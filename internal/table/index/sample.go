@@ -27,10 +27,10 @@ func (x *Index) sampledLen() int {
 }
 
 // buildSample keeps what form appends for each of the first texts, unless that is nothing.
-// Worth says, from the bytes of them all, whether form could keep any.
-func (x *Index) buildSample(worth func(all []byte) bool, form func(dst []byte, text string) []byte) *sample {
+// It skips the work if mayKeepAny, which is given the bytes of all those texts, reports false.
+func (x *Index) buildSample(mayKeepAny func(all []byte) bool, form func(dst []byte, text string) []byte) *sample {
 	all, n := &x.Cells.Strings, x.sampledLen()
-	if n == 0 || !worth(bytesBetween(all, 0, n)) {
+	if n == 0 || !mayKeepAny(bytesBetween(all, 0, n)) {
 		return new(sample)
 	}
 	const textsPerTask = 256

@@ -3,6 +3,7 @@ package index
 import (
 	"math/bits"
 	"runtime"
+	"slices"
 
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
@@ -45,7 +46,9 @@ func (x *Index) Search(part string, place Place, lasting bool) (test func(word i
 			c = segments[segment].get(func() *candidates { return index.candidates(segment, pieces, isSettled) })
 		}
 		if at%WordsPerBlock == 0 && live == ^uint64(0) && c.possible != &noTexts {
-			prefetch(textsFrom(texts, word*64), c.possible[at:][:WordsPerBlock])
+			if block := c.possible[at:][:WordsPerBlock]; slices.Max(block) != 0 {
+				prefetch(textsFrom(texts, word*64), block)
+			}
 		}
 		if possible := live & c.possible[at]; possible != 0 {
 			found = scan(word, possible)
