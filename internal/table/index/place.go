@@ -9,7 +9,7 @@ import (
 // Place is where in a cell a part must stand.
 type Place uint8
 
-// The places.
+// The places. Whole is the union of the bits of AtStart and AtEnd.
 const (
 	Anywhere Place = iota
 	AtStart

@@ -34,11 +34,11 @@ func (x *Index) Search(part string, place Place, lasting bool) (test func(word i
 		return scan, bytesPerText
 	}
 	index := x.text.get(x.buildTextIndex)
-	pieces, isWhole := index.pieces(part)
+	pieces, isSettled := index.pieces(part, place)
 	if pieces == nil { // the part has no word
 		return scan, bytesPerText
 	}
-	segments, isSettled := make([]lazy[*candidates], len(index.segments)), isWhole && place == Anywhere
+	segments := make([]lazy[*candidates], len(index.segments))
 	return func(word int, live uint64) (found uint64) {
 		segment, at := int(uint(word)/segmentBitmapLen), uint(word)%segmentBitmapLen
 		c := segments[segment].peek()

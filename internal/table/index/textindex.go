@@ -25,12 +25,15 @@ const (
 	segmentBitmapLen = textsPerSegment / 64
 )
 
-// wordLists holds the texts of a segment that have each frequent word. Those of
-// word w are places[starts[w]:starts[w+1]].
+// wordLists holds the texts of a segment that have each frequent word. A word has four
+// lists, by whether it starts the text and whether it ends it. List i is places[starts[i]:starts[i+1]].
 type wordLists struct {
 	starts []int32
 	places []uint16
 }
+
+// listOf returns the number of a word's list. Edges is a union of [AtStart] and [AtEnd].
+func listOf(word int, edges Place) int { return 4*word + int(edges) }
 
 func (x *Index) buildTextIndex() *textIndex {
 	texts := &x.Cells.Strings
@@ -54,9 +57,9 @@ func (x *Index) buildTextIndex() *textIndex {
 
 // indexSegment indexes the texts from first up to end. Frequent is nil if no word is.
 func (t *textIndex) indexSegment(x *Index, first, end int, frequent *wordTable) wordLists {
-	type occurrence struct{ word, place uint16 }
+	type occurrence struct{ list, place uint16 }
 	var occurrences []occurrence
-	others, starts := t.others.writer(), make([]int32, len(t.frequent.Offsets))
+	others, starts := t.others.writer(), make([]int32, listOf(t.frequent.Len(), 0)+1)
 	if frequent != nil {
 		occurrences = make([]occurrence, 0, len(bytesBetween(&x.Cells.Strings, first, end))/4)
 	}
@@ -72,8 +75,9 @@ func (t *textIndex) indexSegment(x *Index, first, end int, frequent *wordTable) 
 			for at := 0; at < len(text); {
 				wordEnd, hash := wordAt(text, at)
 				if number := frequent.number(text[at:wordEnd], hash); number != 0 {
-					occurrences = append(occurrences, occurrence{number, uint16(from + i - first)})
-					starts[number]++
+					list := listOf(int(number), AtStart*Place(oneIf(at == 0))|AtEnd*Place(oneIf(wordEnd == len(text))))
+					occurrences = append(occurrences, occurrence{uint16(list), uint16(from + i - first)})
+					starts[list]++
 				} else if wordEnd > at {
 					others.add(from+i, text[at:wordEnd])
 				}
@@ -85,31 +89,43 @@ func (t *textIndex) indexSegment(x *Index, first, end int, frequent *wordTable) 
 	accumulate(starts)
 	places := make([]uint16, len(occurrences))
 	for _, o := range occurrences {
-		starts[o.word]--
-		places[starts[o.word]] = o.place
+		starts[o.list]--
+		places[starts[o.list]] = o.place
 	}
 	return wordLists{starts, places}
 }
 
 // A piece is a word of a part, or all of it if there are no frequent words. A
-// text that has the piece has one of these frequent words, or passes all the sieves.
+// text that has the piece is in one of these word lists, or passes all the sieves.
 type piece struct {
-	frequent []int
-	sieves   []columnar.Bitmap
+	lists  []int
+	sieves []columnar.Bitmap
 }
 
-// pieces returns the longest few pieces of a folded part, and whether the one piece is all of it.
-func (t *textIndex) pieces(part string) (pieces []piece, isWhole bool) {
+// pieces returns the longest few pieces of a folded part that must stand at a place. It
+// also reports whether there is only one, and every text in its lists matches.
+func (t *textIndex) pieces(part string, place Place) (pieces []piece, isSettled bool) {
 	const maxPieces = 4
 	words := []string{part}
 	if t.frequent.Len() > 0 {
 		words = wordsOf(part)
 		slices.SortFunc(words, func(a, b string) int { return len(b) - len(a) })
 	}
-	for _, word := range words[:min(len(words), maxPieces)] {
-		pieces = append(pieces, piece{slices.Collect(containing(&t.frequent, word)), t.others.sieves(word)})
+	if isSettled = len(words) == 1 && words[0] == part && place != AsItem; !isSettled {
+		place = Anywhere
 	}
-	return pieces, len(words) == 1 && words[0] == part
+	for _, word := range words[:min(len(words), maxPieces)] {
+		p := piece{sieves: t.others.sieves(word)}
+		for number := range containing(&t.frequent, word) {
+			for edges := Anywhere; edges <= Whole && place.Matches(t.frequent.At(number), word); edges++ {
+				if edges&place == place {
+					p.lists = append(p.lists, listOf(number, edges))
+				}
+			}
+		}
+		pieces = append(pieces, p)
+	}
+	return pieces, isSettled
 }
 
 // candidates marks the texts of a segment that are certain to match, and the others that may.
@@ -121,12 +137,12 @@ type segmentBitmap = [segmentBitmapLen]uint64
 var noTexts segmentBitmap
 
 // candidates looks up the texts of a segment that may have all of pieces. IsSettled
-// says that there is one piece, and that any text which has it matches.
+// is as [textIndex.pieces] reports it.
 func (t *textIndex) candidates(segment int, pieces []piece, isSettled bool) *candidates {
 	var certain, possible segmentBitmap
 	for i, p := range pieces {
 		var listed, passed segmentBitmap
-		t.segments[segment].mark(&listed, p.frequent)
+		t.segments[segment].mark(&listed, p.lists)
 		copy(passed[:], p.sieves[0][segment*segmentBitmapLen:])
 		for s := 1; s < len(p.sieves) && passed != noTexts; s++ {
 			sieve := p.sieves[s][segment*segmentBitmapLen:]
@@ -156,10 +172,10 @@ func keepBitmap(b *segmentBitmap) *segmentBitmap {
 	return new(*b)
 }
 
-// mark marks the texts that have any of some frequent words.
-func (l wordLists) mark(texts *segmentBitmap, words []int) {
-	for _, word := range words {
-		for _, place := range l.places[l.starts[word]:l.starts[word+1]] {
+// mark marks the texts that are in any of some lists.
+func (l wordLists) mark(texts *segmentBitmap, lists []int) {
+	for _, list := range lists {
+		for _, place := range l.places[l.starts[list]:l.starts[list+1]] {
 			texts[place/64%segmentBitmapLen] |= 1 << (place % 64)
 		}
 	}
