@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"math"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/table/totals"
@@ -108,11 +109,12 @@ func (f *totalFinder) matchWindows(i int, dir direction, stack []part) (taken in
 func (f *totalFinder) deepestAgreement(stated amounts, stack []part) int {
 	deepest, width := len(stack), len(f.columns)
 	for j, goal := range stated {
-		column, sum, size := &f.columns[j], 0.0, 0.0
-		for n := len(stack) - 1; n >= 0 && !isOutOfReach(goal, sum, size); n-- {
-			at := 2*width*stack[n].entry + j
-			sum, size = sum+f.tallies[at], size+f.tallies[at+width]
-			if column.isSum(goal, sum, size, len(stack)-n) && n < len(stack)-1 {
+		sums, sum, size := f.tallies[j:], 0.0, 0.0
+		reach, margin := math.Abs(goal), math.Abs(goal)/roundedShare
+		for n := len(stack) - 1; n >= 0 && (size < reach || !isOutOfReach(goal, sum, size)); n-- {
+			at, parts := 2*width*stack[n].entry, len(stack)-n
+			sum, size = sum+sums[at], size+sums[at+width]
+			if off := goal - sum; off*off <= margin*margin && parts > 1 && f.columns[j].isSum(goal, sum, size, parts) {
 				deepest = min(deepest, n)
 			}
 		}

@@ -28,6 +28,9 @@ func (a amounts) times(factor float64) amounts {
 // floatError bounds the error of adding floats, as a share of their size.
 const floatError = 1e-10
 
+// A sum of rounded parts is off by at most one part in this many.
+const roundedShare = 40
+
 // tally is the sums of some rows.
 type tally struct {
 	rows int
@@ -134,11 +137,13 @@ type window struct {
 // addPart adds a row, a total or a run of rows. The mean of a run stands for its largest row.
 func (w *window) addPart(part tally) {
 	w.parts += part.rows
-	perRow := 1 / float64(part.rows)
-	for j := range min(len(w.columns), summedColumns) {
+	for j, size := range part.size {
 		w.sum[j] += part.sum[j]
-		w.size[j] += part.size[j]
-		if size := part.size[j] * perRow; size > w.largest[j] {
+		w.size[j] += size
+		if part.rows > 1 {
+			size /= float64(part.rows)
+		}
+		if size > w.largest[j] {
 			w.largest[j] = size
 		}
 	}
@@ -236,7 +241,7 @@ func (w *window) compare(stated amounts) (a agreement) {
 func (c *summed) isSum(stated, sum, size float64, parts int) bool {
 	share := 200.0
 	if c.grain < 1 {
-		share = 40
+		share = roundedShare
 	}
 	off := math.Abs(stated-sum) - floatError*size
 	return off*share <= math.Abs(stated) && off <= c.grain*math.Sqrt(float64(parts))

@@ -30,12 +30,10 @@ func (b *block) markTotalBesideRecord() {
 	}
 }
 
-// firstTotalIn returns the first line that starts with a total's label in a column, or nil.
+// firstTotalIn returns the first line whose first row has a total's label in a column, or nil.
 func (b *block) firstTotalIn(column int) *line {
-	for n := range b.lines {
-		l := &b.lines[n]
-		batch, i := b.locate(l.index)
-		if l.index >= b.body && isTotalLabel(b.Cell(batch, batch.Column(column), i).Text) {
+	for i := range b.lines {
+		if l := &b.lines[i]; isTotalLabel(b.cellAt(l.index, column).Text) {
 			return l
 		}
 	}
