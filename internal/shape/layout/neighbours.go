@@ -30,13 +30,20 @@ func (f *totalFinder) group(i int, dir direction) window {
 	return w
 }
 
-// allBut returns the window of all the data but one entry.
-func (f *totalFinder) allBut(i int) window {
-	w := window{columns: f.columns}
-	for j := range f.entries {
-		if e := &f.entries[j]; j != i && e.isData() {
-			w.addPart(f.tallyAt(j))
+// allBut returns the window of all the data but the first entry, or but the last.
+func (f *totalFinder) allBut(edge int) window {
+	last := len(f.entries) - 1
+	if f.inner == nil {
+		f.inner = &window{columns: f.columns}
+		for i := 1; i < last; i++ {
+			if f.entries[i].isData() {
+				f.inner.addPart(f.tallyAt(i))
+			}
 		}
+	}
+	w := *f.inner
+	if other := last - edge; f.entries[other].isData() {
+		w.addPart(f.tallyAt(other))
 	}
 	return w
 }

@@ -15,7 +15,7 @@ func (f *totalFinder) markByPlace() {
 		case e.label() == totals.PlainLabel && category && !e.traits.blanks:
 		case e.label() > totals.GroupLabel:
 			f.record(i, f.weighPlace(i), sumDisagrees)
-		case (e.unusual || f.isEdge(i) || f.isParent(i)) && !f.isRecord(e.line) && !f.tallyAt(i).isZero():
+		case (e.unusual || f.isEdge(i) || f.isParent(i)) && !f.isRecord(e.line) && !f.tallyAt(i).sum.areZero():
 			f.record(i, f.weighSize(i), "is about as large as the rows next to it together")
 		}
 	}

@@ -64,15 +64,15 @@ func (f *totalFinder) isOverBudget() bool { return f.effort > effortPerEntry*len
 // matchWindows makes an entry a total if it is the sum of a window at the top of the
 // stack, and returns how many parts of the stack that has.
 func (f *totalFinder) matchWindows(i int, dir direction, stack []part) (taken int) {
-	e := &f.entries[i]
-	if e.rows > 1 || f.tallyAt(i).isZero() {
+	e, stated := &f.entries[i], f.tallyAt(i).sum
+	if e.rows > 1 || stated.areZero() {
 		return 0
 	}
 	// A row that something marks may be the sum of one row, and in one column.
 	marked := f.doubled || dir == up && f.isParent(i) || e.traits != nil && (e.traits.label != totals.NoLabel || e.traits.sumFormula || e.traits.blanks)
 	// Amounts of both signs can cancel out to any sum, so in a table of groups the whole group is tried.
 	toEdge := f.unlabelled && slices.ContainsFunc(f.columns, func(c summed) bool { return c.signed })
-	stated, deepest := f.tallyAt(i).sum, 0
+	deepest := 0
 	if !marked && !f.unlabelled && f.rows == len(f.entries) { // each part is one row
 		if deepest = f.deepestAgreement(stated, stack); deepest == len(stack) {
 			return 0
@@ -183,6 +183,6 @@ func (f *totalFinder) findHiddenSubtotals(i int) {
 			return
 		}
 		copy(f.lines, lines)
-		f.found = found
+		f.found, f.inner = found, nil
 	}
 }

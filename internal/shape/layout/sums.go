@@ -25,6 +25,10 @@ func (a amounts) times(factor float64) amounts {
 	return product
 }
 
+func (a amounts) areZero() bool {
+	return !slices.ContainsFunc(a, func(n float64) bool { return n != 0 })
+}
+
 // floatError bounds the error of adding floats, as a share of their size.
 const floatError = 1e-10
 
@@ -41,10 +45,6 @@ type tally struct {
 // tallyIn returns a tally that keeps its sums, and then its sizes, in a buffer.
 func tallyIn(buffer []float64, rows int) tally {
 	return tally{rows: rows, sum: buffer[:len(buffer)/2], size: buffer[len(buffer)/2:]}
-}
-
-func (t tally) isZero() bool {
-	return !slices.ContainsFunc(t.size, func(size float64) bool { return size != 0 })
 }
 
 // amount returns a cell's number, or a time's length in days. It returns 0 for

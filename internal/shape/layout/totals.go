@@ -42,6 +42,7 @@ type totalFinder struct {
 	hints   map[int]float64
 	links   map[int]link // of the current search, by entry
 	doubled bool         // see [totalFinder.findHiddenSubtotals]
+	inner   *window      // the data between the first entry and the last, or nil once that has changed
 	effort  int          // how many windows have been tried
 }
 

@@ -33,7 +33,7 @@ func (f *totalFinder) record(i int, v verdict, reason string) {
 	switch e := &f.entries[i]; {
 	case v == isTotal:
 		e.set(roleTotal, reason)
-		f.found++
+		f.found, f.inner = f.found+1, nil
 	case v == isPossible && e.ambiguity != mayBeTotal:
 		e.ambiguity, e.reason = mayBeTotal, "may be a total: it "+reason
 	}
