@@ -136,6 +136,18 @@ func TestALongOrdinaryListLosesNoRow(t *testing.T) {
 	}
 }
 
+func TestATotalMayRepeatADetailOfTheFirstRow(t *testing.T) {
+	const rows = 2100
+	qty, cost := 0, 0
+	text := repeated("Item|Qty|Cost|Latest batch|Price\n", rows, func(i int) string {
+		qty, cost = qty+i%37+1, cost+i*i%911+5
+		return fmt.Sprintf("Saw|%d|%d|Batch %d|%d\n", i%37+1, i*i%911+5, rows-i, i%70+1)
+	})
+	if tables, warnings := find(t, text+fmt.Sprintf("Total|%d|%d|Batch 2100|35.5\n", qty, cost)); tables[0].Len != rows {
+		t.Errorf("got %d rows, and %v", tables[0].Len, warnings)
+	}
+}
+
 func TestLongTablesThatTouch(t *testing.T) {
 	text := repeated("Payer|Received|Payee|Spent\n", 5000, func(i int) string {
 		if i >= 3000 {

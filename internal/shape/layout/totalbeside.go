@@ -70,8 +70,11 @@ func namesNoRecord(c cell) bool {
 }
 
 // isNewName reports whether a cell names one more record, in a column in which no name recurs.
+// A remark such as "3 suppliers" or "on average" starts unlike the name above it.
 func (b *block) isNewName(name cell, r *row) bool {
-	if namesNoRecord(name) {
+	above := b.row(r.index - 1).get(name.column).Text
+	isRemark := name.isWord() && (startsLower(name.Text) && !startsLower(above) || startsWithDigit(name.Text) && !startsWithDigit(above))
+	if isRemark || namesNoRecord(name) || b.sample.any(name.column, r, func(c cell) bool { return saysSame(c, name) }) {
 		return false
 	}
 	names, first := cells{name}, max(b.body, r.index-shortTable)

@@ -174,7 +174,7 @@ func (f *totalFinder) isSuspect(i int) bool {
 	case t.label != totals.NoLabel && !f.hasOwnDetails(i), t.isNameless():
 		return true
 	case f.isEdge(i):
-		return !t.entered || t.blanks && !t.dated || f.outweighsSample(i)
+		return t.label >= totals.PlainLabel || !t.entered || t.blanks && !t.dated || f.outweighsSample(i)
 	default:
 		return t.blanks && !t.dated && f.rows <= shortTable
 	}
