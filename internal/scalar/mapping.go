@@ -201,7 +201,7 @@ func (m *Mapping) eachCharacter(from, to rune, visit func(r rune, mapped string,
 			if r == 0 {
 				mapped = "\x00"
 			}
-			visit(r, mapped, combines(mapped) || combines(string(cmp.Or(width.LookupRune(r).Folded(), r))))
+			visit(r, mapped, combines(mapped) || (mapped != string(r) && combines(string(cmp.Or(width.LookupRune(r).Folded(), r)))))
 		}
 	}
 }
@@ -225,19 +225,31 @@ func (m *Mapping) Sources(r rune) []rune {
 var changeable = [...][2]rune{{0, 0x3100}, {0xa640, 0xac00}, {0xf900, 0x12000}, {0x16000, 0x17000}, {0x1bc80, 0x1bca0}, {0x1d100, 0x1d260}, {0x1e000, 0x1ea00}, {0x2f800, 0x2fa20}}
 
 // listSources lists each character that changes or combines under those that it maps to.
+// That takes milliseconds, for which a process's first search waits, so it uses every core.
 func (m *Mapping) listSources() map[rune][]rune {
-	sources := make(map[rune][]rune, 4096)
-	for _, span := range changeable {
-		m.eachCharacter(span[0], span[1], func(r rune, mapped string, combines bool) {
-			if combines {
-				mapped = norm.NFD.String(mapped)
-			} else if mapped == string(r) {
-				return
-			}
-			for _, result := range mapped {
-				sources[result] = append(sources[result], r)
-			}
+	type change struct {
+		source rune
+		mapped string
+	}
+	var changes [len(changeable)][]change
+	var wg sync.WaitGroup
+	for i, span := range changeable {
+		wg.Go(func() {
+			m.eachCharacter(span[0], span[1], func(r rune, mapped string, combines bool) {
+				if combines {
+					changes[i] = append(changes[i], change{r, norm.NFD.String(mapped)})
+				} else if mapped != string(r) {
+					changes[i] = append(changes[i], change{r, mapped})
+				}
+			})
 		})
+	}
+	wg.Wait()
+	sources := make(map[rune][]rune, 4096)
+	for _, c := range slices.Concat(changes[:]...) {
+		for _, result := range c.mapped {
+			sources[result] = append(sources[result], c.source)
+		}
 	}
 	return sources
 }
