@@ -42,7 +42,9 @@ func Possible(t *columnar.Table, rows []int32) (places []int32) {
 	isDated := func(row int32) bool {
 		return slices.ContainsFunc(dates, func(c *columnar.Cells) bool { return c.IsValid(int(row)) && !c.FilledDown.Marks(int(row)) })
 	}
-	if len(numbers) == 0 || len(rows) < 2 || !slices.ContainsFunc(rows, func(row int32) bool { return !isDated(row) }) {
+	isFull := func(c *columnar.Cells) bool { return c.Valid == nil && c.FilledDown == nil }
+	allDated := slices.ContainsFunc(dates, isFull) || !slices.ContainsFunc(rows, func(row int32) bool { return !isDated(row) })
+	if len(numbers) == 0 || len(rows) < 2 || allDated {
 		return nil
 	}
 	for _, cells := range texts {
