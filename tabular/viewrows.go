@@ -30,6 +30,9 @@ func withoutRagged(visible, whole *columnar.Table) *columnar.Table {
 
 // without deletes from rows those that are in others. Both are in order.
 func without(rows, others []int32) []int32 {
+	if len(others) == 0 {
+		return rows
+	}
 	return slices.DeleteFunc(rows, func(row int32) bool {
 		_, found := slices.BinarySearch(others, row)
 		return found

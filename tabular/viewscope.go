@@ -136,7 +136,8 @@ func (s *scope) caveats(identity []string, rows []int32, own *columnar.Table) (c
 	if len(own.Ragged) > 0 {
 		caveats = append(caveats, shiftedCaveat)
 	}
-	if slices.ContainsFunc(rows, s.headsUnownedRows) || s.isFilledDown(identity) {
+	hasGaps := s.column.Cells().Valid != nil || s.column.Cells().FilledDown != nil
+	if hasGaps && slices.ContainsFunc(rows, s.headsUnownedRows) || s.isFilledDown(identity) {
 		caveats = append(caveats, unownedCaveat)
 	}
 	for _, place := range s.elsewhere {
