@@ -12,3 +12,11 @@ func ParseBool(s string) (value, ok bool) {
 	}
 	return len(s) == len("yes") || len(s) == len("true"), true
 }
+
+// OneIf returns 1 for true and 0 for false. It compiles to no branch.
+func OneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -65,5 +65,5 @@ func (n *bigNumbers) rank() []int64 {
 func (n *bigNumbers) ranksOf(low, high *big.Int) index.Range {
 	first, _ := slices.BinarySearchFunc(n.sorted, low, (*big.Int).Cmp)
 	after, found := slices.BinarySearchFunc(n.sorted, high, (*big.Int).Cmp)
-	return index.Range{Low: int64(first), High: int64(after - 1 + oneIf(found))}
+	return index.Range{Low: int64(first), High: int64(after - 1 + scalar.OneIf(found))}
 }

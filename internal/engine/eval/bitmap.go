@@ -25,14 +25,6 @@ func countBits(b columnar.Bitmap) int {
 	return count
 }
 
-// oneIf compiles to no branch.
-func oneIf(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // bitPlaces lists the set bits of each byte, and then how many there are.
 var bitPlaces = func() (places [256][9]int32) {
 	for b := range places {

@@ -43,7 +43,7 @@ func compareKeys(a *Column, relation Relation, b *Column) (Filter, bool) {
 	if first.Floats != nil || second.Floats != nil || scale > scalar.MaxScale || size >= maxMass {
 		return Filter{}, false
 	}
-	factors, all := [2]int64{scalar.Pow10[shifts[0]], scalar.Pow10[shifts[1]]}, func(b bool) uint64 { return -uint64(oneIf(b)) }
+	factors, all := [2]int64{scalar.Pow10[shifts[0]], scalar.Pow10[shifts[1]]}, func(b bool) uint64 { return -uint64(scalar.OneIf(b)) }
 	return Filter{test: func(word int, live uint64) uint64 {
 		var below, above uint64
 		switch from, to := word*64, min(a.len, word*64+64); {

@@ -43,7 +43,7 @@ func (g *Groups) CountDistinct(ctx context.Context, rows *Rows, c *Column) *Colu
 				stamp, count := int32(group+1), int32(0)
 				seenIn[0] = stamp
 				for _, class := range codes {
-					count += int32(oneIf(seenIn[class] != stamp))
+					count += int32(scalar.OneIf(seenIn[class] != stamp))
 					seenIn[class] = stamp
 				}
 				distinct[group] = count

@@ -62,7 +62,7 @@ func (d decimal) sign() int {
 	if d.long != nil {
 		return d.long.Sign()
 	}
-	return oneIf(d.coef > 0) - oneIf(d.coef < 0)
+	return scalar.OneIf(d.coef > 0) - scalar.OneIf(d.coef < 0)
 }
 
 func (d decimal) negated() decimal {
@@ -92,11 +92,11 @@ func (d decimal) minus(e decimal) decimal { return d.plus(e.negated()) }
 func (d decimal) compare(e decimal) int {
 	x, y, scale, ok := aligned(d, e)
 	if ok {
-		return oneIf(x > y) - oneIf(x < y)
+		return scalar.OneIf(x > y) - scalar.OneIf(x < y)
 	}
 	if d.long == nil && e.long == nil { // floats tell most pairs apart, and allocate nothing
 		if a, b := d.small().Float(), e.small().Float(); a != b {
-			return oneIf(a > b) - oneIf(a < b)
+			return scalar.OneIf(a > b) - scalar.OneIf(a < b)
 		}
 	}
 	return d.at(scale).Cmp(e.at(scale))
@@ -115,7 +115,7 @@ func (d decimal) times(e decimal) decimal {
 func (d decimal) floorOver(e decimal) decimal {
 	x, y, scale, ok := aligned(d, e)
 	if ok {
-		return whole(x/y - int64(oneIf(x%y < 0)))
+		return whole(x/y - int64(scalar.OneIf(x%y < 0)))
 	}
 	return fromBig(new(big.Int).Div(d.at(scale), e.at(scale)), 0)
 }
@@ -196,7 +196,7 @@ func magnitude(n int64) uint64 { return uint64(max(n, -n)) }
 // digitsOf counts the digits of n, which is below 2^63. Zero has none.
 func digitsOf(n uint64) int {
 	least := digitsOfBits(bits.Len64(n))
-	return least + oneIf(n >= uint64(scalar.Pow10[least]))
+	return least + scalar.OneIf(n >= uint64(scalar.Pow10[least]))
 }
 
 // digitsOfBig counts the digits of n, or one fewer.

@@ -3,6 +3,8 @@ package eval
 import (
 	"context"
 	"math"
+
+	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // Extreme returns each group's lowest or highest value, as the first row that
@@ -12,7 +14,7 @@ func (g *Groups) Extreme(ctx context.Context, rows *Rows, c *Column, highest boo
 		lead int64 // how far the key is ahead of the worst there can be
 		row  int32
 	}
-	order, flip := c.order(), -int64(oneIf(!highest))
+	order, flip := c.order(), -int64(scalar.OneIf(!highest))
 	rows = rows.Where(ctx, marked(order.Valid))
 	bestBy := perPart[extreme](partsFor(rows.Len, g.len), g.len)
 	rows.scan(ctx, len(bestBy), func(part int, b *batch) {

@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -63,7 +64,7 @@ func (c *Column) RepeatsAmong(rows *Rows) bool {
 	for _, merge := range c.Merges() {
 		shown := 0
 		for row := int(merge.First); row <= int(merge.Last) && isMarked(c.valid(), row); row++ {
-			if shown += oneIf(rows.Has(row)); shown == 2 {
+			if shown += scalar.OneIf(rows.Has(row)); shown == 2 {
 				return true
 			}
 		}

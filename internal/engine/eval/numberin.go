@@ -46,7 +46,7 @@ func (c *Column) decimalMark(ctx context.Context) scalar.Mark {
 			// The last separator is the mark, unless it also stands before, as in 1.200.300.
 			if last := strings.LastIndexAny(number, ".,"); last > 0 && scalar.HasDigit(number[last:]) {
 				isMark := strings.Count(number[strings.IndexAny(number, "0123456789"):], number[last:last+1]) == 1
-				commas += 2*oneIf((number[last] == ',') == isMark) - 1
+				commas += 2*scalar.OneIf((number[last] == ',') == isMark) - 1
 			}
 		}
 	}

@@ -80,7 +80,7 @@ func moveBelow(keys []int64, pivot int64) int {
 	below := 0
 	for i, key := range keys {
 		keys[i], keys[below] = keys[below], key
-		below += oneIf(key < pivot)
+		below += scalar.OneIf(key < pivot)
 	}
 	return below
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/index"
 )
 
@@ -28,7 +29,7 @@ type sortKey struct {
 func sortKeys(by []SortBy) []sortKey {
 	keys := make([]sortKey, len(by))
 	for i, b := range by {
-		keys[i] = sortKey{b.Column.order(), -int64(oneIf(b.Desc))}
+		keys[i] = sortKey{b.Column.order(), -int64(scalar.OneIf(b.Desc))}
 	}
 	return keys
 }

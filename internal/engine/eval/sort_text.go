@@ -33,8 +33,8 @@ func ForFirst(ctx context.Context, rows *Rows, n int, by SortBy) (*Rows, *Column
 	ranks := &columnar.Cells{Type: scalar.Number, Len: c.len, Narrow: make([]int32, c.len), Valid: columnar.NewBitmap(c.len)}
 	rank := int32(0)
 	for i, e := range all.entries {
-		rank += int32(oneIf(i > 0 && e.key != all.entries[i-1].key))
-		ranks.Narrow[e.row] = rank ^ -int32(oneIf(by.Desc))
+		rank += int32(scalar.OneIf(i > 0 && e.key != all.entries[i-1].key))
+		ranks.Narrow[e.row] = rank ^ -int32(scalar.OneIf(by.Desc))
 		ranks.Valid.Set(int(e.row))
 	}
 	if len(all.entries) >= n { // otherwise some empty cells are among the first
@@ -86,7 +86,7 @@ func (t *textBoard) offerRun(x *index.Index, from, to, n int, desc bool) {
 
 // trim sorts the entries, and drops those after the nth that do not tie with it.
 func (t *textBoard) trim(n int, desc bool) {
-	slices.SortFunc(t.entries, func(a, b textEntry) int { return strings.Compare(a.key, b.key) * (1 - 2*oneIf(desc)) })
+	slices.SortFunc(t.entries, func(a, b textEntry) int { return strings.Compare(a.key, b.key) * (1 - 2*scalar.OneIf(desc)) })
 	if len(t.entries) < n {
 		return
 	}

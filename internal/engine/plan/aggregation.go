@@ -57,7 +57,7 @@ func (a *aggregation) bindColumns(p *Plan, asked *Aggregate, path string) error 
 		return nil
 	}
 	names, keys := [...]string{asked.Column, asked.OtherColumn}, [...]string{".column", ".other_column"}
-	for i := range 1 + oneIf(a.second != "") {
+	for i := range 1 + scalar.OneIf(a.second != "") {
 		f, err := p.columns.find(names[i], path+keys[i])
 		if err == nil && a.orders {
 			err = p.useOrder(f, path+keys[i])

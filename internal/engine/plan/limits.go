@@ -3,6 +3,7 @@ package plan
 import (
 	"strconv"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
 
@@ -33,10 +34,10 @@ func (p *Plan) checkSize() error {
 		items, most int
 		advanced    bool
 	}{
-		{"totals", oneIf(q.Totals), 1, true}, {"unpivot", len(q.Unpivot), wide, true}, {"derive", len(q.Derive), maxSteps, true},
+		{"totals", scalar.OneIf(q.Totals), 1, true}, {"unpivot", len(q.Unpivot), wide, true}, {"derive", len(q.Derive), maxSteps, true},
 		{"select", len(q.Select), wide, false}, {"group_by", len(q.GroupBy), maxListed, false}, {"aggregates", len(q.Aggregates), maxListed, false},
 		{"then", len(q.Then), maxSteps, true}, {"order_by", len(q.OrderBy), maxListed, false},
-		{"limit_per", max(len(q.LimitPer.Within), oneIf(q.LimitPer.Rows != 0)), maxListed, true},
+		{"limit_per", max(len(q.LimitPer.Within), scalar.OneIf(q.LimitPer.Rows != 0)), maxListed, true},
 	} {
 		if part.advanced && p.options.Basic && part.items > 0 {
 			return mistake(tool.InvalidQuery, part.path, "This tool does not take %q.", part.path)

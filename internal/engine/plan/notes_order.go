@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/engine/eval"
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
 )
 
@@ -43,7 +44,7 @@ func (f *field) cycleStart() string {
 	// Read as a ring, periods that are in order step back just once.
 	stepsBack := 0
 	for i, place := range places {
-		stepsBack += oneIf(places[(i+1)%len(places)] < place)
+		stepsBack += scalar.OneIf(places[(i+1)%len(places)] < place)
 	}
 	switch last := len(places) - 1; {
 	case stepsBack == 1 && places[0] > places[last]:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/rowcall/rowcall/internal/engine/eval"
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/suggest"
 	"github.com/rowcall/rowcall/tabular/tool"
 )
@@ -143,7 +144,7 @@ func (s *orderStage) run(r *run) {
 	}
 	// One row more shows whether the query's own limit cuts through a tie.
 	mayCutTie := r.truncated && len(asked) > 0 && end-q.Offset == q.Limit
-	sorted := first(end + oneIf(mayCutTie))
+	sorted := first(end + scalar.OneIf(mayCutTie))
 	if r.stopped() {
 		return
 	}
@@ -163,7 +164,7 @@ func (s *orderStage) run(r *run) {
 
 func countAmong(list []int32, rows *eval.Rows) (n int) {
 	for _, row := range list {
-		n += oneIf(rows.Has(int(row)))
+		n += scalar.OneIf(rows.Has(int(row)))
 	}
 	return n
 }

@@ -131,10 +131,3 @@ func (p *Plan) bindResult() error {
 	}
 	return p.bindOutput(result)
 }
-
-func oneIf(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}

@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/rowcall/rowcall/tabular"
+import (
+	"github.com/rowcall/rowcall/internal/scalar"
+	"github.com/rowcall/rowcall/tabular"
+)
 
 // Request is a query in the shape of its JSON form, which it marshals as.
 // Package query documents the fields. The paths in errors follow the tags.
@@ -80,7 +83,7 @@ type LimitPer struct {
 
 // forms counts the forms that c takes. A valid condition has at most one.
 func (c *Condition) forms() int {
-	return oneIf(c.isTest()) + oneIf(len(c.All) > 0) + oneIf(c.Any != nil) + oneIf(c.Not != nil)
+	return scalar.OneIf(c.isTest()) + scalar.OneIf(len(c.All) > 0) + scalar.OneIf(c.Any != nil) + scalar.OneIf(c.Not != nil)
 }
 
 func (c *Condition) isTest() bool {

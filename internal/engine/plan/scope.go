@@ -132,7 +132,7 @@ func (s *scope) isExpression(name string) bool {
 	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("+-*/×÷−()", r) })
 	columns := 0
 	for _, part := range parts[:min(len(parts), maxOperands)] {
-		columns += oneIf(s.plan.columns.place(scalar.Trim(part)) >= 0 || s.place(scalar.Trim(part)) >= 0)
+		columns += scalar.OneIf(s.plan.columns.place(scalar.Trim(part)) >= 0 || s.place(scalar.Trim(part)) >= 0)
 	}
 	// "Amount (USD)" and "Order-Date" are more likely names.
 	hasOperator := strings.ContainsAny(strings.ReplaceAll(name, " (", ""), "+*×÷(") || strings.Contains(name, " - ") || strings.Contains(name, " / ")

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // An anchor is a piece of a folded part that can be found in text which is not
@@ -61,7 +63,7 @@ func (a *anchor) choose(x *Index, part string) {
 		w, shift := &a.words[at/8], at%8*8
 		w.text |= uint64(a.text[at]) << shift
 		w.usual |= uint64(^a.ignored[at]) << shift
-		w.literal |= uint64(^(a.ignored[at] * byte(oneIf(a.text[at] < utf8.RuneSelf)))) << shift
+		w.literal |= uint64(^(a.ignored[at] * byte(scalar.OneIf(a.text[at] < utf8.RuneSelf)))) << shift
 	}
 	a.wordCount = (len(a.text) + 7) / 8
 	a.chooseRarest()
@@ -103,7 +105,7 @@ func (a *anchor) chooseRarest() {
 		}
 	}
 	// Bytes that stand close together often occur together, so they rule out less.
-	cost := func(at int) int32 { return (1 + matches[at]) << (2 * oneIf(max(at-a.first, a.first-at) <= 1)) }
+	cost := func(at int) int32 { return (1 + matches[at]) << (2 * scalar.OneIf(max(at-a.first, a.first-at) <= 1)) }
 	a.second = a.first
 	for at := range len(a.text) {
 		if at != a.first && (a.second == a.first || cost(at) < cost(a.second)) {

@@ -45,11 +45,3 @@ func accumulate(counts []int32) {
 		counts[i] = sum
 	}
 }
-
-// oneIf compiles to no branch.
-func oneIf(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}

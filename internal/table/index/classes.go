@@ -74,7 +74,7 @@ func (c *Classes) First() []int32 {
 func (c *Classes) Distinct() int {
 	return c.distinct.get(func() (n int) {
 		for _, row := range c.First()[1:] {
-			n += oneIf(row >= 0)
+			n += scalar.OneIf(row >= 0)
 		}
 		return n
 	})
@@ -83,7 +83,7 @@ func (c *Classes) Distinct() int {
 // Unique reports whether no class has two rows.
 func (c *Classes) Unique() bool {
 	rows := c.x.Cells.Len
-	return rows <= c.Len() && c.Distinct()+oneIf(c.First()[0] >= 0) == rows
+	return rows <= c.Len() && c.Distinct()+scalar.OneIf(c.First()[0] >= 0) == rows
 }
 
 // spelling returns the first cell of a class of texts or invalid cells, or "" if it has none.

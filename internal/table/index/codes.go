@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -92,7 +93,7 @@ func (codes codeSlice[T]) rowsWith(wanted []int32) []int32 {
 func listEqual[T uint8 | uint16 | uint32](room *[Block]int32, codes []T, code T, first int32) (n uint) {
 	for i, c := range codes {
 		room[n%Block] = first + int32(i)
-		n += uint(oneIf(c == code))
+		n += uint(scalar.OneIf(c == code))
 	}
 	return n
 }

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/scalar"
 )
 
 // keyTable is a hash table of the rows of a column whose values are mostly different.
@@ -45,7 +46,7 @@ func newKeySegment(hashes []uint32, first int, rowBits uint32) keySegment {
 	buckets := len(hashes)/4 + 1
 	starts := make([]int32, buckets+1)
 	for _, hash := range hashes {
-		starts[placeOf(hash, buckets)] += int32(oneIf(hash != 0))
+		starts[placeOf(hash, buckets)] += int32(scalar.OneIf(hash != 0))
 	}
 	accumulate(starts)
 	entries := make([]uint32, starts[buckets])

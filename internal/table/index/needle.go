@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -102,7 +103,7 @@ func (n *needle) surrounds(text string, at int) bool {
 		return false
 	}
 	// This is the commonest case, and is written to take one branch.
-	isPlainEnd := oneIf(end == len(text))|oneIf(text[min(end, len(text)-1)] < utf8.RuneSelf) != 0
+	isPlainEnd := scalar.OneIf(end == len(text))|scalar.OneIf(text[min(end, len(text)-1)] < utf8.RuneSelf) != 0
 	return isPlainEnd || n.x.folding.NextBoundary(text, end) == end
 }
 

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -15,7 +16,7 @@ type matcher func(texts columnar.Strings, live uint64) uint64
 func textByText(texts columnar.Strings, live uint64, passes func(text string) bool) uint64 {
 	for w := live; w != 0; w &= w - 1 {
 		i := bits.TrailingZeros64(w)
-		live &^= uint64(oneIf(!passes(texts.At(i)))) << i
+		live &^= uint64(scalar.OneIf(!passes(texts.At(i)))) << i
 	}
 	return live
 }

@@ -21,7 +21,7 @@ func (x *Index) sortKeyOf(text string) string { return scalar.SortKey(x.Fold(tex
 // column must have no dictionary.
 func (x *Index) NextUpTo(key string, desc bool, from, to int) int {
 	offsets, bytes := x.Cells.Strings.Offsets[:to+1], x.Cells.Strings.Bytes
-	lowers, flip, later := -uint64(oneIf(!x.caseSensitive)), -uint64(oneIf(desc)), 1-2*oneIf(desc)
+	lowers, flip, later := -uint64(scalar.OneIf(!x.caseSensitive)), -uint64(scalar.OneIf(desc)), 1-2*scalar.OneIf(desc)
 	// Seven bytes are compared as a number. An accent may follow the eighth, and change it.
 	var first [8]byte
 	copy(first[1:], key)
@@ -36,7 +36,7 @@ func (x *Index) NextUpTo(key string, desc bool, from, to int) int {
 			if start < end && x.folding.CompareStart(asString(bytes[start:end]), key) != later {
 				return row
 			}
-		} else if leading := (word | scalar.Capitals(word)&lowers) >> 8; oneIf(leading^flip <= bound)&oneIf(start < end) != 0 {
+		} else if leading := (word | scalar.Capitals(word)&lowers) >> 8; scalar.OneIf(leading^flip <= bound)&scalar.OneIf(start < end) != 0 {
 			return row
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -75,7 +76,7 @@ func (t *textIndex) indexSegment(x *Index, first, end int, frequent *wordTable) 
 			for at := 0; at < len(text); {
 				wordEnd, hash := wordAt(text, at)
 				if number := frequent.number(text[at:wordEnd], hash); number != 0 {
-					list := listOf(int(number), AtStart*Place(oneIf(at == 0))|AtEnd*Place(oneIf(wordEnd == len(text))))
+					list := listOf(int(number), AtStart*Place(scalar.OneIf(at == 0))|AtEnd*Place(scalar.OneIf(wordEnd == len(text))))
 					occurrences = append(occurrences, occurrence{uint16(list), uint16(from + i - first)})
 					starts[list]++
 				} else if wordEnd > at {

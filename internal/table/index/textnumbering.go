@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/parallel"
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/columnar"
 )
 
@@ -51,7 +52,9 @@ func (m *textNumbering) locate(hash uint32) (shard int, rest uint32) {
 
 // fill builds one shard from the hashes of all texts, and returns its repeats.
 func (m *textNumbering) fill(shard int, hashes []uint32) (repeats []repeat) {
-	isOwn := func(hash uint32) int { return oneIf(placeOf(hash, len(m.shards)) == shard) & oneIf(hash != 0) }
+	isOwn := func(hash uint32) int {
+		return scalar.OneIf(placeOf(hash, len(m.shards)) == shard) & scalar.OneIf(hash != 0)
+	}
 	count := 0
 	for _, hash := range hashes {
 		count += isOwn(hash)
@@ -71,7 +74,7 @@ func (m *textNumbering) fill(shard int, hashes []uint32) (repeats []repeat) {
 		for _, place := range own[:n] {
 			_, rest := m.locate(hashes[place])
 			slot := &slots[placeOf(rest, len(slots))]
-			taken := oneIf(*slot != 0)
+			taken := scalar.OneIf(*slot != 0)
 			*slot |= (tagOf(hashes[place], m.placeBits) | uint32(place+1)) & uint32(taken-1)
 			own[left%Block] = place
 			left += taken

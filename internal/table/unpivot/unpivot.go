@@ -71,26 +71,16 @@ func Of(ctx context.Context, columns []*columnar.Cells, headers []string, t scal
 		}
 	}
 	var err error
-	if long.Headers, err = texts(n, func(i int) string { return headers[long.Sources[i]] }); err != nil {
+	if long.Headers, err = columnar.BuildText(n, func(i int) string { return headers[long.Sources[i]] }); err != nil {
 		return nil, err
 	}
 	if t != scalar.Text {
 		long.Values = long.values(columns, t)
-	} else if long.Values, err = texts(n, func(i int) string { return columns[long.Sources[i]].Text(int(long.Rows[i])) }); err != nil {
+	} else if long.Values, err = columnar.BuildText(n, func(i int) string { return columns[long.Sources[i]].Text(int(long.Rows[i])) }); err != nil {
 		return nil, err
 	}
 	long.carryMarks(columns)
 	return long, ctx.Err()
-}
-
-func texts(n int, text func(i int) string) (*columnar.Cells, error) {
-	b := columnar.NewTextBuilder(n, text)
-	for i := range n {
-		if s := text(i); s != "" {
-			b.Set(i, s)
-		}
-	}
-	return b.Finish()
 }
 
 func (long *Table) values(columns []*columnar.Cells, t scalar.Type) *columnar.Cells {
