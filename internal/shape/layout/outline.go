@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rowcall/rowcall/internal/scalar"
 	"github.com/rowcall/rowcall/internal/table/totals"
 )
 
@@ -69,7 +70,7 @@ func (o *outline) isLabel(l *line) bool {
 // begin opens a section, and closes those that it follows at the same depth or deeper.
 func (o *outline) begin(r *row) {
 	c := r.first()
-	s := section{text: strings.TrimRight(o.text(r), ":："), indent: indentOf(c), look: look{c.column, c.IsBold(), isCapitals(c.Text)}}
+	s := section{text: scalar.Trim(strings.TrimRight(o.text(r), ":：")), indent: indentOf(c), look: look{c.column, c.IsBold(), isCapitals(c.Text)}}
 	if r.index+1 < o.len {
 		next := o.firstCell(r.index + 1)
 		s.indents = next.column == c.column && indentOf(next) > s.indent
